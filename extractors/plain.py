@@ -1,0 +1,9 @@
+"""What does a text or source file say, and on which line?"""
+
+from .decoding import decode
+from .model import Document, Limits, Section
+
+
+def read(data: bytes, limits: Limits) -> Document:
+    # Blank lines at the top stay, so that line numbers are the ones an editor shows.
+    return Document([Section(decode(data).rstrip(), unit="line")])
