@@ -1,6 +1,10 @@
 """How does running text with headings become sections?"""
 
+from collections.abc import Iterable
+
 from .model import Section
+
+Block = tuple[str, int]  # a paragraph and its heading level, which is 0 for body text
 
 _LONGEST_CITED_HEADING = 80
 
@@ -44,6 +48,16 @@ class Outline:
         elif text:
             self._sections.append(Section(text, unit="paragraph"))
         self._lines, self._has_body = [], False
+
+
+def outline_sections(blocks: Iterable[Block]) -> list[Section]:
+    outline = Outline()
+    for text, level in blocks:
+        if level:
+            outline.heading(text, level)
+        else:
+            outline.paragraph(text)
+    return outline.sections()
 
 
 def headed_section(text: str, headings: list[str]) -> Section:

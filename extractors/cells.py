@@ -1,0 +1,118 @@
+"""What do the cells of an Excel sheet display?"""
+
+import re
+from collections.abc import Iterator
+from datetime import date, time, timedelta
+from xml.etree import ElementTree
+
+from openpyxl.styles.numbers import BUILTIN_FORMATS
+from openpyxl.utils.datetime import MAC_EPOCH, WINDOWS_EPOCH, to_excel
+
+# The public reader pads every gap with empty cells, trusts the declared size of the sheet and
+# rejects a workbook over any flaw in its styles. The cell parser under it does none of that.
+from openpyxl.worksheet._reader import WorkSheetParser
+
+from .findings import EMBEDDED_OBJECTS, UNSAVED_FORMULAS
+from .number_formats import Display, display_for, general
+from .package import SCHEMAS, Package, Part
+
+X = f"{{{SCHEMAS}/spreadsheetml/2006/main}}"
+
+_ROW, _FORMULA, _TEXT, _RUN, _INLINE = (X + name for name in ("row", "f", "t", "r", "is"))
+_VALUE = X + "v"
+_PRINTED_MARGINS = X + "headerFooter"
+_OBJECTS = X + "oleObjects"
+_BUILT_IN = {
+    **BUILTIN_FORMATS,
+    # These dates follow the reader's country, so they are given in the order no one misreads.
+    **dict.fromkeys((14, *range(27, 32), 36, *range(50, 59)), "yyyy-mm-dd"),
+    22: "yyyy-mm-dd h:mm",
+    **dict.fromkeys(range(32, 36), "h:mm:ss"),
+    # openpyxl's copies of these two have lost their separators.
+    44: '_("$"* #,##0.00_);_("$"* (#,##0.00);_("$"* "-"??_);_(@_)',
+    47: "mm:ss.0",
+}
+_ESCAPE = re.compile(r"_x(00[0-9A-Fa-f]{2})_")
+
+
+class Cells:
+    """Holds what the sheets of a workbook share: its strings and number formats."""
+
+    def __init__(self, package: Package, from_1904: bool) -> None:
+        self._gaps = package.findings.gaps
+        self._strings = [
+            text for part in package.main.related("sharedStrings") for text in _strings(part)
+        ]
+        self._displays: dict[int, Display] = {}
+        for part in package.main.related("styles"):
+            styles = part.xml()
+            codes = _BUILT_IN | {
+                int(custom.get("numFmtId", 0)): custom.get("formatCode", "")
+                for custom in styles.iterfind(f"{X}numFmts/{X}numFmt")
+            }
+            for index, style in enumerate(styles.iterfind(f"{X}cellXfs//{X}xf")):
+                code = codes.get(int(style.get("numFmtId", 0)), "")
+                self._displays[index] = display_for(code, from_1904)
+        self._epoch = MAC_EPOCH if from_1904 else WINDOWS_EPOCH
+
+    def rows(self, sheet: Part, margins: dict[str, str]) -> Iterator[tuple[int, list[str]]]:
+        """Each stored row with its number. The print headers that follow go into `margins`."""
+        with sheet.open() as source:
+            parser = WorkSheetParser(source, self._strings, data_only=True)
+            number = 0
+            # The standard parser makes small elements faster than lxml, and loads no entities.
+            for _, element in ElementTree.iterparse(source):
+                tag = element.tag
+                if tag == _ROW:
+                    number = int(float(element.get("r", number + 1)))
+                    yield number, [self._shown(cell, parser) for cell in element if len(cell)]
+                    element.clear()
+                elif tag == _PRINTED_MARGINS:
+                    margins.update((margin.tag, unescape(margin.text or "")) for margin in element)
+                elif tag == _OBJECTS:
+                    self._gaps.add(EMBEDDED_OBJECTS)
+
+    def _shown(self, cell: ElementTree.Element, parser: WorkSheetParser) -> str:
+        kind = cell.get("t")
+        if kind == "s" and (index := cell.findtext(_VALUE)):
+            return self._strings[int(index)]
+        if kind == "inlineStr" and (inline := cell.find(_INLINE)) is not None:
+            return _rich_text(inline)
+        # Decoding the cell's address is much of the parser's work, and we have no use for it.
+        cell.set("r", "")
+        parsed = parser.parse_cell(cell)
+        value = parsed["value"]
+        if isinstance(value, str):
+            return unescape(value)
+        if value is None:
+            # A formula whose result is empty text is marked as text.
+            if cell.find(_FORMULA) is not None and kind != "str":
+                self._gaps.add(UNSAVED_FORMULAS)
+            return ""
+        if isinstance(value, bool):
+            return "TRUE" if value else "FALSE"
+        if isinstance(value, (date, time, timedelta)):  # Strict files spell their dates out
+            value = to_excel(value, self._epoch)  # type: ignore[no-untyped-call]
+        return self._displays.get(parsed["style_id"], general)(value)
+
+
+def unescape(text: str) -> str:
+    """Excel writes control characters as in `_x000D_`."""
+    return _ESCAPE.sub(lambda code: chr(int(code[1], 16)), text) if "_x" in text else text
+
+
+def _strings(part: Part) -> Iterator[str]:
+    item = X + "si"
+    with part.open() as source:
+        for _, element in ElementTree.iterparse(source):
+            if element.tag == item:
+                yield _rich_text(element)
+                element.clear()
+
+
+def _rich_text(element: ElementTree.Element) -> str:
+    """The text and its runs, without the pronunciation guides stored beside them."""
+    text = element.findtext(_TEXT, "")
+    for run in element.findall(_RUN):
+        text += run.findtext(_TEXT, "")
+    return unescape(text)

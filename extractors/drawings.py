@@ -1,0 +1,58 @@
+"""What do these shapes say? Word, Excel and PowerPoint all draw in the same markup."""
+
+from collections.abc import Iterable
+
+from .archive import Element
+from .charts import CX, DIAGRAM, A, C, chart_lines, diagram_lines, paragraph_text
+from .findings import EMBEDDED_OBJECTS
+from .grid import row_text
+from .package import SCHEMAS, Part
+
+ALTERNATIVES = f"{{{SCHEMAS}/markup-compatibility/2006}}AlternateContent"
+P = f"{{{SCHEMAS}/presentationml/2006/main}}"
+# Elements that stand for text kept in another part.
+GRAPHICS = frozenset({C + "chart", CX + "chart", DIAGRAM + "relIds"})
+
+_FORMATTING = frozenset({A + "lstStyle", P + "spPr", P + "style", P + "nvSpPr", P + "extLst"})
+
+
+def drawing_lines(elements: Iterable[Element], part: Part, chart_numbers: bool = True) -> list[str]:
+    """The text of shapes, groups, tables, charts and diagrams, in the order they are stored."""
+    lines = []
+    for element in elements:
+        tag = element.tag
+        if tag == A + "p":
+            lines.append(paragraph_text(element))
+        elif tag == A + "tr":
+            shown = (cell for cell in element.iterchildren(A + "tc") if not _is_covered(cell))
+            lines.append(row_text(" ".join(drawing_lines(cell, part)) for cell in shown))
+        elif tag in GRAPHICS:
+            lines += graphic_lines(element, part, chart_numbers)
+        elif tag == ALTERNATIVES:
+            # The later versions repeat the first for older programs, or apologise to them.
+            lines += drawing_lines(element[:1], part, chart_numbers)
+        elif tag == P + "oleObj":
+            part.package.findings.gaps.add(EMBEDDED_OBJECTS)
+        elif tag == A + "blip":
+            part.package.findings.pictures += 1
+        elif tag not in _FORMATTING:
+            lines += drawing_lines(element, part, chart_numbers)
+    return [line for line in lines if line]
+
+
+def graphic_lines(element: Element, part: Part, chart_numbers: bool = True) -> list[str]:
+    """The text of the chart or diagram that one of `GRAPHICS` points to."""
+    if element.tag == DIAGRAM + "relIds":
+        data = part.follow(element, "dm")
+        return diagram_lines(data.xml()) if data else []
+    chart = part.follow(element)
+    if not chart:
+        return []
+    lines = chart_lines(chart.xml(), chart_numbers)
+    for shapes in chart.related("chartUserShapes"):
+        lines += drawing_lines(shapes.xml(), shapes)
+    return lines
+
+
+def _is_covered(cell: Element) -> bool:
+    return cell.get("hMerge") in ("1", "true") or cell.get("vMerge") in ("1", "true")

@@ -1,0 +1,140 @@
+"""Which parts make up this Word, Excel or PowerPoint file, and how are they linked?"""
+
+import posixpath
+import re
+from functools import cached_property
+from io import BytesIO
+from typing import IO, NamedTuple
+from urllib.parse import unquote
+from xml.sax.saxutils import quoteattr
+from zipfile import ZipFile
+
+from .archive import Element, open_archive, parse_xml, read_member
+from .findings import MISSING_PARTS, Findings
+from .model import Limits, Unreadable
+
+SCHEMAS = "http://schemas.openxmlformats.org"
+R = f"{{{SCHEMAS}/officeDocument/2006/relationships}}"
+
+_STRICT = b"http://purl.oclc.org/ooxml/"
+_STRICT_NAME = re.compile(re.escape(_STRICT) + rb"(\w+)/")
+_USUAL_NAME = SCHEMAS.encode() + rb"/\1/2006/"
+_PROPERTIES_TYPE = "application/vnd.openxmlformats-package.core-properties+xml"
+
+
+class Link(NamedTuple):
+    type: str
+    part: "Part"
+
+    @property
+    def kind(self) -> str:
+        return self.type.rpartition("/")[2]
+
+
+class Package:
+    """The parts of one file. Those in the Strict dialect come out in the usual one."""
+
+    def __init__(self, data: bytes, limits: Limits) -> None:
+        self.archive = open_archive(data, limits)
+        self.findings = Findings()
+        self.members = {_key(name): name for name in self.archive.namelist()}
+        self.root = Part(self, "")
+        self.is_strict = _STRICT in read_member(self.archive, self.members[self.root.links_name])
+        mains = self.root.related("officeDocument")
+        if not mains:
+            raise Unreadable("damaged", "its main part is missing")
+        self.main = mains[0]
+
+    def plain_copy(self, main_type: str, linked_types: dict[str, str]) -> IO[bytes]:
+        """A package of the main part, the properties and the linked parts of the given kinds.
+
+        python-docx and python-pptx refuse templates, slide shows, Strict files and broken links,
+        and load every picture and film. This copy has none of those.
+        """
+        wanted = {
+            self.root: {"officeDocument": main_type, "core-properties": _PROPERTIES_TYPE},
+            self.main: linked_types,
+        }
+        types: dict[str, str] = {}
+        copy = BytesIO()
+        with ZipFile(copy, "w") as archive:
+            for source, kinds in wanted.items():
+                links = []
+                for link_id, link in source.links.items():
+                    if link.kind not in kinds:
+                        continue
+                    target = quoteattr(f"/{link.part.name}")
+                    links.append(
+                        f"<Relationship Id={quoteattr(link_id)} Type={quoteattr(link.type)}"
+                        f" Target={target}/>"
+                    )
+                    if target not in types:
+                        types[target] = (
+                            f'<Override PartName={target} ContentType="{kinds[link.kind]}"/>'
+                        )
+                        archive.writestr(link.part.name, link.part.read())
+                archive.writestr(source.links_name, _list("Relationships", "relationships", links))
+            archive.writestr(
+                "[Content_Types].xml", _list("Types", "content-types", list(types.values()))
+            )
+        return copy
+
+
+class Part:
+    def __init__(self, package: Package, name: str) -> None:
+        self.package = package
+        self.name = name
+        folder, file = posixpath.split(name)
+        self.links_name = posixpath.join(folder, "_rels", f"{file}.rels")
+
+    def read(self) -> bytes:
+        data = read_member(self.package.archive, self.package.members[self.name])
+        return _STRICT_NAME.sub(_USUAL_NAME, data) if self.package.is_strict else data
+
+    def open(self) -> IO[bytes]:
+        """A stream, for a part that may be too large to hold as a tree."""
+        if self.package.is_strict:
+            return BytesIO(self.read())
+        return self.package.archive.open(self.package.members[self.name])
+
+    def xml(self) -> Element:
+        return parse_xml(self.read())
+
+    @cached_property
+    def links(self) -> dict[str, Link]:
+        """The links that lead to a part of this file, by id."""
+        members = self.package.members
+        if self.links_name not in members:
+            return {}
+        links = {}
+        for link in Part(self.package, self.links_name).xml().iter("{*}Relationship"):
+            path = posixpath.join(
+                "/", posixpath.dirname(self.name), _slashed(link.get("Target", ""))
+            )
+            name = _key(posixpath.normpath(path))
+            if link.get("TargetMode") != "External" and name in members:
+                links[link.get("Id", "")] = Link(link.get("Type", ""), Part(self.package, name))
+        return links
+
+    def related(self, kind: str) -> list["Part"]:
+        return [link.part for link in self.links.values() if link.kind == kind]
+
+    def follow(self, element: Element, attribute: str = "id") -> "Part | None":
+        """The part that an element points to. If there is none, that is noted as a gap."""
+        if link := self.links.get(element.get(R + attribute, "")):
+            return link.part
+        self.package.findings.gaps.add(MISSING_PARTS)
+        return None
+
+
+def _slashed(name: str) -> str:
+    return name.replace("\\", "/")
+
+
+def _key(name: str) -> str:
+    """Part names are URIs that ignore case."""
+    return _slashed(unquote(name)).lstrip("/").lower()
+
+
+def _list(tag: str, schema: str, items: list[str]) -> str:
+    return f'<{tag} xmlns="{SCHEMAS}/package/2006/{schema}">{"".join(items)}</{tag}>'

@@ -1,0 +1,118 @@
+"""What does a PowerPoint deck say, slide by slide?"""
+
+import pptx
+from pptx.opc.constants import CONTENT_TYPE
+
+from .archive import Element
+from .charts import A, paragraphs
+from .drawings import P, drawing_lines
+from .findings import PICTURE_SLIDES, signed
+from .model import Document, Limits, Section
+from .package import Package, Part, R
+
+_TITLES = ("title", "ctrTitle")
+_MARGINS = ("hdr", "ftr", "dt")
+
+
+def read(data: bytes, limits: Limits) -> Document:
+    package = Package(data, limits)
+    deck = pptx.Presentation(
+        package.plain_copy(CONTENT_TYPE.PML_PRESENTATION_MAIN, {"slide": CONTENT_TYPE.PML_SLIDE})
+    )
+    reader = _Reader(package)
+    sections = []
+    first = int(deck.element.get("firstSlideNum", 1))
+    for number, entry in enumerate(deck.element.iterfind(f"{P}sldIdLst/{P}sldId"), first):
+        if part := package.main.follow(entry):
+            slide = deck.part.related_slide(entry.get(R + "id", ""))
+            sections += reader.sections(slide.element, part, f"slide {number}")
+    return package.findings.document(sections, deck.core_properties.title)
+
+
+class _Reader:
+    """Remembers what slides share, so that a footer or a master's text is given only once."""
+
+    def __init__(self, package: Package) -> None:
+        self._findings = package.findings
+        self._seen_parts: set[str] = set()
+        self._seen_lines: set[str] = set()
+        self._authors = {
+            author.get("id"): author.get("name")
+            for part in package.main.related("commentAuthors") + package.main.related("authors")
+            for author in part.xml()
+        }
+
+    def sections(self, slide: Element, part: Part, where: str) -> list[Section]:
+        pictures = self._findings.pictures
+        title, body, margins = _read_shapes(slide, part)
+        if not title and not body and self._findings.pictures > pictures:
+            self._findings.gaps.add(PICTURE_SLIDES)
+        margins += self._inherited(slide, part)
+        notes = []
+        for page in part.related("notesSlide"):
+            _, spoken, printed = _read_shapes(page.xml(), page)
+            notes += spoken + self._unseen(printed)
+        heading = " ".join(" ".join(title).split())
+        return [
+            Section("\n".join(lines), place, heading=heading)
+            for place, lines in (
+                (where, title + body + self._unseen(margins)),
+                (f"{where}, notes", notes),
+                (f"{where}, comments", self._comments(part)),
+            )
+        ]
+
+    def _unseen(self, lines: list[str]) -> list[str]:
+        fresh = [line for line in dict.fromkeys(lines) if line not in self._seen_lines]
+        self._seen_lines.update(fresh)
+        return fresh
+
+    def _inherited(self, page: Element, part: Part) -> list[str]:
+        """What shows through from the layout and master. Their placeholders are only prompts."""
+        lines = []
+        for kind in ("slideLayout", "slideMaster"):
+            above = next(iter(part.related(kind)), None)
+            hidden = page.get("showMasterSp") in ("0", "false")
+            if not above or hidden or above.name in self._seen_parts:
+                break
+            self._seen_parts.add(above.name)
+            page, part = above.xml(), above
+            lines += drawing_lines((shape for shape, role in _shapes(page) if not role), part)
+        return lines
+
+    def _comments(self, slide: Part) -> list[str]:
+        return [
+            signed(self._authors.get(comment.get("authorId")), text)
+            for part in slide.related("comments")
+            for thread in part.xml()
+            for comment in thread.iter("{*}cm", "{*}reply")
+            if (text := _comment_text(comment))
+        ]
+
+
+def _comment_text(comment: Element) -> str:
+    body = comment.find("{*}txBody")
+    return comment.findtext(P + "text", "") if body is None else "\n".join(paragraphs(body))
+
+
+def _read_shapes(page: Element, part: Part) -> tuple[list[str], list[str], list[str]]:
+    """The title, body and margins. Shapes keep their stored order, as a screen reader has it."""
+    title: list[str] = []
+    body: list[str] = []
+    margins: list[str] = []
+    for shape, role in _shapes(page):
+        if role != "sldNum":
+            lines = title if role in _TITLES else margins if role in _MARGINS else body
+            lines += drawing_lines([shape], part)
+    if page.find(f"{P}cSld/{P}bg//{A}blip") is not None:
+        part.package.findings.pictures += 1
+    return title, body, margins
+
+
+def _shapes(page: Element) -> list[tuple[Element, str]]:
+    """Each shape, with the kind of placeholder that it fills, if any."""
+    shapes = []
+    for shape in page.iterfind(f"{P}cSld/{P}spTree/*"):
+        placeholder = shape.find(f"*/{P}nvPr/{P}ph")
+        shapes.append((shape, "" if placeholder is None else placeholder.get("type", "obj")))
+    return shapes
