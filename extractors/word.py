@@ -197,8 +197,7 @@ class _Story:
             return []
         data, name = part.read(), part.name
         if extension_of(name) in ("mht", "mhtml"):
-            page = email.message_from_bytes(data, policy=email.policy.default).get_body()
-            data, name = page.get_content().encode("utf-8-sig") if page else b"", "page.html"
+            data, name = _archived_page(data), "page.html"
         elif data.startswith(b"PK"):
             name = "inserted.docx"
         gaps = self._part.package.findings.gaps
@@ -217,6 +216,16 @@ class _Story:
             for line in filter(None, section.text.split("\n")):
                 blocks.append((line, trail.index(line) + 1 if line in trail else 0))
         return blocks
+
+
+def _archived_page(data: bytes) -> bytes:
+    page = email.message_from_bytes(data, policy=email.policy.default).get_body(("html", "plain"))
+    if page is None:
+        return b""
+    if not page.get_content_charset():
+        page.set_param("charset", "utf-8")
+    # The byte order mark overrules any encoding that the page itself declares.
+    return str(page.get_content()).encode("utf-8-sig")
 
 
 def _hides_its_run(hidden: Element, run_format: Element) -> bool:

@@ -66,7 +66,7 @@ def package(main, title="", strict=False):
     def add(source, links):
         entries = ""
         for link_id, (kind, content, onward) in links.items():
-            name = f"parts/{link_id}.{'html' if kind == 'aFChunk' else 'xml'}"
+            name = f"parts/{link_id}.{link_id if kind == 'aFChunk' else 'xml'}"
             base = f"{SCHEMAS}/package/2006/relationships/metadata"
             link_type = f"{base if kind == 'core-properties' else RELATIONSHIPS}/{kind}"
             target = posixpath.basename(name) if source else name

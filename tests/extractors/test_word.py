@@ -133,8 +133,16 @@ def test_a_chart_is_read_as_a_table():
 
 def test_an_inserted_web_page_keeps_its_headings():
     page = part("aFChunk", "<html><body><h1>Terms</h1><p>Net 30</p></body></html>")
-    data = docx('<w:altChunk r:id="page"/>', page=page)
+    data = docx('<w:altChunk r:id="html"/>', html=page)
     assert places(data, "a.docx") == [("section Terms", "Terms\nNet 30")]
+
+
+def test_an_inserted_web_archive_is_read():
+    archive = (
+        'Content-Type: multipart/related; boundary="b"\n\n--b\nContent-Type: text/html\n'
+        "Content-Transfer-Encoding: quoted-printable\n\n<p>Caf=C3=A9</p>\n--b--\n"
+    )
+    assert text_of('<w:altChunk r:id="mht"/>', mht=part("aFChunk", archive)) == "Café"
 
 
 def test_a_strict_template_with_a_broken_link_is_read():
