@@ -1,5 +1,6 @@
 """Which characters do these bytes stand for?"""
 
+import codecs
 import re
 
 import chardet
@@ -14,6 +15,16 @@ _ENCODINGS = """
     iso8859-1 iso8859-2 koi8-r koi8-u mac-roman
     big5hkscs cp932 cp949 euc_jis_2004 euc_kr gb18030 iso2022_jp_2 shift_jis_2004
 """
+# Programs that name the first of each pair write the second. chardet's own table of supersets
+# also pairs ISO 8859-2 with cp1250, which has Polish and Czech letters in other places.
+_SUPERSETS = {
+    "iso8859-1": "cp1252",
+    "iso8859-9": "cp1254",
+    "euc_kr": "cp949",
+    "gb2312": "gb18030",
+    "gbk": "gb18030",
+    "shift_jis": "cp932",
+}
 _TERMINAL_CODE = r"\x1b\[[0-9;?]*[A-Za-z]"
 _CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x85\u2028\u2029]")
 
@@ -25,12 +36,21 @@ def decode(data: bytes) -> str:
         sample,
         max_bytes=len(sample) or 1,
         include_encodings=_ENCODINGS.split(),
-        prefer_superset=True,
+        prefer_superset=False,
         compat_names=False,
     )
     if found["encoding"] is None:
         raise Unreadable("unknown_type", "it is not text")
-    text = data.decode(found["encoding"], errors="replace")
+    return tidy(data.decode(superset(found["encoding"]), errors="replace"))
+
+
+def superset(encoding: str) -> str:
+    """The codec to use for text labelled `encoding`. Raises `LookupError` if there is none."""
+    return _SUPERSETS.get(codecs.lookup(encoding).name, encoding)
+
+
+def tidy(text: str) -> str:
+    """The text with line feeds for line ends, and without marks that are meant for machines."""
     text = text.removeprefix("\ufeff").removesuffix("\x1a")
     text = text.replace("\r\n", "\n").replace("\r", "\n")
     return _CONTROL.sub(" ", re.sub(_TERMINAL_CODE, "", text))

@@ -5,8 +5,10 @@ PDFium is not thread-safe: call `read` from one thread at a time.
 
 import ctypes
 import io
+import math
 import re
 import unicodedata
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import closing
 from dataclasses import dataclass
@@ -27,6 +29,8 @@ _ATTACHMENT = "the file attached to"
 _STAMP_CHARACTERS = 100
 # Frames and rules have fewer segments than a few words drawn as outlines.
 _OUTLINE_SEGMENTS = 150
+# An overprint lies closer to its original than this; the two l's of a small "ll" do not.
+_SAME_PLACE_POINTS = 0.8
 
 _LINE_END_HYPHEN = "\ufffe"
 _NOT_A_CHARACTER = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ue000-\uf8ff\uffff]")
@@ -114,7 +118,7 @@ def _pdfium_page(page: pdfium.PdfPage, form: pdfium.PdfFormEnv | None) -> _Page:
     with closing(page.get_textpage()) as layer:
         text = layer.get_text_range()
         right_to_left = _RIGHT_TO_LEFT.search(text)
-        if right_to_left or _repeats_itself(text):
+        if right_to_left or _is_overprinted(text, layer):
             text = _text_by_position(layer)
         elif _LINE_END_HYPHEN in text:
             text = _mark_lost_glyphs(text, layer)
@@ -225,16 +229,27 @@ def _mark_lost_glyphs(text: str, layer: pdfium.PdfTextPage) -> str:
     return re.sub(_LINE_END_HYPHEN, mark, text)
 
 
-def _repeats_itself(text: str) -> bool:
-    """Whether some words come twice running: the cheap sign of bold made by overprinting."""
+def _is_overprinted(text: str, layer: pdfium.PdfTextPage) -> bool:
+    """Whether some words come twice running in one place, which is one way to make bold type.
+
+    Asking for every character's position would take ten times as long as reading the page.
+    """
     words = text.split()
+    offsets: list[int] = []
     last_seen: dict[str, int] = {}
+
+    def place(word: int) -> tuple[float, float]:
+        x, y = ctypes.c_double(), ctypes.c_double()
+        index = raw.FPDFText_GetCharIndexFromTextIndex(layer, offsets[word])
+        raw.FPDFText_GetCharOrigin(layer, index, x, y)
+        return x.value, y.value
+
     for index, word in enumerate(words):
         start = last_seen.get(word, -100)
         last_seen[word] = index
         if index - start < 30 and words[start:index] == words[index : 2 * index - start]:
-            run = "".join(words[start:index])
-            if len(run) > 1 and any(map(str.isalpha, run)):
+            offsets = offsets or [found.start() for found in re.finditer(r"\S+", text)]
+            if math.dist(place(start), place(index)) < _SAME_PLACE_POINTS:
                 return True
     return False
 
@@ -242,7 +257,7 @@ def _repeats_itself(text: str) -> bool:
 def _text_by_position(layer: pdfium.PdfTextPage) -> str:
     """The text without overprinted characters, and with Arabic lam-alef the right way round."""
     handle, x, y = layer.raw, ctypes.c_double(), ctypes.c_double()
-    printed: dict[tuple[str, int], list[tuple[float, float]]] = {}
+    printed: dict[tuple[str, int], list[tuple[float, float]]] = defaultdict(list)
     kept: list[str] = []
     previous = None
     dropping = False
@@ -256,17 +271,16 @@ def _text_by_position(layer: pdfium.PdfTextPage) -> str:
                 kept.append(character)
             continue
         raw.FPDFText_GetCharOrigin(handle, index, x, y)
-        left, bottom = here = x.value, y.value
+        here = x.value, y.value
         # The letters of a ligature share one position, and are kept or dropped together.
         same_glyph, previous = here == previous, here
         if not same_glyph:
-            column = round(left)
-            dropping = any(
-                abs(left - other_left) < 0.8 and abs(bottom - other_bottom) < 0.8
-                for near in (column - 1, column, column + 1)
-                for other_left, other_bottom in printed.get((character, near), ())
-            )
-            printed.setdefault((character, column), []).append(here)
+            # Filed under both columns it could be looked for in, so that one look is enough.
+            column = int(x.value // 2)
+            earlier = printed[character, int((x.value - 1) // 2)]
+            dropping = any(math.dist(here, other) < _SAME_PLACE_POINTS for other in earlier)
+            printed[character, column - 1].append(here)
+            printed[character, column].append(here)
         if dropping:
             continue
         swapped = same_glyph and character == _LAM and kept[-1] in _ALEFS

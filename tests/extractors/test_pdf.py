@@ -1,0 +1,178 @@
+import hashlib
+
+import pypdfium2
+import pytest
+from hermes_recall.extractors import pdf
+from hermes_recall.extractors.model import Limits, Section, Unreadable
+from pdfminer.arcfour import Arcfour
+from pdfminer.pdfdocument import PDFStandardSecurityHandler
+from simple_pdf import assemble, page_objects, pdf_bytes, stream, text_commands
+
+PICTURE = b"q 595 0 0 842 0 0 cm BI /W 1 /H 1 /CS /G /BPC 8 ID \x80 EI Q\n"
+OUTLINES = b"".join(b"%d 9 m %d 20 l 9 30 l f\n" % (x, x) for x in range(100))
+
+
+def read(data):
+    return pdf.read(data, Limits())
+
+
+def texts(data):
+    return [section.text for section in read(data).sections]
+
+
+def reason(data):
+    with pytest.raises(Unreadable) as caught:
+        read(data)
+    return caught.value.reason
+
+
+def drawn(*contents):
+    return assemble(page_objects(list(contents)))
+
+
+def extend(objects, number, entries):
+    objects[number - 1] = objects[number - 1].removesuffix(b">>") + entries + b" >>"
+
+
+def with_font_map(content, characters):
+    """One page in a font whose codes stand for the given characters."""
+    pairs = [f"<{ord(k):02x}> <{v.encode('utf-16-be').hex()}>" for k, v in characters.items()]
+    table = f"begincmap {len(pairs)} beginbfchar {' '.join(pairs)} endbfchar endcmap"
+    objects = [*page_objects([content]), stream(table.encode())]
+    extend(objects, 3, b"/ToUnicode 6 0 R")
+    return assemble(objects)
+
+
+def encrypted(text, user_password):
+    """One page under PDF's first cipher, 40-bit RC4, with copying forbidden."""
+    padding, owner = PDFStandardSecurityHandler.PASSWORD_PADDING, b"o" * 32
+    seed = (user_password + padding)[:32] + owner + (-64).to_bytes(4, "little", signed=True)
+    key = hashlib.md5(seed + b"id").digest()[:5]
+    content_key = hashlib.md5(key + b"\5\0\0\0\0").digest()[:10]
+    objects = page_objects([Arcfour(content_key).encrypt(text_commands(text))])
+    user = Arcfour(key).encrypt(padding).hex().encode()
+    objects.append(b"<< /Filter /Standard /V 1 /R 2 /P -64 /O (%s) /U <%s> >>" % (owner, user))
+    return assemble(objects, b"/Encrypt 6 0 R /ID [(id) (id)]")
+
+
+def test_each_page_is_cited_by_number_and_a_blank_one_is_no_gap():
+    document = read(pdf_bytes(["Rent (monthly)\n950 €", "", "Notice"]))
+    assert document.sections == [
+        Section("Rent (monthly)\n950 €", "page 1"),
+        Section("Notice", "page 3"),
+    ]
+    assert document.gaps == []
+
+
+@pytest.mark.parametrize(
+    ("lines", "text"),
+    [
+        ("the agree-\nment ends", "the agreement ends"),
+        ("see INV-\n4471", "see INV-4471"),
+        ("the Anglo-\nFrench deal", "the Anglo-French deal"),
+        ("to sub-let or not to sub-\nlet", "to sub-let or not to sub-let"),
+    ],
+)
+def test_words_are_rejoined_across_lines(lines, text):
+    assert texts(pdf_bytes([lines])) == [text]
+
+
+def test_ligatures_are_spelled_out():
+    assert texts(with_font_map(text_commands("oXce"), {"X": "\ufb03"})) == ["office"]
+
+
+def test_chinese_is_read():
+    assert texts(with_font_map(text_commands("AB"), {"A": "发", "B": "票"})) == ["发票"]
+
+
+def test_arabic_is_in_reading_order():
+    assert texts(with_font_map(text_commands("ABC"), {"A": "م", "B": "لا", "C": "س"})) == ["سلام"]
+
+
+def test_overprinted_text_comes_once():
+    words = b" ".join(b"(%s ) Tj" % word for word in b"Sum of all fees now due to us".split())
+    content = b"BT /F1 11 Tf 60 700 Td %s 0.3 0 Td %s ET" % (words, words)
+    assert texts(drawn(content)) == ["Sum of all fees now due to us"]
+
+
+def test_words_that_are_really_repeated_stay():
+    assert texts(pdf_bytes(["Paid Paid in full, ill will"])) == ["Paid Paid in full, ill will"]
+
+
+def test_form_values_and_comments_follow_the_page_text():
+    objects = page_objects([text_commands("Application")])
+    annotations = [
+        b"/Widget /FT /Tx /T (f1) /TU (Town) /V (Westmere)",
+        b"/Widget /FT /Ch /T (Floor) /Opt [[(2) (Second)]] /V (2)",
+        b"/Widget /FT /Btn /T (Pets) /V /Off",
+        b"/Widget /FT /Tx /Ff 8192 /T (PIN) /V (1234)",
+        b"/Text /Contents (Check the date)",
+        b"/Text /F 2 /Contents (Hidden)",
+    ]
+    objects += [b"<< /Rect [9 9 90 30] /Subtype %s >>" % entries for entries in annotations]
+    extend(objects, 1, b"/AcroForm << /Fields [6 0 R 7 0 R 8 0 R 9 0 R] >>")
+    extend(objects, 4, b"/Annots [6 0 R 7 0 R 8 0 R 9 0 R 10 0 R 11 0 R]")
+    assert texts(assemble(objects)) == [
+        "Application\nTown: Westmere\nFloor: Second\nCheck the date"
+    ]
+
+
+def test_an_attachment_is_a_gap():
+    objects = page_objects([text_commands("Cover")])
+    extend(objects, 1, b"/Names << /EmbeddedFiles << /Names [(q) << /F (quote.pdf) >>] >> >>")
+    assert read(assemble(objects)).gaps == ["attachment quote.pdf"]
+
+
+@pytest.mark.parametrize(("title", "kept"), [(b"Lease", "Lease"), (b"Untitled-1", "")])
+def test_the_title_is_kept_unless_it_is_a_placeholder(title, kept):
+    objects = [*page_objects([text_commands("Text")]), b"<< /Title (%s) >>" % title]
+    assert read(assemble(objects, b"/Info 6 0 R")).title == kept
+
+
+def test_an_owner_password_does_not_stop_reading():
+    assert texts(encrypted("Statement", b"")) == ["Statement"]
+
+
+def test_a_user_password_is_reported():
+    assert reason(encrypted("Statement", b"open")) == "encrypted"
+
+
+@pytest.mark.parametrize("content", [PICTURE, OUTLINES], ids=["picture", "outlines"])
+def test_a_file_with_no_text_layer_is_a_scan(content):
+    assert reason(drawn(content, b"")) == "scan"
+
+
+def test_scanned_pages_among_typed_ones_are_named():
+    typed, stamped = text_commands("Typed"), PICTURE + text_commands("Scanned with a phone")
+    document = read(drawn(typed, PICTURE, stamped, typed, OUTLINES))
+    assert document.gaps == ["the scan or picture on pages 2-3, 5"]
+
+
+@pytest.mark.parametrize("character", ["\ue001", "\0"])
+def test_a_junk_text_layer_counts_as_a_scan(character):
+    assert reason(with_font_map(text_commands("AAAAAA AAAAAA"), {"A": character})) == "scan"
+
+
+def test_sound_words_on_a_garbled_page_are_kept():
+    document = read(with_font_map(text_commands("Rent book\n" + "A" * 20), {"A": "\ue001"}))
+    assert (document.sections[0].text, document.gaps) == ("Rent book", ["garbled text on page 1"])
+
+
+def test_pdfminer_reads_a_file_that_pdfium_refuses():
+    data = pdf_bytes(["The agree-\nment", "Two"]).replace(b"%PDF", b"%XXX")
+    assert texts(data) == ["The agreement", "Two"]
+
+
+def test_pdfminer_reads_a_page_that_pdfium_refuses(monkeypatch):
+    get_page = pypdfium2.PdfDocument.get_page
+    monkeypatch.setattr(pypdfium2.PdfDocument, "get_page", lambda d, i: get_page(d, i and 99))
+    assert texts(pdf_bytes(["One", "Two"])) == ["One", "Two"]
+
+
+def test_a_page_that_neither_can_read_is_a_gap():
+    document = read(pdf_bytes(["One", "Two"]).replace(b"6 0 R]", b"9 0 R]"))
+    assert (document.sections, document.gaps) == ([Section("One", "page 1")], ["damaged page 2"])
+
+
+def test_a_file_that_neither_can_read_is_damaged():
+    assert reason(b"%PDF-1.4\nnothing more") == "damaged"
