@@ -1,0 +1,42 @@
+"""What does a CSV or TSV file say, and in which row as a spreadsheet would number them?"""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Iterator
+
+from .decoding import decode
+from .grid import sheet_sections
+from .model import Document, Limits
+
+# The first wins a tie. Commas come last because they also stand in amounts and in prose.
+_SEPARATORS = "\t;|,"
+_DECLARATION = re.compile(r'"?sep=(.)"?[\t;|, ]*\n', re.IGNORECASE)
+_SAMPLE_CHARACTERS = 20_000
+_LONGEST_FIELD = 2**31 - 1  # the most that the csv module takes on Windows
+
+
+def read(data: bytes, limits: Limits) -> Document:
+    text = decode(data)
+    csv.field_size_limit(_LONGEST_FIELD)
+    if declared := _DECLARATION.match(text):
+        # Excel does not show this line, nor count it as a row.
+        separator, text = declared[1], text[declared.end() :]
+    else:
+        sample = text.lstrip()[:_SAMPLE_CHARACTERS]
+        separator = max(_SEPARATORS, key=lambda candidate: _fit(sample, candidate))
+    return Document(sheet_sections(enumerate(_rows(text, separator), 1)))
+
+
+def _rows(text: str, separator: str) -> Iterator[list[str]]:
+    return csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=separator != " ")
+
+
+def _fit(sample: str, separator: str) -> int:
+    """How well a separator makes a table: the rows it splits, and those of the usual width again.
+
+    `csv.Sniffer` wants nearly every line alike, so title rows and notes defeat it.
+    """
+    widths = Counter(len(row) for row in _rows(sample, separator) if len(row) > 1)
+    return widths.total() + max(widths.values(), default=0)

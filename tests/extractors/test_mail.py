@@ -1,0 +1,88 @@
+from email.message import EmailMessage
+
+import pytest
+from hermes_recall.extractors import mail
+from hermes_recall.extractors.model import Document, Limits, Section
+
+
+def read(data):
+    return mail.read(bytes(data), Limits())
+
+
+def message(plain, html=None):
+    result = EmailMessage()
+    result["Subject"] = "Rent"
+    result.set_content(plain)
+    if html:
+        result.add_alternative(html, subtype="html")
+    return result
+
+
+def bodies(data):
+    return [(section.where, section.text) for section in read(data).sections[1:]]
+
+
+def test_the_header_and_body_are_read():
+    data = (
+        b"Received: by a relay\r\nSubject: =?utf-8?q?Caf=C3?=\r\n =?utf-8?q?=A9?= rent\r\n"
+        b"From: B\xc3\xbcro <a@example.com>\r\nTo: b@example.com,\r\n\t<broken@\r\n"
+        b"Date: Mon, 2 Mar 2026 10:00:00 +0000\r\n\r\nHello,\r\n\r\nIt is due.\r\n"
+    )
+    header = (
+        "From: Büro <a@example.com>\nTo: b@example.com, <broken@\n"
+        "Date: Mon, 2 Mar 2026 10:00:00 +0000\nSubject: Café rent"
+    )
+    body = Section("Hello,\n\nIt is due.", "body", "line", heading="Café rent")
+    assert read(data) == Document([Section(header, "header"), body], "Café rent")
+
+
+def test_a_body_sent_in_two_forms_comes_once():
+    assert bodies(message("It is due.", "<p>It is <b>due</b>.")) == [("body", "It is due.")]
+
+
+def test_html_is_read_when_the_plain_form_is_a_stub():
+    data = message("See https://example.com/view-in-browser", "<h1>Notice</h1>It is due.")
+    assert bodies(data) == [("body, section Notice", "Notice\nIt is due.")]
+
+
+@pytest.mark.parametrize(
+    ("label", "encoding", "text"),
+    [
+        ("iso-8859-1", "cp1252", "It’s 5 €"),
+        ("us-ascii", "utf-8", "Größe"),
+        ("x-unknown", "cp1251", "Счёт на оплату аренды"),
+        ("ks_c_5601-1987", "cp949", "똠방각하"),
+        ("iso-2022-jp", "iso2022_jp", "請求書"),
+    ],
+)
+def test_odd_and_untrue_charsets_are_read(label, encoding, text):
+    data = f"Content-Type: text/plain; charset={label}\n\n{text}".encode(encoding)
+    assert bodies(data) == [("body", text)]
+
+
+def test_attachments_are_named_and_reported_as_unread():
+    data = message("See attached.")
+    data.add_attachment(b"%PDF", "application", "pdf", filename="reçu.pdf")
+    data.add_attachment("Not the body", filename="notes.txt")
+    document = read(data)
+    assert document.sections[0].text == "Subject: Rent\nAttachments: reçu.pdf, notes.txt"
+    assert document.gaps == ["attachment reçu.pdf", "attachment notes.txt"]
+    assert bodies(data) == [("body", "See attached.")]
+
+
+def test_a_message_forwarded_inline_is_read():
+    data = message("See below.")
+    data.add_attachment(message("It is due."), disposition="inline")
+    assert bodies(data) == [
+        ("body part 1", "See below."),
+        ("body part 2, header", "Subject: Rent"),
+        ("body part 2, body", "It is due."),
+    ]
+
+
+def test_text_survives_a_missing_boundary():
+    assert bodies(b"Content-Type: multipart/mixed; boundary=x\n\nDue.") == [("body", "Due.")]
+
+
+def test_a_file_with_no_header_is_read_as_text():
+    assert read(b"Just a note").sections == [Section("Just a note", unit="line")]

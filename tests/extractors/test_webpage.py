@@ -1,0 +1,40 @@
+import pytest
+from hermes_recall.extractors import webpage
+from hermes_recall.extractors.model import Limits, Section
+
+
+@pytest.mark.parametrize(
+    ("html", "text"),
+    [
+        ("<style>p {}</style><script>let a = '<p>x'</script><!-- note -->Shown", "Shown"),
+        ("<p>H<sub>2</sub>O is <b>w</b>et&nbsp;&amp; co&shy;ld", "H2O is wet & cold"),
+        ("<div>one<br>two</div>three<ul><li>four<li>five</ul>", "one\ntwo\nthree\nfour\nfive"),
+        ("<a>Home</a><a>Price</a>s", "Home Prices"),
+        ("<table><tr><th>Item<th>Cost<tr><td><p>Tea</p><td>2</table>", "Item | Cost\nTea | 2"),
+        ("<h1>Code</h1><pre>if a:\n    <b>b</b></pre>", "Code\nif a:\n    b"),
+        ("Town<input value=Westmere><input type=password value=x>", "Town Westmere"),
+        ("<html><body>before</body></html><p>after", "before\nafter"),
+        ("<div>" * 3000 + "deep", "deep"),
+        ("<?xml version='1.0' encoding='iso-8859-1'?><script src='a'/><p>café", "café"),
+        ("", ""),
+    ],
+    ids=lambda value: value[:20],
+)
+def test_the_text_is_what_a_browser_shows(html, text):
+    assert "\n".join(section.text for section in webpage.html_sections(html)) == text
+
+
+def test_text_is_cited_by_heading_even_inside_a_layout_table():
+    html = "<title>Our\nflat</title><p>Menu<table><td><h1>Rent<br>due</h1>950 €<h2>Keys</h2>Two"
+    document = webpage.read(html.encode(), Limits())
+    assert document.title == "Our flat"
+    assert document.sections == [
+        Section("Menu", unit="paragraph"),
+        Section("Rent due\n950 €", "section Rent due", heading="Rent due"),
+        Section("Keys\nTwo", "section Keys", heading="Rent due > Keys"),
+    ]
+
+
+def test_a_declared_encoding_is_followed():
+    data = '<meta charset="windows-1251"><p>Счёт'.encode("cp1251")
+    assert webpage.read(data, Limits()).sections[0].text == "Счёт"
