@@ -1,0 +1,1 @@
+"""What changed, and who reads it? The walk, the workers and the budget."""

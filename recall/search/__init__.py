@@ -1,0 +1,1 @@
+"""Which document is meant, and how sure are we?"""

@@ -1,0 +1,1 @@
+"""What is on disk? The schema, all SQL, and the user's folder choices."""

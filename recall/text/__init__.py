@@ -1,0 +1,1 @@
+"""What counts as the same word, and where is a text cut? Pure functions with no I/O."""

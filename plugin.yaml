@@ -1,0 +1,75 @@
+name: recall
+version: 0.1.0
+description: >-
+  Finds the document you mean on your own machine, so that the agent can read it and cite the
+  page. Local, bounded, and never reads a credential.
+kind: standalone
+license: MIT
+requires_hermes: ">=0.19.0"
+provides_tools:
+  - recall_index
+  - recall_search
+  - recall_open
+  - recall_stats
+  - recall_forget
+provides_hooks:
+  - pre_llm_call
+  - on_session_start
+  - pre_gateway_dispatch
+config_schema:
+  roots:
+    type: list
+    default: []
+    description: Folders for an index run that names none
+  excludes:
+    type: list
+    default: []
+    description: Extra globs or substrings, never indexed or opened
+  ambient:
+    type: bool
+    default: true
+    description: Allow the hint
+  max_hints:
+    type: int
+    default: 3
+    description: Files per hint
+  max_file_mb:
+    type: float
+    default: 100
+    description: Larger files are findable by name only
+  chunk_chars:
+    type: int
+    default: 1200
+    description: Size of a passage
+  max_files:
+    type: int
+    default: 20000
+    description: Files read by one run
+  budget_s:
+    type: float
+    default: 90
+    description: Seconds for one run
+  refresh_on_start:
+    type: bool
+    default: true
+    description: Refresh the remembered folders in the background
+  refresh_budget_s:
+    type: float
+    default: 25
+    description: Seconds for one refresh
+  refresh_max_files:
+    type: int
+    default: 5000
+    description: Files read by one refresh
+  shared_chats:
+    type: bool
+    default: false
+    description: Allow recall in chats that other people read
+  quiet_paths:
+    type: list
+    default: []
+    description: Searchable on request, never offered unasked
+  worker_python:
+    type: str
+    default: ""
+    description: Interpreter for the processes that read files

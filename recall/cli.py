@@ -1,0 +1,140 @@
+"""The command line, as `recall` and as `hermes recall`."""
+
+import argparse
+import io
+import os
+import sys
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from .home import default_home
+from .profile import Profile
+from .render import render
+from .settings import Settings
+from .tools import INDEX, OPEN, SEARCH, TOOLS, Argument, Result, Tool, attempt, to_json
+
+DONE, NO_MATCH, ERROR = 0, 1, 2
+INTERRUPTED = 130
+DESCRIPTION = "Find the document you mean, and the page."
+
+_EXAMPLES = {
+    "index": "recall index ~/Documents",
+    "search": "recall search how much notice do I give my landlord",
+    "open": 'recall open lease.pdf --where "page 3"',
+    "stats": "recall stats ~/Documents/lease.pdf",
+    "forget": "recall forget ~/Documents/Medical",
+}
+_NO_LIMIT = {"budget_s": 1e9, "max_files": 10**9}
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    parser = argparse.ArgumentParser(prog="recall", description=DESCRIPTION)
+    add_commands(parser)
+
+    def profile() -> Profile:
+        home = default_home()
+        return Profile(home, Settings.load(home))
+
+    return run(parser.parse_args(argv), profile)
+
+
+def add_commands(parser: argparse.ArgumentParser) -> None:
+    # Destinations are prefixed, because `hermes` parses into the same namespace.
+    commands = parser.add_subparsers(dest="recall_verb", required=True, metavar="COMMAND")
+    for tool in TOOLS:
+        example = f"Example: {_EXAMPLES[tool.verb]}"
+        command = commands.add_parser(
+            tool.verb, help=tool.summary, description=tool.summary, epilog=example
+        )
+        first, *flags = tool.arguments
+        many = "+" if tool is SEARCH else "*" if first.kind == "list" else "?"
+        command.add_argument(
+            f"recall_{first.name}",
+            metavar=first.name.upper(),
+            nargs=None if tool is OPEN else many,
+            help=first.meaning,
+        )
+        for flag in flags:
+            _add_flag(command, flag)
+        _add_flag(command, Argument("json", "flag", "Print the tool's own result"))
+
+
+def _add_flag(command: argparse.ArgumentParser, flag: Argument) -> None:
+    spellings = dict.fromkeys([f"--{flag.name.replace('_', '-')}", f"--{flag.name}"])
+    options: dict[str, Any] = {"dest": f"recall_{flag.name}", "help": flag.meaning}
+    if flag.kind == "flag":
+        options["action"] = "store_true"
+    else:
+        options |= {"action": "append" if flag.kind == "list" else "store"}
+        options |= {"metavar": flag.name.upper()}
+    command.add_argument(*spellings, **options)
+
+
+def run(namespace: argparse.Namespace, profile: Callable[[], Profile]) -> int:
+    """Carry out a parsed command, and return its exit status."""
+    tool = next(tool for tool in TOOLS if tool.verb == namespace.recall_verb)
+    given = {each.name: getattr(namespace, f"recall_{each.name}") for each in tool.arguments}
+    if tool is SEARCH:
+        given["query"] = " ".join(given["query"])
+    try:
+        result = attempt(lambda: _call(tool, profile(), given))
+        _print(tool, result, namespace.recall_json)
+    except KeyboardInterrupt:
+        kept = " What was done is kept; run it again to go on." if tool is INDEX else ""
+        print(f"Stopped.{kept}", file=sys.stderr)
+        return INTERRUPTED
+    except BrokenPipeError:
+        # Whoever was reading has had enough, and Python must not flush to them again at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return DONE
+    return _status(tool, result)
+
+
+def _call(tool: Tool, profile: Profile, given: dict[str, Any]) -> Result:
+    # Imported late here and below: Hermes loads this module at every start, for its parser.
+    from .library import library_for
+
+    return _index(profile, given) if tool is INDEX else tool.call(library_for(profile), given)
+
+
+def _index(profile: Profile, given: dict[str, Any]) -> Result:
+    from .indexing.intake import wait_for_late_files
+    from .indexing.report import Deadline
+    from .library import library_for
+    from .progress import ProgressBar
+
+    limits = {name: limit for name, limit in _NO_LIMIT.items() if given[name] is None}
+    with ProgressBar() as bar:
+        result = INDEX.call(library_for(profile, bar.show), given | limits)
+    if result["partial"] and not result["indexed"]:
+        # Leaving now would end the one slow file, and the next run would begin it again.
+        wait_for_late_files(profile, Deadline(_NO_LIMIT["budget_s"]))
+    return result
+
+
+def _print(tool: Tool, result: Result, as_json: bool) -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # JSON is UTF-8 everywhere; a terminal shows what it can.
+        sys.stdout.reconfigure(encoding="utf-8" if as_json else None, errors="replace")
+    if as_json:
+        print(to_json(result), flush=True)
+    elif "error" in result:
+        print(f"recall: {render(tool.verb, result)}", file=sys.stderr)
+    else:
+        colour = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
+        print(render(tool.verb, result, colour=colour), flush=True)
+        if tool is OPEN:
+            _print_after_text(result)
+
+
+def _print_after_text(result: Result) -> None:
+    more = f"More follows: add --offset {result['next_offset']}" if result["truncated"] else ""
+    if aside := " ".join(filter(None, [result.get("note"), more])):
+        print(aside, file=sys.stderr)
+
+
+def _status(tool: Tool, result: Result) -> int:
+    if "error" in result or (tool is INDEX and not result["roots"]):
+        return ERROR
+    found_nothing = result.get("count") == 0 or (tool is OPEN and not result["text"])
+    return NO_MATCH if found_nothing else DONE

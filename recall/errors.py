@@ -1,0 +1,25 @@
+"""What can go wrong that a person can put right? Each message names the cause and the way out."""
+
+
+class RecallError(Exception):
+    """The base of every error that recall raises on purpose."""
+
+
+class BadArgument(RecallError):
+    """An argument or a setting has a value that cannot be used."""
+
+
+class Refused(RecallError):
+    """The path policy does not allow this path to be read."""
+
+
+class CannotRead(RecallError):
+    """A file is missing, or gives no text."""
+
+
+class StoreError(RecallError):
+    """The index or the folder choices cannot be opened or written."""
+
+
+class DamagedIndex(StoreError):
+    """The database is corrupt. Rebuilding replaces it."""

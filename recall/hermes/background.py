@@ -1,0 +1,115 @@
+"""What goes on between turns? The refresh, and index jobs too long to wait for.
+
+The threads are daemons and are handed their profile, so they never delay exit and never fall
+back to the profile that launched the process.
+"""
+
+import logging
+import threading
+import time
+from collections import Counter
+from collections.abc import Callable
+from concurrent.futures import Future
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeVar
+
+from ..profile import Profile
+from ..tools import Result, attempt
+from ..wording import plural
+
+if TYPE_CHECKING:
+    from ..indexing.report import Report
+    from ..operations.index import Roots
+
+logger = logging.getLogger(__name__)
+T = TypeVar("T")
+
+REFRESH_EVERY_SECONDS = 300
+_SUMMED = ("indexed", "skipped", "removed", "seconds")
+
+_lock = threading.Lock()
+_refreshes: dict[Path, Future[Result]] = {}
+_jobs: dict[Path, list["IndexJob"]] = {}
+
+
+def in_thread(name: str, work: Callable[[], T]) -> Future[T]:
+    future: Future[T] = Future()
+
+    def run() -> None:
+        try:
+            future.set_result(work())
+        except Exception as error:  # noqa: BLE001 - the future carries it to the caller
+            future.set_exception(error)
+
+    threading.Thread(target=run, name=f"recall-{name}", daemon=True).start()
+    return future
+
+
+def start_refresh(profile: Profile, unless_within_s: float) -> None:
+    """Refresh this profile's remembered folders, unless it is being done or is not due."""
+
+    def refresh() -> Result:
+        from ..operations import index
+
+        index.refresh(profile, unless_within_s)
+        return {}
+
+    def logged() -> Result:
+        if error := (result := attempt(refresh)).get("error"):
+            logger.warning("recall could not refresh its index: %s", error)
+        return result
+
+    if not (profile.settings.refresh_on_start and profile.data.exists()):
+        return
+    with _lock:
+        under_way = [job.future for job in _jobs.get(profile.home, [])]
+        under_way += filter(None, [_refreshes.get(profile.home)])
+        if all(future.done() for future in under_way):
+            _refreshes[profile.home] = in_thread("refresh", logged)
+
+
+class IndexJob:
+    """Indexes to the end, one bounded run after another, so that other runs get their turn."""
+
+    def __init__(self, profile: Profile, roots: "Roots") -> None:
+        self._profile, self._roots = profile, roots
+        self._totals: Counter[str] = Counter()
+        self._report: Report | None = None
+        with _lock:
+            self.future = in_thread("index", lambda: attempt(self._run))
+            others = [job for job in _jobs.get(profile.home, []) if not job.future.done()]
+            _jobs[profile.home] = [*others, self]
+
+    def progress(self) -> str:
+        if self.future.done():
+            error = self.future.result().get("error")
+            return f"Background indexing stopped: {error}" if error else ""
+        report = self._report
+        read = self._totals["indexed"] + (report.indexed if report else 0)
+        left = f", {report.to_read - report.read:,} to go in this run" if report else ""
+        return f"Indexing in the background: {plural(read, 'file')} read so far{left}."
+
+    def _run(self) -> Result:
+        from ..operations.index import index
+
+        settings = self._profile.settings
+        reasons: Counter[str] = Counter()
+        first: Result | None = None
+        while True:
+            result: Result = index(
+                self._profile, self._roots, settings.budget_s, settings.max_files, self._note
+            )
+            first, self._report = first or result, None
+            self._totals.update({name: result[name] for name in _SUMMED})
+            reasons.update(result["skip_reasons"])
+            if not result["partial"]:
+                totals = {"unchanged": first["unchanged"], "skip_reasons": dict(reasons)}
+                return {**result, **self._totals, **totals}
+            time.sleep(0.1)  # lets a waiting run take the lock
+
+    def _note(self, report: "Report") -> None:
+        self._report = report
+
+
+def progress(profile: Profile) -> list[str]:
+    return [line for job in _jobs.get(profile.home, []) if (line := job.progress())]

@@ -1,0 +1,32 @@
+"""Which profile is this request for? Asked each time: one process may serve several."""
+
+from dataclasses import fields
+from pathlib import Path
+from typing import Any
+
+from ..profile import Profile
+from ..settings import Settings
+
+
+def current_profile(ctx: Any) -> Profile:
+    from hermes_constants import get_default_hermes_root, get_hermes_home
+
+    home, root = Path(get_hermes_home()), Path(get_default_hermes_root())
+    return Profile(home.expanduser().absolute(), _settings(ctx), _agent_cwd(), root)
+
+
+def _settings(ctx: Any) -> Settings:
+    if hasattr(ctx, "get_config"):
+        names = [setting.name for setting in fields(Settings)]
+        return Settings.from_mapping({name: ctx.get_config(name, None) for name in names})
+    from hermes_cli.config import load_config_readonly
+
+    return Settings.from_config(load_config_readonly())
+
+
+def _agent_cwd() -> str | None:
+    try:
+        from agent.runtime_cwd import resolve_agent_cwd
+    except ImportError:
+        return None
+    return str(resolve_agent_cwd())

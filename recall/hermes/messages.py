@@ -1,0 +1,87 @@
+"""Which words of a turn did the person write, and which `@recall:` references are theirs?"""
+
+import os
+import re
+from typing import NamedTuple
+
+from ..paths import looks_like_path
+
+_MACHINE_PLATFORMS = frozenset({"cron", "subagent", "curator", "webhook", "msgraph_webhook"})
+# Other machine-made turns carry the user's own platform, and show only by how they begin.
+_MACHINE_OPENINGS = (
+    "Review the conversation above",
+    "[IMPORTANT:",
+    "[SYSTEM:",
+    "[ASYNC DELEGATION",
+    "[Continuing toward",
+    "[CONTEXT COMPACTION",
+    "[Heartbeat",
+)
+_HERMES_NOTE = re.compile(
+    r'\[Replying to[^"\n]*".{0,600}"\]\n\n'
+    r"|\[The user sent an image~.*~\]"
+    r"|\[(?:System note|Replying to|The user sent)(?:[^][]|\[[^][]*\])*\]",
+    re.DOTALL,
+)
+_ATTACHED = re.compile(r"\n--- (?:Attached Context|Context Warnings) ---")
+# A text file sent to a messaging platform is pasted in whole, with nothing to mark its end.
+_PASTED_FILE = "[Content of "
+
+# References come first, so that their own quotes are not taken for quoted text.
+_REFERENCE_OR_QUOTE = re.compile(
+    r"""(?<![\w/@])@recall:(?:(?P<quote>["'`])(?P<quoted>[^\n]+?)(?P=quote)(?!\w)"""
+    r"""|[“‘«](?P<curly>[^\n]+?)[”’»](?!\w)"""
+    r"""|(?P<bare>\S(?:(?!@recall:|[.!?;](?:\s|$))[^\n。！？])*))"""
+    r"""|^[ \t]*>[^\n]*|(?P<fence>```|~~~)(?s:.*?)(?:(?P=fence)|\Z)|`[^`\n]*`"""
+    r"""|(?<!\w)"[^"]{0,2000}"|“[^”]{0,2000}”|(?<!\w)'[^'\n]{0,300}'(?!\w)""",
+    re.MULTILINE,
+)
+
+
+class Message(NamedTuple):
+    own: str  # what the person wrote
+    attached: str  # what Hermes added for references that it expanded
+
+
+def read_message(user_message: object, platform: str) -> Message:
+    """A machine-made turn has no words of the person's own."""
+    text, *attached = _ATTACHED.split(text_of(user_message), maxsplit=1)
+    if platform in _MACHINE_PLATFORMS or text.lstrip().startswith(_MACHINE_OPENINGS):
+        return Message("", "")
+    text = text.strip()
+    while note := _HERMES_NOTE.match(text):
+        text = text[note.end() :].lstrip()
+    if text.startswith(_MACHINE_OPENINGS):
+        return Message("", "")
+    text = text.rpartition("[New message]")[2].partition(_PASTED_FILE)[0]
+    return Message(text.strip(), "".join(attached))
+
+
+def text_of(content: object) -> str:
+    """The text of a message, which may be a list of text and picture parts."""
+    if isinstance(content, dict):
+        return text_of(content.get("text"))
+    if isinstance(content, list | tuple):
+        return "\n".join(filter(None, map(text_of, content)))
+    return content if isinstance(content, str) else ""
+
+
+def references(own: str) -> list[str]:
+    """The targets of the references that stand outside quotations and code."""
+    if "@recall:" not in own:
+        return []
+    targets = (
+        found["quoted"] or found["curly"] or _bare_target(found["bare"] or "")
+        for found in _REFERENCE_OR_QUOTE.finditer(own)
+    )
+    return list(dict.fromkeys(target.strip() for target in targets if target.strip()))
+
+
+def _bare_target(text: str) -> str:
+    """Words run to the end of the sentence; a path runs as far as names a file."""
+    if not looks_like_path(text):
+        return text.rstrip(",.;!? ")
+    ends = [found.end() for found in re.finditer(r"\S+", text)][:20]
+    spellings = [form for end in ends for form in (text[:end], text[:end].rstrip(",.;:!?)"))]
+    existing = [path for path in spellings if os.path.lexists(os.path.expanduser(path))]
+    return max(existing, key=len, default=spellings[1])

@@ -1,0 +1,51 @@
+"""`@recall:` for a Hermes that expands references itself, with autocomplete."""
+
+import asyncio
+import os
+from typing import Any
+
+from ..tools import Result, attempt
+from .audience import require_private
+from .host import current_profile
+
+
+def make_provider(ctx: Any) -> Any:
+    from agent.context_references import ContextCompletionItem, ContextReferenceProvider
+
+    def expand(target: str) -> Result:
+        from ..operations.attach import attach
+
+        profile = current_profile(ctx)
+        require_private(profile.settings)
+        return {"text": attach(profile, target)}
+
+    def complete(query: str, limit: int) -> Result:
+        from ..operations.complete import complete
+
+        profile = current_profile(ctx)
+        require_private(profile.settings)
+        return {"paths": complete(profile, query.strip("\"'`"), limit)}
+
+    class RecallReference(ContextReferenceProvider):  # type: ignore[misc]
+        prefix = "recall"
+        description = "Bring in passages from your documents"
+
+        async def expand(self, target: str) -> str:
+            result = await asyncio.to_thread(attempt, lambda: expand(target))
+            return str(result.get("error") or result["text"])
+
+        async def autocomplete(self, query: str, *, limit: int = 10) -> list[Any]:
+            result = await asyncio.to_thread(attempt, lambda: complete(query, limit))
+            return [
+                ContextCompletionItem(_quoted(path), os.path.basename(path), os.path.dirname(path))
+                for path in result.get("paths", [])
+            ]
+
+    return RecallReference()
+
+
+def _quoted(path: str) -> str:
+    """The path as a target that Hermes reads back whole."""
+    if not any(character in path for character in " \t()[]{}<>\"'`"):
+        return path
+    return next((f"{quote}{path}{quote}" for quote in "\"`'" if quote not in path), path)

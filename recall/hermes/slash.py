@@ -1,0 +1,86 @@
+"""The `/recall` command."""
+
+import asyncio
+import os
+from concurrent.futures import wait
+from typing import Any
+
+from ..paths import looks_like_path
+from ..profile import Profile
+from ..render import render
+from ..tools import FORGET, SEARCH, STATS, Result, attempt
+from . import background
+from .audience import require_private
+from .host import current_profile
+
+ARGUMENTS = "<query> | index [path] | forget <path> | stats | help"
+WAIT_SECONDS = 10.0
+
+HELP = """\
+/recall <query>: search your documents
+/recall index [path] [--rebuild]: index a folder, or bring the remembered ones up to date
+/recall forget <path> | all: remove a file or folder from the index, or everything
+/recall stats [path]: what is indexed, or why a file is not findable
+In a message, @recall:<query> or @recall:<path> brings in the matching passages."""
+
+
+def make_handler(ctx: Any) -> Any:
+    # Async, because a gateway runs a plain handler on its event loop.
+    async def handle(raw_args: str = "", platform: str = "", source: Any = None) -> str:
+        def work() -> Result:
+            profile = current_profile(ctx)
+            require_private(profile.settings, platform, source)
+            return {"text": _answer(profile, (raw_args or "").strip())}
+
+        result = await asyncio.to_thread(attempt, work)
+        return str(result.get("text") or render("", result))
+
+    return handle
+
+
+def _answer(profile: Profile, line: str) -> str:
+    from ..library import library_for
+
+    library = library_for(profile)
+    verb, *others = line.split(maxsplit=1) or ["stats"]
+    verb, rest = verb.lower(), "".join(others)
+    # A verb counts only if what follows fits it: "index cards order" is a search.
+    if verb == "help" and not rest:
+        return HELP
+    if verb in ("stats", "status") and (path := _as_path(profile, rest)) is not None:
+        stats = render("stats", STATS.call(library, {"path": path}))
+        return "\n".join([*background.progress(profile), stats])
+    if verb == "index":
+        # Phones turn two hyphens into a dash.
+        flag = next((f for f in ("--rebuild", "—rebuild") if f in rest.split()), "")
+        if (path := _as_path(profile, rest.replace(flag, "").strip())) is not None:
+            return _index(profile, path, bool(flag))
+    if verb == "forget":
+        if rest.lower() in ("all", "--all"):
+            return render("forget", FORGET.call(library, {"all": True}))
+        if (path := _as_path(profile, rest)) is not None:
+            return render("forget", FORGET.call(library, {"path": path}))
+    return render("search", SEARCH.call(library, {"query": line, "limit": 5}))
+
+
+def _as_path(profile: Profile, text: str) -> str | None:
+    """The path that `text` names, "" if it is empty, or None if it is just words."""
+    if len(text) > 1 and text[0] in "\"'“‘" and text[-1] in "\"'”’":
+        text = text[1:-1]
+    # A file dragged into a terminal has its spaces escaped.
+    for spelling in (text, text.replace("\\ ", " ")):
+        for folder in (profile.cwd or ".", os.path.expanduser("~")):
+            if spelling and os.path.lexists(
+                path := os.path.join(folder, os.path.expanduser(spelling))
+            ):
+                return path
+    return text if not text or looks_like_path(text) else None
+
+
+def _index(profile: Profile, path: str, rebuild: bool) -> str:
+    from ..operations.index import prepare
+
+    job = background.IndexJob(profile, prepare(profile, [path] if path else [], rebuild))
+    if wait([job.future], WAIT_SECONDS).done:
+        return render("index", job.future.result())
+    return f"{job.progress()} It goes on to the end; /recall stats shows how far it is."

@@ -1,0 +1,102 @@
+"""What is in this one folder, as the policy and the user's choices see it?"""
+
+import os
+import stat
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from ...extractors.formats import reason_not_to_read
+from ..policy import is_litter
+from ..profile import Profile
+from ..store.choices import Choices
+from ..store.schema import Entry
+from . import disk, jobs
+
+# Why something is left out, beside the policy's rules.
+SKIPPED_FOLDER = "skipped_folder"
+LINKED_FOLDER = "linked_folder"
+UNREADABLE = "unreadable"
+
+
+@dataclass(slots=True)
+class Listing:
+    entries: dict[str, Entry] = field(default_factory=dict)  # by path
+    subfolders: list[str] = field(default_factory=list)  # names
+    omitted: list[tuple[str, str]] = field(default_factory=list)  # name, and why
+
+
+class Lister:
+    def __init__(self, profile: Profile, choices: Choices) -> None:
+        self._policy, self._settings, self._choices = profile.policy, profile.settings, choices
+        self._max_bytes = jobs.max_bytes(profile.settings)
+
+    def list(self, folder: str, only: str | None = None) -> Listing:
+        """List a resolved folder, or `only` one name in it. Raises OSError if it cannot be."""
+        listing = Listing()
+        with os.scandir(folder) as found:
+            for item in _stubs_last(found):
+                if only in (None, item.name, disk.name_behind_stub(item.name)):
+                    self._add(item, listing)
+        listing.subfolders.sort()
+        listing.omitted.sort()
+        return listing
+
+    def _add(self, item: os.DirEntry[str], listing: Listing) -> None:
+        if item.path in self._choices.forgotten or is_litter(item.name):
+            return
+        try:
+            why = (
+                self._add_folder(item, listing) if item.is_dir() else self._add_file(item, listing)
+            )
+        except FileNotFoundError:
+            return  # a link to nothing, or deleted this moment
+        except OSError:
+            why = UNREADABLE
+        if why:
+            listing.omitted.append((item.name, why))
+
+    def _add_folder(self, item: os.DirEntry[str], listing: Listing) -> str | None:
+        # Resolving, rather than asking whether it is a link, also sees Windows's junctions.
+        resolved = os.path.realpath(item.path)
+        if refusal := self._policy.refusal_of_resolved(resolved, folder=True):
+            return refusal.rule
+        if resolved in self._choices.roots:
+            return None  # it has a walk of its own
+        if self._policy.skips(item.path):
+            return SKIPPED_FOLDER
+        if resolved != item.path:
+            # Never followed, so no walk loops or strays. A target inside a root is walked there.
+            return None if self._choices.nearest(resolved) else LINKED_FOLDER
+        listing.subfolders.append(item.name)
+        return None
+
+    def _add_file(self, item: os.DirEntry[str], listing: Listing) -> str | None:
+        stands_for = disk.name_behind_stub(item.name)
+        path = os.path.join(os.path.dirname(item.path), stands_for) if stands_for else item.path
+        target = os.path.realpath(path) if item.is_symlink() else ""
+        policy = self._policy
+        if refusal := policy.refusal(path) if target else policy.refusal_of_resolved(path):
+            return refusal.rule
+        if path in self._choices.forgotten or (target and self._choices.is_forgotten(target)):
+            return None
+        status = item.stat()
+        if not stat.S_ISREG(status.st_mode):
+            return "not_a_regular_file"
+        name = os.path.basename(target or path)
+        reason: str = reason_not_to_read(name) or ""
+        detail = ""
+        if stands_for or disk.is_placeholder(status):
+            reason = "placeholder"
+        elif not reason and not status.st_size:
+            reason = "empty"
+        elif not reason and status.st_size > self._max_bytes:
+            reason, detail = "too_large", jobs.size_detail(self._max_bytes)
+        recipe = "" if reason else jobs.recipe_for(name, self._settings)
+        entry = Entry(path, target, status.st_size, disk.mtime_ns(status), recipe, reason, detail)
+        listing.entries.setdefault(path, entry)
+        return None
+
+
+def _stubs_last(items: Iterable[os.DirEntry[str]]) -> list[os.DirEntry[str]]:
+    """While a download ends, the file and its stub both exist, and the file must win."""
+    return sorted(items, key=lambda item: item.name.endswith(".icloud"))

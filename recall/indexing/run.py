@@ -1,0 +1,179 @@
+"""What does one index run do, and in what order? Names first, then text, then tidying up."""
+
+import os
+import time
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager
+
+from filelock import FileLock, Timeout
+
+from ..paths import within
+from ..profile import Profile
+from ..store.choices import editing_choices, load_choices
+from ..store.database import Busy, cannot_write, make_private
+from ..store.index import Index, writing
+from ..store.schema import WAITING, File
+from . import disk, upkeep
+from .intake import Intake, wait_for_late_files
+from .report import Deadline, Report
+from .walk import Walk
+
+_WAIT_FOR_LATE_FILES_SECONDS = 5.0
+
+OnProgress = Callable[[Report], None]
+
+
+def run(
+    profile: Profile,
+    roots: Collection[str],
+    deadline: Deadline,
+    max_files: int,
+    on_progress: OnProgress | None = None,
+) -> Report:
+    """Bring the index up to date for these remembered roots, and any remembered inside them."""
+    report = Report(partial=True)
+    on_progress = on_progress or (lambda report: None)
+    try:
+        with (
+            _turn(profile, deadline, report, on_progress),
+            writing(profile.data, min(deadline.left() + 0.5, 3600)) as index,
+        ):
+            roots = [*roots, *_follow_moved_roots(profile, index)]
+            _Run(profile, roots, index, report, on_progress).go(deadline, max_files)
+    except Busy:
+        report.waiting_for_lock = True
+    return report
+
+
+@contextmanager
+def _turn(
+    profile: Profile, deadline: Deadline, report: Report, on_progress: OnProgress
+) -> Iterator[None]:
+    """One run at a time for each index, across threads and processes."""
+    make_private(profile.data)
+    lock = FileLock(profile.data / "recall-run.lock", mode=0o600)
+    while not lock.is_locked:
+        try:
+            lock.acquire(timeout=min(deadline.left(), 0.2))
+        except Timeout:
+            if deadline.passed():
+                raise Busy from None
+            report.waiting_for_lock = True
+            on_progress(report)
+        except OSError as error:
+            raise cannot_write(profile.data, error) from error
+    report.waiting_for_lock = False
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+def _follow_moved_roots(profile: Profile, index: Index) -> list[str]:
+    """People move a folder to another disk and leave a link. Returns where such roots are now."""
+    choices = load_choices(profile.data)
+    moved = {
+        root: resolved
+        for root in choices.roots
+        if (resolved := os.path.realpath(root)) != root
+        and os.path.exists(resolved)
+        and not choices.is_forgotten(resolved)
+        and not profile.policy.refusal(root, folder=os.path.isdir(root))
+    }
+    for root, resolved in moved.items():
+        with index.transaction():
+            index.catalog.remove_files(list(index.catalog.files_under(root)))
+            index.catalog.remove_folders(list(index.catalog.folders_under(root)))
+        with editing_choices(profile.data) as choices:
+            if root in choices.roots:
+                choices.move(root, resolved)
+    return list(moved.values())
+
+
+class _Run:
+    def __init__(
+        self,
+        profile: Profile,
+        named: Collection[str],
+        index: Index,
+        report: Report,
+        on_progress: OnProgress,
+    ) -> None:
+        self._profile, self._index, self._report = profile, index, report
+        self._choices = load_choices(profile.data)
+        self._roots = [r for r in self._choices.roots if any(within(r, each) for each in named)]
+        self._whole = len(self._roots) == len(self._choices.roots)
+        self._walk = Walk(profile, self._choices, index, report, lambda: on_progress(report))
+        self._intake = Intake(profile, index, report, lambda: on_progress(report))
+        self._tried: set[int] = set()
+
+    def go(self, deadline: Deadline, max_files: int) -> None:
+        index, catalog = self._index, self._index.catalog
+        left_by_others = not self._whole and catalog.meta("partial")
+        catalog.set_meta("partial", True)  # in case we are killed
+        erased = upkeep.erase_forgotten(index, self._profile.data, deadline)
+        self._roots = [root for root in self._roots if self._is_walkable(root)]
+        searchable = upkeep.update_terms(index, deadline)
+        walked = self._walk_and_read(deadline, max_files)
+        wait_for_late_files(
+            self._profile, Deadline(min(deadline.left(), _WAIT_FOR_LATE_FILES_SECONDS))
+        )
+        read = not any(file.pending == WAITING for file in self._pending())
+        # Text is kept until every file has been read, since one of them may have moved here.
+        tidy = walked and read and upkeep.drop_unused(index, deadline)
+        self._report.partial = not (erased and searchable and tidy) or not upkeep.update_terms(
+            index, deadline
+        )
+        with index.transaction():
+            catalog.set_meta("partial", self._report.partial or left_by_others)
+            catalog.set_meta("last_index", time.time())
+            if self._whole:
+                catalog.set_meta("last_refresh", time.time())
+
+    def _walk_and_read(self, deadline: Deadline, max_files: int) -> bool:
+        """True if the walk came to its end."""
+        catalog = self._index.catalog
+        unwalked = catalog.unwalked()
+        resumed = [path for path in unwalked if self._is_ours(path)]
+        unseen = [root for root in self._roots if os.path.isdir(root) and not catalog.folder(root)]
+        stack = [*resumed, *unseen] if resumed else sorted(self._roots, reverse=True)
+        while True:
+            # Half the time at most, so that in a vast tree files are still read.
+            self._walk.go(stack, Deadline(deadline.left() / 2))
+            with self._index.transaction():
+                catalog.set_unwalked([*set(unwalked).difference(resumed), *stack])
+            self._read(deadline, max_files)
+            if not stack or deadline.passed():
+                break
+        if resumed and not stack and not deadline.passed():
+            # What earlier runs listed may have changed since. This second look is not saved if it
+            # is cut short, or a tree that takes longer than one run would never be finished.
+            self._walk.go(sorted(self._roots, reverse=True), Deadline(deadline.left() / 2))
+            self._read(deadline, max_files)
+        return not stack
+
+    def _read(self, deadline: Deadline, max_files: int) -> None:
+        if self._tried and deadline.passed():
+            return
+        untried = [file for file in self._pending() if file.id not in self._tried]
+        files = untried[: max_files - len(self._tried)]
+        self._tried.update(file.id for file in files)
+        self._intake.read(files, deadline)
+
+    def _pending(self) -> list[File]:
+        return [file for file in self._index.catalog.pending_files() if self._is_ours(file.path)]
+
+    def _is_ours(self, path: str) -> bool:
+        return self._choices.root_of(path) in self._roots
+
+    def _is_walkable(self, root: str) -> bool:
+        if self._profile.policy.refusal(root, folder=not os.path.isfile(root)):
+            self._walk.drop(root)
+            return False
+        if disk.is_offline(root, self._choices.roots[root]):
+            return False
+        if os.path.exists(root) and (device := os.stat(root).st_dev) != self._choices.roots[root]:
+            with editing_choices(self._profile.data) as choices:
+                if root in choices.roots:
+                    choices.roots[root] = device
+        return True

@@ -1,0 +1,69 @@
+"""What does the index owe that involves no file? Each chore can stop, and go on in a later run."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from ..store.choices import load_choices
+from ..store.index import Index
+from ..text.words import RULES_VERSION
+from .report import Deadline
+
+_SECONDS_PER_TRANSACTION = 0.25
+
+
+def drop_unused(index: Index, deadline: Deadline) -> bool:
+    """Remove the text that no path points at. True when none is left."""
+    return _in_batches(index, index.documents.unused(), index.documents.remove_if_unused, deadline)
+
+
+def update_terms(index: Index, deadline: Deadline) -> bool:
+    """Index stored text again if the word rules have changed. True when all is searchable."""
+    if index.catalog.meta("word_rules") != RULES_VERSION:
+        with index.transaction():
+            index.documents.unpost_all()
+            for folder in list(index.catalog.all_folders()):
+                index.catalog.index_names(folder)
+            index.catalog.set_meta("word_rules", RULES_VERSION)
+    return _in_batches(index, index.documents.unposted(), index.documents.post_again, deadline)
+
+
+def erase_forgotten(index: Index, data: Path, deadline: Deadline) -> bool:
+    """Leave no trace in the data files of what the user has forgotten. True once none is left."""
+    catalog = index.catalog
+    if catalog.meta("erased") == load_choices(data).forgets:
+        return True
+    with index.transaction():
+        choices = load_choices(data)
+        files = list(catalog.all_files())
+        forgotten = [file for file in files if not choices.covers(file.path, file.target)]
+        catalog.remove_files(forgotten)
+        catalog.remove_folders([f for f in catalog.all_folders() if not choices.covers(f.path)])
+        catalog.set_unwalked(filter(choices.covers, catalog.unwalked()))
+        if len(forgotten) == len(files):
+            index.documents.unpost_all()  # far quicker than one document at a time
+    if not drop_unused(index, deadline):
+        return False
+    while True:
+        with index.transaction():
+            if not index.documents.merge_some():
+                break
+        if deadline.passed():
+            return False
+    if not index.documents.scrub_files():
+        return False
+    catalog.set_meta("erased", choices.forgets)
+    return True
+
+
+def _in_batches(
+    index: Index, documents: list[int], chore: Callable[[int], None], deadline: Deadline
+) -> bool:
+    documents.sort(reverse=True)  # taken from the end: FTS5 is quickest with rising ids
+    while documents:
+        due = Deadline(_SECONDS_PER_TRANSACTION)
+        with index.transaction():
+            while documents and not due.passed():
+                chore(documents.pop())
+        if deadline.passed():
+            break
+    return not documents

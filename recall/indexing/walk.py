@@ -1,0 +1,167 @@
+"""What has changed under the roots? Brings the index's list of files in line with the disk."""
+
+import os
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+
+from ..paths import within
+from ..policy import RULES
+from ..profile import Profile
+from ..store.choices import Choices, load_choices
+from ..store.index import Index
+from ..store.schema import READ, Entry, File, Folder
+from .listing import UNREADABLE, Lister, Listing
+from .report import Deadline, Report
+
+_CHANGES_PER_TRANSACTION = 1000
+
+
+@dataclass(slots=True)
+class _Change:
+    folder: Folder
+    saved: list[Entry] = field(default_factory=list)
+    removed: list[File] = field(default_factory=list)
+
+
+class Walk:
+    """Lists each folder once, however often it is asked, and can stop at any folder."""
+
+    def __init__(
+        self,
+        profile: Profile,
+        choices: Choices,
+        index: Index,
+        report: Report,
+        on_progress: Callable[[], None],
+    ) -> None:
+        self._profile, self._choices, self._report = profile, choices, report
+        self._index, self._catalog = index, index.catalog
+        self._on_progress = on_progress
+        self._lister = Lister(profile, choices)
+        self._visited: dict[str, list[str]] = {}
+        self._changes: list[_Change] = []
+        self._unsaved = 0
+
+    def go(self, stack: list[str], deadline: Deadline) -> None:
+        """Visit the paths on `stack` and all below them. What time leaves undone stays on it."""
+        while stack:
+            path = stack[-1]
+            if path not in self._visited and not self._visit(path, deadline):
+                break
+            stack[-1:] = [os.path.join(path, name) for name in reversed(self._visited[path])]
+            self._on_progress()
+            if deadline.passed():
+                break
+        self._save()
+
+    def drop(self, path: str) -> None:
+        """Remove all that is known at or under a path, except in roots of their own."""
+        kept = [root for root in self._choices.roots if root != path and within(root, path)]
+
+        def goes(each: File | Folder) -> bool:
+            return not any(within(each.path, root) for root in kept)
+
+        files = list(filter(goes, self._catalog.files_under(path)))
+        folders = list(filter(goes, self._catalog.folders_under(path)))
+        if files or folders:
+            with self._index.transaction():
+                self._catalog.remove_files(files)
+                self._catalog.remove_folders(folders)
+            self._report.removed += len(files)
+
+    def _visit(self, path: str, deadline: Deadline) -> bool:
+        """False if time ran out among the files of a very large folder."""
+        is_file_root = path in self._choices.roots and not os.path.isdir(path)
+        folder, only = os.path.split(path) if is_file_root else (path, None)
+        known = self._catalog.folder(folder)
+        record = known or Folder(folder, "", [], [])
+        record = record._replace(label=self._choices.label(folder))
+        try:
+            # A folder left on the stack by an earlier run may have become a link since.
+            if os.path.realpath(folder) != folder:
+                raise NotADirectoryError
+            listing = self._lister.list(folder, only)
+        except (FileNotFoundError, NotADirectoryError):
+            self._visited[path] = []
+            self.drop(path)
+            return True
+        except OSError:
+            # What cannot be listed is not deleted: its files stay as they were.
+            self._visited[path] = []
+            self._report.errors += 1
+            self._changes.append(_Change(record._replace(omitted=[("", UNREADABLE)])))
+            return True
+
+        files = [f for f in self._catalog.files_in(folder) if not only or f.path == path]
+        if not only:
+            for name in set(record.subfolders) - set(listing.subfolders):
+                if os.path.join(folder, name) not in self._choices.roots:
+                    self.drop(os.path.join(folder, name))
+            record = record._replace(subfolders=listing.subfolders, omitted=listing.omitted)
+        saved, removed = self._compare(listing, files)
+        if record != known or removed:
+            self._queue(_Change(record, removed=removed))
+        for start in range(0, len(saved), _CHANGES_PER_TRANSACTION):
+            if start and deadline.passed():
+                return False
+            self._queue(_Change(record, saved[start : start + _CHANGES_PER_TRANSACTION]))
+        self._count_omitted(why for _, why in listing.omitted)
+        self._visited[path] = listing.subfolders
+        return True
+
+    def _compare(self, listing: Listing, files: list[File]) -> tuple[list[Entry], list[File]]:
+        """The entries that are new or changed, and the files that are gone."""
+        known = {file.path: file for file in files}
+        saved = []
+        for path, entry in listing.entries.items():
+            file = known.pop(path, None)
+            if file is None or not _is_current(file, entry):
+                saved.append(entry)
+            elif file.pending == READ:
+                self._report.unchanged += 1
+        self._report.seen += len(listing.entries)
+        unreadable = {name for name, why in listing.omitted if why == UNREADABLE}
+        return saved, [f for f in known.values() if os.path.basename(f.path) not in unreadable]
+
+    def _count_omitted(self, reasons: Iterable[str]) -> None:
+        for why in reasons:
+            if why in RULES:
+                self._report.refused += 1
+            elif why == UNREADABLE:
+                self._report.errors += 1
+            else:
+                self._report.skipped_folders += 1
+
+    def _queue(self, change: _Change) -> None:
+        self._changes.append(change)
+        self._unsaved += 1 + len(change.saved) + len(change.removed)
+        if self._unsaved >= _CHANGES_PER_TRANSACTION:
+            self._save()
+
+    def _save(self) -> None:
+        if not self._changes:
+            return
+        with self._index.transaction():
+            # Read under the write lock: a `forget` either shows here or erases after us.
+            now = load_choices(self._profile.data)
+            for change in self._changes:
+                saved = change.saved
+                if now.forgets != self._choices.forgets:
+                    saved = [entry for entry in saved if now.covers(entry.path, entry.target)]
+                    if not saved and not now.covers(change.folder.path):
+                        continue
+                self._catalog.save_folder(change.folder, saved)
+                self._catalog.remove_files(change.removed)
+                self._report.removed += len(change.removed)
+                for entry in saved:
+                    if entry.reason:
+                        self._report.count(entry.reason)
+        self._changes, self._unsaved = [], 0
+
+
+def _is_current(file: File, entry: Entry) -> bool:
+    if entry.reason == "placeholder" and file.document and file.pending == READ:
+        return True  # moved to the cloud after we read it: the text still serves
+    if (file.size, file.mtime_ns, file.target) != (entry.size, entry.mtime_ns, entry.target):
+        return False
+    return file.recipe == entry.recipe and (bool(entry.recipe) or file.reason == entry.reason)

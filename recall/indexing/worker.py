@@ -1,0 +1,80 @@
+"""The worker process. It is run as a script, reads files on request, and ends with its input.
+
+Hermes imports the plugin under a name that no other process can, so `multiprocessing` cannot
+start us, and messages are pickles of built-in types only.
+"""
+
+import faulthandler
+import importlib
+import importlib.util
+import os
+import pickle
+import queue
+import sys
+import threading
+from pathlib import Path
+from typing import Any, BinaryIO
+
+_PACKAGE = "_recall_worker"
+
+
+def main() -> None:
+    # Private copies of the pipes: parsers print, and on Windows a thread that waits on standard
+    # input blocks the loading of libraries.
+    requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    nowhere = os.open(os.devnull, os.O_RDWR)
+    os.dup2(nowhere, 0)
+    os.dup2(nowhere, 1)
+    inbox: queue.SimpleQueue[Any] = queue.SimpleQueue()
+    threading.Thread(target=_listen, args=(requests, inbox), daemon=True).start()
+
+    def send(*message: object) -> None:
+        pickle.dump(message, replies, protocol=5)
+        replies.flush()
+
+    def is_known(digest: bytes) -> bool:
+        send("known?", digest)
+        return bool(inbox.get())
+
+    sys.path[:] = inbox.get() or sys.path
+    try:
+        reading = _load_reading()
+    except ImportError as error:
+        send("failed", str(error))
+        return
+    send("ready", os.getpid())
+    while True:
+        path, *rest = inbox.get()
+        job = reading.Job(os.fsdecode(path), *rest)
+        # The parent enforces the limit. This ends a parser stuck in C after the parent has died.
+        faulthandler.dump_traceback_later(job.seconds + 5, exit=True, file=nowhere)
+        outcome = reading.read(job, is_known)
+        faulthandler.cancel_dump_traceback_later()
+        send("done", tuple(outcome._replace(content=outcome.content and tuple(outcome.content))))
+        del outcome
+
+
+def _listen(requests: BinaryIO, inbox: "queue.SimpleQueue[Any]") -> None:
+    try:
+        while True:
+            inbox.put(pickle.load(requests))
+    finally:
+        os._exit(0)
+
+
+def _load_reading() -> Any:
+    root = Path(__file__).resolve().parents[2]
+    spec = importlib.util.spec_from_file_location(
+        _PACKAGE, root / "__init__.py", submodule_search_locations=[str(root)]
+    )
+    assert spec is not None
+    sys.modules[_PACKAGE] = importlib.util.module_from_spec(spec)
+    return importlib.import_module(f"{_PACKAGE}.recall.indexing.reading")
+
+
+if __name__ == "__main__":
+    try:
+        main()
+    finally:
+        # An orderly exit would wait for the listening thread's lock on its pipe.
+        os._exit(1)

@@ -1,0 +1,139 @@
+"""The typed API: index, search, open, stats and forget, for one Hermes home."""
+
+import datetime
+import os
+import time
+from collections.abc import Iterable
+from pathlib import Path
+
+from .errors import BadArgument
+from .home import default_home
+from .indexing.run import OnProgress
+from .operations import forget, index, search, stats
+from .operations.open import open_document
+from .paths import folded, locate
+from .profile import Profile
+from .results import ForgetResult, IndexResult, OpenResult, PathStatus, SearchResult, Stats
+from .settings import Settings
+from .store.postings import Filter
+
+StrPath = str | os.PathLike[str]
+
+MOST_RESULTS = 25
+LONGEST_QUERY = 4000
+
+
+class Library:
+    """A person's documents. It holds nothing open, and may be shared between threads.
+
+    Each method returns what the tool of its name does, and raises `RecallError` for what the tool
+    would report as an error.
+    """
+
+    def __init__(self, home: StrPath | None = None, settings: Settings | None = None) -> None:
+        """`home` is a Hermes home, by default Hermes's own. `settings` default to that home's."""
+        folder = Path(home).expanduser().absolute() if home else default_home()
+        self._profile = Profile(folder, settings or Settings.load(folder))
+        self._on_progress: OnProgress | None = None
+
+    def index(
+        self,
+        path: StrPath | Iterable[StrPath] = (),
+        *,
+        rebuild: bool = False,
+        budget_s: float | None = None,
+        max_files: int | None = None,
+    ) -> IndexResult:
+        """Index and remember folders. While the result says `partial`, call again to go on."""
+        profile, settings = self._profile, self._profile.settings
+        named = [path] if isinstance(path, str | os.PathLike) else path
+        roots = index.prepare(profile, [os.fspath(each) for each in named], rebuild)
+        budget_s = settings.budget_s if budget_s is None else budget_s
+        max_files = max_files or settings.max_files
+        return index.index(profile, roots, budget_s, max_files, self._on_progress)
+
+    def search(
+        self,
+        query: str,
+        *,
+        limit: int = 8,
+        path: str = "",
+        ext: str | Iterable[str] = (),
+        after: datetime.date | None = None,
+        before: datetime.date | None = None,
+    ) -> SearchResult:
+        """The best documents for some words or a whole question. The dates are inclusive."""
+        if not query.strip():
+            raise BadArgument("query is empty. Give a few words or a question.")
+        if len(query) > LONGEST_QUERY:
+            raise BadArgument(f"query is over {LONGEST_QUERY:,} characters. Give its main words.")
+        if after and before and after > before:
+            raise BadArgument(f"after ({after}) is later than before ({before}). Swap them.")
+        only = Filter(
+            self._path_filter(path),
+            _extensions([ext] if isinstance(ext, str) else ext),
+            _midnight_ns(after, 0) if after else None,
+            _midnight_ns(before, 1) if before else None,
+        )
+        return search.search(self._profile, query, max(1, min(limit, MOST_RESULTS)), only)
+
+    def open(
+        self,
+        path: StrPath,
+        *,
+        offset: int = 0,
+        max_chars: int = 24_000,
+        where: str = "",
+        find: str = "",
+    ) -> OpenResult:
+        """Part of a file's text as it is on disk now, whether or not the file is indexed."""
+        if offset < 0 or max_chars < 1:
+            raise BadArgument("offset must be 0 or more, and max_chars 1 or more.")
+        if max(len(where), len(find)) > LONGEST_QUERY:
+            raise BadArgument(f"where and find take {LONGEST_QUERY:,} characters at most.")
+        spelling = os.fspath(path)
+        return open_document(
+            self._profile, spelling, offset, max_chars, where.strip(), find.strip()
+        )
+
+    def stats(self) -> Stats:
+        """What is indexed, and what is not."""
+        return stats.stats(self._profile)
+
+    def status(self, path: StrPath) -> PathStatus:
+        """Why one file is or is not findable."""
+        return stats.path_status(self._profile, os.fspath(path))
+
+    def forget(self, path: StrPath) -> ForgetResult:
+        """Drop a file or folder, and keep it out until this very path is indexed again."""
+        return forget.forget(self._profile, os.fspath(path))
+
+    def forget_all(self) -> ForgetResult:
+        """Drop all text and the remembered folders. Forgotten paths stay forgotten."""
+        return forget.forget_all(self._profile)
+
+    def _path_filter(self, path: str) -> str:
+        expanded = os.path.expanduser(path)
+        # Stored paths are resolved, so a real folder given through a link must be too.
+        if os.path.isabs(expanded) and os.path.isdir(expanded):
+            ending = os.sep if expanded.endswith(("/", os.sep)) else ""
+            expanded = os.path.realpath(locate(expanded)).rstrip(os.sep) + ending
+        return folded(expanded)
+
+
+def library_for(profile: Profile, on_progress: OnProgress | None = None) -> Library:
+    """A library for recall's own front ends, which know more than the public constructor takes."""
+    library = Library(profile.home, profile.settings)
+    library._profile, library._on_progress = profile, on_progress
+    return library
+
+
+def _extensions(given: Iterable[str]) -> tuple[str, ...]:
+    names = (name for each in given for name in each.replace(",", " ").split())
+    return tuple(filter(None, (folded(name).lstrip("*.") for name in names)))
+
+
+def _midnight_ns(day: datetime.date, days_later: int) -> int:
+    # Outside these years Windows has no local time, and no file has a date.
+    day = min(max(day, datetime.date(1970, 1, 3)), datetime.date(2999, 1, 1))
+    return int(time.mktime((day + datetime.timedelta(days_later)).timetuple())) * 10**9

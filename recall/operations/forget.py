@@ -1,0 +1,77 @@
+"""What does forgetting do? It hides at once, then erases, and lasts until the path is named."""
+
+import os
+
+from ..errors import BadArgument, DamagedIndex
+from ..indexing.report import Deadline
+from ..indexing.upkeep import erase_forgotten
+from ..paths import locate, shown, within
+from ..profile import Profile
+from ..results import ForgetResult
+from ..store.choices import Choices, editing_choices, load_choices
+from ..store.database import Busy, database_path, discard
+from ..store.index import reading, writing
+from ..wording import listed
+
+# Within the 30 seconds that Hermes waits for a slash command. Later runs do what is left.
+_ERASING_SECONDS = 15
+
+
+def forget(profile: Profile, spelling: str) -> ForgetResult:
+    located = locate(spelling, profile.cwd)
+    before = load_choices(profile.data)
+    # A link is forgotten along with what it leads to.
+    paths = {located, os.path.realpath(located)}
+    if not any(os.path.lexists(path) or _is_chosen(before, path) for path in paths):
+        raise BadArgument(f"{shown(located)} does not exist and was never indexed. Check the path.")
+    with editing_choices(profile.data) as choices:
+        for path in paths:
+            choices.forget(path)
+        choices.forgets += 1
+    return _erase(profile, before, choices)
+
+
+def forget_all(profile: Profile) -> ForgetResult:
+    before = load_choices(profile.data)
+    with editing_choices(profile.data) as choices:
+        choices.roots.clear()
+        choices.forgets += 1
+    return _erase(profile, before, choices) | {"cleared": True}
+
+
+def _is_chosen(choices: Choices, path: str) -> bool:
+    return bool(choices.nearest(path)) or any(within(root, path) for root in choices.roots)
+
+
+def _erase(profile: Profile, before: Choices, after: Choices) -> ForgetResult:
+    result = ForgetResult(files_removed=0, files_remaining=0)
+    notes = []
+    try:
+        with reading(profile.data) as index:
+            files = [f for f in index.catalog.all_files() if before.covers(f.path, f.target)]
+        kept = [file for file in files if after.covers(file.path, file.target)]
+        result["files_removed"], result["files_remaining"] = len(files) - len(kept), len(kept)
+        dropped = {file.document for file in set(files).difference(kept) if not file.reason}
+        if copies := [shown(f.path) for f in kept if f.document and f.document in dropped]:
+            notes.append(f"The same text is still indexed in copies elsewhere: {listed(copies)}.")
+        if not _scrub(profile):
+            notes.append("It is hidden now. The next index run or refresh finishes erasing it.")
+    except DamagedIndex:
+        discard(profile.data)
+        result["files_remaining"] = 0
+        notes = [
+            "The index was damaged, so all of it was deleted. Index again to restore the rest."
+        ]
+    if notes:
+        result["note"] = " ".join(notes)
+    return result
+
+
+def _scrub(profile: Profile) -> bool:
+    if not database_path(profile.data).exists():
+        return True
+    try:
+        with writing(profile.data, wait_s=5) as index:
+            return erase_forgotten(index, profile.data, Deadline(_ERASING_SECONDS))
+    except Busy:
+        return False

@@ -1,0 +1,58 @@
+"""May this stored file be shown, and is it still what we read? Asked of every result."""
+
+import os
+from functools import cached_property
+
+from ..indexing import disk
+from ..paths import shown
+from ..profile import Profile
+from ..results import State
+from ..store.choices import load_choices
+from ..store.schema import WAITING, File
+
+
+class Gate:
+    """One request's view of the policy, the user's choices and the disk."""
+
+    def __init__(self, profile: Profile) -> None:
+        self._policy = profile.policy
+        self.choices = load_choices(profile.data)
+
+    @cached_property
+    def missing_roots(self) -> list[str]:
+        return [shown(root) for root in self.choices.roots if self._root_is_offline(root)]
+
+    def admits(self, file: File) -> bool:
+        """False for a file that is refused, forgotten or deleted since it was indexed."""
+        if not self.choices.covers(file.path, file.target) or self._policy.refusal(file.path):
+            return False
+        if file.target and self._policy.refusal(file.target):
+            return False
+        try:
+            os.stat(file.path)
+        except (FileNotFoundError, NotADirectoryError):
+            return self._is_offline(file)
+        except OSError:
+            pass  # out of reach is not deleted
+        return True
+
+    def state(self, file: File) -> State | None:
+        has_text = file.document is not None and not file.reason
+        try:
+            status = os.stat(file.path)
+        except OSError:
+            return "name_only" if file.reason == "placeholder" else "offline"
+        if disk.is_placeholder(status):
+            return "offline" if has_text else "name_only"
+        if (status.st_size, disk.mtime_ns(status)) != (file.size, file.mtime_ns):
+            return "changed"
+        if not has_text:
+            return "name_only"
+        return "changed" if file.pending == WAITING else None
+
+    def _is_offline(self, file: File) -> bool:
+        root = self.choices.root_of(file.path)
+        return disk.has_stub(file.path) or bool(root and self._root_is_offline(root))
+
+    def _root_is_offline(self, root: str) -> bool:
+        return disk.is_offline(root, self.choices.roots[root])

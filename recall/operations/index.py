@@ -1,0 +1,146 @@
+"""Which folders does an index run cover, and what does it report?"""
+
+import os
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from ..errors import BadArgument, DamagedIndex
+from ..indexing.report import Deadline, Report
+from ..indexing.run import OnProgress, run
+from ..paths import locate, shown, upwards, within
+from ..profile import Profile
+from ..results import IndexResult, RefusedRoot
+from ..store.choices import Choices, editing_choices, load_choices
+from ..store.database import database_path, discard
+from ..store.index import reading, writing
+from ..wording import listed
+from .gate import Gate
+
+_DEFAULT_ROOT = "~/Documents"
+
+
+@dataclass(slots=True)
+class Roots:
+    accepted: list[str] = field(default_factory=list)
+    refused: list[RefusedRoot] = field(default_factory=list)
+    absent: list[str] = field(default_factory=list)
+
+
+def prepare(profile: Profile, spellings: Sequence[str], rebuild: bool) -> Roots:
+    """Settle what to index. Done once, however many runs the work then takes."""
+    roots = _named_roots(profile, spellings) if spellings else _usual_roots(profile)
+    if rebuild:
+        _read_again(profile, roots)
+    return roots
+
+
+def _named_roots(profile: Profile, spellings: Sequence[str]) -> Roots:
+    """Remember the named paths. Naming a forgotten path, and only that, brings it back."""
+    roots = Roots()
+    with editing_choices(profile.data) as choices:
+        for spelling in spellings:
+            _admit(profile, choices, locate(spelling, profile.cwd), roots)
+    if roots.absent and not (roots.accepted or roots.refused):
+        raise BadArgument(f"There is no file or folder at {listed(roots.absent)}. Check the path.")
+    return roots
+
+
+def _usual_roots(profile: Profile) -> Roots:
+    """The remembered folders and the `roots` setting; else the documents folder."""
+    roots = Roots()
+    with editing_choices(profile.data) as choices:
+        spellings = profile.settings.roots or ([] if choices.roots else [_DEFAULT_ROOT])
+        for spelling in spellings:
+            path = locate(spelling, os.path.expanduser("~"))
+            if not choices.is_forgotten(os.path.realpath(path)):
+                _admit(profile, choices, path, roots)
+        roots.accepted = list(choices.roots)
+    if not (roots.accepted or roots.refused):
+        why = f"{listed(roots.absent)} does not exist" if roots.absent else "all were forgotten"
+        raise BadArgument(f"There is no folder to index ({why}). Name one with `path`.")
+    return roots
+
+
+def refresh(profile: Profile, unless_within_s: float) -> None:
+    """One bounded run over the remembered folders, if one is due."""
+    choices, settings = load_choices(profile.data), profile.settings
+    with reading(profile.data) as current:
+        meta = current.catalog.meta
+        is_stale = meta("partial") or not 0 <= time.time() - meta("last_refresh") < unless_within_s
+        owes_erasing = meta("erased") != choices.forgets and database_path(profile.data).exists()
+    if owes_erasing or (choices.roots and is_stale):
+        run(profile, choices.roots, Deadline(settings.refresh_budget_s), settings.refresh_max_files)
+
+
+def _read_again(profile: Profile, roots: Roots) -> None:
+    """Queue every file under the roots for extraction. A damaged index is replaced."""
+    try:
+        with writing(profile.data) as index:
+            index.check()
+            with index.transaction():
+                for root in roots.accepted:
+                    index.catalog.read_again(root)
+    except DamagedIndex:
+        discard(profile.data)
+
+
+def index(
+    profile: Profile,
+    roots: Roots,
+    budget_s: float,
+    max_files: int,
+    on_progress: OnProgress | None = None,
+) -> IndexResult:
+    started = time.monotonic()
+    report = Report()
+    if roots.accepted:
+        report = run(profile, roots.accepted, Deadline(budget_s), max_files, on_progress)
+    with reading(profile.data) as current:
+        files, chunks = current.catalog.count_files(), current.documents.count_passages()
+    result = IndexResult(
+        indexed=report.indexed,
+        unchanged=report.unchanged,
+        skipped=report.skip_reasons.total(),
+        removed=report.removed,
+        errors=report.errors,
+        refused=report.refused,
+        skipped_folders=report.skipped_folders,
+        skip_reasons=dict(report.skip_reasons.most_common()),
+        roots=[shown(root) for root in roots.accepted],
+        roots_refused=roots.refused,
+        roots_missing=[*Gate(profile).missing_roots, *roots.absent],
+        seconds=round(time.monotonic() - started, 2),
+        partial=report.partial,
+        files=files,
+        chunks=chunks,
+    )
+    if report.waiting_for_lock:
+        result["note"] = "Another index run is under way. Index again when it has ended."
+    elif report.partial:
+        result["note"] = "Work is left. Index again to go on; what is done can be searched now."
+    return result
+
+
+def _admit(profile: Profile, choices: Choices, path: str, roots: Roots) -> None:
+    resolved = os.path.realpath(path)
+    is_file = os.path.isfile(resolved)
+    if refusal := profile.policy.refusal(path, folder=not is_file):
+        roots.refused.append(RefusedRoot(path=shown(path), reason=refusal.sentence(path)))
+    elif resolved in choices.roots:
+        roots.accepted.append(resolved)
+    elif not (is_file or os.path.isdir(resolved)):
+        roots.absent.append(shown(path))
+    else:
+        choices.forgotten -= {path, resolved}
+        root = choices.root_of(resolved)
+        # A file that a remembered folder's walk finds anyway is no root of its own.
+        if not (is_file and root and not skipped_folder_above(profile, resolved, root)):
+            choices.roots[root := resolved] = os.stat(resolved).st_dev
+        roots.accepted.append(root)
+
+
+def skipped_folder_above(profile: Profile, path: str, root: str) -> str | None:
+    """The folder, if any, that keeps the walk from `root` from reaching `path`."""
+    between = [folder for folder in upwards(path) if folder != root and within(folder, root)]
+    return next((f for f in between if os.path.isdir(f) and profile.policy.skips(f)), None)

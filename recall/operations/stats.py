@@ -1,0 +1,122 @@
+"""What is in the index, what is not, and why?"""
+
+import os
+from collections import defaultdict
+from collections.abc import Iterable
+
+from ..indexing import disk
+from ..paths import locate, shown, within
+from ..policy import RULES, Refusal, is_litter
+from ..profile import Profile
+from ..reasons import FAILURES, explain
+from ..results import PathStatus, Stats, Tally
+from ..store.database import database_path
+from ..store.index import Index, reading
+from ..store.schema import WAITING, File
+from ..wording import listed, local_time, plural
+from .gate import Gate
+from .index import skipped_folder_above
+
+_SAMPLES = 5
+
+
+def stats(profile: Profile) -> Stats:
+    gate, db = Gate(profile), database_path(profile.data)
+    with reading(profile.data) as index:
+        catalog = index.catalog
+        reasons = catalog.count_reasons()
+        omitted = defaultdict(list)
+        for folder in catalog.folders_with_omissions():
+            for name, why in folder.omitted:
+                path = os.path.join(folder.path, name) if name else folder.path
+                if gate.choices.covers(path):
+                    omitted[why].append(path)
+        pending = {
+            "reading": catalog.count_waiting(),
+            "folders": len(catalog.unwalked()),
+            "erasing": int(catalog.meta("erased") != gate.choices.forgets and db.exists()),
+        }
+
+        def tally_files(files: Iterable[File]) -> Tally:
+            return _tally([f.path for f in files if gate.choices.covers(f.path, f.target)])
+
+        last_index = catalog.meta("last_index")
+        return Stats(
+            files=catalog.count_files(),
+            chunks=index.documents.count_passages(),
+            skipped_files=sum(reasons.values()),
+            skip_reasons=reasons,
+            failed={r: tally_files(catalog.files_with_reason(r)) for r in reasons if r in FAILURES},
+            partly_read=tally_files(catalog.files_with_gaps()),
+            refused={why: _tally(paths) for why, paths in omitted.items() if why in RULES},
+            skipped_folders={why: _tally(p) for why, p in omitted.items() if why not in RULES},
+            pending={waits_for: count for waits_for, count in pending.items() if count},
+            last_index=local_time(last_index) if last_index else None,
+            roots=[shown(root) for root in gate.choices.roots],
+            roots_missing=gate.missing_roots,
+            forgotten=[shown(path) for path in sorted(gate.choices.forgotten)[:50]],
+            db=shown(str(db)),
+            ocr={"engine": None},
+            semantic={"enabled": False},
+        )
+
+
+def path_status(profile: Profile, spelling: str) -> PathStatus:
+    path = locate(spelling, profile.cwd)
+    with reading(profile.data) as index:
+        status, reason = _judge(profile, index, path)
+    return PathStatus(path=shown(path), status=status, reason=reason)
+
+
+def _judge(profile: Profile, index: Index, path: str) -> tuple[str, str]:
+    gate = Gate(profile)
+    is_folder = os.path.isdir(path)
+    if refusal := profile.policy.refusal(path, folder=is_folder):
+        return "refused", refusal.sentence(path)
+    file = index.catalog.file(path)
+    if not file:
+        file = index.catalog.file(path := os.path.realpath(path))
+    if gate.choices.is_forgotten(path):
+        forgotten = shown(gate.choices.nearest(path) or path)
+        return "forgotten", f"{forgotten} was forgotten. Index that very path to bring it back."
+    if file and gate.admits(file):
+        return _judge_known(index, gate, file)
+    root = gate.choices.root_of(path)
+    if root and shown(root) in gate.missing_roots:
+        return "offline", f"{shown(root)} is missing or unmounted; its files are kept as they were."
+    if not (os.path.exists(path) or disk.has_stub(path)):
+        return "missing", "There is no file or folder at this path."
+    if not (is_folder or os.path.isfile(path) or disk.has_stub(path)):
+        return "refused", Refusal("not_a_regular_file").sentence(path)
+    if not root:
+        inside = [shown(root) for root in gate.choices.roots if within(root, path)]
+        only = f" Inside it, only these are indexed: {listed(inside)}." if inside else ""
+        return "outside", f"It is not in a remembered folder. Index it to make it findable.{only}"
+    if skipped := skipped_folder_above(profile, path, root):
+        return "skipped", f"The walk skips {shown(skipped)}. Name that folder to index it."
+    if is_folder:
+        files = sum(1 for _ in index.catalog.files_under(path))
+        return "folder", f"This folder is indexed, with {plural(files, 'file')}."
+    if is_litter(os.path.basename(path)):
+        return "skipped", "It is a lock file or a file manager's own, not a document."
+    return "pending", "No index run has seen it yet. The next one will."
+
+
+def _judge_known(index: Index, gate: Gate, file: File) -> tuple[str, str]:
+    state = gate.state(file)
+    if state == "offline":
+        return state, "It cannot be reached now, and is findable as it was last read."
+    if state == "changed":
+        return state, "It has changed since it was read. The next index run reads it again."
+    if file.reason:
+        return "name_only", f"Only its name is findable: {explain(file.reason, file.detail)}."
+    stored = index.documents.get(file.document or 0)
+    if file.pending == WAITING or not stored:
+        return "pending", "Its name is findable, and it is waiting to be read."
+    if stored.gaps:
+        return "partly_read", f"Its text is findable, except for: {listed(stored.gaps, 20)}."
+    return "indexed", f"Its name and its {plural(stored.characters, 'character')} are findable."
+
+
+def _tally(paths: list[str]) -> Tally:
+    return Tally(count=len(paths), samples=[shown(path) for path in paths[:_SAMPLES]])

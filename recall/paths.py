@@ -1,0 +1,74 @@
+"""Which file does this spelling mean, and how is a path shown? Paths are absolute strings."""
+
+import os
+import re
+import sys
+import unicodedata
+from collections.abc import Iterator
+
+from .errors import BadArgument
+
+_UNDECODABLE = re.compile("[\ud800-\udfff]")
+_LONGEST_PATH = 32_768
+
+
+def shown(path: str) -> str:
+    """The path as valid text. Bytes of a name in another encoding appear as `%E9`."""
+    return _UNDECODABLE.sub(lambda found: f"%{ord(found[0]) & 0xFF:02X}", path)
+
+
+def folded(path: str) -> str:
+    """The form in which paths are compared when case, accents' form and slashes must not matter."""
+    if not path.isascii():
+        path = unicodedata.normalize("NFC", shown(path))
+    return path.casefold().replace("\\", "/")
+
+
+def within(path: str, folder: str, separator: str = os.sep) -> bool:
+    """Whether `path` is `folder` or below it. `/a/docs-private` is not within `/a/docs`."""
+    return path == folder or path.startswith(folder.rstrip(separator) + separator)
+
+
+def upwards(path: str) -> Iterator[str]:
+    """The path, then each folder above it."""
+    yield path
+    while (parent := os.path.dirname(path)) != path:
+        yield (path := parent)
+
+
+def looks_like_path(text: str) -> bool:
+    """Whether something typed in a chat is a path, rather than words to search for."""
+    starts = ("/", "~/", "~\\", "./", ".\\", "../", "..\\")
+    return text in ("~", ".") or text.startswith(starts) or os.path.isabs(text)
+
+
+def locate(spelling: str, cwd: str | None = None) -> str:
+    """The path as the disk spells it, with links resolved in every part but the last."""
+    if not spelling.strip() or "\0" in spelling or len(spelling) > _LONGEST_PATH:
+        raise BadArgument(f"{spelling[:80]!r} is not a path. Give a file or folder.")
+    try:
+        path = os.path.join(cwd or os.getcwd(), os.path.expanduser(spelling))
+        os.fsencode(path)
+    except (OSError, UnicodeError):
+        raise BadArgument(f"{shown(spelling)} is not a usable path. Give it in full.") from None
+    drive, rest = os.path.splitdrive(path)
+    found = drive + os.sep
+    for name in filter(None, rest.replace(os.altsep or os.sep, os.sep).split(os.sep)):
+        folder = os.path.realpath(found)
+        found = os.path.normpath(os.path.join(folder, _name_on_disk(folder, name)))
+    return found
+
+
+def _name_on_disk(folder: str, name: str) -> str:
+    exists = os.path.lexists(os.path.join(folder, name))
+    # Elsewhere a name also opens in another case, and one file must not get two spellings.
+    if (exists and sys.platform == "linux") or (not exists and name.isascii() and "%" not in name):
+        return name
+    try:
+        names = os.listdir(folder)
+    except OSError:
+        return name
+    if name in names:
+        return name
+    same = folded if exists else lambda each: unicodedata.normalize("NFC", shown(each))
+    return next((each for each in sorted(names) if same(each) == same(name)), name)

@@ -1,0 +1,142 @@
+"""May this path be read, and if not, why?
+
+The rules apply to the resolved path, ignoring case, in this order:
+
+1. Hermes's own folders, and virtual filesystems.
+2. The home's application data, except the cloud drives kept there.
+3. Folders of credentials, at any depth.
+4. Names of credentials.
+5. The user's `excludes`.
+
+A setting can only add to them.
+"""
+
+import fnmatch
+import os
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from .errors import Refused
+from .paths import folded, shown, within
+from .secret_names import is_secret_name
+
+_VIRTUAL = ("/proc", "/sys", "/dev")
+_APPLICATION_DATA = ("Library", "AppData", ".local")
+_CLOUD_DRIVES = ("Library/Mobile Documents", "Library/CloudStorage")
+_SECRET_FOLDERS = re.compile(
+    r"/(\.ssh|\.gnupg|\.aws|\.azure|\.kube|\.docker|\.password-store|\.mozilla|\.pki"
+    r"|\.config/(gh|gcloud|op|rclone|github-copilot|google-chrome|chromium|bravesoftware)"
+    r"|\.?(secrets|credentials|passwords|keyrings|keychains)|[^/]*\.(opvault|agilekeychain))/"
+)
+_SKIPPED_FOLDERS = frozenset(
+    "node_modules .git .venv __pycache__ dist build target .cache library appdata .local .trash"
+    " site-packages .hg .svn .tox .trashes $recycle.bin".split()
+)
+# Lock files of Office and LibreOffice, and what file managers leave behind.
+_LITTER = re.compile(r"~\$|\.~lock\.|\._|(\.ds_store|thumbs\.db|desktop\.ini)$", re.IGNORECASE)
+
+RULES = {
+    "hermes_home": "it is inside Hermes's own folder, which holds keys, sessions and this index",
+    "virtual_filesystem": "it is on a virtual filesystem",
+    "application_data": "it is in the home folder's application data",
+    "secret_folder": "it is in a folder that holds credentials",
+    "secret_name": "its name says that it holds a credential",
+    "excluded": "it matches the excludes setting",
+    "not_a_regular_file": "it is not a regular file",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Refusal:
+    rule: str
+
+    def sentence(self, path: str) -> str:
+        return f"recall does not read {shown(path)}: {RULES[self.rule]}."
+
+
+class PathPatterns:
+    """A user's globs or substrings. A glob that matches a folder covers all that is in it."""
+
+    def __init__(self, patterns: Iterable[str]) -> None:
+        parts = [part for pattern in patterns for part in self._expressions(pattern.strip())]
+        self._expression = re.compile("|".join(parts)) if parts else None
+
+    def match(self, path: str) -> bool:
+        return bool(self._expression and self._expression.search(folded(path) + "/"))
+
+    @staticmethod
+    def _expressions(pattern: str) -> Iterable[str]:
+        pattern = os.path.expanduser(pattern)
+        # Paths arrive resolved, so a pattern that goes through a link must be resolved too.
+        spellings = {pattern, os.path.realpath(pattern)} if os.path.isabs(pattern) else {pattern}
+        for spelling in map(folded, spellings):
+            yield re.escape(spelling)
+            if re.search(r"[*?[]", spelling):
+                glob = spelling.replace("**/", "*").strip("/")
+                yield "(?:^|/)" + fnmatch.translate(f"{glob}/*")
+                yield "(?:^|/)" + fnmatch.translate(f"{glob.removesuffix('/**')}/*")
+
+
+class Policy:
+    def __init__(self, hermes_folders: Iterable[Path], excludes: Iterable[str] = ()) -> None:
+        home = Path.home()
+        self._home = os.path.realpath(home)
+        self._hermes = _forms(hermes_folders)
+        self._application_data = _forms(home / name for name in _APPLICATION_DATA)
+        self._cloud_drives = _forms(home / name for name in _CLOUD_DRIVES)
+        self._excludes = PathPatterns(excludes)
+
+    def refusal(self, path: str, *, folder: bool = False) -> Refusal | None:
+        """The verdict on any path. A link must pass both as it is named and as it resolves."""
+        resolved = os.path.realpath(path)
+        verdict = self.refusal_of_resolved(resolved, folder=folder)
+        if verdict or resolved == path:
+            return verdict
+        return self._refusal_by_name(path, folder)
+
+    def admit(self, path: str) -> str:
+        """The resolved path of a file that may be read."""
+        if refusal := self.refusal(path):
+            raise Refused(refusal.sentence(path))
+        return os.path.realpath(path)
+
+    def refusal_of_resolved(self, path: str, *, folder: bool = False) -> Refusal | None:
+        """`refusal` for a caller who knows that the path holds no link. It touches no disk."""
+        key = folded(path)
+        if _under(key, self._hermes):
+            return Refusal("hermes_home")
+        if _under(key, _VIRTUAL):
+            return Refusal("virtual_filesystem")
+        if _under(key, self._application_data) and not _under(key, self._cloud_drives):
+            return Refusal("application_data")
+        return self._refusal_by_name(path, folder)
+
+    def skips(self, folder: str) -> bool:
+        """Whether a walk passes this folder by. Naming it as a root still indexes it."""
+        parent, name = os.path.split(folder)
+        # Hidden folders at the top of the home belong to programs, and are full of their tokens.
+        return name.casefold() in _SKIPPED_FOLDERS or (name[:1] == "." and parent == self._home)
+
+    def _refusal_by_name(self, path: str, folder: bool) -> Refusal | None:
+        if _SECRET_FOLDERS.search(folded(path) + ("/" if folder else "")):
+            return Refusal("secret_folder")
+        if not folder and is_secret_name(os.path.basename(path)):
+            return Refusal("secret_name")
+        if self._excludes.match(path):
+            return Refusal("excluded")
+        return None
+
+
+def is_litter(name: str) -> bool:
+    """Whether this file is no document at all, and not worth reporting."""
+    return bool(_LITTER.match(name))
+
+
+def _forms(folders: Iterable[Path]) -> set[str]:
+    return {folded(form) for each in set(folders) for form in (str(each), os.path.realpath(each))}
+
+
+def _under(key: str, folders: Iterable[str]) -> bool:
+    return any(within(key, folder, "/") for folder in folders)

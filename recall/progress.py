@@ -1,0 +1,27 @@
+"""How far has indexing got? A bar on a terminal; elsewhere only a word if it has to wait."""
+
+import sys
+from typing import Self
+
+from tqdm import tqdm
+
+from .indexing.report import Report
+
+
+class ProgressBar:
+    def __enter__(self) -> Self:
+        self._bar = tqdm(desc="Looking", unit=" files", disable=None, leave=False)
+        self._said_waiting = False
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self._bar.close()
+
+    def show(self, report: Report) -> None:
+        if report.waiting_for_lock and not self._said_waiting:
+            self._said_waiting = True
+            tqdm.write("Another index run is under way. Waiting for it to end.", file=sys.stderr)
+        if report.to_read and report.to_read != self._bar.total:
+            self._bar.set_description("Reading", refresh=False)
+            self._bar.reset(total=report.to_read)
+        self._bar.update((report.read if report.to_read else report.seen) - self._bar.n)

@@ -1,0 +1,27 @@
+"""Why is a file findable by its name only? Each reason has a code and words for a person."""
+
+REASONS = {
+    "scan": "it is a scan, with no text layer",
+    "picture": "it is a picture",
+    "encrypted": "it needs a password",
+    "damaged": "it is damaged, or is not what its extension says",
+    "too_large": "it is too large",
+    "unknown_type": "recall has no reader for this kind of file",
+    "empty": "it holds no text",
+    "placeholder": "it is kept in the cloud only; download it and it will be read",
+    "no_access": "the system would not let it be read",
+    "missing_library": "a library that reads it is not installed",
+    "timeout": "reading it took too long",
+    "memory": "reading it took too much memory",
+    "crashed": "its reader crashed",
+}
+
+# These say that something went wrong, rather than that the file has no text for us.
+FAILURES = frozenset({"damaged", "no_access", "missing_library", "timeout", "memory", "crashed"})
+
+# These can pass without the file changing, so every run tries again.
+PASSING = frozenset({"no_access", "missing_library"})
+
+
+def explain(reason: str, detail: str = "") -> str:
+    return REASONS.get(reason, reason) + (f" ({detail})" if detail else "")

@@ -1,0 +1,107 @@
+"""How does a result read for a person? Shared by the command line and `/recall`."""
+
+import re
+from collections.abc import Iterator
+
+from .policy import RULES
+from .text.passages import printable
+from .tools import Result
+from .wording import counted, listed, plural
+
+_BOLD, _DIM, _MATCH = "1", "2", "1;33"
+_STATES = {"offline": "offline", "changed": "changed since it was read", "name_only": "name only"}
+_LEFT_OUT = {
+    "skipped_folder": "Folders skipped (name one to index it)",
+    "linked_folder": "Links to other folders, not followed (name one to index it)",
+    "unreadable": "Could not be listed",
+}
+
+
+def render(verb: str, result: Result, *, colour: bool = False) -> str:
+    if "error" in result:
+        return _line(result["error"])
+    if verb == "open":
+        return str(result["text"])
+    if verb == "search":
+        lines = list(_search(result, colour))
+    else:
+        describe = {"index": _index, "stats": _stats, "forget": _forget}[verb]
+        lines = [_line(line) for line in describe(result)]
+    if "note" in result:
+        lines.append(_line(result["note"]))
+    return "\n".join(lines).strip()
+
+
+def _line(text: str) -> str:
+    """A file's name may hold line breaks and terminal escapes."""
+    return printable(text).replace("\n", " ")
+
+
+def _search(result: Result, colour: bool) -> Iterator[str]:
+    def styled(text: str, style: str) -> str:
+        return f"\x1b[{style}m{text}\x1b[0m" if colour else text
+
+    for number, hit in enumerate(result["results"], 1):
+        facts = filter(None, [hit["where"], hit["modified"][:10], _STATES.get(hit.get("state"))])
+        yield f"{number}. {styled(_line(hit['path']), _BOLD)}"
+        yield "   " + styled(" · ".join(facts), _DIM)
+        yield "   " + re.sub(r"\[[^][]+\]", lambda match: styled(match[0], _MATCH), hit["snippet"])
+        if "copies" in hit:
+            yield "   " + styled(_line(f"Also at {listed(hit['copies'], 3)}"), _DIM)
+        if "note" in hit:
+            yield "   " + styled(hit["note"], _DIM)
+        yield ""
+
+
+def _index(result: Result) -> Iterator[str]:
+    for root in result["roots_refused"]:
+        yield root["reason"]
+    if not result["roots"]:
+        return
+    names = "unchanged", "skipped", "removed", "refused", "errors"
+    others = counted({name: result[name] for name in names if result[name]})
+    took = f"Indexed {plural(result['indexed'], 'file')} in {result['seconds']:.1f} s"
+    yield f"{took} ({others})." if others else f"{took}."
+    if result["skip_reasons"]:
+        yield f"Skipped, and findable by name only: {counted(result['skip_reasons'])}."
+    if result["skipped_folders"]:
+        yield f"Passed over {plural(result['skipped_folders'], 'folder')}; stats lists them."
+    if result["roots_missing"]:
+        yield f"Missing or offline: {listed(result['roots_missing'])}."
+    yield f"The index has {plural(result['files'], 'file')}, {plural(result['chunks'], 'passage')}."
+
+
+def _stats(result: Result) -> Iterator[str]:
+    if "status" in result:
+        yield f"{result['path']}: {result['status'].replace('_', ' ')}"
+        yield result["reason"]
+        return
+    yield f"{plural(result['files'], 'file')}, {plural(result['chunks'], 'passage')}."
+    yield f"Folders: {listed(result['roots'], 20) or 'none yet'}"
+    facts = {
+        "Missing or offline": listed(result["roots_missing"]),
+        "Forgotten": listed(result["forgotten"]),
+        "Pending": counted(result["pending"]),
+        "Findable by name only": counted(result["skip_reasons"]),
+        **{f"Failed ({why})": _tally(tally) for why, tally in result["failed"].items()},
+        "Partly read": _tally(result["partly_read"]),
+        **{f"Refused, as {RULES[rule]}": _tally(t) for rule, t in result["refused"].items()},
+        **{_LEFT_OUT[why]: _tally(tally) for why, tally in result["skipped_folders"].items()},
+        "Last indexed": result["last_index"],
+        "Index": result["db"],
+    }
+    yield from (f"{label}: {fact}" for label, fact in facts.items() if fact)
+
+
+def _tally(tally: Result) -> str:
+    samples = tally["samples"][:3]
+    more = tally["count"] - len(samples)
+    return ", ".join(samples) + (f" and {more:,} more" if more else "")
+
+
+def _forget(result: Result) -> Iterator[str]:
+    forgot = plural(result["files_removed"], "file")
+    if result.get("cleared"):
+        yield f"Forgot {forgot} and the remembered folders."
+    else:
+        yield f"Forgot {forgot}. The index has {plural(result['files_remaining'], 'file')} left."

@@ -1,0 +1,100 @@
+"""What do the five operations return? These are the tools' JSON results too."""
+
+from typing import Literal, NotRequired, TypedDict
+
+State = Literal["offline", "changed", "name_only"]
+
+
+class RefusedRoot(TypedDict):
+    path: str
+    reason: str
+
+
+class IndexResult(TypedDict):
+    indexed: int
+    unchanged: int
+    skipped: int
+    removed: int
+    errors: int
+    refused: int
+    skipped_folders: int
+    skip_reasons: dict[str, int]
+    roots: list[str]
+    roots_refused: list[RefusedRoot]
+    roots_missing: list[str]
+    seconds: float
+    partial: bool
+    files: int
+    chunks: int
+    note: NotRequired[str]
+
+
+class Hit(TypedDict):
+    path: str
+    name: str
+    modified: str
+    score: float
+    snippet: str
+    chunk: int
+    where: str
+    offset: int
+    copies: NotRequired[list[str]]
+    state: NotRequired[State]
+    note: NotRequired[str]
+
+
+class SearchResult(TypedDict):
+    query: str
+    count: int
+    indexed_files: int
+    results: list[Hit]
+    note: NotRequired[str]
+
+
+class OpenResult(TypedDict):
+    path: str
+    text: str
+    offset: int
+    returned: int
+    chars_total: int
+    truncated: bool
+    next_offset: int | None
+    where: str
+    note: NotRequired[str]
+
+
+class Tally(TypedDict):
+    count: int
+    samples: list[str]
+
+
+class Stats(TypedDict):
+    files: int
+    chunks: int
+    skipped_files: int
+    skip_reasons: dict[str, int]
+    failed: dict[str, Tally]
+    partly_read: Tally
+    refused: dict[str, Tally]
+    skipped_folders: dict[str, Tally]
+    pending: dict[str, int]
+    last_index: str | None
+    roots: list[str]
+    roots_missing: list[str]
+    forgotten: list[str]
+    db: str
+    ocr: dict[str, object]
+    semantic: dict[str, object]
+
+
+class PathStatus(TypedDict):
+    path: str
+    status: str
+    reason: str
+
+
+class ForgetResult(TypedDict):
+    files_removed: int
+    files_remaining: int
+    cleared: NotRequired[bool]
+    note: NotRequired[str]

@@ -1,0 +1,185 @@
+"""Which files and folders does the index know, and in what state?"""
+
+import json
+import os
+import sqlite3
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from ..paths import folded, shown
+from ..text.words import name_terms
+from .database import under
+from .schema import READ, WAITING, Entry, File, Folder
+
+_FILE = "id, path, target, size, mtime_ns, recipe, pending, document, reason, detail"
+_UNDER = "(path = ? OR (path > ? AND path < ?))"
+
+
+class Catalog:
+    def __init__(self, db: sqlite3.Connection) -> None:
+        self._db = db
+
+    def meta(self, key: str) -> float:
+        row = self._db.execute("SELECT value FROM meta WHERE key = ?", [key]).fetchone()
+        return row[0] if row else 0
+
+    def set_meta(self, key: str, value: float) -> None:
+        self._db.execute("INSERT OR REPLACE INTO meta VALUES (?, ?)", [key, value])
+
+    # Reading
+
+    def file(self, path: str) -> File | None:
+        return next(self._files("path = ?", os.fsencode(path)), None)
+
+    def files_in(self, folder: str) -> Iterator[File]:
+        return self._files("folder = (SELECT id FROM folders WHERE path = ?)", os.fsencode(folder))
+
+    def files_under(self, path: str) -> Iterator[File]:
+        return self._files(_UNDER, *under(path))
+
+    def files_of(self, documents: Iterable[int], files: Iterable[int]) -> Iterator[File]:
+        """The files with these ids, and every path of these documents."""
+        listed = "IN (SELECT value FROM json_each(?))"
+        ids = json.dumps(list(documents)), json.dumps(list(files))
+        return self._files(f"document {listed} OR id {listed}", *ids)
+
+    def all_files(self) -> Iterator[File]:
+        return self._files("1")
+
+    def newest_files(self, substrings: list[str]) -> Iterator[File]:
+        """Those with all these in their folded path; first, those with them in their name."""
+        name = "substr(folded, length(rtrim(folded, replace(folded, '/', ''))))"
+        in_path = " AND ".join(["1", *["instr(folded, ?)"] * len(substrings)])
+        in_name = in_path.replace("folded", name)
+        order = f"ORDER BY {in_name} AND 1 DESC, mtime_ns DESC"
+        return self._files(f"{in_path} {order}", *substrings, *substrings)
+
+    def pending_files(self) -> Iterator[File]:
+        """In the order to read them: the newest first, and second tries last."""
+        return self._files("pending > 0 ORDER BY pending, mtime_ns DESC")
+
+    def count_files(self) -> int:
+        return int(self._db.execute("SELECT count(*) FROM files").fetchone()[0])
+
+    def count_waiting(self) -> int:
+        query = f"SELECT count(*) FROM files WHERE pending > 0 AND pending = {WAITING}"
+        return int(self._db.execute(query).fetchone()[0])
+
+    def count_reasons(self) -> dict[str, int]:
+        query = "SELECT reason, count(*) FROM files WHERE reason != '' GROUP BY 1 ORDER BY 2 DESC"
+        return dict(self._db.execute(query))
+
+    def files_with_reason(self, reason: str) -> Iterator[File]:
+        return self._files("reason = ? ORDER BY path", reason)
+
+    def files_with_gaps(self) -> Iterator[File]:
+        return self._files("document IN (SELECT id FROM documents WHERE gaps != '[]')")
+
+    def folder(self, path: str) -> Folder | None:
+        return next(self._folders("path = ?", os.fsencode(path)), None)
+
+    def folders_under(self, path: str) -> Iterator[Folder]:
+        return self._folders(_UNDER, *under(path))
+
+    def all_folders(self) -> Iterator[Folder]:
+        return self._folders("1")
+
+    def folders_with_omissions(self) -> Iterator[Folder]:
+        return self._folders("omitted != '[]' ORDER BY path")
+
+    def unwalked(self) -> list[str]:
+        """The folders that a walk had still to list when its time ran out."""
+        return [os.fsdecode(path) for (path,) in self._db.execute("SELECT path FROM unwalked")]
+
+    # Writing, inside the caller's transaction
+
+    def set_unwalked(self, paths: Iterable[str]) -> None:
+        self._db.execute("DELETE FROM unwalked")
+        rows = [[os.fsencode(path)] for path in set(paths)]
+        self._db.executemany("INSERT INTO unwalked VALUES (?)", rows)
+
+    def save_folder(self, folder: Folder, entries: Iterable[Entry]) -> None:
+        """Record a folder, and those of its files that are new or changed."""
+        known = self.folder(folder.path)
+        row = os.fsencode(folder.path), folder.label, *map(json.dumps, folder[2:])
+        [(folder_id,)] = self._db.execute(
+            "INSERT INTO folders VALUES (NULL, ?, ?, ?, ?) ON CONFLICT (path) DO UPDATE SET"
+            " label = excluded.label, subfolders = excluded.subfolders, omitted = excluded.omitted"
+            " RETURNING id",
+            row,
+        )
+        if known and known.label != folder.label:
+            self.index_names(known._replace(label=folder.label))
+        label_terms = name_terms(folder.label)
+        for entry in entries:
+            self._save_file(folder_id, label_terms, entry)
+
+    def index_names(self, folder: Folder) -> None:
+        label_terms = name_terms(folder.label)
+        for file in list(self.files_in(folder.path)):
+            self._index_name(file.id, file.path, label_terms)
+
+    def record_reading(self, file: File) -> None:
+        self._db.execute(
+            "UPDATE files SET size = :size, mtime_ns = :mtime_ns, pending = :pending,"
+            " document = :document, reason = :reason, detail = :detail WHERE id = :id",
+            file._asdict(),
+        )
+
+    def read_again(self, root: str) -> None:
+        """Have every file under `root` extracted afresh. Its old text serves until then."""
+        self._db.execute(
+            f"UPDATE documents SET digest = NULL WHERE id IN"
+            f" (SELECT document FROM files WHERE {_UNDER})",
+            under(root),
+        )
+        self._db.execute(
+            f"UPDATE files SET pending = {WAITING} WHERE recipe != '' AND {_UNDER}", under(root)
+        )
+
+    def remove_files(self, files: Iterable[File]) -> None:
+        rows = [[file.id] for file in files]
+        self._db.executemany("DELETE FROM files WHERE id = ?", rows)
+        self._db.executemany("DELETE FROM name_terms WHERE rowid = ?", rows)
+
+    def remove_folders(self, folders: Iterable[Folder]) -> None:
+        """Those that still hold a file stay."""
+        self._db.executemany(
+            "DELETE FROM folders WHERE path = ?"
+            " AND NOT EXISTS (SELECT 1 FROM files WHERE folder = folders.id)",
+            [[os.fsencode(folder.path)] for folder in folders],
+        )
+
+    def _save_file(self, folder_id: int, label_terms: str, entry: Entry) -> None:
+        path, target = os.fsencode(entry.path), os.fsencode(entry.target)
+        state = target, *entry[2:], READ if entry.reason else WAITING
+        # A changed file keeps its old text until it has been read again.
+        changed = self._db.execute(
+            "UPDATE files SET target = ?, size = ?, mtime_ns = ?, recipe = ?, reason = ?,"
+            " detail = ?, pending = ?, document = iif(?, NULL, document) WHERE path = ?",
+            [*state, bool(entry.reason), path],
+        )
+        if not changed.rowcount:
+            added = self._db.execute(
+                "INSERT INTO files (target, size, mtime_ns, recipe, reason, detail, pending,"
+                " path, folded, folder) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                [*state, path, folded(entry.path), folder_id],
+            )
+            self._index_name(added.lastrowid, entry.path, label_terms)
+
+    def _index_name(self, file_id: int | None, path: str, label_terms: str) -> None:
+        self._db.execute(
+            "INSERT OR REPLACE INTO name_terms (rowid, name, folder) VALUES (?, ?, ?)",
+            [file_id, name_terms(shown(os.path.basename(path))), label_terms],
+        )
+
+    def _files(self, condition: str, *values: Any) -> Iterator[File]:
+        rows = self._db.execute(f"SELECT {_FILE} FROM files WHERE {condition}", values)
+        for file_id, path, target, *rest in rows:
+            yield File(file_id, os.fsdecode(path), os.fsdecode(target), *rest)
+
+    def _folders(self, condition: str, *values: Any) -> Iterator[Folder]:
+        query = f"SELECT path, label, subfolders, omitted FROM folders WHERE {condition}"
+        for path, label, subfolders, omitted in self._db.execute(query, values):
+            left_out = [(name, why) for name, why in json.loads(omitted)]
+            yield Folder(os.fsdecode(path), label, json.loads(subfolders), left_out)

@@ -1,0 +1,161 @@
+"""How does a document's text get into the index, back out, and off the disk?"""
+
+import json
+import sqlite3
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from ..text.passages import Passage
+from . import blocks
+from .schema import PASSAGE_BITS, Content
+
+_FULL_TEXT_TABLES = ("passage_terms", "name_terms")
+
+
+class Stored(NamedTuple):
+    id: int
+    characters: int
+    reason: str
+    detail: str
+    gaps: list[str]
+
+
+class Documents:
+    """Methods that write expect the caller's transaction, unless they say otherwise."""
+
+    def __init__(self, db: sqlite3.Connection) -> None:
+        self._db = db
+
+    def keys(self) -> set[tuple[bytes, str]]:
+        """The digest and recipe of everything that need not be extracted again."""
+        return set(self._db.execute("SELECT digest, recipe FROM documents WHERE digest NOT NULL"))
+
+    def find(self, digest: bytes, recipe: str) -> Stored | None:
+        return self._one("digest = ? AND recipe = ?", digest, recipe)
+
+    def get(self, document: int) -> Stored | None:
+        return self._one("id = ?", document)
+
+    def count_passages(self) -> int:
+        """How many passages can be searched."""
+        row = self._db.execute("SELECT value FROM meta WHERE key = 'passages'").fetchone()
+        return int(row[0]) if row else 0
+
+    def passage(self, passage_id: int) -> Passage:
+        query = "SELECT id, data FROM blocks WHERE id <= ? ORDER BY id DESC LIMIT 1"
+        first, block = self._db.execute(query, [passage_id]).fetchone()
+        return blocks.unpack(block)[int(passage_id - first)]
+
+    def blocks(self, document: int) -> list[bytes]:
+        query = "SELECT data FROM blocks WHERE id >= ? AND id < ? ORDER BY id"
+        return [block for (block,) in self._db.execute(query, _id_range(document))]
+
+    def add(self, digest: bytes, recipe: str, content: Content) -> Stored:
+        [(document,)] = self._db.execute(
+            "INSERT INTO documents VALUES (NULL, ?, ?, ?, ?, NULL, ?, ?, ?) RETURNING id",
+            [
+                *(digest, recipe, content.characters, len(content.terms)),
+                *(content.reason, content.detail, json.dumps(content.gaps)),
+            ],
+        )
+        rows = [((document << PASSAGE_BITS) + first, block) for first, block in content.blocks]
+        self._db.executemany("INSERT INTO blocks VALUES (?, ?)", rows)
+        self._post(document, content.terms)
+        return Stored(document, content.characters, content.reason, content.detail, content.gaps)
+
+    def unused(self) -> list[int]:
+        """Documents that no path points at."""
+        query = (
+            "SELECT id FROM documents"
+            " WHERE NOT EXISTS (SELECT 1 FROM files WHERE document = documents.id)"
+        )
+        return [document for (document,) in self._db.execute(query)]
+
+    def remove_if_unused(self, document: int) -> None:
+        removed = self._db.execute(
+            "DELETE FROM documents WHERE id = :value"
+            " AND NOT EXISTS (SELECT 1 FROM files WHERE document = :value) RETURNING checksum",
+            {"value": document},
+        ).fetchall()
+        for (checksum,) in removed:
+            if checksum is not None:
+                self._unpost(document, checksum)
+            self._db.execute("DELETE FROM blocks WHERE id >= ? AND id < ?", _id_range(document))
+
+    def unposted(self) -> list[int]:
+        """Documents whose text is stored and whose terms are not in the index."""
+        query = "SELECT id FROM documents WHERE checksum IS NULL"
+        return [document for (document,) in self._db.execute(query)]
+
+    def post_again(self, document: int) -> None:
+        query = "SELECT 1 FROM documents WHERE id = ? AND checksum IS NULL"
+        if self._db.execute(query, [document]).fetchone():
+            self._post(document, self._terms(document))
+
+    def unpost_all(self) -> None:
+        self._db.execute("INSERT INTO passage_terms (passage_terms) VALUES ('delete-all')")
+        self._db.execute("UPDATE documents SET checksum = NULL")
+        self._db.execute("DELETE FROM meta WHERE key = 'passages'")
+
+    def merge_some(self) -> bool:
+        """One step of dropping deleted terms from the index. False once none is left."""
+        before = self._db.total_changes
+        for table in _FULL_TEXT_TABLES:
+            self._db.execute(f"INSERT INTO {table} ({table}, rank) VALUES ('merge', -500)")
+        # Each command counts as one change even when it finds nothing to do.
+        return self._db.total_changes - before > len(_FULL_TEXT_TABLES)
+
+    def scrub_files(self) -> bool:
+        """Rewrite the database and empty its log, outside any transaction.
+
+        `secure_delete` would not do: pages that SQLite rearranges keep scraps of old rows.
+        False if a reader still holds the log open.
+        """
+        self._db.execute("VACUUM")
+        return not self._db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]
+
+    def _post(self, document: int, terms: list[tuple[str, str]]) -> None:
+        self._db.executemany(
+            "INSERT INTO passage_terms (rowid, heading, body) VALUES (?, ?, ?)",
+            _numbered(document, terms),
+        )
+        update = "UPDATE documents SET checksum = ? WHERE id = ?"
+        self._db.execute(update, [blocks.checksum(terms), document])
+        self._count(len(terms))
+
+    def _unpost(self, document: int, checksum: int) -> None:
+        # A contentless table must be told the very terms that went in, or it is corrupted. If
+        # they come out otherwise now (say the stemmer was upgraded), all terms are made afresh.
+        terms = self._terms(document)
+        if blocks.checksum(terms) != checksum:
+            self.unpost_all()
+            return
+        self._db.executemany(
+            "INSERT INTO passage_terms (passage_terms, rowid, heading, body)"
+            " VALUES ('delete', ?, ?, ?)",
+            _numbered(document, terms),
+        )
+        self._count(-len(terms))
+
+    def _terms(self, document: int) -> list[tuple[str, str]]:
+        return blocks.terms_of(p for block in self.blocks(document) for p in blocks.unpack(block))
+
+    def _count(self, passages: int) -> None:
+        self._db.execute(
+            "INSERT INTO meta VALUES ('passages', :value)"
+            " ON CONFLICT (key) DO UPDATE SET value = value + :value",
+            {"value": passages},
+        )
+
+    def _one(self, condition: str, *values: object) -> Stored | None:
+        query = f"SELECT id, characters, reason, detail, gaps FROM documents WHERE {condition}"
+        row = self._db.execute(query, values).fetchone()
+        return Stored(row[0], row[1], row[2], row[3], json.loads(row[4])) if row else None
+
+
+def _id_range(document: int) -> tuple[int, int]:
+    return document << PASSAGE_BITS, (document + 1) << PASSAGE_BITS
+
+
+def _numbered(document: int, terms: list[tuple[str, str]]) -> Iterator[tuple[int, str, str]]:
+    return ((row_id, *row) for row_id, row in enumerate(terms, document << PASSAGE_BITS))
