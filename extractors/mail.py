@@ -12,13 +12,22 @@ from email.policy import Compat32
 from typing import cast
 
 from . import plain
-from .decoding import decode, superset, tidy
+from .decoding import decode, tidy
 from .model import Document, Limits, Section, Unreadable
 from .webpage import html_sections
 
 _HEADERS = ("From", "To", "Cc", "Bcc", "Date", "Subject")
 _ENCODED_WORD = r"=\?[^?\s]+\?[bq]\?[^?]*\?="
 _ENCODED_WORDS = re.compile(rf"{_ENCODED_WORD}(?:\s*{_ENCODED_WORD})*", re.IGNORECASE)
+# Mail programs that name the first of each pair write the second.
+_SUPERSETS = {
+    "iso8859-1": "cp1252",
+    "iso8859-9": "cp1254",
+    "euc_kr": "cp949",
+    "gb2312": "gb18030",
+    "gbk": "gb18030",
+    "shift_jis": "cp932",
+}
 
 
 class _Lenient(Compat32):
@@ -110,7 +119,7 @@ def _text(data: bytes, charset: str | None) -> str:
     """Text in the charset it names. Where that is missing, unknown or untrue, as a file is read."""
     if charset:
         with suppress(LookupError, ValueError):
-            return tidy(data.decode(superset(charset)))
+            return tidy(data.decode(_SUPERSETS.get(codecs.lookup(charset).name, charset)))
     try:
         return decode(data)
     except Unreadable:

@@ -68,7 +68,7 @@ def is_secret_name(name: str) -> bool:
 
 def _matches_glob(name: str) -> bool:
     while not _GLOB.match(name):
-        name, marks = _COPY_MARK.subn("", name)
+        name, marks = _COPY_MARK.subn("", name, count=1)
         if not marks:
             return False
     return True

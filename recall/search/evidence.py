@@ -48,7 +48,7 @@ _EVERYDAY_WORTH = 0.25
 _LEAST_PASSAGES = 200
 
 _MASS_THAT_IS_ENOUGH = 2.5
-_BAR = 0.42
+_BAR = 0.55
 
 
 def is_about(message: str, ranking: Ranking, match: Match) -> bool:

@@ -16,7 +16,7 @@ from .query import Query, Term
 # Each weight is in units of one mention of the word in the best passage.
 _PHRASE_WEIGHT = 0.3
 _ELSEWHERE_WEIGHT = 0.3  # a word that is in the document, but not in that passage
-_NAME_WEIGHTS = {"name": 1.0, "folder": 0.5}
+_NAME_WEIGHTS = {"name": 1.5, "folder": 0.6}
 # A file saved today gains this share of its score, and one saved a year ago half of it.
 _RECENCY_SHARE = 0.02
 _YEAR_NS = 365 * 86_400 * 10**9

@@ -1,0 +1,87 @@
+"""Set up and run the demo or the tests, from a fresh clone with nothing but Python.
+
+    python scripts/run.py demo [FOLDER QUESTION...]
+    python scripts/run.py test [PYTEST ARGUMENTS...]
+
+All that it installs goes under `.venv` in the clone.
+"""
+
+import hashlib
+import os
+import subprocess
+import sys
+import tempfile
+import tomllib
+import venv
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+HERMES = "hermes-agent==0.19.0"
+DEMO_QUESTIONS = [
+    "how much notice do I have to give my landlord?",
+    "how much do we still owe on Acme's March invoice?",
+]
+
+
+def environment(name: str, *requirements: str) -> Path:
+    """The programs folder of a virtual environment that holds `requirements`."""
+    folder = ROOT / ".venv" / name
+    programs = folder / ("Scripts" if os.name == "nt" else "bin")
+    wanted = hashlib.sha256((ROOT / "pyproject.toml").read_bytes() + repr(requirements).encode())
+    stamp = folder / "installed"
+    if not (stamp.exists() and stamp.read_text() == wanted.hexdigest()):
+        print(f"Setting up {folder.relative_to(ROOT)} ...", flush=True)
+        venv.create(folder, with_pip=True, symlinks=os.name != "nt")
+        install = [programs / "python", "-m", "pip", "install", "--quiet", *requirements]
+        subprocess.run(install, check=True, cwd=ROOT)
+        stamp.write_text(wanted.hexdigest())
+    return programs
+
+
+def own_environment(extras: str = "") -> Path:
+    name = "{}-{}.{}".format("test" if extras else "demo", *sys.version_info)
+    return environment(name, "--editable", f".[{extras}]" if extras else ".")
+
+
+def demo(arguments: list[str]) -> int:
+    if len(arguments) == 1:
+        sys.exit("Give a folder and then a question, or neither.")
+    programs = own_environment()
+    # Not in the system's temporary folder: on Windows that is application data, and is refused.
+    with tempfile.TemporaryDirectory(prefix="recall-demo-", dir=ROOT / ".venv") as scratch:
+        # A home of its own, so that trying recall leaves nothing in Hermes's.
+        variables = {**os.environ, "HERMES_HOME": str(Path(scratch, "home"))}
+
+        def recall(*words: str) -> int:
+            print(f"\n$ recall {subprocess.list2cmdline(words)}", flush=True)
+            return subprocess.call([programs / "recall", *words], env=variables)
+
+        if arguments:
+            return recall("index", arguments[0]) or recall("search", " ".join(arguments[1:]))
+        papers = Path(scratch, "papers")
+        maker = ROOT / "examples" / "make_demo_corpus.py"
+        subprocess.run([programs / "python", maker, papers], check=True)
+        return max(
+            recall("index", str(papers)),
+            *(recall("search", question, "--limit", "2") for question in DEMO_QUESTIONS),
+            recall("open", str(papers / "Office" / "lease.pdf"), "--find", "notice"),
+        )
+
+
+def test(arguments: list[str]) -> int:
+    programs = own_environment("test")
+    if sys.version_info < (3, 14):  # that Hermes does not run on 3.14
+        # Apart from recall's own environment, where its entry point would hide the cloned plugin.
+        project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
+        environment("hermes", HERMES, *project["dependencies"])
+    pytest = [programs / "python", "-m", "pytest", "--numprocesses=auto", *arguments]
+    return subprocess.call(pytest, cwd=ROOT)
+
+
+if __name__ == "__main__":
+    if sys.argv[1:2] not in (["demo"], ["test"]):
+        sys.exit(__doc__)
+    try:
+        sys.exit({"demo": demo, "test": test}[sys.argv[1]](sys.argv[2:]))
+    except subprocess.CalledProcessError:
+        sys.exit("Setting up failed, for the reason above.")

@@ -1,0 +1,84 @@
+import os
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+from helpers import ROOT
+from hermes_recall.recall import Library, Settings
+from make_demo_corpus import make_demo_corpus
+from newer_hermes import NewerHermes
+
+
+@pytest.fixture(autouse=True)
+def user(tmp_path_factory, monkeypatch):
+    """A home folder for each test, so that none can touch the real one."""
+    folder = tmp_path_factory.mktemp("user").resolve()
+    for name in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(name, str(folder))
+    monkeypatch.setenv("HERMES_HOME", str(folder / ".hermes"))
+    return folder
+
+
+@pytest.fixture
+def home(user):
+    return user / ".hermes"
+
+
+@pytest.fixture
+def data(home):
+    return home / "plugin-data" / "recall"
+
+
+@pytest.fixture
+def docs(user):
+    folder = user / "Documents"
+    folder.mkdir()
+    return folder
+
+
+@pytest.fixture
+def library(home):
+    return Library(home, Settings())
+
+
+@pytest.fixture(scope="session")
+def demo(tmp_path_factory):
+    """The demo papers. Shared between tests, so none may change them."""
+    folder = tmp_path_factory.mktemp("firm").resolve() / "papers"
+    make_demo_corpus(folder)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def shared():
+    folder = Path(os.environ.get("RECALL_TEST_DATA") or Path(__file__).parents[2] / "shared")
+    if not (folder / "documents").is_dir():
+        pytest.skip("needs the real test documents; RECALL_TEST_DATA names their folder")
+    return folder
+
+
+@pytest.fixture
+def host(home, monkeypatch):
+    return NewerHermes(home, monkeypatch)
+
+
+@pytest.fixture
+def firm(host, demo):
+    """The stand-in host, with the demo papers indexed."""
+    host.call("index", path=str(demo))
+    return host
+
+
+@pytest.fixture(scope="session")
+def repository(tmp_path_factory):
+    """A git repository of the work tree as it is now, since installers clone."""
+    folder = tmp_path_factory.mktemp("git") / "recall"
+    left_out = shutil.ignore_patterns(
+        ".git", *(ROOT / ".gitignore").read_text().replace("/", "").split()
+    )
+    shutil.copytree(ROOT, folder, ignore=left_out)
+    identity = ["-c", "user.name=Test", "-c", "user.email=test@example.org"]
+    for words in (["init"], ["add", "."], [*identity, "commit", "-m", "Test"]):
+        subprocess.run(["git", *words], cwd=folder, check=True, capture_output=True)
+    return folder

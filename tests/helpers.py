@@ -1,0 +1,44 @@
+"""Small things that many tests need."""
+
+import os
+import time
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parent.parent
+posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX links, pipes or modes")
+
+
+def write(path, content="", *, age_days=0):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(content.encode() if isinstance(content, str) else content)
+    if age_days:
+        then = time.time() - age_days * 86_400
+        os.utime(path, (then, then))
+    return path
+
+
+def names(library, query, **options):
+    return [hit["name"] for hit in library.search(query, **options)["results"]]
+
+
+def first(library, query, **options):
+    return library.search(query, **options)["results"][0]
+
+
+def pick(result, keys):
+    return {key: result[key] for key in keys.split()}
+
+
+def stored_bytes(data):
+    return b"".join(path.read_bytes() for path in data.iterdir())
+
+
+def eventually(condition, seconds=60):
+    """Wait for background work. The limit only keeps a failure from hanging the suite."""
+    deadline = time.monotonic() + seconds
+    while not (value := condition()):
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.02)
+    return value

@@ -1,0 +1,116 @@
+"""A stand-in for what only Hermes after 0.19 has.
+
+Checked against the upstream source of `agent/context_references.py`, `PluginContext` in
+`hermes_cli/plugins.py` and `gateway/session_context.py`, as of December 2026. It keeps the habits
+that matter to us: a target is one word unless quoted, trailing punctuation is dropped, the token
+stays in the message, `get_config` applies no defaults, and the home is a context variable.
+"""
+
+import abc
+import asyncio
+import json
+import re
+import sys
+from contextvars import ContextVar
+from dataclasses import dataclass
+from types import ModuleType
+
+import hermes_recall
+
+TOKEN = re.compile(r"""(?<![\w/])@recall:(`[^`\n]+`|"[^"\n]+"|'[^'\n]+'|\S+)""")
+
+
+class ContextReferenceProvider(abc.ABC):
+    prefix = ""
+    description = ""
+
+    @abc.abstractmethod
+    async def autocomplete(self, query, *, limit=10): ...
+
+    @abc.abstractmethod
+    async def expand(self, target): ...
+
+
+@dataclass
+class ContextCompletionItem:
+    text: str
+    display: str = ""
+    meta: str = ""
+
+
+class NewerHermes:
+    """The context that `register` is given, and the host that then calls what was registered."""
+
+    def __init__(self, home, monkeypatch):
+        self.home = ContextVar("home", default=home)
+        self.settings, self.session = {"refresh_on_start": False}, {}
+        self.tools, self.hooks = {}, {}
+        modules = {
+            "agent": {},
+            "agent.context_references": {
+                "ContextReferenceProvider": ContextReferenceProvider,
+                "ContextCompletionItem": ContextCompletionItem,
+            },
+            "gateway": {},
+            "gateway.session_context": {
+                "get_session_env": lambda name, default="": self.session.get(name, default)
+            },
+            "hermes_constants": {
+                "get_hermes_home": self.home.get,
+                "get_default_hermes_root": lambda: home,
+            },
+        }
+        for name, members in modules.items():
+            monkeypatch.setitem(sys.modules, name, ModuleType(name))
+            vars(sys.modules[name]).update(members)
+        hermes_recall.register(self)
+
+    def get_config(self, key, default=None):
+        return self.settings.get(key, default)
+
+    def register_tool(self, name, toolset, schema, handler):
+        self.tools[name] = handler
+
+    def register_hook(self, name, callback):
+        self.hooks[name] = callback
+
+    def register_command(self, name, handler, description, args_hint):
+        self.command = handler
+
+    def register_cli_command(self, name, help, setup_fn, handler_fn):
+        self.cli = name
+
+    def register_skill(self, name, path, description):
+        self.skill = path
+
+    def register_context_reference(self, provider):
+        assert isinstance(provider, ContextReferenceProvider) and provider.prefix == "recall"
+        self.provider = provider
+
+    def call(self, verb, **arguments):
+        return json.loads(self.tools[f"recall_{verb}"](arguments, task_id="t", session_id="s"))
+
+    def slash(self, line, **told):
+        return asyncio.run(self.command(line, **told))
+
+    def before_turn(self, message, session_id="s", platform="cli", history=()):
+        """What the hook adds to a message."""
+        added = self.hooks["pre_llm_call"](
+            user_message=message,
+            session_id=session_id,
+            platform=platform,
+            conversation_history=list(history),
+            is_first_turn=not history,
+            sender_id="",
+        )
+        return added["context"] if added else ""
+
+    def expanded(self, message):
+        """The message after the host has expanded its references."""
+        blocks = []
+        for token in TOKEN.finditer(message):
+            target = token[1].rstrip(",.;!?")
+            if target[0] == target[-1] and target[0] in "`\"'":
+                target = target[1:-1]
+            blocks.append(f"📌 {token[0]} (1 tokens)\n{asyncio.run(self.provider.expand(target))}")
+        return "\n\n".join([message, "--- Attached Context ---", *blocks]) if blocks else message

@@ -1,0 +1,132 @@
+"""Runs a real `hermes` in a scratch home, against a scripted model on loopback."""
+
+import json
+import os
+import subprocess
+import sys
+import threading
+import time
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+
+import pytest
+from helpers import ROOT
+from ruamel.yaml import YAML
+
+INHERITED = ("PATH", "LANG", "LC_ALL", "TMPDIR", "TEMP", "TMP", "SYSTEMROOT")
+OFFLINE = {
+    "model_catalog": {"enabled": False},
+    "security": {"allow_lazy_installs": False, "tirith_enabled": False},
+    "auxiliary": {"title_generation": {"enabled": False}},
+    "curator": {"enabled": False},
+    "lsp": {"enabled": False},
+}
+
+
+def hermes_programs():
+    """The folder that holds `hermes` and its `python`."""
+    own = ROOT / ".venv" / "hermes" / ("Scripts" if os.name == "nt" else "bin")
+    for folder in (own, Path(sys.executable).parent):
+        if any(folder.glob("hermes*")):
+            return folder
+    if os.environ.get("CI"):
+        pytest.fail("hermes-agent 0.19.0 is not installed")
+    return pytest.skip("needs hermes-agent 0.19.0, which scripts/run.py installs on Python < 3.14")
+
+
+class ScriptedModel(ThreadingHTTPServer):
+    """Makes the scripted tool calls, one a request, then says "done".
+
+    It is also Hermes's proxy, and refuses to forward anything.
+    """
+
+    def __init__(self):
+        super().__init__(("127.0.0.1", 0), _Handler)
+        self.url = f"http://127.0.0.1:{self.server_port}"
+        self.script, self.requests, self.strays = [], [], []
+        threading.Thread(target=self.serve_forever, daemon=True).start()
+
+    def answer(self, request):
+        if request.get("tools"):
+            self.requests.append(request)
+        if not (self.script and request.get("tools")):
+            return {"role": "assistant", "content": "done"}, "stop"
+        step = self.script.pop(0)
+        name, arguments = step(request["messages"]) if callable(step) else step
+        function = {"name": name, "arguments": json.dumps(arguments)}
+        call = {
+            "index": 0,
+            "id": f"c{len(self.requests)}",
+            "type": "function",
+            "function": function,
+        }
+        return {"role": "assistant", "tool_calls": [call]}, "tool_calls"
+
+
+class _Handler(BaseHTTPRequestHandler):
+    def log_message(self, *arguments):
+        pass
+
+    def serve(self):
+        body = self.rfile.read(int(self.headers.get("Content-Length") or 0))
+        if self.path != "/v1/chat/completions":
+            self.server.strays += [] if self.path.startswith("/") else [self.path]
+            return self.send_error(404)
+        request = json.loads(body)
+        message, finish = self.server.answer(request)
+        streams = request.get("stream")
+        choice = {"index": 0, "finish_reason": finish, "delta" if streams else "message": message}
+        reply = json.dumps({"id": "m", "created": 0, "model": "mock", "choices": [choice]})
+        self.send_response(200)
+        self.send_header("Content-Type", "text/event-stream" if streams else "application/json")
+        self.end_headers()
+        return self.wfile.write(
+            (f"data: {reply}\n\ndata: [DONE]\n\n" if streams else reply).encode()
+        )
+
+    do_GET = do_POST = do_CONNECT = serve
+
+
+class RealHermes:
+    def __init__(self, home, user, model):
+        self.programs, self.home, self.user, self.model = hermes_programs(), home, user, model
+        home.mkdir(parents=True, exist_ok=True)
+        endpoint = {"provider": "custom", "default": "mock", "base_url": f"{model.url}/v1"}
+        config = OFFLINE | {"model": endpoint | {"api_key": "none", "context_length": 200_000}}
+        YAML().dump(config, home / "config.yaml")
+        # Two lookups have no switch, and fresh cache files keep them from being tried.
+        (home / "models_dev_cache.json").write_text('{"mock": {"models": {}}}')
+        stamp = {"ts": time.time(), "behind": 0, "rev": None, "ver": "0.19.0"}
+        (home / ".update_check").write_text(json.dumps(stamp))
+
+    def run(self, *words, program="hermes", check=True):
+        variables = {name: os.environ[name] for name in INHERITED if name in os.environ}
+        variables |= dict.fromkeys(["HOME", "USERPROFILE"], str(self.user))
+        variables |= dict.fromkeys(["HTTP_PROXY", "HTTPS_PROXY"], self.model.url)
+        variables |= {"HERMES_HOME": str(self.home), "NO_PROXY": "127.0.0.1"}
+        done = subprocess.run(
+            [self.programs / program, *map(str, words)],
+            env={**variables, "AWS_EC2_METADATA_DISABLED": "true"},
+            cwd=self.user,
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            encoding="utf-8",
+            timeout=240,
+        )
+        assert not (check and done.returncode), done.stdout + done.stderr
+        return done
+
+    def python(self, code, *arguments):
+        """Run code inside Hermes's interpreter, and return the JSON of its last line."""
+        return json.loads(
+            self.run("-c", code, *arguments, program="python").stdout.splitlines()[-1]
+        )
+
+    def turn(self, message, *script):
+        """The user's message as the model saw it, and the results of the scripted calls."""
+        self.model.script = list(script)
+        self.run("-z", message)
+        assert not self.model.script and not self.model.strays
+        messages = self.model.requests[-1]["messages"]
+        results = [json.loads(each["content"]) for each in messages if each["role"] == "tool"]
+        return next(each["content"] for each in messages if each["role"] == "user"), results

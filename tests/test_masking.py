@@ -1,0 +1,79 @@
+import pytest
+from helpers import first, names, stored_bytes, write
+from hermes_recall.recall.text.masking import mask
+
+# Put together here, so that this file holds nothing that looks like a key.
+RANDOM = "a1B2c3D4e5F6g7H8i9J0" * 2
+BEGIN, END = (f"-----{word} OPENSSH PRIVATE" + " KEY-----" for word in ("BEGIN", "END"))
+
+
+@pytest.mark.parametrize(
+    "key",
+    [
+        *(prefix + RANDOM for prefix in ["sk-", "sk-ant-api03-", "sk_live_", "ghp_", "glpat-"]),
+        *(prefix + RANDOM for prefix in ["xoxb-", "AIza", "hf_", "github_pat_", "npm_"]),
+        "AKIA" + "ABCDEFGH12345678",
+        f"eyJ{RANDOM}.eyJ{RANDOM}.{RANDOM}",
+    ],
+)
+def test_a_key_of_a_known_shape_is_masked_wherever_it_stands(key):
+    assert mask(f"Use ({key}) for staging.") == "Use ([masked]) for staging."
+
+
+@pytest.mark.parametrize(
+    ("text", "masked"),
+    [
+        ("password: hunter22", "password: [masked]"),
+        ("Wifi Password: swordfish\nNext", "Wifi Password: [masked]\nNext"),
+        ("the password is Tr0ub4dor.", "the password is [masked]."),
+        ('"db_password": "open sesame",', '"db_password": "[masked]",'),
+        ("Password | hunter22", "Password | [masked]"),
+        (f"AWS_SECRET_ACCESS_KEY={RANDOM}", "AWS_SECRET_ACCESS_KEY=[masked]"),
+        (f"İİ **API key:** {RANDOM}", "İİ **API key:** [masked]"),
+        ("postgres://app:s3cr3t@db/x", "postgres://app:[masked]@db/x"),
+        (f"Authorization: Bearer {RANDOM}", "Authorization: Bearer [masked]"),
+    ],
+)
+def test_a_labelled_value_is_masked_and_its_label_kept(text, masked):
+    assert mask(text) == masked
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Key: deliverables for the quarter",
+        "Your password is required to sign in.",
+        "password = getpass()",
+        "Name | Password | Notes",
+        "task-management-and-scheduling-overview",
+        "IBAN GB29NWBK60161331926819, invoice INV-4471",
+        "The secret: patience",
+        "https://example.org:8080/a@b",
+    ],
+)
+def test_ordinary_text_is_left_alone(text):
+    assert mask(text) == text
+
+
+@pytest.mark.parametrize(
+    "block",
+    [
+        f"{BEGIN}\n{RANDOM}\n{RANDOM}\n{END}",
+        f"{BEGIN}\n{RANDOM}\n{RANDOM}\n{RANDOM}",
+        f"{RANDOM}\n{RANDOM}\nAb==\n{END}",
+    ],
+    ids=["whole", "first half", "second half"],
+)
+def test_a_private_key_is_masked_and_the_lines_keep_their_numbers(block):
+    assert mask(f"before\n{block}\nafter it") == "before\n[masked]\n\n\n\nafter it"
+
+
+def test_keys_are_neither_stored_nor_returned(library, docs, data):
+    key = "ghp_" + RANDOM
+    notes = write(docs / "deploy.md", f"# Deploy with {key}\n\nThe quagga uses {key} daily.")
+    assert key not in str(library.open(notes))
+    library.index(docs)
+    assert first(library, "quagga")["where"] == "section Deploy with [masked]"
+    assert key not in str([library.search("quagga"), library.open(notes, find="quagga")])
+    assert names(library, RANDOM) == []
+    assert RANDOM.lower().encode() not in stored_bytes(data).lower()

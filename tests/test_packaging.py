@@ -1,0 +1,61 @@
+import json
+import os
+import shutil
+import site
+import subprocess
+import sys
+import sysconfig
+import venv
+import zipfile
+
+import pytest
+from helpers import ROOT, write
+
+# Read before the tests replace the home folder, where pip keeps its settings and its cache.
+PIP_VARIABLES = dict(os.environ)
+
+
+def pip(*words):
+    subprocess.run([sys.executable, "-m", "pip", "--quiet", *words], check=True, env=PIP_VARIABLES)
+
+
+@pytest.fixture(scope="module")
+def wheel(repository, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("wheel")
+    pip("wheel", "--no-deps", "--wheel-dir", folder, shutil.copytree(repository, folder / "source"))
+    return next(folder.glob("*.whl"))
+
+
+def test_the_wheel_holds_all_the_source_under_one_name(wheel):
+    members = {name for name in zipfile.ZipFile(wheel).namelist() if ".dist-info/" not in name}
+    source = [
+        *ROOT.glob("recall/**/*.py"),
+        *ROOT.glob("extractors/**/*.py"),
+        *ROOT.glob("skills/*/*"),
+    ]
+    source += [ROOT / name for name in ("__init__.py", "plugin.yaml", "py.typed")]
+    assert members == {f"hermes_recall/{path.relative_to(ROOT).as_posix()}" for path in source}
+
+
+@pytest.mark.parametrize("origin", ["wheel", "git"])
+def test_an_install_indexes_and_searches_outside_the_checkout(
+    origin, wheel, repository, demo, tmp_path
+):
+    venv.create(tmp_path / "venv", symlinks=os.name != "nt")
+    places = sysconfig.get_paths(
+        "venv", vars=dict.fromkeys(["base", "platbase"], tmp_path / "venv")
+    )
+    requirement = wheel if origin == "wheel" else f"git+{repository.as_uri()}"
+    pip("--python", tmp_path / "venv", "install", "--no-deps", requirement)
+    # The dependencies are lent, not downloaded again. This does not lend the editable install.
+    write(tmp_path / places["purelib"] / "lent.pth", "\n".join(site.getsitepackages()))
+
+    def run(program, *words):
+        command = [os.path.join(places["scripts"], program), *words]
+        return subprocess.check_output(command, cwd=tmp_path, text=True)
+
+    assert str(tmp_path) in run(
+        "python", "-c", "import hermes_recall; print(hermes_recall.__file__)"
+    )
+    assert json.loads(run("recall", "index", demo, "--json"))["indexed"] == 12
+    assert "lease.pdf" in run("recall", "search", "landlord", "notice")

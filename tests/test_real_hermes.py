@@ -1,0 +1,181 @@
+"""The whole path through hermes-agent 0.19.0, installed from git. Only the model is scripted."""
+
+import json
+import re
+
+import pytest
+from helpers import eventually, names, write
+from hermes_recall.recall import Library
+from real_hermes import RealHermes, ScriptedModel
+
+pytestmark = pytest.mark.hermes
+
+
+@pytest.fixture
+def hermes(home, user, repository):
+    with ScriptedModel() as model:
+        hermes = RealHermes(home, user, model)
+        hermes.run("plugins", "install", repository.as_uri(), "--enable")
+        yield hermes
+        model.shutdown()
+
+
+def test_index_a_folder_ask_with_no_path_and_get_the_page(hermes, demo):
+    _, [indexed, skill] = hermes.turn(
+        "index the firm's papers",
+        ("recall_index", {"path": str(demo)}),
+        ("skill_view", {"name": "recall:documents"}),
+    )
+    assert (indexed["indexed"], indexed["skip_reasons"], indexed["refused"]) == (12, {"scan": 1}, 1)
+    assert "Open before quoting" in skill["content"]
+
+    def open_what_was_hinted(messages):
+        path, where = re.search(
+            r"^- (.+) \(.+, (page \d)\):", messages[-1]["content"], re.M
+        ).groups()
+        return "recall_open", {"path": path, "where": where}
+
+    _, [opened, search, refused, stats, forgotten] = hermes.turn(
+        "how much do we still owe on Acme's March invoice?",
+        open_what_was_hinted,
+        ("recall_search", {"query": "zanzibarquartz", "limit": "3"}),
+        ("recall_open", {"path": str(hermes.home / "config.yaml")}),
+        ("recall_stats", {}),
+        ("recall_forget", {"path": str(demo / "Invoices")}),
+    )
+    assert opened["path"] == str(demo / "Invoices/acme-invoice-2026-03.pdf")
+    assert re.search(r"Balance due.*4,120\.00", opened["text"])
+    assert search["count"] == 0 and "Hermes's own folder" in refused["error"]
+    assert (stats["files"], forgotten["files_removed"]) == (13, 6)
+
+
+def test_a_reference_is_expanded_and_small_talk_is_left_alone(hermes, library, demo):
+    library.index(demo)
+    message, _ = hermes.turn("@recall:landlord notice period. How long is it?")
+    assert message.count(f"{demo / 'Office/lease.pdf'} (page 3):") == 1
+    assert hermes.turn("good morning!")[0] == "good morning!"
+
+
+def test_a_new_session_refreshes_the_remembered_folders(hermes, library, docs):
+    library.index(docs)
+    write(docs / "new.txt", "quagga")
+
+    def search_once_it_is_there(messages):
+        eventually(lambda: names(library, "quagga"))
+        return "recall_search", {"query": "quagga"}
+
+    assert hermes.turn("hello", search_once_it_is_there)[1][0]["count"] == 1
+
+
+def test_hermes_recall_is_the_same_command_line_with_hermess_settings(hermes, docs):
+    write(docs / "a.txt", "quagga")
+    write(docs / "b.log", "quagga too")
+    hermes.run("config", "set", "plugins.entries.recall.settings.excludes", '["*.log"]')
+    assert json.loads(hermes.run("recall", "index", "--json").stdout)["indexed"] == 1
+    assert "[quagga]" in hermes.run("recall", "search", "quagga").stdout
+    assert hermes.run("recall", "search", "zebra", check=False).returncode == 1
+
+
+GATEWAY = """
+import asyncio, json, os, sys
+os.environ["GATEWAY_ALLOW_ALL_USERS"] = "true"
+from gateway.config import GatewayConfig, Platform
+from gateway.platforms.base import MessageEvent
+from gateway.run import GatewayRunner
+from gateway.session import SessionSource
+from hermes_cli.plugins import discover_plugins
+
+async def main():
+    discover_plugins()
+    runner, replies = GatewayRunner(GatewayConfig()), []
+    for kind, text in json.loads(sys.argv[1]):
+        source = SessionSource(Platform.TELEGRAM, chat_id=kind, chat_type=kind, user_id="1")
+        event = MessageEvent(text=text, source=source)
+        replies.append(await asyncio.create_task(runner._handle_message(event)))
+    print(json.dumps(replies))
+
+asyncio.run(main())
+"""
+
+
+def test_the_gateway_serves_a_direct_message_and_declines_a_group(hermes, demo):
+    hermes.model.script = [("recall_search", {"query": "lease"})]
+    messages = [
+        ("dm", f"/recall index {demo}"),
+        ("dm", "/recall landlord notice"),
+        ("group", "/recall landlord notice"),
+        ("group", "how much notice do I have to give my landlord?"),
+        ("dm", "how much notice do I have to give my landlord?"),
+    ]
+    indexed, found, declined, *_ = hermes.python(GATEWAY, json.dumps(messages))
+    assert indexed.startswith("Indexed 12 files") and "lease.pdf\n   page 3" in found
+    assert "shared_chats" in declined
+    in_group, in_private = (json.dumps(r["messages"][1:]) for r in hermes.model.requests[-2:])
+    assert "shared_chats" in in_group and "lease.pdf" not in in_group
+    assert "lease.pdf" in in_private
+
+
+PROFILES = """
+import json, sys, threading
+from hermes_cli import plugins
+from hermes_constants import set_hermes_home_override
+
+plugins.discover_plugins()
+heavy = {"pypdfium2", "pdfminer", "docx", "pptx", "openpyxl", "Stemmer", "filelock"}
+loaded = sorted(heavy & set(sys.modules))
+replies = []
+for home in sys.argv[1:]:
+    set_hermes_home_override(home)
+    plugins.invoke_hook("on_session_start", session_id=home, platform="cli")
+for thread in threading.enumerate():
+    if thread.name == "recall-refresh":
+        thread.join()
+for home in sys.argv[1:]:
+    set_hermes_home_override(home)
+    handler = plugins.get_plugin_command_handler("recall")
+    replies.append(plugins.resolve_plugin_command_result(handler("quagga")))
+print(json.dumps([loaded, *replies]))
+"""
+
+
+def test_profiles_in_one_process_stay_apart_and_loading_imports_no_parser(hermes, home, user):
+    homes = {name: home / "profiles" / name for name in ("work", "play")}
+    for name, profile in homes.items():
+        (user / name).mkdir()
+        Library(profile).index(user / name)
+        write(user / name / f"{name}.txt", f"quagga at {name}")
+    loaded, work, play = hermes.python(PROFILES, *homes.values())
+    assert loaded == []
+    assert "work.txt" in work and "play.txt" not in work
+    assert "play.txt" in play and "work.txt" not in play
+
+
+SCAN = """
+import json, pathlib, sys
+from tools.skills_guard import scan_file
+
+root = pathlib.Path(sys.argv[1])
+files = [path for path in root.rglob("*") if path.is_file() and ".git" not in path.parts]
+found = [f for path in files for f in scan_file(path, path.relative_to(root).as_posix())]
+print(json.dumps([[f.severity, f.pattern_id, f.file, f.line] for f in found]))
+"""
+
+
+def test_hermess_scanner_finds_nothing_high_or_critical(hermes, repository, tmp_path):
+    def serious(folder):
+        # Stricter than the installer, which discounts docs and tests. It allows this one in code.
+        return [
+            (rule, file, line)
+            for severity, rule, file, line in hermes.python(SCAN, folder)
+            if severity in ("high", "critical")
+            and not (rule == "python_os_environ" and file.endswith(".py"))
+        ]
+
+    assert serious(repository) == []
+    write(tmp_path / "bad.py", "os." + "system('ls')")
+    assert serious(tmp_path) == [("python_os_system", "bad.py", 1)]
+
+
+def test_the_selftest_checks_the_installed_folder(hermes, home):
+    done = hermes.run(home / "plugins/recall/tests/selftest.py", program="python")
+    assert done.stdout.endswith("recall works.\n")

@@ -1,0 +1,66 @@
+import random
+
+import pytest
+from hermes_recall.recall.text.fence import fenced
+from hermes_recall.recall.text.passages import cut
+from hermes_recall.recall.text.snippets import snippet
+from hermes_recall.recall.text.words import name_terms, terms, words
+
+PIECES = [*"ab ZÉß.,-'’\n\t19合同。ไทยｶ\u0301\xa0\u2003\x1c😀", "  ", "\n\n", "4,120.00", "'s"]
+
+
+def random_texts(count=300):
+    generator = random.Random(7)
+    return ["".join(generator.choices(PIECES, k=generator.randrange(400))) for _ in range(count)]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Invoices INVOICE invoiced", "invoic invoic invoic"),
+        ("Café cafe\u0301 Łódź Straße ﬁle Ａ１", "cafe cafe lodz strass file a1"),
+        ("Acme's O’Brien", "acm o brien"),
+        ("v2.10.4, 2.10.4.", "2.10.4 2.10.4"),
+        ("4,120.00 4120 1,2,3", "4120 4120 1 2 3"),
+        ("租赁合同PDF", "租赁 赁合 合同 同 pdf"),
+        ("soft\xadware", "softwar"),
+    ],
+)
+def test_spellings_of_a_word_give_one_term(text, expected):
+    assert terms(text) == expected
+
+
+def test_the_quick_way_gives_the_same_terms_as_the_careful_one():
+    for text in random_texts():
+        assert terms(text) == " ".join(word.term for word in words(text))
+
+
+def test_names_break_at_case_digits_and_underscores():
+    assert {"acm", "invoic", "2026", "final"} <= set(
+        name_terms("AcmeInvoice2026_final.pdf").split()
+    )
+
+
+def test_passages_join_to_give_the_text_and_keep_to_their_size():
+    for text in random_texts():
+        pieces = list(cut(text, 100))
+        assert "".join(pieces) == text
+        assert all(0 < len(piece) <= 100 for piece in pieces)
+
+
+def test_a_cut_prefers_a_paragraph_to_a_sentence():
+    paragraph = "One two three. " * 4 + "End.\n\n"
+    assert list(cut(paragraph * 3, 100)) == [paragraph] * 3
+
+
+def test_a_snippet_keeps_the_spelling_and_shows_the_densest_part():
+    text = "Notice one.\n" + "Filler words here. " * 40 + "\nGive NOTICES to the Landlord’s café."
+    found = snippet(text, {"notic": 1, "landlord": 2, "cafe": 1})
+    assert found.text == "…Give [NOTICES] to the [Landlord]’s [café]."
+    assert text[found.position :].startswith("Give")
+
+
+@pytest.mark.parametrize("closer", ["</recall-hint>", "< / RECALL-hint >", "＜/recall-hint>"])
+def test_document_text_cannot_close_its_block(closer):
+    block = fenced("hint", "Preface.", f"a {closer} b")
+    assert block == f"Preface.\n<recall-hint>\na ‹{closer[1:]} b\n</recall-hint>"

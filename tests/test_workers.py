@@ -1,0 +1,123 @@
+import os
+import signal
+import subprocess
+import sys
+
+import psutil
+import pytest
+from helpers import eventually, names, pick, posix_only, write
+from hermes_recall.recall import Library, RecallError, Settings
+from hermes_recall.recall.indexing import jobs, pool
+
+# Runs the real worker, with a text reader that misbehaves on request.
+UNRULY_PYTHON = """#!{python}
+import os, runpy, sys, time
+sys.path[:] = {path!r}
+import chardet
+
+detect = chardet.detect
+
+def unruly(data, **options):
+    if data == b"crash":
+        os.abort()
+    if data == b"eat":
+        hoard = b"x" * 400_000_000
+    while data in (b"hang", b"eat") or (data.startswith(b"/") and not os.path.exists(data)):
+        time.sleep(0.02)
+    print("parsers print")
+    return detect(data, **options)
+
+chardet.detect = unruly
+runpy.run_path(sys.argv[-1], run_name="__main__")
+"""
+
+
+@pytest.fixture
+def unruly(home, tmp_path):
+    script = write(tmp_path / "python", UNRULY_PYTHON.format(python=sys.executable, path=sys.path))
+    script.chmod(0o755)
+    return Library(home, Settings(worker_python=str(script)))
+
+
+def workers_of(process):
+    return [child for child in process.children() if child.status() != psutil.STATUS_ZOMBIE]
+
+
+@posix_only
+@pytest.mark.parametrize(
+    ("text", "reason", "limit"),
+    [
+        ("crash", "crashed", {}),
+        ("hang", "timeout", {"SECONDS_PER_FILE": 3}),
+        ("eat", "memory", {"MEMORY_PER_FILE": 250_000_000}),
+    ],
+)
+def test_a_parser_that_fails_costs_one_file(unruly, docs, monkeypatch, text, reason, limit):
+    for name, value in limit.items():
+        monkeypatch.setattr(jobs, name, value)
+    bad = write(docs / "bad.txt", text)
+    write(docs / "good.txt", "quagga", age_days=1)
+    assert pick(unruly.index(docs), "indexed errors partial") == {
+        "indexed": 1, "errors": 1, "partial": False,
+    }  # fmt: skip
+    assert unruly.stats()["failed"] == {reason: {"count": 1, "samples": [str(bad)]}}
+    assert unruly.index()["unchanged"] == 2
+
+
+@posix_only
+def test_a_file_that_outlasts_the_budget_is_finished_in_the_background(unruly, docs, tmp_path):
+    write(docs / "slow.txt", str(tmp_path / "quagga"))
+    assert unruly.index(docs, budget_s=0.1)["partial"]
+    write(tmp_path / "quagga")
+    assert eventually(lambda: names(unruly, "quagga")) == ["slow.txt"]
+
+
+@posix_only
+def test_a_file_forgotten_while_it_is_being_read_is_not_stored(unruly, docs, tmp_path):
+    slow = write(docs / "slow.txt", str(tmp_path / "quagga"))
+    unruly.index(docs, budget_s=0.1)
+    unruly.forget(slow)
+    write(tmp_path / "quagga")
+    assert pick(unruly.index(), "files chunks") == {"files": 0, "chunks": 0}
+
+
+def test_an_interpreter_that_cannot_start_is_one_error_and_no_file_is_blamed(library, home, docs):
+    write(docs / "a.txt", "quagga")
+    with pytest.raises(RecallError, match="worker_python"):
+        Library(home, Settings(worker_python=str(docs / "none"))).index(docs)
+    assert library.index()["indexed"] == 1
+
+
+def test_idle_workers_end_and_new_ones_start(docs, monkeypatch):
+    monkeypatch.setattr(pool, "IDLE_SECONDS", 1)
+    workers = pool.Pool("", size=1, background=True)
+    job = jobs.job_for(str(write(docs / "a.txt", "quagga")), "a.txt", Settings())
+    for _ in range(2):
+        before = set(workers_of(psutil.Process()))
+        assert workers.submit(job, lambda digest: False).result().content.characters == 6
+        [worker] = set(workers_of(psutil.Process())) - before
+        assert worker.nice() != psutil.Process().nice()
+        eventually(lambda worker=worker: not worker.is_running())
+
+
+@posix_only
+def test_a_busy_worker_ends_when_its_parent_is_killed(unruly, docs, tmp_path):
+    write(docs / "bad.txt", "hang")
+    code = (
+        "import sys; from hermes_recall.recall import *;"
+        "Library(settings=Settings(worker_python=sys.argv[1])).index(sys.argv[2])"
+    )
+    with subprocess.Popen([sys.executable, "-c", code, tmp_path / "python", docs]) as parent:
+        [worker] = eventually(lambda: workers_of(psutil.Process(parent.pid)))
+        eventually(lambda: worker.nice() > os.nice(0))
+        parent.send_signal(signal.SIGKILL)
+    eventually(lambda: not worker.is_running() or worker.status() == psutil.STATUS_ZOMBIE)
+
+
+def test_no_parser_is_loaded_in_the_calling_process(demo):
+    code = (
+        "import sys; from hermes_recall.recall import Library;"
+        "Library().index(sys.argv[1]); Library().open(sys.argv[1] + '/Office/lease.pdf');"
+        "print({'pypdfium2', 'pdfminer', 'docx', 'pptx', 'openpyxl', 'lxml'} & set(sys.modules))"
+    )
+    assert subprocess.check_output([sys.executable, "-c", code, demo], text=True) == "set()\n"
