@@ -13,10 +13,10 @@ from collections.abc import Callable, Iterator
 from contextlib import closing
 from dataclasses import dataclass
 from itertools import groupby
-from typing import TypeAlias
 
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
+from pypdfium2 import PdfFormEnv as Form  # its own name before a bar trips Hermes's scanner
 
 from .model import Document, Limits, Section, Unreadable
 
@@ -40,8 +40,6 @@ _RIGHT_TO_LEFT = re.compile("[\u05d0-\u05ea\u0621-\u064a]")
 _ALEFS = "\u0622\u0623\u0625\u0627"
 _LAM = "\u0644"
 _PLACEHOLDER_TITLE = re.compile(r"\W*(untitled|anonymous|unspecified|document)[\W\d]*", re.I)
-
-_Form: TypeAlias = "None | pdfium.PdfFormEnv"  # the other order trips Hermes's install scanner
 
 
 @dataclass(slots=True)
@@ -117,7 +115,7 @@ def _pdfium_pages(pdf: pdfium.PdfDocument, data: bytes) -> list[_Page]:
     return [pages.get(index, _Page(lacks=(_DAMAGE,))) for index in range(len(pdf))]
 
 
-def _pdfium_page(page: pdfium.PdfPage, form: _Form) -> _Page:
+def _pdfium_page(page: pdfium.PdfPage, form: Form | None) -> _Page:
     with closing(page.get_textpage()) as layer:
         text = layer.get_text_range()
         right_to_left = _RIGHT_TO_LEFT.search(text)
@@ -319,7 +317,7 @@ def _annotations(page: pdfium.PdfPage) -> Iterator[object]:
                 raw.FPDFPage_CloseAnnot(annotation)
 
 
-def _field(widget: object, form: _Form) -> str:
+def _field(widget: object, form: Form | None) -> str:
     """A filled form field as "name: value"."""
     if form is None or raw.FPDFAnnot_GetFormFieldType(form, widget) < 0:
         name = _string(raw.FPDFAnnot_GetStringValue, widget, b"T")
