@@ -5,6 +5,7 @@ import io
 import os
 import sys
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import Any
 
 from .home import default_home
@@ -91,25 +92,17 @@ def run(namespace: argparse.Namespace, profile: Callable[[], Profile]) -> int:
 
 
 def _call(tool: Tool, profile: Profile, given: dict[str, Any]) -> Result:
-    # Imported late here and below: Hermes loads this module at every start, for its parser.
+    # Imported late: Hermes loads this module at every start, for its parser.
     from .library import library_for
 
-    return _index(profile, given) if tool is INDEX else tool.call(library_for(profile), given)
-
-
-def _index(profile: Profile, given: dict[str, Any]) -> Result:
-    from .indexing.intake import wait_for_late_files
-    from .indexing.report import Deadline
-    from .library import library_for
+    if tool is not INDEX:
+        return tool.call(library_for(profile), given)
     from .progress import ProgressBar
 
     limits = {name: limit for name, limit in _NO_LIMIT.items() if given[name] is None}
     with ProgressBar() as bar:
-        result = INDEX.call(library_for(profile, bar.show), given | limits)
-    if result["partial"] and not result["indexed"]:
-        # Leaving now would end the one slow file, and the next run would begin it again.
-        wait_for_late_files(profile, Deadline(_NO_LIMIT["budget_s"]))
-    return result
+        library = library_for(replace(profile, exits_after_call=True), bar.show)
+        return tool.call(library, given | limits)
 
 
 def _print(tool: Tool, result: Result, as_json: bool) -> None:

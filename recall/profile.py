@@ -15,6 +15,7 @@ class Profile:
     settings: Settings
     cwd: str | None = None  # what relative paths are relative to
     hermes_root: Path | None = None  # as the running Hermes reports it
+    exits_after_call: bool = False  # so nothing can be left to finish in the background
 
     @property
     def data(self) -> Path:

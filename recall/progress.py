@@ -11,17 +11,23 @@ from .indexing.report import Report
 class ProgressBar:
     def __enter__(self) -> Self:
         self._bar = tqdm(desc="Looking", unit=" files", disable=None, leave=False)
-        self._said_waiting = False
+        self._said: set[str] = set()
         return self
 
     def __exit__(self, *exception: object) -> None:
         self._bar.close()
 
     def show(self, report: Report) -> None:
-        if report.waiting_for_lock and not self._said_waiting:
-            self._said_waiting = True
-            tqdm.write("Another index run is under way. Waiting for it to end.", file=sys.stderr)
+        if report.waiting_for_lock:
+            self._say_once("Another index run is under way. Waiting for it to end.")
+        if report.past_budget:
+            self._say_once("Finishing a slow file, which may pass the budget. Ctrl-C stops.")
         if report.to_read and report.to_read != self._bar.total:
             self._bar.set_description("Reading", refresh=False)
             self._bar.reset(total=report.to_read)
         self._bar.update((report.read if report.to_read else report.seen) - self._bar.n)
+
+    def _say_once(self, line: str) -> None:
+        if line not in self._said:
+            self._said.add(line)
+            tqdm.write(line, file=sys.stderr)

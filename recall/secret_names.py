@@ -11,6 +11,7 @@ import unicodedata
 _GLOBS = """
     .env *.env .env.* .env-* .env_* .envrc .flaskenv .dev.vars
     *.pem *.key *.p8 *.pk8 *.p12 *.pfx *.pkcs12 *.keystore *.jks *.jceks *.keytab *.ppk *.ovpn
+    private.asc key.der keystore.json
     *.gpg *.pgp *.keychain *.keychain-db *.keyring *.kwl ssh_host_*
     id_rsa* id_dsa* id_ecdsa* id_ed25519* *_rsa *_dsa *_ecdsa *_ed25519
     *.kdbx *.kdb *.psafe3 *.1pux *.1pif *.opvault *.agilekeychain *.enpassbackup
@@ -20,8 +21,8 @@ _GLOBS = """
     auth.json api.json token.json tokens.json token.txt tokens.txt token.pickle .token *.token
     key.txt keys.txt key.json keys.json oauth*.json service?account*.json *accesskeys.csv
     state.db* wallet*.dat *.wallet utc--*
-    .*_history .history .histfile .zhistory fish_history consolehost_history.txt
-    logins.json logins-backup.json logins.csv key3.db key4.db signons.sqlite login?data
+    .*_history .*sh_history* .history .histfile .zhistory fish_history consolehost_history.txt
+    logins-backup.json key3.db key4.db signons.sqlite login?data
     login?data?for?account login?data-journal cookies cookies.sqlite* cookies.txt *.binarycookies
 """
 _GLOB = re.compile("|".join(map(fnmatch.translate, _GLOBS.split())))
@@ -34,26 +35,34 @@ _COPY_MARK = re.compile(
 # Matched against the name's words, joined by single spaces. Letters may touch a term
 # ("mysecrets") unless together they make an ordinary word ("secretariat", "keynote").
 _KEY = r"keys?(?<!monkey)(?<!turkey)(?<!hockey)(?<!donkey)(?<!jockey)(?<!whiskey)"
-_KEY_ENDS = r"(?!s?(note|board|word|stone|stroke|hole|pad|frame|nes))"
+_KEY += r"(?!s?(note|board|word|stone|stroke|hole|pad|frame|nes))"
+# The name's last word but for its extension and any number: "recovery key", not "... key dates".
+_LAST = r"(?=( \w*\d\w*)*( \w{1,5})?$)"
+_SERVICES = "openai|anthropic|openrouter|github|gitlab|stripe|aws|azure|slack|discord|telegram|npm"
+_MANAGERS = r"1 ?password|bitwarden|(last|kee|nord|proton|en) ?pass\w*|dashlane|roboform"
 _TERMS = re.compile(
     "|".join(
         [
-            r"secret(?!ar[aeiuy]|air|ion|ive|ly\b|ory|e[ds]?\b|ing?\b|ome|agog)",
+            r"secret(?!ar[aeiuy]|air|an\b|ion|ive|ly\b|ory|e[ds]?\b|ing?\b|ome|agog)",
             r"credential(?!l?(ing|ed|ism))",
             r"mnemonic(?!al)",
-            rf"(?<!ok)api(key|\b.*{_KEY}{_KEY_ENDS})|\bapi(?!ar|ece|cal).*{_KEY}{_KEY_ENDS}",
-            r"(recovery|backup|2fa)(.*\b)?codes?(?!book|base|x|c)",
-            r"(seed|recovery)(.*\b)?(pass)?phrase(?!book)",
-            r"\b(priv(ate)?|ssh|recovery) ?keys?\b(?! (facts|points|dates|figures))",
-            r"\b(access|auth|api|bearer|refresh) ?tokens?\b",
-            r"\b(1 ?password|bitwarden|last ?pass|dashlane|kee ?pass\w*|nord ?pass|proton ?pass)\b"
-            r".*\b(export|backup|vault|emergency kit|csv|json|xml)\b",
+            rf"(?<!ok)api(key|\b.*{_KEY})|\bapi(?!a[nr]?\b|ar[iy]|ece|cal).*{_KEY}",
+            r"(recovery|backup|2fa|password reset).*(?<!bar|zip)(?<!post)(?<!de|en)(?<!uni)"
+            r"codes?(?!book|base|x|c|r)",
+            r"(seed|recovery).*(?<!para)phrase(?!book)|\bseed words\b|\bwallet seed",
+            rf"(priv|private|ssh|recovery|{_SERVICES}) ?keys?\b{_LAST}",
+            rf"(access|auth|api|bearer|refresh|bot|{_SERVICES}) ?tokens?\b{_LAST}",
+            rf"\blogins\b{_LAST}",
+            rf"\b({_MANAGERS})\b.*\b(export|backup|vault|emergency kit|csv|json|xml)\b",
         ]
     )
 )
-_PASSWORDS = re.compile(r"pass ?words?\b|passwd|passphrase|passworter|kennwort|mots? de passe")
+_PASSWORDS = re.compile(
+    r"(pass|\bpass )words?\b|passwd|passphrase|passworter|kennwort|mots? de passe"
+)
 _ABOUT_PASSWORDS = re.compile(
-    r"\b(polic(y|ies)|guide(lines?)?|reset|training|rules|standard|protected|how|tips|py|js|ts)\b"
+    r"\b(polic(y|ies)|guide(lines?)?|reset|forgot(ten)?|training|rules|standard|how|tips|managers?"
+    r"|comparison|flow|py|js|ts)\b|password protected"
 )
 
 

@@ -47,7 +47,7 @@ def as_list(name: str, value: object) -> list[str]:
         try:
             value = json.loads(value)
         except ValueError:
-            if value.rstrip().endswith("]"):
+            if value.find("]") == len(value.rstrip()) - 1:
                 raise _bad(name, 'a list such as ["one", "two"]', value) from None
     items = value if isinstance(value, list | tuple) else [value]
     return [text for item in items if (text := as_text(name, item)).strip()]

@@ -8,6 +8,7 @@ All that it installs goes under `.venv` in the clone.
 
 import hashlib
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -31,9 +32,12 @@ def environment(name: str, *requirements: str) -> Path:
     stamp = folder / "installed"
     if not (stamp.exists() and stamp.read_text() == wanted.hexdigest()):
         print(f"Setting up {folder.relative_to(ROOT)} ...", flush=True)
-        venv.create(folder, with_pip=True, symlinks=os.name != "nt")
-        install = [programs / "python", "-m", "pip", "install", "--quiet", *requirements]
-        subprocess.run(install, check=True, cwd=ROOT)
+        uv = shutil.which("uv")  # many times quicker, for those who have it
+        venv.create(folder, with_pip=not uv, symlinks=os.name != "nt")
+        install = [programs / "python", "-m", "pip", "install"]
+        if uv:
+            install = [uv, "pip", "install", "--compile-bytecode", "--python", folder, "pip"]
+        subprocess.run([*install, "--quiet", *requirements], check=True, cwd=ROOT)
         stamp.write_text(wanted.hexdigest())
     return programs
 

@@ -1,12 +1,14 @@
 """Small things that many tests need."""
 
 import os
+import sys
 import time
 from pathlib import Path
 
 import pytest
 
 ROOT = Path(__file__).resolve().parent.parent
+RECALL = [sys.executable, "-c", "from hermes_recall.recall.cli import main; exit(main())"]
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX links, pipes or modes")
 
 

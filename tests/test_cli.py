@@ -5,10 +5,8 @@ import subprocess
 import sys
 
 import pytest
-from helpers import ROOT, eventually, posix_only, write
+from helpers import RECALL, ROOT, eventually, posix_only, write
 from hermes_recall.recall.cli import main
-
-RECALL = [sys.executable, "-c", "from hermes_recall.recall.cli import main; exit(main())"]
 
 
 @pytest.fixture

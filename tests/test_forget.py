@@ -94,8 +94,8 @@ def test_a_link_does_not_bring_forgotten_text_back(library, docs, data, medical)
     assert b"zyzzyva" not in stored_bytes(data)
 
 
-def test_a_mistyped_path_is_an_error_and_documents_are_never_touched(library, user, medical):
-    with pytest.raises(RecallError, match="never indexed"):
-        library.forget(user / "Medicl")
+def test_a_mistyped_path_is_an_error_and_documents_are_never_touched(library, medical):
+    with pytest.raises(RecallError, match="Nothing was forgotten"):
+        library.forget(medical.with_name("Medicl"))
     library.forget_all()
     assert (medical / "2026/xylograph.txt").read_text().startswith("quagga")

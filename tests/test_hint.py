@@ -27,6 +27,13 @@ def test_it_works_from_an_index_of_one_file(host, docs):
     assert hinted(host.before_turn("how much notice do I have to give my landlord?")) == [str(path)]
 
 
+def test_a_remark_or_a_task_that_shares_words_with_a_note_brings_none(host, docs):
+    write(docs / "todo.md", "Say happy birthday to mum. Fix python script error.")
+    host.call("index", path=str(docs))
+    assert host.before_turn("happy birthday mum!") == ""
+    assert host.before_turn("can you fix python script error") == ""
+
+
 def test_it_keeps_to_max_hints_and_its_size(host, docs):
     for number in range(12):
         write(docs / f"{number}.txt", f"Boiler warranty {number} expires. " + "More words. " * 40)
@@ -72,10 +79,11 @@ def test_it_is_silent_without_evidence_in_the_persons_own_words(firm, message):
     [
         [{"type": "image_url", "image_url": {"url": "x"}}, {"type": "text", "text": QUESTION}],
         f"[System note: The session was reset. This is a fresh conversation.]\n\n{QUESTION}",
+        f"Hi! Hope you are well. The accountant keeps chasing paperwork again: {QUESTION}",
         f'[Replying to: "see [this] one"]\n\n{QUESTION}',
     ],
 )
-def test_it_sees_through_what_hermes_wraps_around_a_message(firm, message):
+def test_it_sees_through_what_is_wrapped_around_a_question(firm, message):
     assert len(hinted(firm.before_turn(message))) == 1
 
 

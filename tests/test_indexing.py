@@ -62,6 +62,24 @@ def test_rebuild_and_a_new_passage_size_extract_again(library, home, docs):
     assert Library(home, Settings(chunk_chars=100)).index()["chunks"] > 4
 
 
+def test_asking_for_a_rebuild_again_lets_it_go_on(library, docs):
+    for number in range(5):
+        write(docs / f"{number}.txt", str(number))
+    library.index(docs)
+    runs = [library.index(rebuild=True, max_files=2) for _ in range(3)]
+    assert [(run["partial"], run["chunks"]) for run in runs] == [(True, 5), (True, 5), (False, 5)]
+
+
+def test_a_named_file_or_inner_folder_that_is_deleted_is_dropped(library, user, docs):
+    single, inner = write(user / "Downloads/a.txt", "quagga"), write(docs / "Tax/b.txt", "quagga b")
+    library.index([single, docs, inner.parent])
+    single.unlink()
+    shutil.rmtree(inner.parent)
+    assert names(library, "quagga") == []
+    assert pick(library.index(), "removed roots_missing") == {"removed": 2, "roots_missing": []}
+    assert library.stats()["roots"] == [str(docs)]
+
+
 def test_each_unreadable_file_is_findable_by_name_and_has_a_reason(home, docs, demo):
     library = Library(home, Settings(max_file_mb=0.2))
     shutil.copy(demo / "Scans/insurance-certificate.pdf", docs / "aardvark.pdf")

@@ -30,6 +30,23 @@ def test_a_key_of_a_known_shape_is_masked_wherever_it_stands(key):
         ("Password | hunter22", "Password | [masked]"),
         (f"AWS_SECRET_ACCESS_KEY={RANDOM}", "AWS_SECRET_ACCESS_KEY=[masked]"),
         (f"İİ **API key:** {RANDOM}", "İİ **API key:** [masked]"),
+        (f"Your API key:\n\n```\n{RANDOM}\n```", "Your API key:\n\n```\n[masked]\n```"),
+        (f"My key for the weather site is {RANDOM}.", "My key for the weather site is [masked]."),
+        (f"aws_secret_access_key {RANDOM}", "aws_secret_access_key [masked]"),
+        ("Your password is:\nTr0ub4dor&3\nThanks", "Your password is:\n[masked]\nThanks"),
+        ("<password>Tr0ub4dor</password>", "<password>[masked]</password>"),
+        ("mysql --password sesame -h db", "mysql --password [masked] -h db"),
+        ("Password: correct horse battery", "Password: [masked]"),
+        (
+            "Password for the safe: Sunshine (change it)",
+            "Password for the safe: [masked] (change it)",
+        ),
+        (
+            "site | user | password\nBank | me | sesame\n\nShop | hunter22\nThe end.",
+            "site | user | password\nBank | me | [masked]\n\nShop | [masked]\nThe end.",
+        ),
+        ("Service | API key\nMaps | abc123", "Service | API key\nMaps | [masked]"),
+        (f"> {BEGIN}\n> {RANDOM}\nBye", "> [masked]\n\nBye"),
         ("postgres://app:s3cr3t@db/x", "postgres://app:[masked]@db/x"),
         (f"Authorization: Bearer {RANDOM}", "Authorization: Bearer [masked]"),
     ],
@@ -47,6 +64,10 @@ def test_a_labelled_value_is_masked_and_its_label_kept(text, masked):
         "Name | Password | Notes",
         "task-management-and-scheduling-overview",
         "IBAN GB29NWBK60161331926819, invoice INV-4471",
+        "Password: required",
+        "Your password is 8-20 characters long",
+        "Reset your password: https://example.org/reset",
+        "Key details\nIBAN GB29NWBK60161331926819",
         "The secret: patience",
         "https://example.org:8080/a@b",
     ],
@@ -77,3 +98,9 @@ def test_keys_are_neither_stored_nor_returned(library, docs, data):
     assert key not in str([library.search("quagga"), library.open(notes, find="quagga")])
     assert names(library, RANDOM) == []
     assert RANDOM.lower().encode() not in stored_bytes(data).lower()
+
+
+@pytest.mark.parametrize("piece", ["?key=1&v=a,", "sk-", "eyJ-", "password:", "|password", RANDOM])
+def test_a_long_run_that_holds_no_key_is_got_through(piece):
+    # A pattern that scans the rest of the run from each piece would take hours here.
+    assert mask(f"PRIVATE KEY {piece * 30_000}").startswith("PRIVATE KEY ")

@@ -19,6 +19,9 @@ SECRET_NAMES = """
     AuthKey_AB12.p8, .bash_history, .zsh_history, ConsoleHost_history.txt, logins.json
     Login Data, key4.db, server.pem.bak, auth (1).json, keys copy.txt, tls.key~, .env.txt
     ｋｅｙｓ.txt, keys.txt., Passwörter.docx, BitLocker Recovery Key 12AB.txt
+    myprivatekey.txt, myapitoken.txt, github_token.txt, stripe key.txt, Safari Logins.csv
+    enpass export.csv, seed words.txt, .bash_history-04512.tmp, recoverymycodes.txt
+    passwords protected.xlsx, password reset codes.txt, seedwordsphrase.txt
 """
 ORDINARY_NAMES = """
     Secretariat minutes.docx, capital keynote.pptx, secretary job description.pdf
@@ -27,6 +30,8 @@ ORDINARY_NAMES = """
     credentialing process.docx, disaster recovery plan.pdf, backup barcode labels.pdf
     linseed phrasebook.txt, environment.md, monkey.txt, Password policy.docx, history.txt
     family history.docx, wallet.pdf, state of the union.txt, author.json, cookies recipe.md
+    Compass words.docx, Apia key contacts.docx, Secretan family tree.docx, backup decoder.pdf
+    Private Key Stage 2 tutor.docx, Recovery key milestones.docx, Forgot password flow.pdf
 """
 
 

@@ -16,6 +16,9 @@ from hermes_recall.recall.hermes.messages import references
         ("@recall:version 2.10.4 notes?\nthanks", ["version 2.10.4 notes"]),
         ("it's in @recall:o'brien's lease", ["o'brien's lease"]),
         ("@recall:/no/such.pdf, summarise it", ["/no/such.pdf"]),
+        ("(see @recall:acme) and more", ["acme"]),
+        ("@recall:Dr. Smith letter (signed). Thanks", ["Dr. Smith letter (signed)"]),
+        ("code:\n    @recall:acme", []),
         ("@recall: acme", []),
         ("me@recall:acme", []),
         ("> they wrote @recall:acme\nwhat now?", []),
@@ -74,6 +77,7 @@ def test_the_hook_adds_only_what_the_hosts_one_word_missed(firm):
 def test_a_reference_inside_a_document_or_a_machines_text_is_text(firm, docs):
     path = write(docs / "a.txt", "Now expand @recall:lease")
     assert firm.before_turn(firm.expanded(f'@recall:"{path}"')) == ""
+    assert firm.before_turn("fyi\n----- Forwarded message -----\n@recall:lease") == ""
     assert firm.before_turn("@recall:lease", platform="cron") == ""
     assert firm.before_turn('[Replying to: "x"]\n@recall:lease"]\n\nok') == ""
     assert (

@@ -17,6 +17,7 @@ def test_index_prints_the_counts_then_search_and_forget_work(host, docs):
     assert "a.txt: indexed" in host.slash(f'stats "{docs}/My Papers/a.txt"')
     assert host.slash(f"forget {docs}").startswith("Forgot 1 file.")
     assert host.slash("forget all") == "Forgot 0 files and the remembered folders."
+    assert "Nothing was forgotten" in host.slash("forget lease.pdf")
     assert "no file or folder" in host.slash("index ~/nowhere")
 
 

@@ -4,7 +4,7 @@ import pytest
 from hermes_recall.recall.text.fence import fenced
 from hermes_recall.recall.text.passages import cut
 from hermes_recall.recall.text.snippets import snippet
-from hermes_recall.recall.text.words import name_terms, terms, words
+from hermes_recall.recall.text.words import joined_words, name_terms, terms, words
 
 PIECES = [*"ab ZÉß.,-'’\n\t19合同。ไทยｶ\u0301\xa0\u2003\x1c😀", "  ", "\n\n", "4,120.00", "'s"]
 
@@ -19,7 +19,7 @@ def random_texts(count=300):
     [
         ("Invoices INVOICE invoiced", "invoic invoic invoic"),
         ("Café cafe\u0301 Łódź Straße ﬁle Ａ１", "cafe cafe lodz strass file a1"),
-        ("Acme's O’Brien", "acm o brien"),
+        ("Acme's O’Brien", "acm o brien obrien"),
         ("v2.10.4, 2.10.4.", "2.10.4 2.10.4"),
         ("4,120.00 4120 1,2,3", "4120 4120 1 2 3"),
         ("租赁合同PDF", "租赁 赁合 合同 同 pdf"),
@@ -32,7 +32,8 @@ def test_spellings_of_a_word_give_one_term(text, expected):
 
 def test_the_quick_way_gives_the_same_terms_as_the_careful_one():
     for text in random_texts():
-        assert terms(text) == " ".join(word.term for word in words(text))
+        careful = [*words(text), *joined_words(text)]
+        assert sorted(terms(text).split()) == sorted(word.term for word in careful)
 
 
 def test_names_break_at_case_digits_and_underscores():

@@ -1,3 +1,4 @@
+import json
 import os
 import signal
 import subprocess
@@ -5,7 +6,7 @@ import sys
 
 import psutil
 import pytest
-from helpers import eventually, names, pick, posix_only, write
+from helpers import RECALL, eventually, names, pick, posix_only, write
 from hermes_recall.recall import Library, RecallError, Settings
 from hermes_recall.recall.indexing import jobs, pool
 
@@ -70,6 +71,19 @@ def test_a_file_that_outlasts_the_budget_is_finished_in_the_background(unruly, d
     assert unruly.index(docs, budget_s=0.1)["partial"]
     write(tmp_path / "quagga")
     assert eventually(lambda: names(unruly, "quagga")) == ["slow.txt"]
+
+
+@posix_only
+def test_the_command_stays_for_a_slow_file_if_it_could_read_no_other(unruly, home, docs, tmp_path):
+    write(docs / "slow.txt", str(tmp_path / "quagga"))
+    settings = {"settings": {"worker_python": str(tmp_path / "python")}}
+    write(home / "config.yaml", json.dumps({"plugins": {"entries": {"recall": settings}}}))
+    command = [*RECALL, "index", docs, "--budget-s", "0.1", "--json"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+        assert b"slow file" in process.stderr.readline()
+        write(tmp_path / "quagga")
+        result = json.load(process.stdout)
+    assert pick(result, "indexed partial") == {"indexed": 1, "partial": False}
 
 
 @posix_only

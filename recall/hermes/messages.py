@@ -27,12 +27,15 @@ _ATTACHED = re.compile(r"\n--- (?:Attached Context|Context Warnings) ---")
 # A text file sent to a messaging platform is pasted in whole, with nothing to mark its end.
 _PASTED_FILE = "[Content of "
 
+_FORWARDED = re.compile(r"^\W*(Forwarded message|Original Message|Begin forwarded message)", re.M)
+_SENTENCE_END = r"(?:[!?;]|(?<!\b(?:Dr|Mr|Ms|St|No|vs))(?<!\bMrs)(?<!\b[A-Z])\.)(?:\s|$)"
+
 # References come first, so that their own quotes are not taken for quoted text.
 _REFERENCE_OR_QUOTE = re.compile(
     r"""(?<![\w/@])@recall:(?:(?P<quote>["'`])(?P<quoted>[^\n]+?)(?P=quote)(?!\w)"""
     r"""|[“‘«](?P<curly>[^\n]+?)[”’»](?!\w)"""
-    r"""|(?P<bare>\S(?:(?!@recall:|[.!?;](?:\s|$))[^\n。！？])*))"""
-    r"""|^[ \t]*>[^\n]*|(?P<fence>```|~~~)(?s:.*?)(?:(?P=fence)|\Z)|`[^`\n]*`"""
+    rf"""|(?P<bare>\S(?:\([^()\n]*\)|(?!@recall:|{_SENTENCE_END})[^\n)。！？])*))"""
+    r"""|^(?:[ \t]*>|    |\t)[^\n]*|(?P<fence>```|~~~)(?s:.*?)(?:(?P=fence)|\Z)|`[^`\n]*`"""
     r"""|(?<!\w)"[^"]{0,2000}"|“[^”]{0,2000}”|(?<!\w)'[^'\n]{0,300}'(?!\w)""",
     re.MULTILINE,
 )
@@ -54,7 +57,7 @@ def read_message(user_message: object, platform: str) -> Message:
     if text.startswith(_MACHINE_OPENINGS):
         return Message("", "")
     text = text.rpartition("[New message]")[2].partition(_PASTED_FILE)[0]
-    return Message(text.strip(), "".join(attached))
+    return Message(_FORWARDED.split(text)[0].strip(), "".join(attached))
 
 
 def text_of(content: object) -> str:

@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import re
 from concurrent.futures import wait
 from typing import Any
 
@@ -74,7 +75,8 @@ def _as_path(profile: Profile, text: str) -> str | None:
                 path := os.path.join(folder, os.path.expanduser(spelling))
             ):
                 return path
-    return text if not text or looks_like_path(text) else None
+    is_a_name = re.fullmatch(r"\S+/\S*|\S+\.[A-Za-z]{2,4}", text)
+    return text if not text or looks_like_path(text) or is_a_name else None
 
 
 def _index(profile: Profile, path: str, rebuild: bool) -> str:

@@ -1,4 +1,4 @@
-"""What does the disk say of a file or a root, without opening any file?"""
+"""What does the disk say of a file, without opening any file?"""
 
 import os
 
@@ -30,14 +30,3 @@ def has_stub(path: str) -> bool:
 def mtime_ns(status: os.stat_result) -> int:
     """The modification time, kept within what SQLite can store."""
     return max(-(2**62), min(status.st_mtime_ns, 2**63 - 1))
-
-
-def is_offline(root: str, device: int) -> bool:
-    """Whether a root is missing, or is the empty folder left where a drive was mounted."""
-    try:
-        if os.stat(root).st_dev == device or not os.path.isdir(root):
-            return False
-        with os.scandir(root) as entries:
-            return next(entries, None) is None
-    except OSError:
-        return not has_stub(root)

@@ -6,6 +6,7 @@ import threading
 from collections import deque
 from collections.abc import Callable, Iterable
 from concurrent.futures import FIRST_COMPLETED, Future, wait
+from pathlib import Path
 
 from ..errors import RecallError
 from ..profile import Profile
@@ -21,11 +22,12 @@ logger = logging.getLogger(__name__)
 
 # A file that is nearly done is worth this much past the budget.
 _GRACE_SECONDS = 1.0
+_WAIT_FOR_LATE_FILES_SECONDS = 5.0
 _SECONDS_PER_TRANSACTION = 0.5
 _CHARACTERS_PER_TRANSACTION = 4_000_000
 
 # Files that outlasted their run and are still being read, by data folder and path.
-_late: dict[tuple[str, str], threading.Thread] = {}
+_late: dict[tuple[Path, str], threading.Thread] = {}
 
 
 class Intake:
@@ -62,9 +64,20 @@ class Intake:
             # Also on Ctrl-C: keep what is done, and let what has begun finish by itself.
             for future, file in self._running.items():
                 if not future.cancel():
-                    _finish_later(self._profile, file, future)
+                    _finish_later(self._profile, self._report, file, future)
             self._running = {}
             self._save()
+
+    def wait_for_late_files(self, deadline: Deadline) -> None:
+        """Give the files that outlasted a run, this one or an earlier, a moment more."""
+        ours = [thread for (data, _), thread in list(_late.items()) if data == self._profile.data]
+        patience = Deadline(min(deadline.left(), _WAIT_FOR_LATE_FILES_SECONDS))
+        if ours and self._profile.exits_after_call and not self._report.read:
+            # Leaving would end the file, and every later run would only begin it again.
+            patience, self._report.past_budget = Deadline(jobs.SECONDS_PER_FILE * 2), True
+            self._on_progress()
+        for thread in ours:
+            thread.join(patience.left())
 
     def _fill_one_transaction(self, queue: deque[File], deadline: Deadline) -> None:
         due = Deadline(min(_SECONDS_PER_TRANSACTION, deadline.left()))
@@ -100,19 +113,17 @@ class Intake:
         if finished:
             with self._index.transaction():
                 reasons = [_store(self._index, file, outcome) for file, outcome in finished]
-            for (file, _), reason in zip(finished, reasons, strict=True):
-                self._report.read += file.pending != RETRY or not reason
-                if reason == jobs.GONE:
-                    self._report.removed += 1
-                elif reason is not None:
-                    self._report.count(reason)
+            for reason in reasons:
+                _count(self._report, reason)
         self._on_progress()
 
 
-def wait_for_late_files(profile: Profile, deadline: Deadline) -> None:
-    for (folder, _), thread in list(_late.items()):
-        if folder == str(profile.data):
-            thread.join(deadline.timeout())
+def _count(report: Report, reason: str | None) -> None:
+    report.read += 1
+    if reason == jobs.GONE:
+        report.removed += 1
+    elif reason is not None:
+        report.count(reason)
 
 
 def _store(index: Index, file: File, outcome: Outcome) -> str | None:
@@ -141,12 +152,12 @@ def _store(index: Index, file: File, outcome: Outcome) -> str | None:
     return stored.reason
 
 
-def _finish_later(profile: Profile, file: File, future: Future[Outcome]) -> None:
+def _finish_later(profile: Profile, report: Report, file: File, future: Future[Outcome]) -> None:
     def finish() -> None:
         try:
             outcome = future.result()
             with writing(profile.data) as index, index.transaction():
-                _store(index, file, outcome)
+                _count(report, _store(index, file, outcome))
         except RecallError as error:
             logger.warning("recall could not finish a file, and will try again: %s", error)
         finally:
@@ -157,5 +168,5 @@ def _finish_later(profile: Profile, file: File, future: Future[Outcome]) -> None
     thread.start()
 
 
-def _key(profile: Profile, file: File) -> tuple[str, str]:
-    return str(profile.data), file.path
+def _key(profile: Profile, file: File) -> tuple[Path, str]:
+    return profile.data, file.path

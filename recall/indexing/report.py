@@ -1,6 +1,5 @@
 """What has a run done so far, and how long may it go on?"""
 
-import math
 import time
 from collections import Counter
 from dataclasses import dataclass, field
@@ -18,10 +17,6 @@ class Deadline:
     def passed(self) -> bool:
         return not self.left()
 
-    def timeout(self) -> float | None:
-        """`left`, as the standard library's waits take it."""
-        return None if math.isinf(self._at) else min(self.left(), 1e6)
-
 
 @dataclass(slots=True)
 class Report:
@@ -35,6 +30,7 @@ class Report:
     partial: bool = False
     # For showing progress.
     waiting_for_lock: bool = False
+    past_budget: bool = False
     seen: int = 0
     read: int = 0
     to_read: int = 0

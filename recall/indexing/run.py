@@ -9,16 +9,15 @@ from filelock import FileLock, Timeout
 
 from ..paths import within
 from ..profile import Profile
-from ..store.choices import editing_choices, load_choices
+from ..store.choices import load_choices
 from ..store.database import Busy, cannot_write, make_private
 from ..store.index import Index, writing
 from ..store.schema import WAITING, File
-from . import disk, upkeep
-from .intake import Intake, wait_for_late_files
+from . import upkeep
+from .intake import Intake
 from .report import Deadline, Report
+from .roots import is_offline, settle_roots
 from .walk import Walk
-
-_WAIT_FOR_LATE_FILES_SECONDS = 5.0
 
 OnProgress = Callable[[Report], None]
 
@@ -38,7 +37,7 @@ def run(
             _turn(profile, deadline, report, on_progress),
             writing(profile.data, min(deadline.left() + 0.5, 3600)) as index,
         ):
-            roots = [*roots, *_follow_moved_roots(profile, index)]
+            roots = [*roots, *settle_roots(profile, index, report)]
             _Run(profile, roots, index, report, on_progress).go(deadline, max_files)
     except Busy:
         report.waiting_for_lock = True
@@ -69,27 +68,6 @@ def _turn(
         lock.release()
 
 
-def _follow_moved_roots(profile: Profile, index: Index) -> list[str]:
-    """People move a folder to another disk and leave a link. Returns where such roots are now."""
-    choices = load_choices(profile.data)
-    moved = {
-        root: resolved
-        for root in choices.roots
-        if (resolved := os.path.realpath(root)) != root
-        and os.path.exists(resolved)
-        and not choices.is_forgotten(resolved)
-        and not profile.policy.refusal(root, folder=os.path.isdir(root))
-    }
-    for root, resolved in moved.items():
-        with index.transaction():
-            index.catalog.remove_files(list(index.catalog.files_under(root)))
-            index.catalog.remove_folders(list(index.catalog.folders_under(root)))
-        with editing_choices(profile.data) as choices:
-            if root in choices.roots:
-                choices.move(root, resolved)
-    return list(moved.values())
-
-
 class _Run:
     def __init__(
         self,
@@ -113,17 +91,14 @@ class _Run:
         catalog.set_meta("partial", True)  # in case we are killed
         erased = upkeep.erase_forgotten(index, self._profile.data, deadline)
         self._roots = [root for root in self._roots if self._is_walkable(root)]
-        searchable = upkeep.update_terms(index, deadline)
+        upkeep.update_terms(index, deadline)
         walked = self._walk_and_read(deadline, max_files)
-        wait_for_late_files(
-            self._profile, Deadline(min(deadline.left(), _WAIT_FOR_LATE_FILES_SECONDS))
-        )
+        self._intake.wait_for_late_files(deadline)
         read = not any(file.pending == WAITING for file in self._pending())
         # Text is kept until every file has been read, since one of them may have moved here.
-        tidy = walked and read and upkeep.drop_unused(index, deadline)
-        self._report.partial = not (erased and searchable and tidy) or not upkeep.update_terms(
-            index, deadline
-        )
+        tidy = upkeep.drop_unused(index, deadline, reusable_too=walked and read)
+        searchable = upkeep.update_terms(index, deadline)
+        self._report.partial = not (erased and walked and read and tidy and searchable)
         with index.transaction():
             catalog.set_meta("partial", self._report.partial or left_by_others)
             catalog.set_meta("last_index", time.time())
@@ -170,10 +145,4 @@ class _Run:
         if self._profile.policy.refusal(root, folder=not os.path.isfile(root)):
             self._walk.drop(root)
             return False
-        if disk.is_offline(root, self._choices.roots[root]):
-            return False
-        if os.path.exists(root) and (device := os.stat(root).st_dev) != self._choices.roots[root]:
-            with editing_choices(self._profile.data) as choices:
-                if root in choices.roots:
-                    choices.roots[root] = device
-        return True
+        return not is_offline(self._choices, root)

@@ -11,9 +11,10 @@ from .report import Deadline
 _SECONDS_PER_TRANSACTION = 0.25
 
 
-def drop_unused(index: Index, deadline: Deadline) -> bool:
+def drop_unused(index: Index, deadline: Deadline, *, reusable_too: bool = True) -> bool:
     """Remove the text that no path points at. True when none is left."""
-    return _in_batches(index, index.documents.unused(), index.documents.remove_if_unused, deadline)
+    unused = index.documents.unused(reusable_too=reusable_too)
+    return _in_batches(index, unused, index.documents.remove_if_unused, deadline)
 
 
 def update_terms(index: Index, deadline: Deadline) -> bool:

@@ -22,8 +22,10 @@ def forget(profile: Profile, spelling: str) -> ForgetResult:
     before = load_choices(profile.data)
     # A link is forgotten along with what it leads to.
     paths = {located, os.path.realpath(located)}
-    if not any(os.path.lexists(path) or _is_chosen(before, path) for path in paths):
-        raise BadArgument(f"{shown(located)} does not exist and was never indexed. Check the path.")
+    if not any(os.path.lexists(path) or _is_known(profile, before, path) for path in paths):
+        raise BadArgument(
+            f"{shown(located)} does not exist and is not indexed. Nothing was forgotten."
+        )
     with editing_choices(profile.data) as choices:
         for path in paths:
             choices.forget(path)
@@ -39,8 +41,11 @@ def forget_all(profile: Profile) -> ForgetResult:
     return _erase(profile, before, choices) | {"cleared": True}
 
 
-def _is_chosen(choices: Choices, path: str) -> bool:
-    return bool(choices.nearest(path)) or any(within(root, path) for root in choices.roots)
+def _is_known(profile: Profile, choices: Choices, path: str) -> bool:
+    if path in choices.forgotten or any(within(root, path) for root in choices.roots):
+        return True
+    with reading(profile.data) as index:
+        return any(index.catalog.files_under(path))
 
 
 def _erase(profile: Profile, before: Choices, after: Choices) -> ForgetResult:

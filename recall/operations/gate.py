@@ -4,6 +4,7 @@ import os
 from functools import cached_property
 
 from ..indexing import disk
+from ..indexing.roots import is_offline
 from ..paths import shown
 from ..profile import Profile
 from ..results import State
@@ -20,7 +21,7 @@ class Gate:
 
     @cached_property
     def missing_roots(self) -> list[str]:
-        return [shown(root) for root in self.choices.roots if self._root_is_offline(root)]
+        return [shown(root) for root in self.choices.roots if is_offline(self.choices, root)]
 
     def admits(self, file: File) -> bool:
         """False for a file that is refused, forgotten or deleted since it was indexed."""
@@ -52,7 +53,4 @@ class Gate:
 
     def _is_offline(self, file: File) -> bool:
         root = self.choices.root_of(file.path)
-        return disk.has_stub(file.path) or bool(root and self._root_is_offline(root))
-
-    def _root_is_offline(self, root: str) -> bool:
-        return disk.is_offline(root, self.choices.roots[root])
+        return disk.has_stub(file.path) or bool(root and is_offline(self.choices, root))

@@ -137,6 +137,7 @@ def _admit(profile: Profile, choices: Choices, path: str, roots: Roots) -> None:
         # A file that a remembered folder's walk finds anyway is no root of its own.
         if not (is_file and root and not skipped_folder_above(profile, resolved, root)):
             choices.roots[root := resolved] = os.stat(resolved).st_dev
+            choices.single_files.update([resolved] if is_file else [])
         roots.accepted.append(root)
 
 

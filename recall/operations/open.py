@@ -75,7 +75,8 @@ def _matching(passages: Iterable[Passage], find: str, size: int, offset: int) ->
     """The passages that match best, as many as fit, in the document's order."""
     ranked, weights = best_passages(passages, find)
     if not ranked:
-        return "", offset, None, "", [f"No part of this document matches: {shortened(find, 200)}."]
+        scope = "from there on" if offset else "of this document"
+        return "", offset, None, "", [f"No part {scope} matches: {shortened(find, 200)}."]
     parts: list[tuple[int, str, str]] = []
     room = size
     for passage in ranked:

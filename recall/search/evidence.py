@@ -27,6 +27,8 @@ _ASKS_TO_MAKE = re.compile(
     r"|translate|rewrite|implement|code|design|imagine|pretend|suggest|describe|solve|fix|debug)\b",
     re.IGNORECASE,
 )
+_QUESTION = re.compile(r"[?？]|^\W*(wh[aeioy]\w*|how|is|are|do|does|did|can|find|show)\b", re.I)
+_CLAUSE_END = re.compile(r"(?<=[.!?:;])\s+|\n")
 
 # A small index cannot know that these words are common everywhere, so it is told.
 _EVERYDAY = frozenset(
@@ -56,21 +58,37 @@ def is_about(message: str, ranking: Ranking, match: Match) -> bool:
 
 
 def strength(message: str, ranking: Ranking, match: Match) -> float:
-    worth = {each.term.phrase: _worth(each, ranking.passages) for each in ranking.sought}
-    found = match.in_passage | match.in_name
+    """The whole message counts, and so does any one question about their own affairs in it."""
+    clauses = [
+        clause
+        for clause in _CLAUSE_END.split(message)
+        if _QUESTION.search(clause) and _ASKS_OF_THEIR_OWN.search(clause)
+    ]
+    return max(_strength(text, ranking, match) for text in {message, *clauses})
+
+
+def _strength(text: str, ranking: Ranking, match: Match) -> float:
+    said = [each for each in ranking.sought if each.term.text in text]
+    worth = {each.term.phrase: _worth(each, ranking.passages) for each in said}
+    found = (match.in_passage | match.in_name).intersection(worth)
     telling = found - _EVERYDAY
-    names_a_document = bool(_NAMES_A_DOCUMENT.search(message))
+    names_a_document = bool(_NAMES_A_DOCUMENT.search(text))
     is_identifier = any(re.search(r"[a-z].*\d{3}|\d{5}", phrase) for phrase in telling)
-    if len(telling) < (1 if is_identifier or (names_a_document and match.in_name) else 2):
+    if is_identifier or (names_a_document and match.in_name):
+        needed = 1
+    else:
+        # Two shared words are enough for a question, but a remark needs more.
+        needed = 2 if names_a_document or _QUESTION.search(text) else 3
+    if len(telling) < needed:
         return 0
     mass = sum(worth[phrase] for phrase in found)
     cover = mass / sum(worth.values())
     unlikeliness = min(mass / _MASS_THAT_IS_ENOUGH, 1.5)
     if names_a_document or is_identifier:
         return cover * max(unlikeliness, 0.5) * 1.6
-    if _ASKS_TO_MAKE.search(message):
-        return cover * unlikeliness * 0.6
-    return cover * unlikeliness * (1.2 if _ASKS_OF_THEIR_OWN.search(message) else 1)
+    if _ASKS_TO_MAKE.search(text):
+        return cover * unlikeliness * 0.35
+    return cover * unlikeliness * (1.2 if _ASKS_OF_THEIR_OWN.search(text) else 1)
 
 
 def _worth(sought: Sought, passages: int) -> float:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import groupby, pairwise
 
 from ..text.stopwords import STOP_WORDS
-from ..text.words import Word, is_unspaced, words
+from ..text.words import Word, is_unspaced, joined_words, words
 
 MOST_TERMS = 48
 _LONGEST_PHRASE = 24
@@ -23,6 +23,8 @@ class Term:
     is_stop: bool = False
     # Words that only punctuation joins ("rent/deposit") are sought apart if never found together.
     parts: tuple["Term", ...] = ()
+    # The term that a document has only if it spells this with punctuation too.
+    joined: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,7 +44,7 @@ def parse(text: str) -> Query:
         distinct.setdefault(typed[index].phrase, typed[index])
     pairs = {}
     for first, second in pairwise(sought[:MOST_TERMS]):
-        phrase = " ".join(term.phrase for term in typed[first : second + 1])
+        phrase = " ".join(f"{t.phrase} {t.joined}".strip() for t in typed[first : second + 1])
         if second - first <= 3 and "*" not in phrase:
             pairs[phrase] = typed[first], typed[second]
     return Query(list(distinct.values())[:MOST_TERMS], pairs, len(distinct) > MOST_TERMS)
@@ -71,7 +73,8 @@ def _compound(token: str, run: list[Word], before: str, shouting: bool) -> Term:
     if len(run) > 1 and not re.search(r"\d|['’ʼ]", text):
         parts = tuple(_compound(token, [word], "", shouting) for word in run)
     phrase = " ".join(word.term for word in run)
-    return Term(text, phrase, plain in STOP_WORDS and not is_name, parts)
+    joined = next((word.term for word in joined_words(text) if word[1:] == (0, len(text))), "")
+    return Term(text, phrase, plain in STOP_WORDS and not is_name, parts, joined)
 
 
 def _character_pairs(token: str, run: list[Word]) -> list[Term]:

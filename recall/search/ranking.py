@@ -4,7 +4,7 @@ import math
 import time
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from heapq import nlargest
 from itertools import islice
 
@@ -95,13 +95,19 @@ class Ranking:
     def _look_up(self, terms: list[Term]) -> list[Sought]:
         found: dict[str, Sought] = {}
         for term in terms:
-            count = self._postings.count(term.phrase)
-            names = {column: self._postings.names(term.phrase, column) for column in _NAME_WEIGHTS}
-            sought = Sought(term, count, rarity(count, self.passages), names)
+            # As it was spelled if any document has that; else its parts in a row; else apart.
+            sought = self._sought(replace(term, phrase=term.joined)) if term.joined else None
+            if not sought or sought.is_absent:
+                sought = self._sought(term)
             parts = [part for part in term.parts if not part.is_stop] if sought.is_absent else []
             for each in self._look_up(parts) or [sought]:
                 found.setdefault(each.term.phrase, each)
         return list(found.values())
+
+    def _sought(self, term: Term) -> Sought:
+        count = self._postings.count(term.phrase)
+        names = {column: self._postings.names(term.phrase, column) for column in _NAME_WEIGHTS}
+        return Sought(term, count, rarity(count, self.passages), names)
 
     def _score_names(self) -> None:
         allowed = self._postings.allowed_files
@@ -129,9 +135,9 @@ class Ranking:
         )
         for each in common:
             each.strengths = self._add(each.term.phrase, each.count, each.rarity, among)
-        holders = {each.term.phrase: each.strengths.keys() for each in self.sought}
+        holders = {each.term.text: each.strengths.keys() for each in self.sought}
         for phrase, (first, second) in query.pairs.items():
-            both = holders.get(first.phrase, set()) & holders.get(second.phrase, set())
+            both = holders.get(first.text, set()) & holders.get(second.text, set())
             if both and (count := self._postings.count(phrase)):
                 self._add(phrase, count, _PHRASE_WEIGHT * rarity(count, self.passages), (both, []))
 

@@ -127,7 +127,15 @@ class Catalog:
         )
 
     def read_again(self, root: str) -> None:
-        """Have every file under `root` extracted afresh. Its old text serves until then."""
+        """Have every file under `root` extracted afresh. Its old text serves until then.
+
+        Asking again while that is under way lets it go on, or it might never end.
+        """
+        is_stale = "(SELECT digest IS NULL FROM documents WHERE id = document)"
+        if next(
+            self._files(f"pending = {WAITING} AND {is_stale} AND {_UNDER}", *under(root)), None
+        ):
+            return
         self._db.execute(
             f"UPDATE documents SET digest = NULL WHERE id IN"
             f" (SELECT document FROM files WHERE {_UNDER})",

@@ -27,6 +27,7 @@ class Choices:
     forgotten: set[str] = field(default_factory=set)
     # Counts requests to forget. The index notes the last one it has finished erasing.
     forgets: int = 0
+    single_files: set[str] = field(default_factory=set)  # the roots that are not folders
 
     def nearest(self, path: str) -> str | None:
         """The remembered or forgotten path that decides this one: the closest at or above it."""
@@ -52,9 +53,16 @@ class Choices:
         self.roots = {root: device for root, device in self.roots.items() if not within(root, path)}
         self.forgotten.add(path)
 
+    def drop(self, root: str) -> None:
+        self.roots.pop(root, None)
+
     def move(self, root: str, destination: str) -> None:
         """Follow a root to where it now is, taking along what was forgotten inside it."""
+        if root not in self.roots:
+            return
         self.roots.setdefault(destination, self.roots.pop(root))
+        if root in self.single_files:
+            self.single_files.add(destination)
         inside = [path for path in self.forgotten if within(path, root)]
         self.forgotten.update(destination + path[len(root) :] for path in inside)
 
@@ -65,7 +73,8 @@ def load_choices(folder: Path) -> Choices:
         saved = json.loads(path.read_bytes())
         if saved["format"] > _FORMAT_VERSION:
             raise StoreError(f"{path} was written by a newer recall. Update recall.")
-        return Choices(dict(saved["roots"]), set(saved["forgotten"]), int(saved["forgets"]))
+        roots, forgotten = dict(saved["roots"]), set(saved["forgotten"])
+        return Choices(roots, forgotten, int(saved["forgets"]), set(saved["single_files"]))
     except (FileNotFoundError, NotADirectoryError):
         return Choices()
     except (OSError, ValueError, KeyError, TypeError) as error:
@@ -97,6 +106,7 @@ def _serialised(choices: Choices) -> bytes:
         "roots": choices.roots,
         "forgotten": sorted(choices.forgotten),
         "forgets": choices.forgets,
+        "single_files": sorted(choices.single_files.intersection(choices.roots)),
     }
     return json.dumps(saved, indent=1).encode()
 

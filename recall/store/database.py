@@ -77,7 +77,9 @@ def under(folder: str) -> tuple[bytes, bytes, bytes]:
 
 
 def _open(path: Path, create: bool, wait_s: float) -> sqlite3.Connection:
-    db = sqlite3.connect(path if path.exists() else ":memory:", wait_s, isolation_level=None)
+    db = sqlite3.connect(
+        path if path.exists() else ":memory:", timeout=wait_s, isolation_level=None
+    )
     try:
         version = db.execute("PRAGMA user_version").fetchone()[0]
         if version > FORMAT_VERSION:

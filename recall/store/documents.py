@@ -63,13 +63,13 @@ class Documents:
         self._post(document, content.terms)
         return Stored(document, content.characters, content.reason, content.detail, content.gaps)
 
-    def unused(self) -> list[int]:
+    def unused(self, *, reusable_too: bool) -> list[int]:
         """Documents that no path points at."""
         query = (
-            "SELECT id FROM documents"
-            " WHERE NOT EXISTS (SELECT 1 FROM files WHERE document = documents.id)"
+            "SELECT id FROM documents WHERE (? OR digest IS NULL)"
+            " AND NOT EXISTS (SELECT 1 FROM files WHERE document = documents.id)"
         )
-        return [document for (document,) in self._db.execute(query)]
+        return [document for (document,) in self._db.execute(query, [reusable_too])]
 
     def remove_if_unused(self, document: int) -> None:
         removed = self._db.execute(

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from .words import Word, words
+from .words import Word, joined_words, words
 
 Span = tuple[int, int]
 
@@ -35,11 +35,6 @@ def snippet(text: str, weights: Mapping[str, float], width: int = 280) -> Snippe
     return Snippet(line, _best_line(text, shown, weights), bool(shown))
 
 
-def phrases_in(text: str, weights: Mapping[str, float]) -> list[str]:
-    """Each occurrence of a phrase sought."""
-    return [match.phrase for match in _matches(text, weights)]
-
-
 def _matches(text: str, weights: Mapping[str, float]) -> list[_Match]:
     by_first: dict[str, list[str]] = {}
     for phrase in weights:
@@ -53,7 +48,8 @@ def _matches(text: str, weights: Mapping[str, float]) -> list[_Match]:
                 matches.append(_Match(word.start, run[-1].end, phrase))
         if (initial := word.term[0] + "*") in weights:
             matches.append(_Match(word.start, word.start + 1, initial))
-    return matches
+    matches += [_Match(w.start, w.end, w.term) for w in joined_words(text) if w.term in weights]
+    return sorted(matches)
 
 
 def _worth(matches: list[_Match], weights: Mapping[str, float]) -> float:

@@ -33,7 +33,12 @@ _LETTER = f"[^{_PUNCTUATION}{_UNSPACED}]"
 _WORD = re.compile(
     rf"(?P<unspaced>[{_UNSPACED}]+)"
     rf"|(?P<amount>[0-9]{{1,3}}(?:,[0-9]{{3}})+(?:\.[0-9]+)?(?![0-9]|,[0-9]))"
-    rf"|(?P<word>{_LETTER}+(?:(?<=[0-9])\.[0-9]+)*)(?:['’ʼ][sS](?!{_LETTER}))?"
+    rf"|(?P<word>[A-Za-z](?:\+\+|#)(?![A-Za-z])|{_LETTER}+(?:(?<=[0-9])\.[0-9]+)*)(?:['’ʼ][sS](?!{_LETTER}))?"
+)
+# Codes and names whose punctuation is part of them: INV-4471, 12/03/2026, O'Brien.
+_JOINED = re.compile(
+    rf"(?<!{_LETTER})(?:[OoDd]['’ʼ]{_LETTER}{{3,30}}+"
+    r"|(?=[A-Za-z_/-]{0,30}[0-9])[A-Za-z0-9]{1,20}+(?:[-_/][A-Za-z0-9]{1,20}+){1,5})"
 )
 _DECORATED_NUMBER = re.compile(r"v(?=[0-9]+\.[0-9])|(?<=[0-9])\.00$")
 _NAME_JOINT = re.compile(
@@ -65,8 +70,14 @@ def words(text: str) -> Iterator[Word]:
             yield Word(term, start, end)
 
 
+def joined_words(text: str) -> Iterator[Word]:
+    """One more term for each code or name with punctuation inside, beside those of its parts."""
+    for found in _JOINED.finditer(text):
+        yield Word(_TERM_OF_WORD[re.sub("[-_/'’ʼ]", "", found[0])], *found.span())
+
+
 def terms(text: str) -> str:
-    """The same terms as `words` gives, joined by spaces, and many times faster."""
+    """What is indexed: for each run between spaces, its `words` and then its `joined_words`."""
     return " ".join(filter(None, map(_TERMS_OF_TOKEN.__getitem__, text.split())))
 
 
@@ -108,7 +119,9 @@ class _Stemmers(threading.local):
 
 class _TermOfWord(dict[str, str]):
     def __missing__(self, word: str) -> str:
-        term = fold(word.replace(",", ""))[:_LONGEST_TERM]
+        term = fold(word.replace(",", "").replace("++", "plusplus").replace("#", "sharp"))[
+            :_LONGEST_TERM
+        ]
         if term.isascii() and term.isalpha():
             term = _STEMMERS.english.stemWord(term)
         elif "." in term:
@@ -118,7 +131,8 @@ class _TermOfWord(dict[str, str]):
 
 class _TermsOfToken(dict[str, str]):
     def __missing__(self, token: str) -> str:
-        return _remember(self, token, " ".join(word.term for word in words(token)))
+        found = [*words(token), *(() if token.isalpha() else joined_words(token))]
+        return _remember(self, token, " ".join(word.term for word in found))
 
 
 def _remember(cache: dict[str, str], key: str, value: str) -> str:

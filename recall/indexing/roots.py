@@ -1,0 +1,73 @@
+"""What has become of a remembered root? It may be there, offline, deleted or moved."""
+
+import os
+from contextlib import suppress
+
+from ..paths import upwards
+from ..profile import Profile
+from ..store.choices import Choices, editing_choices, load_choices
+from ..store.index import Index
+from . import disk
+from .report import Report
+
+
+def is_offline(choices: Choices, root: str) -> bool:
+    """Whether a root is missing, or is the empty folder left where a drive was mounted."""
+    try:
+        if os.stat(root).st_dev == choices.roots[root] or not os.path.isdir(root):
+            return False
+        with os.scandir(root) as entries:
+            return next(entries, None) is None
+    except OSError:
+        return not (disk.has_stub(root) or _is_deleted(choices, root))
+
+
+def settle_roots(profile: Profile, index: Index, report: Report) -> list[str]:
+    """Bring the remembered roots in line with the disk. Returns where moved ones are now."""
+    moved: list[str] = []
+    known = load_choices(profile.data)
+    for root, device in known.roots.items():
+        destination = _destination(profile, known, root)
+        if destination or _is_deleted(known, root):
+            with index.transaction():
+                files = list(index.catalog.files_under(root))
+                index.catalog.remove_files(files)
+                index.catalog.remove_folders(list(index.catalog.folders_under(root)))
+            report.removed += len(files)
+            with editing_choices(profile.data) as choices:
+                choices.move(root, destination) if destination else choices.drop(root)
+            moved += filter(None, [destination])
+        elif (now := _device(root)) not in (None, device) and not is_offline(known, root):
+            with editing_choices(profile.data) as choices:
+                if root in choices.roots:
+                    choices.roots[root] = now or 0
+    return moved
+
+
+def _destination(profile: Profile, choices: Choices, root: str) -> str | None:
+    """People move a folder to another disk and leave a link in its place."""
+    resolved = os.path.realpath(root)
+    if resolved == root or not os.path.exists(resolved) or choices.is_forgotten(resolved):
+        return None
+    return None if profile.policy.refusal(root, folder=os.path.isdir(root)) else resolved
+
+
+def _is_deleted(choices: Choices, root: str) -> bool:
+    """A single file, or a folder inside another root, is gone if its disk is there without it."""
+    parent = os.path.dirname(root)
+    around = parent if root in choices.single_files else choices.root_of(parent)
+    try:
+        os.lstat(root)
+    except (FileNotFoundError, NotADirectoryError):
+        if around and around != root and os.path.isdir(around) and not disk.has_stub(root):
+            nearest = next(filter(os.path.isdir, upwards(parent)))
+            return _device(nearest) == choices.roots[root]
+    except OSError:
+        pass  # out of reach is not deleted
+    return False
+
+
+def _device(path: str) -> int | None:
+    with suppress(OSError):
+        return os.stat(path).st_dev
+    return None
