@@ -4,6 +4,7 @@ import importlib
 from dataclasses import dataclass, replace
 
 from .model import Document, Limits, Reason, Unreadable
+from .sniffing import true_extension
 
 
 @dataclass(frozen=True, slots=True)
@@ -14,6 +15,7 @@ class Format:
 
 
 PLAIN = Format("plain", 1, "")
+PICTURES = Format("pictures", 1, "jpg jpeg png tif tiff webp heic heif avif bmp gif")
 FORMATS = (
     Format("pdf", 1, "pdf"),
     Format("word", 1, "docx docm dotx dotm"),
@@ -22,23 +24,33 @@ FORMATS = (
     Format("opendocument", 1, "odt ott ods ots odp otp odg"),
     Format("webpage", 1, "html htm xhtml"),
     Format("delimited", 1, "csv tsv"),
-    Format("mail", 1, "eml"),
+    Format("legacy_word", 1, "doc dot"),
+    Format("legacy_workbook", 1, "xls xlt"),
+    Format("binary_workbook", 1, "xlsb"),
+    Format("legacy_slides", 1, "ppt pps pot"),
+    Format("rtf", 1, "rtf"),
+    Format("mail", 1, "eml emlx mht mhtml"),
+    Format("mailbox", 1, "mbox"),
+    Format("outlook", 1, "msg"),
+    Format("zipped", 1, "zip"),
+    Format("epub", 1, "epub"),
+    Format("notebook", 1, "ipynb"),
+    Format("markup", 1, "xml"),
+    Format("cards", 1, "ics vcf"),
     Format("subtitles", 1, "srt vtt"),
     Format("markdown", 1, "md markdown mdx"),
+    PICTURES,
 )
 _BY_EXTENSION = {extension: row for row in FORMATS for extension in row.extensions.split()}
 
-_PICTURES = "avif bmp gif heic heif ico jpeg jpg png tif tiff webp"
-# Not worth opening to find out. Any other extension is tried as text.
-_OTHER_BINARIES = """
-    7z a aac apk arw avi bin bz2 class cr2 db deb dll dmg dng doc dylib epub exe flac gz iso jar
-    m4a m4v mbox mkv mov mp3 mp4 msg msi nef o ogg otf pkg ppt psd pyc rar rtf so sqlite tar tgz
-    ttf wasm wav webm whl wmv woff woff2 xls xlsb xz zip zst
-"""
-_NEVER_READ: dict[str, Reason] = {
-    **dict.fromkeys(_PICTURES.split(), "picture"),
-    **dict.fromkeys(_OTHER_BINARIES.split(), "unknown_type"),
-}
+# Not worth opening to find out. Any other extension is told by its content.
+_NEVER_READ = frozenset(
+    """
+    7z a aac apk arw avi bz2 class cr2 db deb dll dmg dng dylib exe flac gz ico iso jar m4a m4v mkv
+    mov mp3 mp4 msi nef o ogg otf pkg psd pyc rar so sqlite tar tgz ttf wasm wav webm whl wmv woff
+    woff2 xz zst
+    """.split()
+)
 
 
 def extension_of(name: str) -> str:
@@ -52,7 +64,7 @@ def format_of(name: str) -> Format:
 
 def reason_not_to_read(name: str) -> Reason | None:
     """Why a file of this name would give no text, where the name is enough to tell."""
-    return _NEVER_READ.get(extension_of(name))
+    return "unknown_type" if extension_of(name) in _NEVER_READ else None
 
 
 def extract(data: bytes, name: str, limits: Limits) -> Document:
@@ -61,8 +73,10 @@ def extract(data: bytes, name: str, limits: Limits) -> Document:
         raise Unreadable(reason)
     if not data:
         raise Unreadable("empty")
-    reader = importlib.import_module(f".{format_of(name).module}", __package__)
     try:
+        module = _BY_EXTENSION.get(true_extension(data, extension_of(name)), PLAIN).module
+        limits.used.readers.add(module)
+        reader = importlib.import_module(f".{module}", __package__)
         document: Document = reader.read(data, limits)
     except (Unreadable, ImportError, MemoryError):
         raise
@@ -70,7 +84,7 @@ def extract(data: bytes, name: str, limits: Limits) -> Document:
         # Parsers meet broken files with every exception there is. The message may quote the
         # file, so only the kind of error is kept.
         raise Unreadable("damaged", type(error).__name__) from error
-    document.sections = [section for section in document.sections if section.text.strip()]
+    document.sections = [each for each in document.sections if each.text.strip() or each.pictures]
     if not document.sections:
         raise Unreadable("empty", "; ".join(document.gaps))
     return _within(document, limits.characters)

@@ -1,10 +1,24 @@
 """What every reader takes and returns."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
 
 Unit = Literal["", "line", "row", "paragraph"]
-Reason = Literal["damaged", "empty", "encrypted", "picture", "scan", "too_large", "unknown_type"]
+Reason = Literal["damaged", "empty", "encrypted", "picture", "too_large", "unknown_type"]
+
+
+@dataclass(frozen=True, slots=True)
+class Picture:
+    """Pixels that may show text. Nothing is decoded until OCR asks."""
+
+    load: Callable[[], "Image"]
+    identity: Callable[[], bytes]  # the same for the same content, in any file
+    # A page of a scan holds text until proven otherwise, and is missed while it is unread.
+    is_scan: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,6 +36,8 @@ class Section:
     # What a passage from the middle needs in order to be understood: the headings above it,
     # or its sheet's column headings. It is searched, but is not part of the text.
     heading: str = ""
+    # Their text is added to `text` once OCR has read them. A section may have nothing else.
+    pictures: tuple[Picture, ...] = ()
 
 
 @dataclass(slots=True)
@@ -34,12 +50,27 @@ class Document:
     gaps: list[str] = field(default_factory=list)
 
 
+@dataclass(slots=True)
+class Tally:
+    """What one file has used so far, over everything inside it."""
+
+    members: int = 0
+    unpacked_bytes: int = 0
+    readers: set[str] = field(default_factory=set)
+
+
 @dataclass(frozen=True, slots=True)
 class Limits:
     """How much one file may cost. Time and memory are the caller's to enforce."""
 
     unpacked_bytes: int = 1_000_000_000
     characters: int = 100_000_000
+    nesting: int = 6
+    members: int = 20_000
+    pixels: int = 250_000_000
+    # The test for the names of attachments and archive members.
+    refuses: Callable[[str], bool] = lambda name: False
+    used: Tally = field(default_factory=Tally)
 
 
 class Unreadable(Exception):

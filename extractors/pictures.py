@@ -1,0 +1,57 @@
+"""Which pictures does a picture file hold? Reading their text is OCR's work, and comes later."""
+
+import hashlib
+import io
+from collections.abc import Callable
+from functools import cache, partial
+from typing import TYPE_CHECKING
+
+from .model import Document, Limits, Picture, Section, Unreadable
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+# Bullets, icons and rules take fewer bytes than one legible line of text.
+SMALLEST_BYTES = 1000
+_TIFF = (b"II*\0", b"MM\0*")
+
+
+def read(data: bytes, limits: Limits) -> Document:
+    if not data.startswith(_TIFF):
+        return Document([Section("", "picture", pictures=(picture(lambda: data, limits),))])
+    # Scanners and fax machines write one TIFF of many pages.
+    pages = getattr(_opened(data, limits), "n_frames", 1)
+    digest = cache(lambda: hashlib.sha256(data).digest())
+    return Document(
+        [
+            Section("", f"page {index + 1}", pictures=(page_picture(digest, index, load),))
+            for index in range(pages)
+            for load in [partial(_opened, data, limits, index)]
+        ]
+    )
+
+
+def picture(data: Callable[[], bytes], limits: Limits) -> Picture:
+    """A picture from a function that gives the bytes of a picture file."""
+    return Picture(lambda: _opened(data(), limits), lambda: hashlib.sha256(data()).digest())
+
+
+def page_picture(digest: Callable[[], bytes], index: int, load: Callable[[], "Image"]) -> Picture:
+    """One scanned page of the file that has this digest."""
+    return Picture(load, lambda: hashlib.sha256(b"%d %b" % (index, digest())).digest(), True)
+
+
+def _opened(data: bytes, limits: Limits, frame: int = 0) -> "Image":
+    """The picture with only its header read."""
+    from PIL import Image
+
+    if data[4:8] == b"ftyp" and not data[8:12].startswith(b"avi"):
+        import pi_heif
+
+        pi_heif.register_heif_opener()
+    Image.MAX_IMAGE_PIXELS = None  # we have our own limit
+    image = Image.open(io.BytesIO(data))
+    image.seek(frame)
+    if image.width * image.height > limits.pixels:
+        raise Unreadable("too_large", f"it has over {limits.pixels:,} pixels")
+    return image
