@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 from .formats import extract, reason_not_to_read
 from .model import Document, Limits, Unreadable
@@ -22,25 +23,43 @@ def attach(
     `size` is what it claims to unpack to; `load` is called only if it may be read. Whatever keeps
     it from being read becomes a gap.
     """
+    attach_parsed(document, name, partial(_read, name, size, load), limits)
+
+
+def attach_parsed(
+    document: Document, name: str, read: Callable[[Limits], Document], limits: Limits
+) -> None:
+    """`attach` for a member that has no bytes of its own, such as a message inside a message."""
     place, used = f"attachment {name}", limits.used
     used.members += 1
     if used.members > limits.members:
         _note(document, f"attachments after the first {limits.members:,}")
-    elif limits.refuses(name):
+    elif is_refused(name, limits):
         _note(document, f"{place} (refused by its name)")
     elif limits.nesting <= 0:
         _note(document, f"{place} (nested too deeply)")
     else:
         try:
-            inner = _read(name, size, load, limits)
+            inner = read(replace(limits, nesting=limits.nesting - 1))
         except Unreadable as error:
             if why := _WHY.get(error.reason):
                 _note(document, f"{place} ({why})")
+            elif error.detail:  # it has no text, but parts that were not read
+                _note(document, f"{error.detail} in {place}")
         except ImportError as error:
             used.readers.add("missing")
             _note(document, f"{place} (needs the {error.name} package)")
+        except MemoryError:
+            raise
+        except Exception:  # noqa: BLE001 - one broken member must not cost the rest
+            _note(document, f"{place} (damaged)")
         else:
             include(document, inner, place, heading=name)
+
+
+def is_refused(name: str, limits: Limits) -> bool:
+    """Whether the policy refuses this member, by its path or by its own name."""
+    return any(map(limits.refuses, {name, _own_name(name)}))
 
 
 def include(document: Document, inner: Document, place: str, heading: str = "") -> None:
@@ -49,7 +68,7 @@ def include(document: Document, inner: Document, place: str, heading: str = "") 
         where = ", ".join(filter(None, [place, section.where]))
         above = " > ".join(filter(None, [heading, section.heading]))
         document.sections.append(replace(section, where=where, heading=above))
-    document.gaps += [f"{gap} in {place}" for gap in inner.gaps]
+    document.gaps += [f"{gap} in {place}" if place else gap for gap in inner.gaps]
 
 
 def _read(name: str, size: int, load: Callable[[], bytes], limits: Limits) -> Document:
@@ -58,14 +77,11 @@ def _read(name: str, size: int, load: Callable[[], bytes], limits: Limits) -> Do
     if limits.used.unpacked_bytes + size > limits.unpacked_bytes:
         raise Unreadable("too_large")
     limits.used.unpacked_bytes += size
-    try:
-        data = load()
-    except (Unreadable, MemoryError):
-        raise
-    except Exception as error:
-        # One broken member must not cost the rest.
-        raise Unreadable("damaged") from error
-    return extract(data, name.rpartition("/")[2], replace(limits, nesting=limits.nesting - 1))
+    return extract(load(), _own_name(name), limits)
+
+
+def _own_name(path: str) -> str:
+    return path.replace("\\", "/").rpartition("/")[2]
 
 
 def _note(document: Document, gap: str) -> None:

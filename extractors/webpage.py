@@ -1,13 +1,18 @@
 """What does a web page show, and under which heading?"""
 
-from collections.abc import Mapping
+import re
+from base64 import b64decode
+from collections.abc import Iterable, Mapping
+from functools import partial
 from typing import Any, cast
+from urllib.parse import unquote
 
 from lxml import etree
 
 from .decoding import decode
 from .model import Document, Limits, Section
 from .outline import Outline
+from .pictures import SMALLEST_BYTES, picture
 
 _UNSEEN = {"script", "style", "template", "title", "xml", "rp", "desc", "metadata", "annotation"}
 _HEADINGS = {f"h{level}": level for level in range(1, 7)}
@@ -21,17 +26,31 @@ _BOXES = {"button", "img", "input", "label", "option", "select", "text", "textar
 _VALUE_NOT_SHOWN = {"checkbox", "hidden", "password", "radio"}
 # A cell longer than this is there for layout, and its paragraphs are kept apart.
 _LONGEST_DATA_CELL = 200
+_HELD_PICTURE = re.compile(r"\s*data:image/(?!svg)[^,]*;base64,", re.IGNORECASE)
 
 
 def read(data: bytes, limits: Limits) -> Document:
-    return _parse(decode(data))
+    return _parse(decode(data), limits)
 
 
-def html_sections(html: str) -> list[Section]:
-    return _parse(html).sections
+def html_sections(html: str, limits: Limits | None = None) -> list[Section]:
+    return _parse(html, limits or Limits()).sections
 
 
-def _parse(html: str) -> Document:
+def held_pictures(encoded: Iterable[str], limits: Limits) -> list[Section]:
+    """A section for each picture, given in base64, that is large enough to show text."""
+    large = (each for each in dict.fromkeys(encoded) if len(each) * 3 // 4 >= SMALLEST_BYTES)
+    return [
+        Section("", f"picture {number}", pictures=(picture(partial(_unpacked, each), limits),))
+        for number, each in enumerate(large, 1)
+    ]
+
+
+def _unpacked(encoded: str) -> bytes:
+    return b64decode(unquote(encoded) + "==")  # browsers do not insist on the padding
+
+
+def _parse(html: str, limits: Limits) -> Document:
     page = _Page()
     # Events rather than a tree: a tree silently ends where unclosed tags nest too deeply. The
     # encoding is given so that the page's own declaration is not applied a second time.
@@ -39,7 +58,8 @@ def _parse(html: str) -> Document:
     parser = etree.HTMLParser(target=target, encoding="utf-8", huge_tree=True)
     parser.feed(html.encode("utf-8", "replace") or b" ")
     parser.close()
-    return Document(page.outline.sections(), " ".join(page.title.split()))
+    sections = page.outline.sections() + held_pictures(page.pictures, limits)
+    return Document(sections, " ".join(page.title.split()))
 
 
 class _Page:
@@ -48,6 +68,7 @@ class _Page:
     def __init__(self) -> None:
         self.outline = Outline()
         self.title = ""
+        self.pictures: list[str] = []
         self._unseen: list[str] = []
         self._open = dict.fromkeys(["pre", "svg", "td"], 0)
         self._level = 0
@@ -65,6 +86,8 @@ class _Page:
             self._boundary(tag, 1)
             if tag == "input" and attributes.get("type", "").lower() not in _VALUE_NOT_SHOWN:
                 self.data(attributes.get("value", ""))
+            elif tag == "img" and (held := _HELD_PICTURE.match(attributes.get("src", ""))):
+                self.pictures.append(held.string[held.end() :])
 
     def end(self, tag: str) -> None:
         if not self._unseen:

@@ -1,5 +1,6 @@
 import random
 
+import container_files
 import pytest
 from hermes_recall.extractors import plain
 from hermes_recall.extractors.formats import extract
@@ -19,7 +20,7 @@ SAMPLES = {
 @pytest.mark.parametrize(
     ("name", "data", "reason"),
     [
-        ("photo.JPG", b"anything", "picture"),
+        ("cut.docx", container_files.SAMPLES["a.zip"][:-30], "damaged"),
         ("song.mp3", b"anything", "unknown_type"),
         ("mystery", bytes(range(256)), "unknown_type"),
         ("nothing.pdf", b"", "empty"),
@@ -66,3 +67,9 @@ def test_a_cut_and_corrupted_file_gives_text_or_a_deliberate_reason(name):
             assert extract(bytes(data[: chance.randrange(2 * len(data))]), name, Limits()).sections
         except Unreadable as error:
             assert error.__cause__ is None
+
+
+@pytest.mark.parametrize("name", container_files.SAMPLES)
+def test_each_container_is_read_by_its_extension(name):
+    sections = extract(container_files.SAMPLES[name], name, Limits()).sections
+    assert sum(section.text.count("quagga") for section in sections) == 1

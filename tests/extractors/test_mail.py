@@ -1,21 +1,13 @@
-from email.message import EmailMessage
+from base64 import b64encode
 
 import pytest
+from container_files import emlx, message, png
 from hermes_recall.extractors import mail
 from hermes_recall.extractors.model import Document, Limits, Section
 
 
-def read(data):
-    return mail.read(bytes(data), Limits())
-
-
-def message(plain, html=None):
-    result = EmailMessage()
-    result["Subject"] = "Rent"
-    result.set_content(plain)
-    if html:
-        result.add_alternative(html, subtype="html")
-    return result
+def read(data, **limits):
+    return mail.read(bytes(data), Limits(**limits))
 
 
 def bodies(data):
@@ -60,14 +52,54 @@ def test_odd_and_untrue_charsets_are_read(label, encoding, text):
     assert bodies(data) == [("body", text)]
 
 
-def test_attachments_are_named_and_reported_as_unread():
+def test_attachments_are_named_and_read_unless_refused():
+    data = message("See attached.", files={"reçu.txt": b"Paid", "keys.txt": b"Hidden"})
+    document = read(data, refuses=lambda name: name == "keys.txt")
+    assert [(section.where, section.text) for section in document.sections] == [
+        ("header", "Subject: Rent\nAttachments: reçu.txt"),
+        ("body", "See attached."),
+        ("attachment reçu.txt", "Paid"),
+    ]
+    assert document.gaps == ["attachment keys.txt (refused by its name)"]
+
+
+def test_an_attached_message_is_cited_by_its_subject():
     data = message("See attached.")
-    data.add_attachment(b"%PDF", "application", "pdf", filename="reçu.pdf")
-    data.add_attachment("Not the body", filename="notes.txt")
+    data.add_attachment(message("It is due.", subject="Older"))
+    assert bodies(data)[-1] == ("attachment Older, body", "It is due.")
+
+
+def test_an_attached_message_in_base64_is_read():
+    head = b"Subject: Fw\nContent-Type: message/rfc822\nContent-Transfer-Encoding: base64\n\n"
+    assert bodies(head + b64encode(bytes(message("Due."))))[-1] == ("body, body", "Due.")
+
+
+def test_inline_pictures_are_offered_but_icons_are_not():
+    data = message("See the picture.")
+    for name, side in (("scan.png", 40), ("icon.png", 4)):
+        data.add_related(png(side), "image", "png", cid=name, filename=name, disposition="inline")
     document = read(data)
-    assert document.sections[0].text == "Subject: Rent\nAttachments: reçu.pdf, notes.txt"
-    assert document.gaps == ["attachment reçu.pdf", "attachment notes.txt"]
-    assert bodies(data) == [("body", "See attached.")]
+    offered = [section.where for section in document.sections if section.pictures]
+    assert (offered, document.gaps) == (["attachment scan.png, picture"], [])
+
+
+def test_inline_messages_respect_the_nesting_limit():
+    data = message("See below.")
+    data.add_attachment(message("It is due."), disposition="inline")
+    assert read(data, nesting=0).gaps == ["a forwarded message (nested too deeply)"]
+
+
+def test_apple_mails_wrapping_is_left_out():
+    assert read(emlx(message("It is due."))) == read(message("It is due."))
+
+
+def test_a_web_archive_is_read_as_its_page():
+    data = (
+        b"From: <Saved by Blink>\nContent-Type: multipart/related; boundary=x\n\n"
+        b"--x\nContent-Type: text/html\nContent-Location: a.html\n\n<h1>Rent</h1>Due\n"
+        b"--x\nContent-Type: text/css\nContent-Location: a.css\n\np {}\n--x--\n"
+    )
+    assert read(data) == Document([Section("Rent\nDue", "section Rent", heading="Rent")])
 
 
 def test_a_message_forwarded_inline_is_read():

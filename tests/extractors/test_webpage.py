@@ -1,4 +1,7 @@
+from base64 import b64encode
+
 import pytest
+from container_files import png
 from hermes_recall.extractors import webpage
 from hermes_recall.extractors.model import Limits, Section
 
@@ -38,3 +41,10 @@ def test_text_is_cited_by_heading_even_inside_a_layout_table():
 def test_a_declared_encoding_is_followed():
     data = '<meta charset="windows-1251"><p>Счёт'.encode("cp1251")
     assert webpage.read(data, Limits()).sections[0].text == "Счёт"
+
+
+def test_a_picture_held_in_the_page_is_offered_once_and_icons_are_not():
+    held = (b64encode(png(side)) for side in (40, 4, 40))
+    html = b"".join(b'<img src="data:image/png;base64,%b">' % each for each in held)
+    (section,) = webpage.read(html, Limits()).sections
+    assert (section.where, section.pictures[0].load().size) == ("picture 1", (40, 40))

@@ -1,0 +1,102 @@
+"""What does this e-book say, chapter by chapter?"""
+
+import posixpath
+import zlib
+from dataclasses import replace
+from functools import partial
+from urllib.parse import unquote
+from zipfile import BadZipFile, ZipFile
+
+from lxml import etree
+
+from .archive import Element, open_archive, read_member
+from .decoding import decode
+from .model import Document, Limits, Section, Unreadable
+from .outline import headed_section
+from .pictures import SMALLEST_BYTES, picture
+from .webpage import html_sections
+
+_BROKEN = (KeyError, BadZipFile, zlib.error, EOFError, Unreadable, etree.XMLSyntaxError)
+
+
+def read(data: bytes, limits: Limits) -> Document:
+    archive = open_archive(data, limits)
+    path = _xml(archive, "META-INF/container.xml").findall(".//{*}rootfile")[0].get("full-path", "")
+    package = _xml(archive, path)
+    items = {_resolve(path, item.get("href", "")): item for item in package.iter("{*}item")}
+    paths = {item.get("id"): name for name, item in items.items()}
+    keys = [each.get("idref", "") for each in package.iter("{*}itemref")]
+    spine = list(dict.fromkeys(paths.get(key, key) for key in keys))
+    # Fonts are scrambled in books that are free to read, too.
+    locked = _encrypted(archive)
+    if locked.intersection(spine):
+        raise Unreadable("encrypted", "it is copy-protected")
+
+    title = " ".join(package.findtext(".//{*}title", "").split())
+    authors = [" ".join(each.text.split()) for each in package.iter("{*}creator") if each.text]
+    document = Document([Section("\n".join(filter(None, [title, *authors])), "title")], title)
+    kinds = {name: item.get("media-type", "") for name, item in items.items()}
+    pictures = [name for name, kind in kinds.items() if kind[:6] == "image/" and "svg" not in kind]
+    titles = _chapter_titles(archive, items)
+    for number, name in enumerate((name for name in spine if name not in pictures), 1):
+        try:
+            sections = html_sections(decode(read_member(archive, name)), limits)
+        except _BROKEN:
+            document.gaps.append(f"chapter {number} (damaged)")
+        else:
+            document.sections += [_placed(each, titles.get(name, ""), number) for each in sections]
+    sizes = {member.filename: member.file_size for member in archive.infolist()}
+    for name in pictures:
+        if sizes.get(name, 0) >= SMALLEST_BYTES and name not in locked:
+            held = picture(partial(read_member, archive, name), limits)
+            where = f"picture {posixpath.basename(name)}"
+            document.sections.append(Section("", where, pictures=(held,)))
+    return document
+
+
+def _placed(section: Section, title: str, number: int) -> Section:
+    """Text under no heading is cited by its entry in the table of contents, or by its chapter."""
+    if section.where:
+        return section
+    if title:
+        return headed_section(section.text, [title])
+    return replace(section, where=f"chapter {number}")
+
+
+def _chapter_titles(archive: ZipFile, items: dict[str, Element]) -> dict[str, str]:
+    titles: dict[str, str] = {}
+    for path, item in items.items():
+        if "nav" not in item.get("properties", "").split() and not path.endswith(".ncx"):
+            continue
+        try:
+            contents = _xml(archive, path)
+        except _BROKEN:
+            continue  # chapters can be cited by number
+        links = [(a.get("href", ""), a) for a in contents.iterfind(".//{*}nav[1]//{*}a")]
+        for point in contents.iter("{*}navPoint"):
+            pairs = zip(point.findall("{*}content"), point.findall("{*}navLabel"), strict=False)
+            links += [(content.get("src", ""), label) for content, label in pairs]
+        for link, label in links:
+            titles.setdefault(_resolve(path, link), " ".join("".join(label.itertext()).split()))
+    return titles
+
+
+def _encrypted(archive: ZipFile) -> set[str]:
+    if "META-INF/encryption.xml" not in archive.namelist():
+        return set()
+    references = _xml(archive, "META-INF/encryption.xml").iter("{*}CipherReference")
+    return {_resolve("", each.get("URI", "")) for each in references}
+
+
+def _xml(archive: ZipFile, name: str) -> Element:
+    # Hand-made books have bare ampersands in their titles, and e-readers open them.
+    parser = etree.XMLParser(resolve_entities=False, recover=True)
+    root: Element | None = etree.fromstring(read_member(archive, name), parser)
+    if root is None:
+        raise Unreadable("damaged")
+    return root
+
+
+def _resolve(source: str, link: str) -> str:
+    target = posixpath.join(posixpath.dirname(source), unquote(link.partition("#")[0]))
+    return posixpath.normpath(target).lstrip("/")

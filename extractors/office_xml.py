@@ -1,0 +1,110 @@
+"""What does a document say that Office saved as a single XML file?"""
+
+import io
+import re
+from base64 import b64decode
+from collections.abc import Iterator
+from contextlib import suppress
+from zipfile import ZipFile
+
+from lxml import etree
+
+from .archive import Element
+from .formats import extract
+from .grid import sheet_sections
+from .model import Document, Limits, Section
+from .number_formats import display_for
+from .outline import Block, outline_sections
+
+_SHEET = "{urn:schemas-microsoft-com:office:spreadsheet}"
+_WORD = "{http://schemas.microsoft.com/office/word/2003/wordml}"
+_PACKAGE = "{http://schemas.microsoft.com/office/2006/xmlPackage}"
+_NAMED_FORMATS = {"Percent": "0.00%", "Fixed": "0.00", "Standard": "#,##0.00"}
+_HEAD_CHARACTERS = 8000
+_HEADING_STYLE = re.compile(r"heading ?(\d)", re.IGNORECASE)
+
+
+def read(text: str, limits: Limits) -> Document | None:
+    """The document, or None if this is some other XML."""
+    head = text[:_HEAD_CHARACTERS]
+    if not any(space.strip("{}") in head for space in (_SHEET, _WORD, _PACKAGE)):
+        return None
+    # Programs that export "Excel" files often forget to escape an ampersand.
+    text = re.sub(r"&(?!#?\w+;)", "&amp;", text.lstrip())
+    parser = etree.XMLParser(encoding="utf-8", resolve_entities=False, huge_tree=True)
+    try:
+        root = etree.fromstring(text.encode(), parser)
+    except etree.XMLSyntaxError:
+        return None
+    if root.tag == f"{_SHEET}Workbook":
+        return Document(list(_sheets(root)))
+    if root.tag == f"{_WORD}wordDocument":
+        return Document(outline_sections(map(_paragraph, root.iter(f"{_WORD}p"))))
+    if root.tag == f"{_PACKAGE}package":
+        return extract(_packed(root), "package.docx", limits)
+    return None
+
+
+def _sheets(workbook: Element) -> Iterator[Section]:
+    codes = {
+        style.get(f"{_SHEET}ID"): each.get(f"{_SHEET}Format", "")
+        for style in workbook.iterfind(f"{_SHEET}Styles/*")
+        for each in style.iter(f"{_SHEET}NumberFormat")
+    }
+    for sheet in workbook.iter(f"{_SHEET}Worksheet"):
+        rows, number = [], 0
+        for row in sheet.iter(f"{_SHEET}Row"):
+            number = int(row.get(f"{_SHEET}Index", number + 1))
+            cells = [
+                _cell(data, codes.get(cell.get(f"{_SHEET}StyleID"), ""))
+                for cell in row.iterchildren(f"{_SHEET}Cell")
+                for data in cell.iter(f"{_SHEET}Data")  # a comment has its own
+            ]
+            rows.append((number, cells))
+            number += int(row.get(f"{_SHEET}Span", 0))
+        yield from sheet_sections(rows, sheet.get(f"{_SHEET}Name", ""))
+
+
+def _cell(data: Element, code: str) -> str:
+    text, kind = "".join(data.itertext()), data.get(f"{_SHEET}Type")
+    if kind == "DateTime":
+        day, _, time = text.removesuffix(".000").partition("T")
+        return time if day == "1899-12-31" else f"{day} {time}".removesuffix(" 00:00:00")
+    code = _NAMED_FORMATS.get(code, code)
+    if kind == "Number" and ("0" in code or "#" in code):
+        with suppress(ValueError):
+            return display_for(code)(float(text))
+    if kind == "Boolean":
+        return "TRUE" if text == "1" else "FALSE"
+    return text
+
+
+def _paragraph(paragraph: Element) -> Block:
+    # Paragraphs of text boxes and notes lie deeper, and come in their own turn.
+    own = (
+        each
+        for each in paragraph.iter(f"{_WORD}t", f"{_WORD}tab", f"{_WORD}br")
+        if next(each.iterancestors(f"{_WORD}p")) is paragraph
+    )
+    text = "".join(each.text or " " for each in own).strip()
+    style = paragraph.find(f"{_WORD}pPr/{_WORD}pStyle")
+    heading = _HEADING_STYLE.match("" if style is None else style.get(f"{_WORD}val", ""))
+    return text, int(heading[1]) if heading else 0
+
+
+def _packed(package: Element) -> bytes:
+    """The zip file that holds the same parts."""
+    space = "http://schemas.openxmlformats.org/package/2006/content-types"
+    kinds = etree.Element(f"{{{space}}}Types")
+    buffer = io.BytesIO()
+    with ZipFile(buffer, "w") as archive:
+        for part in package.iterfind(f"{_PACKAGE}part"):
+            name, kind = part.get(f"{_PACKAGE}name", ""), part.get(f"{_PACKAGE}contentType", "")
+            etree.SubElement(kinds, f"{{{space}}}Override", PartName=name, ContentType=kind)
+            if (content := part.find(f"{_PACKAGE}xmlData/*")) is not None:
+                data = etree.tostring(content, with_tail=False)
+            else:
+                data = b64decode(part.findtext(f"{_PACKAGE}binaryData", ""))
+            archive.writestr(name.lstrip("/"), data)
+        archive.writestr("[Content_Types].xml", etree.tostring(kinds))
+    return buffer.getvalue()
