@@ -69,6 +69,10 @@ config_schema:
     type: list
     default: []
     description: Searchable on request, never offered unasked
+  ocr:
+    type: bool
+    default: true
+    description: Read scans and pictures of text when an engine is there
   worker_python:
     type: str
     default: ""

@@ -12,7 +12,7 @@ from openpyxl.utils.datetime import MAC_EPOCH, WINDOWS_EPOCH, to_excel
 # rejects a workbook over any flaw in its styles. The cell parser under it does none of that.
 from openpyxl.worksheet._reader import WorkSheetParser
 
-from .findings import EMBEDDED_OBJECTS, UNSAVED_FORMULAS
+from .findings import UNSAVED_FORMULAS
 from .number_formats import Display, display_for, general
 from .package import SCHEMAS, Package, Part
 
@@ -21,7 +21,6 @@ X = f"{{{SCHEMAS}/spreadsheetml/2006/main}}"
 _ROW, _FORMULA, _TEXT, _RUN, _INLINE = (X + name for name in ("row", "f", "t", "r", "is"))
 _VALUE = X + "v"
 _PRINTED_MARGINS = X + "headerFooter"
-_OBJECTS = X + "oleObjects"
 _BUILT_IN = {
     **BUILTIN_FORMATS,
     # These dates follow the reader's country, so they are given in the order no one misreads.
@@ -69,8 +68,6 @@ class Cells:
                     element.clear()
                 elif tag == _PRINTED_MARGINS:
                     margins.update((margin.tag, unescape(margin.text or "")) for margin in element)
-                elif tag == _OBJECTS:
-                    self._gaps.add(EMBEDDED_OBJECTS)
 
     def _shown(self, cell: ElementTree.Element, parser: WorkSheetParser) -> str:
         kind = cell.get("t")

@@ -4,7 +4,6 @@ from collections.abc import Iterable
 
 from .archive import Element
 from .charts import CX, DIAGRAM, A, C, chart_lines, diagram_lines, paragraph_text
-from .findings import EMBEDDED_OBJECTS
 from .grid import row_text
 from .package import SCHEMAS, Part
 
@@ -32,9 +31,9 @@ def drawing_lines(elements: Iterable[Element], part: Part, chart_numbers: bool =
             # The later versions repeat the first for older programs, or apologise to them.
             lines += drawing_lines(element[:1], part, chart_numbers)
         elif tag == P + "oleObj":
-            part.package.findings.gaps.add(EMBEDDED_OBJECTS)
+            part.note_object(element)
         elif tag == A + "blip":
-            part.package.findings.pictures += 1
+            part.note_picture(element)
         elif tag not in _FORMATTING:
             lines += drawing_lines(element, part, chart_numbers)
     return [line for line in lines if line]

@@ -1,14 +1,18 @@
 """What did an office reader meet besides text, and what document does it all make?"""
 
 import re
-from dataclasses import dataclass, field
+from functools import partial
+from zipfile import ZipFile
 
-from .model import Document, Section, Unreadable
+from .archive import read_member
+from .formats import PICTURES, format_of
+from .members import attach
+from .model import Document, Limits, Picture, Section
+from .pictures import SMALLEST_BYTES, picture
 
 EMBEDDED_OBJECTS = "embedded objects"
 UNSAVED_FORMULAS = "formulas with no saved result"
 MISSING_PARTS = "parts that are missing from the file"
-PICTURE_SLIDES = "slides that are only pictures"
 
 # What programs and templates put in the title property when the author has not.
 _STOCK_TITLE = re.compile(
@@ -24,17 +28,55 @@ _PAGE_LABEL = re.compile(
 )
 
 
-@dataclass(slots=True)
 class Findings:
-    gaps: set[str] = field(default_factory=set)
-    pictures: int = 0
+    """Gaps, pictures and embedded files. Each of the last two is taken once, however often shown."""
+
+    def __init__(self, archive: ZipFile, limits: Limits) -> None:
+        self._archive, self._limits = archive, limits
+        self.gaps: set[str] = set()
+        self._seen: set[str] = set()
+        self._pictures: list[Picture] = []
+        self._embedded: list[str] = []
+
+    def picture(self, member: str) -> None:
+        is_raster = format_of(member) is PICTURES
+        if is_raster and self._is_new(member) and self._size(member) >= SMALLEST_BYTES:
+            self._pictures.append(
+                picture(partial(read_member, self._archive, member), self._limits)
+            )
+
+    def embedded(self, member: str) -> None:
+        if self._is_new(member):
+            self._embedded.append(member)
+
+    def take_pictures(self) -> tuple[Picture, ...]:
+        """Those met since the last call, for a reader that has a place of its own for them."""
+        pictures, self._pictures = self._pictures, []
+        return tuple(pictures)
 
     def document(self, sections: list[Section], title: str) -> Document:
-        sections = [section for section in sections if section.text.strip()]
-        if self.pictures and not sections and EMBEDDED_OBJECTS not in self.gaps:
-            raise Unreadable("scan")
+        sections = [section for section in sections if section.text.strip() or section.pictures]
+        for number, each in enumerate(self.take_pictures(), 1):
+            sections.append(Section("", f"picture {number}", pictures=(each,)))
         title = " ".join(title.split())
-        return Document(sections, "" if _STOCK_TITLE.fullmatch(title) else title, sorted(self.gaps))
+        document = Document(sections, "" if _STOCK_TITLE.fullmatch(title) else title)
+        for member in self._embedded:
+            inner = Document()
+            load = partial(read_member, self._archive, member)
+            attach(inner, member.rpartition("/")[2], self._size(member), load, self._limits)
+            document.sections += inner.sections
+            # Their names are Office's own, and would tell a person nothing.
+            self.gaps.update([EMBEDDED_OBJECTS] if inner.gaps else [])
+        document.gaps = sorted(self.gaps)
+        return document
+
+    def _is_new(self, member: str) -> bool:
+        is_new = member not in self._seen
+        self._seen.add(member)
+        return is_new
+
+    def _size(self, member: str) -> int:
+        return self._archive.getinfo(member).file_size
 
 
 def margin_section(lines: list[str], where: str) -> Section:

@@ -8,7 +8,7 @@ from lxml import etree
 from openpyxl.utils import get_column_letter
 
 from .archive import Element, open_archive, parse_xml, read_member
-from .findings import PICTURE_SLIDES, UNSAVED_FORMULAS, margin_section
+from .findings import UNSAVED_FORMULAS, margin_section
 from .grid import sheet_sections
 from .model import Document, Limits, Section, Unreadable
 from .opendocument_numbering import paragraph_numbers
@@ -38,7 +38,7 @@ _PRINT_FIELDS = tuple(TEXT + name for name in ("sheet-name", "title", "file-name
 
 def read(data: bytes, limits: Limits) -> Document:
     archive = open_archive(data, limits)
-    reader = TextReader(archive)
+    reader = TextReader(archive, limits)
     manifest = reader.xml("META-INF/manifest.xml")
     if manifest is not None and manifest.find(".//{*}encryption-data") is not None:
         raise Unreadable("encrypted")
@@ -99,11 +99,8 @@ def _pages(
     unused_margins = {item.get(PRESENTATION + "name"): item.text for item in body if not len(item)}
     sections = []
     for number, page in enumerate((item for item in body if item.tag == DRAW + "page"), 1):
-        pictures = reader.findings.pictures
         title = reader.lines(shape for shape in page if _role(shape) == "title")
         lines = title + reader.lines(shape for shape in page if _role(shape) != "title")
-        if not lines and reader.findings.pictures > pictures:
-            reader.findings.gaps.add(PICTURE_SLIDES)
         master = unused_masters.pop(page.get(DRAW + "master-page-name"), ())
         lines += reader.lines(s for s in master if _role(s) in (None, "header", "footer"))
         for kind in ("header", "footer", "date-time"):
@@ -117,7 +114,8 @@ def _pages(
             (", notes", notes),
             (", comments", reader.take_comments()),
         ):
-            sections.append(Section("\n".join(text), f"{unit} {number}{suffix}", heading=heading))
+            place, pictures = f"{unit} {number}{suffix}", reader.findings.take_pictures()
+            sections.append(Section("\n".join(text), place, heading=heading, pictures=pictures))
     return sections
 
 

@@ -7,6 +7,7 @@ from zipfile import ZipFile
 from .archive import Element, parse_xml, read_member
 from .findings import EMBEDDED_OBJECTS, Findings, signed
 from .grid import row_text
+from .model import Limits
 from .outline import Block
 
 OFFICE, TEXT, TABLE, DRAW, STYLE, PRESENTATION, SVG = (
@@ -17,6 +18,7 @@ DC = "{http://purl.org/dc/elements/1.1/}"
 PARAGRAPH, HEADING = TEXT + "p", TEXT + "h"
 ROW, CELL = TABLE + "table-row", TABLE + "table-cell"
 
+_LINK = "{http://www.w3.org/1999/xlink}href"
 _CHARACTERS = {TEXT + "s": " ", TEXT + "tab": "\t", TEXT + "line-break": "\n"}
 _COMMENTS = (OFFICE + "annotation", "{http://openoffice.org/2009/office}annotation")
 # Deleted text, descriptions for screen readers, templates for indexes, and page numbers.
@@ -32,12 +34,12 @@ _NOT_SHOWN = frozenset(
 class TextReader:
     """Gives running text, and sets notes and comments aside for places of their own."""
 
-    def __init__(self, archive: ZipFile) -> None:
+    def __init__(self, archive: ZipFile, limits: Limits) -> None:
         self._archive = archive
         self._members = set(archive.namelist())
         self._seen_objects: set[str] = set()
         self._comments: list[str] = []
-        self.findings = Findings()
+        self.findings = Findings(archive, limits)
         self.notes: list[tuple[str, str]] = []  # place and text
         self.chart_numbers = True
         self.paragraph_numbers: dict[Element, str] = {}
@@ -79,7 +81,8 @@ class TextReader:
             elif tag in (DRAW + "object", DRAW + "object-ole"):
                 blocks += [(line, 0) for line in self._object(element)]
             elif tag not in _NOT_SHOWN and element.get(TEXT + "display") != "none":
-                self.findings.pictures += tag == DRAW + "image"
+                if tag == DRAW + "image" and element.get(_LINK) in self._members:
+                    self.findings.picture(element.get(_LINK, ""))
                 blocks += self.blocks(element)
         return blocks
 
@@ -101,7 +104,7 @@ class TextReader:
 
     def _object(self, element: Element) -> list[str]:
         """A chart, formula or sheet, which is a document of its own in a folder of the file."""
-        folder = element.get("{http://www.w3.org/1999/xlink}href", "")
+        folder = element.get(_LINK, "")
         name = posixpath.normpath(f"{folder}/content.xml")
         if name in self._seen_objects:
             return []

@@ -10,7 +10,7 @@ from xml.sax.saxutils import quoteattr
 from zipfile import ZipFile
 
 from .archive import Element, open_archive, parse_xml, read_member
-from .findings import MISSING_PARTS, Findings
+from .findings import EMBEDDED_OBJECTS, MISSING_PARTS, Findings
 from .model import Limits, Unreadable
 
 SCHEMAS = "http://schemas.openxmlformats.org"
@@ -36,7 +36,7 @@ class Package:
 
     def __init__(self, data: bytes, limits: Limits) -> None:
         self.archive = open_archive(data, limits)
-        self.findings = Findings()
+        self.findings = Findings(self.archive, limits)
         self.members = {_key(name): name for name in self.archive.namelist()}
         self.root = Part(self, "")
         self.is_strict = _STRICT in read_member(self.archive, self.members[self.root.links_name])
@@ -125,6 +125,17 @@ class Part:
             return link.part
         self.package.findings.gaps.add(MISSING_PARTS)
         return None
+
+    def note_picture(self, element: Element) -> None:
+        """A picture that is only linked to is not in the file, and is no gap."""
+        if link := self.links.get(element.get(R + "embed") or element.get(R + "id", "")):
+            self.package.findings.picture(self.package.members[link.part.name])
+
+    def note_object(self, element: Element) -> None:
+        if link := self.links.get(element.get(R + "id", "")):
+            self.package.findings.embedded(self.package.members[link.part.name])
+        else:
+            self.package.findings.gaps.add(EMBEDDED_OBJECTS)
 
 
 def _slashed(name: str) -> str:

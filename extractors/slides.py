@@ -6,7 +6,7 @@ from pptx.opc.constants import CONTENT_TYPE
 from .archive import Element
 from .charts import A, paragraphs
 from .drawings import P, drawing_lines
-from .findings import PICTURE_SLIDES, signed
+from .findings import signed
 from .model import Document, Limits, Section
 from .package import Package, Part, R
 
@@ -43,23 +43,18 @@ class _Reader:
         }
 
     def sections(self, slide: Element, part: Part, where: str) -> list[Section]:
-        pictures = self._findings.pictures
         title, body, margins = _read_shapes(slide, part)
-        if not title and not body and self._findings.pictures > pictures:
-            self._findings.gaps.add(PICTURE_SLIDES)
         margins += self._inherited(slide, part)
         notes = []
         for page in part.related("notesSlide"):
             _, spoken, printed = _read_shapes(page.xml(), page)
             notes += spoken + self._unseen(printed)
         heading = " ".join(" ".join(title).split())
+        shown = "\n".join(title + body + self._unseen(margins))
         return [
-            Section("\n".join(lines), place, heading=heading)
-            for place, lines in (
-                (where, title + body + self._unseen(margins)),
-                (f"{where}, notes", notes),
-                (f"{where}, comments", self._comments(part)),
-            )
+            Section(shown, where, heading=heading, pictures=self._findings.take_pictures()),
+            Section("\n".join(notes), f"{where}, notes", heading=heading),
+            Section("\n".join(self._comments(part)), f"{where}, comments", heading=heading),
         ]
 
     def _unseen(self, lines: list[str]) -> list[str]:
@@ -104,8 +99,8 @@ def _read_shapes(page: Element, part: Part) -> tuple[list[str], list[str], list[
         if role != "sldNum":
             lines = title if role in _TITLES else margins if role in _MARGINS else body
             lines += drawing_lines([shape], part)
-    if page.find(f"{P}cSld/{P}bg//{A}blip") is not None:
-        part.package.findings.pictures += 1
+    for background in page.iterfind(f"{P}cSld/{P}bg//{A}blip"):
+        part.note_picture(background)
     return title, body, margins
 
 

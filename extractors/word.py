@@ -11,7 +11,7 @@ from docx.opc.constants import CONTENT_TYPE
 from .archive import Element
 from .charts import MATH, MATH_TEXT, A, paragraph_text
 from .drawings import ALTERNATIVES, GRAPHICS, graphic_lines
-from .findings import EMBEDDED_OBJECTS, margin_section, signed
+from .findings import margin_section, signed
 from .formats import extension_of, extract
 from .grid import row_text
 from .model import Document, Limits, Section, Unreadable
@@ -69,14 +69,11 @@ def read(data: bytes, limits: Limits) -> Document:
         for number, comment in enumerate(part.xml().iterchildren(W + "comment"), 1):
             text = signed(comment.get(W + "author"), "\n".join(story.lines(comment)))
             sections.append(Section(text, f"comment {number}"))
-    has_own_text = any(section.text for section in sections)
     for kind in ("header", "footer"):
         lines = []
         for part in main.related(kind):
             lines += _Story(part, styles, limits).lines(part.xml())
         sections.append(margin_section(lines, kind))
-    if package.findings.pictures and not has_own_text:
-        package.findings.gaps.add("a body that is only pictures")
     return package.findings.document(sections, document.core_properties.title)
 
 
@@ -128,7 +125,7 @@ class _Story:
                 self._other(element, words, blocks)
 
     def _other(self, element: Element, words: list[str], blocks: list[Block]) -> None:
-        tag, findings = element.tag, self._part.package.findings
+        tag = element.tag
         if tag == W + "fldChar":
             self._field(element, words)
         elif tag in _NOTES:
@@ -145,9 +142,9 @@ class _Story:
             if text := element.get("string") or paragraph_text(element):
                 blocks.append((text, 0))
         elif tag in (A + "blip", _VML + "imagedata"):
-            findings.pictures += 1
+            self._part.note_picture(element)
         elif tag == _OBJECT:
-            findings.gaps.add(EMBEDDED_OBJECTS)
+            self._part.note_object(element)
         elif tag in _MATH_SIGNS:
             words.append(_MATH_SIGNS[tag] if len(element) else "")
             self._walk(element, words, blocks)
@@ -201,9 +198,10 @@ class _Story:
         elif data.startswith(b"PK"):
             name = "inserted.docx"
         gaps = self._part.package.findings.gaps
-        # Halving the allowance ends a document that contains itself.
-        limits = replace(self._limits, unpacked_bytes=self._limits.unpacked_bytes // 2)
+        limits = replace(self._limits, nesting=self._limits.nesting - 1)
         try:
+            if limits.nesting < 0:
+                raise Unreadable("too_large")
             inserted = extract(data, name, limits)
         except Unreadable as error:
             if error.reason != "empty":

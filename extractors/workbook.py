@@ -35,7 +35,10 @@ def read(data: bytes, limits: Limits) -> Document:
         margins: dict[str, str] = {}
         sections += sheet_sections(cells.rows(sheet, margins), name)
         for kind, lines in (("drawings", _drawings(sheet)), ("comments", _comments(sheet, people))):
-            sections.append(Section("\n".join(lines), f"sheet {name}, {kind}", heading=name))
+            place, pictures = f"sheet {name}, {kind}", package.findings.take_pictures()
+            sections.append(Section("\n".join(lines), place, heading=name, pictures=pictures))
+        for embedded in sheet.related("package") + sheet.related("oleObject"):
+            package.findings.embedded(package.members[embedded.name])
         for kind in ("header", "footer"):
             lines = [_margin(code) for tag, code in margins.items() if tag.endswith(kind.title())]
             sections.append(margin_section(list(filter(None, lines)), f"sheet {name}, {kind}"))

@@ -14,7 +14,7 @@ A setting can only add to them.
 import fnmatch
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -94,7 +94,7 @@ class Policy:
         verdict = self.refusal_of_resolved(resolved, folder=folder)
         if verdict or resolved == path:
             return verdict
-        return self._refusal_by_name(path, folder)
+        return _refusal_by_name(path, folder, self._excludes)
 
     def admit(self, path: str) -> str:
         """The resolved path of a file that may be read."""
@@ -111,7 +111,7 @@ class Policy:
             return Refusal("virtual_filesystem")
         if _under(key, self._application_data) and not _under(key, self._cloud_drives):
             return Refusal("application_data")
-        return self._refusal_by_name(path, folder)
+        return _refusal_by_name(path, folder, self._excludes)
 
     def skips(self, folder: str) -> bool:
         """Whether a walk passes this folder by. Naming it as a root still indexes it."""
@@ -119,14 +119,19 @@ class Policy:
         # Hidden folders at the top of the home belong to programs, and are full of their tokens.
         return name.casefold() in _SKIPPED_FOLDERS or (name[:1] == "." and parent == self._home)
 
-    def _refusal_by_name(self, path: str, folder: bool) -> Refusal | None:
-        if _SECRET_FOLDERS.search(folded(path) + ("/" if folder else "")):
-            return Refusal("secret_folder")
-        if not folder and is_secret_name(os.path.basename(path)):
-            return Refusal("secret_name")
-        if self._excludes.match(path):
-            return Refusal("excluded")
-        return None
+
+def member_test(excludes: Iterable[str]) -> Callable[[str], bool]:
+    """Whether an attachment or an archive's member is refused, by the same rules for names."""
+    patterns = PathPatterns(excludes)
+    return lambda name: bool(_refusal_by_name("/" + name.replace("\\", "/"), False, patterns))
+
+
+def _refusal_by_name(path: str, folder: bool, excludes: PathPatterns) -> Refusal | None:
+    if _SECRET_FOLDERS.search(folded(path) + ("/" if folder else "")):
+        return Refusal("secret_folder")
+    if not folder and is_secret_name(os.path.basename(path)):
+        return Refusal("secret_name")
+    return Refusal("excluded") if excludes.match(path) else None
 
 
 def is_litter(name: str) -> bool:

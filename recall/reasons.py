@@ -1,8 +1,10 @@
 """Why is a file findable by its name only? Each reason has a code and words for a person."""
 
+from .wording import plural
+
 REASONS = {
-    "scan": "it is a scan, with no text layer",
-    "picture": "it is a picture",
+    "scan": "it is a scan, which only OCR can read",
+    "picture": "it is a picture, which only OCR can read",
     "encrypted": "it needs a password",
     "damaged": "it is damaged, or is not what its extension says",
     "too_large": "it is too large",
@@ -25,3 +27,8 @@ PASSING = frozenset({"no_access", "missing_library"})
 
 def explain(reason: str, detail: str = "") -> str:
     return REASONS.get(reason, reason) + (f" ({detail})" if detail else "")
+
+
+def unread_parts(gaps: list[str], pictures: int) -> list[str]:
+    """Pictures beside typed text are seldom text, so they are told only of one file at a time."""
+    return [*gaps, f"{plural(pictures, 'picture')} waiting for OCR"] if pictures else gaps

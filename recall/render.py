@@ -82,6 +82,8 @@ def _stats(result: Result) -> Iterator[str]:
         "Missing or offline": listed(result["roots_missing"]),
         "Forgotten": listed(result["forgotten"]),
         "Pending": counted(result["pending"]),
+        "OCR": result["ocr"]["engine"] or (result["ocr"]["waiting"] and result["ocr"]["install"]),
+        "OCR will try again": _tally(result["ocr"]["failed"]),
         "Findable by name only": counted(result["skip_reasons"]),
         **{f"Failed ({why})": _tally(tally) for why, tally in result["failed"].items()},
         "Partly read": _tally(result["partly_read"]),

@@ -30,6 +30,7 @@ class Settings:
     refresh_max_files: int = _setting(5000, "Files read by one refresh", least=1)
     shared_chats: bool = _setting(False, "Allow recall in chats that other people read")
     quiet_paths: tuple[str, ...] = _setting((), "Searchable on request, never offered unasked")
+    ocr: bool = _setting(True, "Read scans and pictures of text when an engine is there")
     worker_python: str = _setting("", "Interpreter for the processes that read files")
 
     @classmethod

@@ -39,7 +39,7 @@ def docs(user):
 
 @pytest.fixture
 def library(home):
-    return Library(home, Settings())
+    return Library(home, Settings(ocr=False))
 
 
 @pytest.fixture(scope="session")

@@ -6,6 +6,7 @@ import time
 from pathlib import Path
 
 import pytest
+from PIL import Image, ImageDraw, ImageFont
 
 ROOT = Path(__file__).resolve().parent.parent
 RECALL = [sys.executable, "-c", "from hermes_recall.recall.cli import main; exit(main())"]
@@ -44,3 +45,10 @@ def eventually(condition, seconds=60):
         assert time.monotonic() < deadline, "it never happened"
         time.sleep(0.02)
     return value
+
+
+def page_of(text, size=(700, 300)):
+    """A picture of some printed text."""
+    image = Image.new("RGB", size, "white")
+    ImageDraw.Draw(image).text((40, 40), text, "black", ImageFont.load_default(32), spacing=18)
+    return image

@@ -43,7 +43,7 @@ class NewerHermes:
 
     def __init__(self, home, monkeypatch):
         self.home = ContextVar("home", default=home)
-        self.settings, self.session = {"refresh_on_start": False}, {}
+        self.settings, self.session = {"refresh_on_start": False, "ocr": False}, {}
         self.tools, self.hooks = {}, {}
         modules = {
             "agent": {},

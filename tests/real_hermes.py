@@ -93,6 +93,7 @@ class RealHermes:
         home.mkdir(parents=True, exist_ok=True)
         endpoint = {"provider": "custom", "default": "mock", "base_url": f"{model.url}/v1"}
         config = OFFLINE | {"model": endpoint | {"api_key": "none", "context_length": 200_000}}
+        config["plugins"] = {"entries": {"recall": {"settings": {"ocr": False}}}}
         YAML().dump(config, home / "config.yaml")
         # Two lookups have no switch, and fresh cache files keep them from being tried.
         (home / "models_dev_cache.json").write_text('{"mock": {"models": {}}}')

@@ -45,6 +45,8 @@ def checks(recall, scratch):
         hits = library.search(question)["results"][:1]
         texts = [library.open(hit["path"])["text"] for hit in hits if hit["name"] == name]
         yield f"finds and opens {name}", any(words in text for text in texts)
+    if engine := library.stats()["ocr"]["engine"]:
+        yield f"reads a scan with {engine}", not result["skipped"]
     is_refused = library.status(papers / ".env")["status"] == "refused"
     yield "keeps credentials out", is_refused and not library.search("zanzibarquartz")["count"]
     yield "forgets", library.forget(papers)["files_remaining"] == 0

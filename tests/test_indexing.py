@@ -81,7 +81,7 @@ def test_a_named_file_or_inner_folder_that_is_deleted_is_dropped(library, user, 
 
 
 def test_each_unreadable_file_is_findable_by_name_and_has_a_reason(home, docs, demo):
-    library = Library(home, Settings(max_file_mb=0.2))
+    library = Library(home, Settings(max_file_mb=0.2, ocr=False))
     shutil.copy(demo / "Scans/insurance-certificate.pdf", docs / "aardvark.pdf")
     expected = {
         "aardvark.pdf": "scan",
@@ -99,7 +99,7 @@ def test_each_unreadable_file_is_findable_by_name_and_has_a_reason(home, docs, d
         hit = first(library, name.split(".")[0])
         assert (hit["name"], hit["state"]) == (name, "name_only")
     assert library.index()["unchanged"] == 6
-    assert Library(home, Settings()).index()["indexed"] == 1
+    assert Library(home, Settings(ocr=False)).index()["indexed"] == 1
 
 
 def test_max_files_bounds_a_run_and_the_newest_come_first(library, docs):

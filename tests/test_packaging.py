@@ -57,5 +57,5 @@ def test_an_install_indexes_and_searches_outside_the_checkout(
     assert str(tmp_path) in run(
         "python", "-c", "import hermes_recall; print(hermes_recall.__file__)"
     )
-    assert json.loads(run("recall", "index", demo, "--json"))["indexed"] == 12
+    assert json.loads(run("recall", "index", demo, "--json"))["files"] == 13
     assert "lease.pdf" in run("recall", "search", "landlord", "notice")

@@ -2,9 +2,10 @@
 
 import json
 import re
+import sys
 
 import pytest
-from helpers import eventually, names, write
+from helpers import eventually, names, page_of, write
 from hermes_recall.recall import Library
 from real_hermes import RealHermes, ScriptedModel
 
@@ -174,6 +175,21 @@ def test_hermess_scanner_finds_nothing_high_or_critical(hermes, repository, tmp_
     assert serious(repository) == []
     write(tmp_path / "bad.py", "os." + "system('ls')")
     assert serious(tmp_path) == [("python_os_system", "bad.py", 1)]
+
+
+def test_worker_python_brings_ocr_to_a_hermes_that_lacks_the_extra(hermes, docs):
+    pytest.importorskip("rapidocr")
+    page_of("Boiler warranty certificate").save(docs / "scan.pdf")
+    for key, value in {"ocr": "true", "worker_python": sys.executable}.items():
+        hermes.run("config", "set", f"plugins.entries.recall.settings.{key}", value)
+    _, [_, stats, found] = hermes.turn(
+        "index my documents",
+        ("recall_index", {}),
+        ("recall_stats", {}),
+        ("recall_search", {"query": "boiler"}),
+    )
+    assert stats["ocr"]["engine"] == "rapidocr"
+    assert found["results"][0]["snippet"] == "[Boiler] warranty certificate"
 
 
 def test_the_selftest_checks_the_installed_folder(hermes, home):

@@ -183,6 +183,7 @@ def test_a_miss_says_what_was_searched_and_what_is_unseen(library, user, docs):
     assert library.search("where is the quagga")["note"] == (
         f"No match. Searched for quagga in 4 files under {user / 'drive'}, {docs}. "
         "Unread, and searched by name only: 1 picture. "
+        "Waiting for OCR (see recall_stats): 1 file. "
         f"Offline, as last indexed: {user / 'drive'}. Pending, not read yet: 1 file."
     )
 

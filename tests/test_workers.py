@@ -108,7 +108,7 @@ def test_idle_workers_end_and_new_ones_start(docs, monkeypatch):
     job = jobs.job_for(str(write(docs / "a.txt", "quagga")), "a.txt", Settings())
     for _ in range(2):
         before = set(workers_of(psutil.Process()))
-        assert workers.submit(job, lambda digest: False).result().content.characters == 6
+        assert workers.submit(job, lambda *question: False).result().content.characters == 6
         [worker] = set(workers_of(psutil.Process())) - before
         assert worker.nice() != psutil.Process().nice()
         eventually(lambda worker=worker: not worker.is_running())

@@ -85,7 +85,7 @@ class IndexJob:
             error = self.future.result().get("error")
             return f"Background indexing stopped: {error}" if error else ""
         report = self._report
-        read = self._totals["indexed"] + (report.indexed if report else 0)
+        read = self._totals["indexed"] + (report.indexed() if report else 0)
         left = f", {report.to_read - report.read:,} to go in this run" if report else ""
         return f"Indexing in the background: {plural(read, 'file')} read so far{left}."
 

@@ -7,15 +7,17 @@ from collections import deque
 from collections.abc import Callable, Iterable
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from pathlib import Path
+from typing import Any
 
 from ..errors import RecallError
 from ..profile import Profile
-from ..reasons import PASSING
 from ..store.index import Index, writing
-from ..store.schema import READ, RETRY, File
+from ..store.schema import File
 from . import jobs
 from .jobs import Outcome
-from .pool import indexing_pool
+from .ocr import PictureDesk, with_ocr
+from .outcomes import save_outcome
+from .pool import indexing_pool, ocr_pool
 from .report import Deadline, Report
 
 logger = logging.getLogger(__name__)
@@ -37,16 +39,23 @@ class Intake:
         self._profile, self._index, self._report = profile, index, report
         self._on_progress = on_progress
         self._pool = indexing_pool(profile.settings.worker_python)
+        self._engine: str | None = None
+        self._deadline = Deadline(0)
         self._known: set[tuple[bytes, str]] = set()
         self._running: dict[Future[Outcome], File] = {}
         self._finished: list[tuple[File, Outcome]] = []
 
-    def read(self, files: Iterable[File], deadline: Deadline) -> None:
-        """Read files until they are done or time is up. The first is begun whatever the time."""
+    def read(self, files: Iterable[File], deadline: Deadline, engine: str | None = None) -> None:
+        """Read files until they are done or time is up. The first is begun whatever the time.
+
+        With an OCR `engine`, their pictures are read too.
+        """
         queue = deque(file for file in files if _key(self._profile, file) not in _late)
         if not queue:
             return
-        self._known = self._index.documents.keys()
+        self._pool = (ocr_pool if engine else indexing_pool)(self._profile.settings.worker_python)
+        self._engine, self._deadline = engine, deadline
+        self._known = self._index.documents.keys(with_unread_pictures=not engine)
         self._report.to_read = self._report.read + len(queue)
         try:
             self._begin(queue.popleft())
@@ -96,60 +105,36 @@ class Intake:
             return
         job = jobs.job_for(resolved, os.path.basename(resolved), self._profile.settings)
         known = self._known
-        self._running[self._pool.submit(job, lambda digest: (digest, file.recipe) in known)] = file
+        desk = PictureDesk(self._profile, file.path, self._engine or "", self._deadline)
+
+        def answer(question: str, *details: Any) -> Any:
+            if question == "known":
+                return (details[0], file.recipe) in known
+            return desk.answer(question, *details)
+
+        future = self._pool.submit(with_ocr(job) if self._engine else job, answer)
+        # A picture still in hand when the worker dies is the one that killed it.
+        future.add_done_callback(lambda _: desk.keep(None))
+        self._running[future] = file
 
     def _collect(self, done: Iterable[Future[Outcome]]) -> int:
         characters = 0
         for future in done:
             file, outcome = self._running.pop(future), future.result()
             self._finished.append((file, outcome))
-            if outcome.content:
-                self._known.add((outcome.digest, file.recipe))
-                characters += outcome.content.characters
+            if content := outcome.content:
+                characters += content.characters
+                if not (self._engine and content.pictures):
+                    self._known.add((outcome.digest, file.recipe))
         return characters
 
     def _save(self) -> None:
         finished, self._finished = self._finished, []
         if finished:
             with self._index.transaction():
-                reasons = [_store(self._index, file, outcome) for file, outcome in finished]
-            for reason in reasons:
-                _count(self._report, reason)
+                for file, outcome in finished:
+                    save_outcome(self._index, file, outcome, self._report)
         self._on_progress()
-
-
-def _count(report: Report, reason: str | None) -> None:
-    report.read += 1
-    if reason == jobs.GONE:
-        report.removed += 1
-    elif reason is not None:
-        report.count(reason)
-
-
-def _store(index: Index, file: File, outcome: Outcome) -> str | None:
-    """Save one outcome. Returns why the file has no text, "" if it has, None if nothing holds."""
-    current = index.catalog.file(file.path)
-    if current is None or current[:6] != file[:6]:
-        return None  # forgotten, or seen to change, while it was being read
-    if outcome.failure == jobs.GONE:
-        index.catalog.remove_files([file])
-        return jobs.GONE
-    if outcome.failure:
-        # The last two are the walk's to notice, so they must not stick if they stop being true.
-        again = outcome.failure in {*PASSING, "placeholder", "too_large"}
-        file = file._replace(document=None, reason=outcome.failure, detail=outcome.detail)
-        index.catalog.record_reading(file._replace(pending=RETRY if again else READ))
-        return outcome.failure
-    stored = index.documents.find(outcome.digest, file.recipe)
-    if not stored and outcome.content:
-        stored = index.documents.add(outcome.digest, file.recipe, outcome.content)
-    if not stored:
-        return None  # the known copy was erased meanwhile, so the file waits for the next run
-    file = file._replace(size=outcome.size, mtime_ns=outcome.mtime_ns, pending=READ)
-    index.catalog.record_reading(
-        file._replace(document=stored.id, reason=stored.reason, detail=stored.detail)
-    )
-    return stored.reason
 
 
 def _finish_later(profile: Profile, report: Report, file: File, future: Future[Outcome]) -> None:
@@ -157,7 +142,7 @@ def _finish_later(profile: Profile, report: Report, file: File, future: Future[O
         try:
             outcome = future.result()
             with writing(profile.data) as index, index.transaction():
-                _count(report, _store(index, file, outcome))
+                save_outcome(index, file, outcome, report)
         except RecallError as error:
             logger.warning("recall could not finish a file, and will try again: %s", error)
         finally:

@@ -1,8 +1,11 @@
 """What is a worker asked, and what does it answer?"""
 
-from typing import NamedTuple
+import zlib
+from collections.abc import Callable, Iterable
+from enum import IntEnum
+from typing import Any, NamedTuple
 
-from ...extractors.formats import format_of
+from ...extractors.formats import FORMATS, PLAIN, format_of
 from ..settings import Settings
 from ..store.schema import Content
 from ..text.masking import MASKING_VERSION
@@ -12,6 +15,19 @@ MEMORY_PER_FILE = 2_500_000_000
 
 # The file went, or became something else, between the check and the read.
 GONE = "gone"
+OCR_FAILED = "ocr_failed"
+
+# How a worker puts a question to the process that gave it the job, and gets the answer.
+Ask = Callable[..., Any]
+
+
+class Verdict(IntEnum):
+    """The answers to a worker that asks about a picture."""
+
+    KNOWN = 0
+    READ = 1
+    LATER = 2
+    SKIP = 3
 
 
 class Job(NamedTuple):
@@ -19,8 +35,12 @@ class Job(NamedTuple):
     name: str  # chooses the reader
     max_bytes: int
     chunk_chars: int
-    seconds: float
+    excludes: tuple[str, ...]
+    seconds: float  # for the file; with OCR, for each picture
     memory: int
+    ocr: bool = False
+    tesseract: str = ""
+    start_at: str = ""  # the place whose picture is read first
 
 
 class Outcome(NamedTuple):
@@ -30,14 +50,14 @@ class Outcome(NamedTuple):
     mtime_ns: int = 0
     digest: bytes = b""
     content: Content | None = None
-    # Without a digest, why not. Unlike a reason in `content`, it is no fact about the bytes.
+    # What went wrong this time. Unlike a reason in `content`, it is no fact about the bytes.
     failure: str = ""
     detail: str = ""
 
 
 def job_for(path: str, name: str, settings: Settings) -> Job:
     limits = SECONDS_PER_FILE, MEMORY_PER_FILE
-    return Job(path, name, max_bytes(settings), settings.chunk_chars, *limits)
+    return Job(path, name, max_bytes(settings), settings.chunk_chars, settings.excludes, *limits)
 
 
 def max_bytes(settings: Settings) -> int:
@@ -52,3 +72,15 @@ def recipe_for(name: str, settings: Settings) -> str:
     """All that decides a file's stored text, other than its bytes."""
     reader = format_of(name)
     return f"{reader.module} {reader.version} {MASKING_VERSION} {settings.chunk_chars}"
+
+
+def readers_of(modules: Iterable[str], has_members: bool, excludes: tuple[str, ...]) -> str:
+    """What a document was really made by, which its name does not tell if it holds other files."""
+    versions = {row.module: row.version for row in (PLAIN, *FORMATS)}
+    parts = [f"{module}:{versions.get(module)}" for module in sorted(modules)]
+    return " ".join(parts + [f"excludes:{zlib.crc32(ascii(excludes).encode())}"] * has_members)
+
+
+def is_current(readers: str, settings: Settings) -> bool:
+    everything = readers_of((row.module for row in (PLAIN, *FORMATS)), True, settings.excludes)
+    return set(readers.split()) <= set(everything.split())

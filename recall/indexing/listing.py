@@ -5,11 +5,11 @@ import stat
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from ...extractors.formats import reason_not_to_read
+from ...extractors.formats import PICTURES, format_of, reason_not_to_read
 from ..policy import is_litter
 from ..profile import Profile
 from ..store.choices import Choices
-from ..store.schema import Entry
+from ..store.schema import OCR, READ, WAITING, Entry
 from . import disk, jobs
 
 # Why something is left out, beside the policy's rules.
@@ -91,8 +91,11 @@ class Lister:
             reason = "empty"
         elif not reason and status.st_size > self._max_bytes:
             reason, detail = "too_large", jobs.size_detail(self._max_bytes)
-        recipe = "" if reason else jobs.recipe_for(name, self._settings)
-        entry = Entry(path, target, status.st_size, disk.mtime_ns(status), recipe, reason, detail)
+        recipe, pending = ("", READ) if reason else (jobs.recipe_for(name, self._settings), WAITING)
+        if recipe and format_of(name) is PICTURES:
+            reason, pending = "picture", OCR  # not even opened until there is an engine
+        times = status.st_size, disk.mtime_ns(status)
+        entry = Entry(path, target, *times, recipe, reason, detail, pending)
         listing.entries.setdefault(path, entry)
         return None
 

@@ -8,7 +8,6 @@ import subprocess
 import sys
 import threading
 import time
-from collections.abc import Callable
 from concurrent.futures import Future
 from contextlib import suppress
 from pathlib import Path
@@ -18,14 +17,12 @@ import psutil
 
 from ..errors import RecallError
 from ..store.schema import Content
-from .jobs import Job, Outcome
+from .jobs import Ask, Job, Outcome
 
 IDLE_SECONDS = 30.0
 _START_SECONDS = 60.0
 _WATCH_SECONDS = 0.1
 _SCRIPT = Path(__file__).with_name("worker.py")
-
-IsKnown = Callable[[bytes], bool]
 
 
 class _Worker:
@@ -64,12 +61,15 @@ class _Worker:
     def is_alive(self) -> bool:
         return self._child.poll() is None and not self._stopped_for
 
-    def read(self, job: Job, is_known: IsKnown) -> Outcome:
+    def read(self, job: Job, answer: Ask) -> Outcome:
         self._limits = time.monotonic() + job.seconds, job.memory
         try:
             kind, value = self._exchange((os.fsencode(job.path), *job[1:]))
-            if kind == "known?":
-                kind, value = self._exchange(is_known(value))
+            while kind == "ask":
+                self._limits = None
+                reply = answer(*value)
+                self._limits = time.monotonic() + job.seconds, job.memory
+                kind, value = self._exchange(reply)
         finally:
             self._limits = None
         if kind != "done":
@@ -80,7 +80,7 @@ class _Worker:
 
     def close(self) -> None:
         with suppress(psutil.Error):
-            self._process.kill()
+            self._kill()
         with suppress(OSError), self._child:
             self._child.kill()
 
@@ -105,7 +105,11 @@ class _Worker:
                     self._stopped_for = "timeout"
                 elif self._process.memory_info().rss > limits[1]:
                     self._stopped_for = "memory"
-            self._process.kill()
+            self._kill()
+
+    def _kill(self) -> None:
+        for process in [*self._process.children(), self._process]:  # Tesseract is a child
+            process.kill()
 
     def _cannot_start(self, cause: object) -> RecallError:
         return RecallError(
@@ -120,15 +124,15 @@ class Pool:
     def __init__(self, python: str, size: int, background: bool) -> None:
         self.size = size
         self._python, self._background = python, background
-        self._jobs: queue.SimpleQueue[tuple[Future[Outcome], Job, IsKnown]] = queue.SimpleQueue()
+        self._jobs: queue.SimpleQueue[tuple[Future[Outcome], Job, Ask]] = queue.SimpleQueue()
         self._lock = threading.Lock()
         self._threads = self._unfinished = 0
 
-    def submit(self, job: Job, is_known: IsKnown) -> Future[Outcome]:
-        """`is_known` is asked, on another thread, whether bytes of some digest need reading."""
+    def submit(self, job: Job, answer: Ask) -> Future[Outcome]:
+        """`answer` is put the worker's questions, on another thread."""
         future: Future[Outcome] = Future()
         with self._lock:
-            self._jobs.put((future, job, is_known))
+            self._jobs.put((future, job, answer))
             self._unfinished += 1
             if self._threads < min(self.size, self._unfinished):
                 self._threads += 1
@@ -139,17 +143,17 @@ class Pool:
     def _serve(self) -> None:
         worker: _Worker | None = None
         while task := self._next_task():
-            future, job, is_known = task
+            future, job, answer = task
             if future.set_running_or_notify_cancel():
                 try:
                     if not (worker and worker.is_alive()):
                         worker = self._replace(worker)
-                    future.set_result(worker.read(job, is_known))
+                    future.set_result(worker.read(job, answer))
                 except Exception as error:  # noqa: BLE001 - the future carries it to the caller
                     if worker:
                         worker.close()
                     future.set_exception(error)
-            del task, future, is_known
+            del task, future, answer
             with self._lock:
                 self._unfinished -= 1
         if worker:
@@ -160,7 +164,7 @@ class Pool:
             worker.close()
         return _Worker(self._python, self._background)
 
-    def _next_task(self) -> tuple[Future[Outcome], Job, IsKnown] | None:
+    def _next_task(self) -> tuple[Future[Outcome], Job, Ask] | None:
         while True:
             with suppress(queue.Empty):
                 return self._jobs.get(timeout=IDLE_SECONDS)
@@ -180,3 +184,9 @@ def indexing_pool(python: str) -> Pool:
 def opening_pool(python: str) -> Pool:
     """Apart from indexing, so that someone waiting for a page never queues behind a crawl."""
     return Pool(python, size=2, background=False)
+
+
+@functools.cache
+def ocr_pool(python: str) -> Pool:
+    """One worker: an engine takes a gigabyte, and uses several cores by itself."""
+    return Pool(python, size=1, background=True)

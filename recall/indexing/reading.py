@@ -4,25 +4,28 @@ import hashlib
 import os
 import stat
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from itertools import islice
 
-from ...extractors.formats import extract
+from ...extractors.formats import PICTURES, extract
 from ...extractors.model import Document, Limits, Unreadable
+from ..policy import member_test
 from ..store import blocks
 from ..store.schema import PASSAGE_BITS, Content
 from ..text.masking import mask
 from ..text.passages import PART_CHARS, Passage, cut, printable
 from . import disk
-from .jobs import GONE, Job, Outcome, size_detail
+from .jobs import GONE, OCR_FAILED, Ask, Job, Outcome, readers_of, size_detail
+from .recognising import Unread, add_picture_text
 
 _MOST_PASSAGES = 2**PASSAGE_BITS
 _LONGEST_LABEL = 500
+_MOST_GAPS = 50
 # Never follow a link put there since the check, and never wait on a pipe.
 _CAREFULLY = sum(getattr(os, flag, 0) for flag in ("O_NOFOLLOW", "O_NONBLOCK", "O_BINARY"))
 
 
-def read(job: Job, is_known: Callable[[bytes], bool]) -> Outcome:
+def read(job: Job, ask: Ask) -> Outcome:
     try:
         checked = os.lstat(job.path)
         if not stat.S_ISREG(checked.st_mode):
@@ -41,29 +44,53 @@ def read(job: Job, is_known: Callable[[bytes], bool]) -> Outcome:
     except OSError as error:
         return Outcome(failure="no_access", detail=error.strerror or "")
     digest = hashlib.sha256(data).digest()[:20]
+    outcome = Outcome(opened.st_size, disk.mtime_ns(opened), digest)
     try:
-        content = None if is_known(digest) else _content(data, job)
+        return outcome if ask("known", digest) else _extracted(outcome, data, job, ask)
     except ImportError as error:
         return Outcome(failure="missing_library", detail=error.name or "")
     except MemoryError:
         return Outcome(failure="memory")
-    return Outcome(opened.st_size, disk.mtime_ns(opened), digest, content)
 
 
-def _content(data: bytes, job: Job) -> Content:
+def _extracted(outcome: Outcome, data: bytes, job: Job, ask: Ask) -> Outcome:
+    limits = Limits(refuses=member_test(job.excludes))
     try:
-        document = extract(data, job.name, Limits())
+        document = extract(data, job.name, limits)
+        unread = add_picture_text(document, job, outcome.digest, ask)
     except Unreadable as error:
-        return Content(0, [], [], [], error.reason, _label(error.detail))
+        document, unread = Document(), Unread(broken=error)
+    readers = readers_of(limits.used.readers, bool(limits.used.members), job.excludes)
+    content = _content(document, job, readers)._replace(
+        pictures=unread.pictures, scans=unread.scans
+    )
+    if not content.characters:
+        reason, detail = _why_no_text(document, unread, limits.used.readers == {PICTURES.module})
+        content = content._replace(reason=reason, detail=_label(detail), gaps=[])
+    failure = OCR_FAILED if unread.failure else ""
+    return outcome._replace(content=content, failure=failure, detail=unread.failure)
+
+
+def _content(document: Document, job: Job, readers: str) -> Content:
     remaining = passages_of(document, job.chunk_chars)
     passages = list(islice(remaining, _MOST_PASSAGES))
-    gaps = [_label(gap) for gap in document.gaps]
+    gaps = [_label(gap) for gap in document.gaps[:_MOST_GAPS]]
+    if len(document.gaps) > _MOST_GAPS:
+        gaps.append(f"{len(document.gaps) - _MOST_GAPS:,} more parts")
     if next(remaining, None):
         gaps.append(f"the text after the first {_MOST_PASSAGES:,} passages")
-    if not passages:
-        return Content(0, [], [], [], "empty")
-    characters = passages[-1].start + len(passages[-1].text)
-    return Content(characters, list(blocks.pack(passages)), blocks.terms_of(passages), gaps)
+    characters = passages[-1].start + len(passages[-1].text) if passages else 0
+    packed = list(blocks.pack(passages))
+    return Content(characters, packed, blocks.terms_of(passages), gaps, readers)
+
+
+def _why_no_text(document: Document, unread: Unread, is_picture_file: bool) -> tuple[str, str]:
+    if unread.broken and not unread.pictures:
+        return unread.broken.reason, unread.broken.detail
+    if not any(section.pictures for section in document.sections):
+        return "empty", ""
+    detail = "" if unread.pictures else "OCR found no text in it"
+    return "picture" if is_picture_file else "scan", detail
 
 
 def passages_of(document: Document, size: int) -> Iterator[Passage]:
@@ -71,7 +98,7 @@ def passages_of(document: Document, size: int) -> Iterator[Passage]:
     start, previous = 0, ""
     title = _label(document.title)
     seen: Counter[str] = Counter()
-    for section in document.sections:
+    for section in (each for each in document.sections if each.text.strip()):
         where, heading = _label(section.where), _label(section.heading)
         if not section.unit:
             # A citation must lead to one place, though two headings may read the same.
@@ -94,8 +121,8 @@ def passages_of(document: Document, size: int) -> Iterator[Passage]:
 def _lead(where: str, is_first: bool) -> str:
     """A mark that tells a reader of the text where a new place begins. A heading is its own."""
     if is_first:
-        # The first place is told along with the text, but a sheet's name is part of the text.
-        return f"[{where}]\n" if where.startswith("sheet ") else ""
+        # The first place is told along with the text, but a name in it is part of the text.
+        return f"[{where}]\n" if where.startswith(("sheet ", "attachment ")) else ""
     return f"\n\n[{where}]\n" if where and not where.startswith("section ") else "\n\n"
 
 

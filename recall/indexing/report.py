@@ -20,13 +20,13 @@ class Deadline:
 
 @dataclass(slots=True)
 class Report:
-    indexed: int = 0
+    # For each file dealt with, why it has no text; empty if it has.
+    outcomes: dict[str, str] = field(default_factory=dict)
     unchanged: int = 0
     removed: int = 0
     refused: int = 0
-    errors: int = 0
+    unlistable: int = 0
     skipped_folders: int = 0
-    skip_reasons: Counter[str] = field(default_factory=Counter)
     partial: bool = False
     # For showing progress.
     waiting_for_lock: bool = False
@@ -35,10 +35,11 @@ class Report:
     read: int = 0
     to_read: int = 0
 
-    def count(self, reason: str) -> None:
-        """One file has been dealt with, and has this reason for having no text, if any."""
-        if reason:
-            self.skip_reasons[reason] += 1
-            self.errors += reason in FAILURES
-        else:
-            self.indexed += 1
+    def indexed(self) -> int:
+        return list(self.outcomes.values()).count("")
+
+    def skip_reasons(self) -> Counter[str]:
+        return Counter(filter(None, list(self.outcomes.values())))
+
+    def errors(self) -> int:
+        return self.unlistable + sum(n for why, n in self.skip_reasons().items() if why in FAILURES)

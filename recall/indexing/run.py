@@ -1,9 +1,10 @@
-"""What does one index run do, and in what order? Names first, then text, then tidying up."""
+"""What does one index run do, and in what order? Names, typed text, OCR, then tidying up."""
 
 import os
 import time
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
+from functools import cached_property
 
 from filelock import FileLock, Timeout
 
@@ -15,9 +16,14 @@ from ..store.index import Index, writing
 from ..store.schema import WAITING, File
 from . import upkeep
 from .intake import Intake
+from .ocr import engine_for
 from .report import Deadline, Report
 from .roots import is_offline, settle_roots
 from .walk import Walk
+
+# OCR that fails is tried in each of the next runs, and after this many failures once an hour.
+_QUICK_TRIES = 4
+_REST_SECONDS = 3600
 
 OnProgress = Callable[[Report], None]
 
@@ -84,6 +90,7 @@ class _Run:
         self._walk = Walk(profile, self._choices, index, report, lambda: on_progress(report))
         self._intake = Intake(profile, index, report, lambda: on_progress(report))
         self._tried: set[int] = set()
+        self._started = time.time()
 
     def go(self, deadline: Deadline, max_files: int) -> None:
         index, catalog = self._index, self._index.catalog
@@ -92,14 +99,20 @@ class _Run:
         erased = upkeep.erase_forgotten(index, self._profile.data, deadline)
         self._roots = [root for root in self._roots if self._is_walkable(root)]
         upkeep.update_terms(index, deadline)
+        upkeep.queue_outdated(index, self._profile.settings)
         walked = self._walk_and_read(deadline, max_files)
+        if walked:
+            self._recognise(deadline, max_files)
         self._intake.wait_for_late_files(deadline)
         read = not any(file.pending == WAITING for file in self._pending())
+        recognised = walked and not self._for_ocr()
         # Text is kept until every file has been read, since one of them may have moved here.
         tidy = upkeep.drop_unused(index, deadline, reusable_too=walked and read)
         searchable = upkeep.update_terms(index, deadline)
-        self._report.partial = not (erased and walked and read and tidy and searchable)
+        self._report.partial = not (erased and recognised and read and tidy and searchable)
         with index.transaction():
+            if not self._report.partial:
+                index.pictures.drop_unused()
             catalog.set_meta("partial", self._report.partial or left_by_others)
             catalog.set_meta("last_index", time.time())
             if self._whole:
@@ -134,6 +147,30 @@ class _Run:
         files = untried[: max_files - len(self._tried)]
         self._tried.update(file.id for file in files)
         self._intake.read(files, deadline)
+
+    def _recognise(self, deadline: Deadline, max_files: int) -> None:
+        """OCR, once no typed text that this run could read is waiting."""
+        waiting = {file.id for file in self._pending() if file.pending == WAITING}
+        if waiting <= self._tried and not (self._tried and deadline.passed()):
+            files = self._for_ocr()
+            room = max_files - len(self._tried.difference(file.id for file in files))
+            self._intake.read(files[:room], deadline, self._engine if files else None)
+
+    def _for_ocr(self) -> list[File]:
+        """The files whose pictures can be read now."""
+        now = time.time()
+        files = [
+            file
+            for file in self._index.catalog.files_for_ocr()
+            if self._is_ours(file.path)
+            and not (file.ocr_failures and self._started <= file.ocr_failed_at <= now)
+            and (file.ocr_failures < _QUICK_TRIES or abs(now - file.ocr_failed_at) > _REST_SECONDS)
+        ]
+        return files if files and self._engine else []
+
+    @cached_property
+    def _engine(self) -> str | None:
+        return engine_for(self._profile.settings)
 
     def _pending(self) -> list[File]:
         return [file for file in self._index.catalog.pending_files() if self._is_ours(file.path)]

@@ -3,9 +3,11 @@
 from collections.abc import Callable
 from pathlib import Path
 
+from ..settings import Settings
 from ..store.choices import load_choices
 from ..store.index import Index
 from ..text.words import RULES_VERSION
+from .jobs import is_current
 from .report import Deadline
 
 _SECONDS_PER_TRANSACTION = 0.25
@@ -15,6 +17,14 @@ def drop_unused(index: Index, deadline: Deadline, *, reusable_too: bool = True) 
     """Remove the text that no path points at. True when none is left."""
     unused = index.documents.unused(reusable_too=reusable_too)
     return _in_batches(index, unused, index.documents.remove_if_unused, deadline)
+
+
+def queue_outdated(index: Index, settings: Settings) -> None:
+    """Have documents read again that an older reader made, or that `excludes` now bear on."""
+    for readers in index.documents.readers():
+        if not is_current(readers, settings):
+            with index.transaction():
+                index.catalog.read_again_those_made_by(readers)
 
 
 def update_terms(index: Index, deadline: Deadline) -> bool:
@@ -44,6 +54,7 @@ def erase_forgotten(index: Index, data: Path, deadline: Deadline) -> bool:
             index.documents.unpost_all()  # far quicker than one document at a time
     if not drop_unused(index, deadline):
         return False
+    index.pictures.drop_unused()
     while True:
         with index.transaction():
             if not index.documents.merge_some():

@@ -9,7 +9,7 @@ from ..policy import RULES
 from ..profile import Profile
 from ..store.choices import Choices, load_choices
 from ..store.index import Index
-from ..store.schema import READ, Entry, File, Folder
+from ..store.schema import OCR, READ, Entry, File, Folder
 from .listing import UNREADABLE, Lister, Listing
 from .report import Deadline, Report
 
@@ -88,7 +88,7 @@ class Walk:
         except OSError:
             # What cannot be listed is not deleted: its files stay as they were.
             self._visited[path] = []
-            self._report.errors += 1
+            self._report.unlistable += 1
             self._changes.append(_Change(record._replace(omitted=[("", UNREADABLE)])))
             return True
 
@@ -117,7 +117,7 @@ class Walk:
             file = known.pop(path, None)
             if file is None or not _is_current(file, entry):
                 saved.append(entry)
-            elif file.pending == READ:
+            elif file.pending in (READ, OCR):
                 self._report.unchanged += 1
         self._report.seen += len(listing.entries)
         unreadable = {name for name, why in listing.omitted if why == UNREADABLE}
@@ -128,7 +128,7 @@ class Walk:
             if why in RULES:
                 self._report.refused += 1
             elif why == UNREADABLE:
-                self._report.errors += 1
+                self._report.unlistable += 1
             else:
                 self._report.skipped_folders += 1
 
@@ -155,12 +155,12 @@ class Walk:
                 self._report.removed += len(change.removed)
                 for entry in saved:
                     if entry.reason:
-                        self._report.count(entry.reason)
+                        self._report.outcomes[entry.path] = entry.reason
         self._changes, self._unsaved = [], 0
 
 
 def _is_current(file: File, entry: Entry) -> bool:
-    if entry.reason == "placeholder" and file.document and file.pending == READ:
+    if entry.reason == "placeholder" and file.document and file.pending in (READ, OCR):
         return True  # moved to the cloud after we read it: the text still serves
     if (file.size, file.mtime_ns, file.target) != (entry.size, entry.mtime_ns, entry.target):
         return False

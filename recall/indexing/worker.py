@@ -32,9 +32,15 @@ def main() -> None:
         pickle.dump(message, replies, protocol=5)
         replies.flush()
 
-    def is_known(digest: bytes) -> bool:
-        send("known?", digest)
-        return bool(inbox.get())
+    def ask(*question: object) -> Any:
+        send("ask", question)
+        answer = inbox.get()
+        start_clock()
+        return answer
+
+    def start_clock() -> None:
+        # The parent enforces the limit. This ends a parser stuck in C after the parent has died.
+        faulthandler.dump_traceback_later(job.seconds + 5, exit=True, file=nowhere)
 
     sys.path[:] = inbox.get() or sys.path
     try:
@@ -46,9 +52,7 @@ def main() -> None:
     while True:
         path, *rest = inbox.get()
         job = reading.Job(os.fsdecode(path), *rest)
-        # The parent enforces the limit. This ends a parser stuck in C after the parent has died.
-        faulthandler.dump_traceback_later(job.seconds + 5, exit=True, file=nowhere)
-        outcome = reading.read(job, is_known)
+        outcome = reading.read(job, ask)
         faulthandler.cancel_dump_traceback_later()
         send("done", tuple(outcome._replace(content=outcome.content and tuple(outcome.content))))
         del outcome

@@ -4,65 +4,103 @@ import os
 import stat
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Any
 
 from ...extractors.formats import reason_not_to_read
 from ..errors import CannotRead, Refused, StoreError
 from ..indexing import disk, jobs
+from ..indexing.ocr import PictureDesk, engine_for, install_advice, with_ocr
 from ..indexing.pool import opening_pool
+from ..indexing.report import Deadline
 from ..paths import locate, shown
 from ..policy import Refusal
 from ..profile import Profile
-from ..reasons import explain
+from ..reasons import explain, unread_parts
 from ..store import blocks
+from ..store.documents import Stored
 from ..store.index import reading
+from ..store.schema import Content
 from ..text.passages import Passage
 from .gate import Gate
+
+# Someone is waiting, so OCR reads what it can in this time, and the next call goes on.
+_OCR_SECONDS = 12
+# With less typed text than this, a document's pictures are likely to be its point.
+_LITTLE_TEXT = 2000
 
 
 @dataclass(frozen=True, slots=True)
 class Text:
-    characters: int
+    about: Stored | Content
     blocks: list[bytes]
-    gaps: list[str]
+
+    @property
+    def characters(self) -> int:
+        return self.about.characters
+
+    @property
+    def gaps(self) -> list[str]:
+        return unread_parts(self.about.gaps, self.about.pictures - self.about.scans)
 
     def passages(self) -> Iterator[Passage]:
         for block in self.blocks:
             yield from blocks.unpack(block)
 
 
-# The last file parsed here, so that paging through one that is not indexed parses it once.
+# The last file parsed here, and what OCR has read of it, so that paging through a file that is
+# not indexed does that work once.
 _last: dict[tuple[bytes, str], Text] = {}
+_pictures: dict[bytes, str] = {}
+_MOST_PICTURES_REMEMBERED = 5000
 
 
-def current_text(profile: Profile, spelling: str) -> tuple[str, Text]:
-    """The file's path as the disk spells it, and its masked text."""
+def current_text(profile: Profile, spelling: str, where: str = "") -> tuple[str, Text]:
+    """The file's path as the disk spells it, and its masked text. OCR begins at `where`."""
     path = locate(spelling, profile.cwd)
     resolved = profile.policy.admit(path)
     name = os.path.basename(resolved)
     _require_readable(profile, path, name)
-    recipe = jobs.recipe_for(name, profile.settings)
+    job = jobs.job_for(resolved, name, profile.settings)
+    text, failure = _read(profile, path, job, None)
+    about = text.about
+    is_wanted = about.scans or (about.pictures and about.characters < _LITTLE_TEXT)
+    if is_wanted and (engine := engine_for(profile.settings)):
+        if len(_pictures) > _MOST_PICTURES_REMEMBERED:
+            _pictures.clear()
+        desk = PictureDesk(profile, path, engine, Deadline(_OCR_SECONDS), _pictures)
+        text, failure = _read(profile, path, with_ocr(job, where.lower()), desk)
+    elif is_wanted and about.reason:
+        raise CannotRead(f"{_unreadable(path, about.reason)} {install_advice(profile.settings)}")
+    if text.about.reason:
+        more = "OCR has found no text yet; try again" if text.about.pictures else ""
+        raise _unreadable(path, text.about.reason, text.about.detail or failure or more)
+    return path, text
+
+
+def _read(profile: Profile, path: str, job: jobs.Job, desk: PictureDesk | None) -> tuple[Text, str]:
+    """The text, and why OCR failed if it did."""
+    recipe = jobs.recipe_for(job.name, profile.settings)
     known: list[Text] = []
 
-    def is_known(digest: bytes) -> bool:
-        known.extend(
-            filter(None, [_last.get((digest, recipe)) or _stored(profile, digest, recipe)])
-        )
+    def answer(question: str, *details: Any) -> Any:
+        if desk:
+            return question != "known" and desk.answer(question, *details)
+        for text in (_last.get((details[0], recipe)), _stored(profile, details[0], recipe)):
+            if text and jobs.is_current(text.about.readers, profile.settings):
+                known.append(text)
         return bool(known)
 
-    job = jobs.job_for(resolved, name, profile.settings)
-    outcome = opening_pool(profile.settings.worker_python).submit(job, is_known).result()
+    outcome = opening_pool(profile.settings.worker_python).submit(job, answer).result()
     if outcome.failure == jobs.GONE:
         raise CannotRead(f"{shown(path)} changed as it was being opened. Try again.")
-    if outcome.failure:
+    if not outcome.digest:
         raise _unreadable(path, outcome.failure, outcome.detail)
     if not (content := outcome.content):
-        return path, known[0]
-    if content.reason:
-        raise _unreadable(path, content.reason, content.detail)
-    text = Text(content.characters, [block for _, block in content.blocks], content.gaps)
+        return min(known, key=lambda text: text.about.pictures), ""
+    text = Text(content._replace(terms=[]), [block for _, block in content.blocks])
     _last.clear()
     _last[outcome.digest, recipe] = text
-    return path, text
+    return text, outcome.detail
 
 
 def _require_readable(profile: Profile, path: str, name: str) -> None:
@@ -92,8 +130,8 @@ def _stored(profile: Profile, digest: bytes, recipe: str) -> Text | None:
     try:
         with reading(profile.data) as index:
             stored = index.documents.find(digest, recipe)
-            if stored and not stored.reason:
-                return Text(stored.characters, index.documents.blocks(stored.id), stored.gaps)
+            if stored:
+                return Text(stored, index.documents.blocks(stored.id))
     except StoreError:
         pass  # opening a file does not need the index
     return None

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from ..errors import BadArgument, DamagedIndex
+from ..indexing.ocr import engine_for
 from ..indexing.report import Deadline, Report
 from ..indexing.run import OnProgress, run
 from ..paths import locate, shown, upwards, within
@@ -75,12 +76,15 @@ def refresh(profile: Profile, unless_within_s: float) -> None:
 
 def _read_again(profile: Profile, roots: Roots) -> None:
     """Queue every file under the roots for extraction. A damaged index is replaced."""
+    engine = engine_for(profile.settings)
     try:
         with writing(profile.data) as index:
             index.check()
             with index.transaction():
                 for root in roots.accepted:
                     index.catalog.read_again(root)
+                if engine:
+                    index.pictures.drop_other_engines(engine)
     except DamagedIndex:
         discard(profile.data)
 
@@ -99,14 +103,14 @@ def index(
     with reading(profile.data) as current:
         files, chunks = current.catalog.count_files(), current.documents.count_passages()
     result = IndexResult(
-        indexed=report.indexed,
+        indexed=report.indexed(),
         unchanged=report.unchanged,
-        skipped=report.skip_reasons.total(),
+        skipped=report.skip_reasons().total(),
         removed=report.removed,
-        errors=report.errors,
+        errors=report.errors(),
         refused=report.refused,
         skipped_folders=report.skipped_folders,
-        skip_reasons=dict(report.skip_reasons.most_common()),
+        skip_reasons=dict(report.skip_reasons().most_common()),
         roots=[shown(root) for root in roots.accepted],
         roots_refused=roots.refused,
         roots_missing=[*Gate(profile).missing_roots, *roots.absent],

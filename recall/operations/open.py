@@ -27,7 +27,7 @@ _TIME = re.compile(r"\d{1,3}(:\d\d){1,2}")
 def open_document(
     profile: Profile, spelling: str, offset: int, max_chars: int, where: str, find: str
 ) -> OpenResult:
-    path, text = current_text(profile, spelling)
+    path, text = current_text(profile, spelling, where)
     if offset > text.characters:
         raise BadArgument(f"offset {offset} is past the end: the text has {text.characters}.")
     if where and not offset:

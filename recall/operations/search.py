@@ -14,7 +14,7 @@ from ..search.query import MOST_TERMS, parse
 from ..search.ranking import Match, Ranking
 from ..store.index import Index, reading
 from ..store.postings import Filter
-from ..store.schema import PASSAGE_BITS, File
+from ..store.schema import OCR, PASSAGE_BITS, WAITING, File
 from ..text.passages import Passage
 from ..text.snippets import snippet
 from ..wording import counted, listed, local_time, plural
@@ -117,13 +117,15 @@ class Search:
                 sentences.append(f"Unread, and searched by name only: {counted(unread)}.")
             if partly := sum(1 for _ in catalog.files_with_gaps()):
                 sentences.append(f"Partly read: {plural(partly, 'file')}.")
+            if for_ocr := catalog.count_pending(OCR):
+                sentences.append(f"Waiting for OCR (see recall_stats): {plural(for_ocr, 'file')}.")
             if self.gate.missing_roots:
                 sentences.append(f"Offline, as last indexed: {listed(self.gate.missing_roots)}.")
         elif absent := [each.term.text for each in self.ranking.sought if each.is_absent]:
             sentences.append(f"No file has: {listed(absent, 12)}.")
         if self.query.is_cut_short:
             sentences.append(f"Only the first {MOST_TERMS} words were searched for.")
-        if waiting := catalog.count_waiting():
+        if waiting := catalog.count_pending(WAITING):
             sentences.append(f"Pending, not read yet: {plural(waiting, 'file')}.")
         elif catalog.meta("partial"):
             sentences.append("Indexing is not finished, so some files may be pending.")

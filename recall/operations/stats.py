@@ -5,14 +5,15 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from ..indexing import disk
+from ..indexing.ocr import engine_for, install_advice
 from ..paths import locate, shown, within
 from ..policy import RULES, Refusal, is_litter
 from ..profile import Profile
-from ..reasons import FAILURES, explain
+from ..reasons import FAILURES, explain, unread_parts
 from ..results import PathStatus, Stats, Tally
 from ..store.database import database_path
 from ..store.index import Index, reading
-from ..store.schema import WAITING, File
+from ..store.schema import OCR, WAITING, File
 from ..wording import listed, local_time, plural
 from .gate import Gate
 from .index import skipped_folder_above
@@ -32,7 +33,8 @@ def stats(profile: Profile) -> Stats:
                 if gate.choices.covers(path):
                     omitted[why].append(path)
         pending = {
-            "reading": catalog.count_waiting(),
+            "reading": catalog.count_pending(WAITING),
+            "ocr": catalog.count_pending(OCR),
             "folders": len(catalog.unwalked()),
             "erasing": int(catalog.meta("erased") != gate.choices.forgets and db.exists()),
         }
@@ -56,9 +58,16 @@ def stats(profile: Profile) -> Stats:
             roots_missing=gate.missing_roots,
             forgotten=[shown(path) for path in sorted(gate.choices.forgotten)[:50]],
             db=shown(str(db)),
-            ocr={"engine": None},
+            ocr=_ocr(profile, index),
             semantic={"enabled": False},
         )
+
+
+def _ocr(profile: Profile, index: Index) -> dict[str, object]:
+    engine, files = engine_for(profile.settings), list(index.catalog.files_for_ocr())
+    failed = [f"{file.path} ({file.detail})" for file in files if file.ocr_failures]
+    advice = {} if engine else {"install": install_advice(profile.settings)}
+    return {"engine": engine, "waiting": len(files), "failed": _tally(failed), **advice}
 
 
 def path_status(profile: Profile, spelling: str) -> PathStatus:
@@ -113,8 +122,8 @@ def _judge_known(index: Index, gate: Gate, file: File) -> tuple[str, str]:
     stored = index.documents.get(file.document or 0)
     if file.pending == WAITING or not stored:
         return "pending", "Its name is findable, and it is waiting to be read."
-    if stored.gaps:
-        return "partly_read", f"Its text is findable, except for: {listed(stored.gaps, 20)}."
+    if unread := unread_parts(stored.gaps, stored.pictures - stored.scans):
+        return "partly_read", f"Its text is findable, except for: {listed(unread, 20)}."
     return "indexed", f"Its name and its {plural(stored.characters, 'character')} are findable."
 
 

@@ -9,9 +9,9 @@ from typing import Any
 from ..paths import folded, shown
 from ..text.words import name_terms
 from .database import under
-from .schema import READ, WAITING, Entry, File, Folder
+from .schema import OCR, WAITING, Entry, File, Folder
 
-_FILE = "id, path, target, size, mtime_ns, recipe, pending, document, reason, detail"
+_FILE = ", ".join(File._fields)
 _UNDER = "(path = ? OR (path > ? AND path < ?))"
 
 
@@ -56,14 +56,20 @@ class Catalog:
 
     def pending_files(self) -> Iterator[File]:
         """In the order to read them: the newest first, and second tries last."""
-        return self._files("pending > 0 ORDER BY pending, mtime_ns DESC")
+        return self._files(f"pending > 0 AND pending < {OCR} ORDER BY pending, mtime_ns DESC")
+
+    def files_for_ocr(self) -> Iterator[File]:
+        """Scans first, then picture files, then typed documents that have pictures in them."""
+        scans = "(SELECT scans > 0 FROM documents WHERE id = document)"
+        order = f"ocr_failures, {scans} IS NOT 1, reason = '', mtime_ns DESC"
+        return self._files(f"pending > 0 AND pending = {OCR} ORDER BY {order}")
 
     def count_files(self) -> int:
         return int(self._db.execute("SELECT count(*) FROM files").fetchone()[0])
 
-    def count_waiting(self) -> int:
-        query = f"SELECT count(*) FROM files WHERE pending > 0 AND pending = {WAITING}"
-        return int(self._db.execute(query).fetchone()[0])
+    def count_pending(self, kind: int) -> int:
+        query = "SELECT count(*) FROM files WHERE pending > 0 AND pending = ?"
+        return int(self._db.execute(query, [kind]).fetchone()[0])
 
     def count_reasons(self) -> dict[str, int]:
         query = "SELECT reason, count(*) FROM files WHERE reason != '' GROUP BY 1 ORDER BY 2 DESC"
@@ -122,7 +128,8 @@ class Catalog:
     def record_reading(self, file: File) -> None:
         self._db.execute(
             "UPDATE files SET size = :size, mtime_ns = :mtime_ns, pending = :pending,"
-            " document = :document, reason = :reason, detail = :detail WHERE id = :id",
+            " document = :document, reason = :reason, detail = :detail,"
+            " ocr_failures = :ocr_failures, ocr_failed_at = :ocr_failed_at WHERE id = :id",
             file._asdict(),
         )
 
@@ -131,19 +138,22 @@ class Catalog:
 
         Asking again while that is under way lets it go on, or it might never end.
         """
-        is_stale = "(SELECT digest IS NULL FROM documents WHERE id = document)"
+        is_stale = "(SELECT recipe IS NULL FROM documents WHERE id = document)"
         if next(
             self._files(f"pending = {WAITING} AND {is_stale} AND {_UNDER}", *under(root)), None
         ):
             return
         self._db.execute(
-            f"UPDATE documents SET digest = NULL WHERE id IN"
+            f"UPDATE documents SET recipe = NULL WHERE id IN"
             f" (SELECT document FROM files WHERE {_UNDER})",
             under(root),
         )
-        self._db.execute(
-            f"UPDATE files SET pending = {WAITING} WHERE recipe != '' AND {_UNDER}", under(root)
-        )
+        self._queue_again(_UNDER, *under(root))
+
+    def read_again_those_made_by(self, readers: str) -> None:
+        made_by = "readers = ? AND recipe NOT NULL"
+        self._queue_again(f"document IN (SELECT id FROM documents WHERE {made_by})", readers)
+        self._db.execute(f"UPDATE documents SET recipe = NULL WHERE {made_by}", [readers])
 
     def remove_files(self, files: Iterable[File]) -> None:
         rows = [[file.id] for file in files]
@@ -158,13 +168,21 @@ class Catalog:
             [[os.fsencode(folder.path)] for folder in folders],
         )
 
+    def _queue_again(self, condition: str, *values: object) -> None:
+        self._db.execute(
+            f"UPDATE files SET pending = {WAITING}, ocr_failures = 0"
+            f" WHERE recipe != '' AND {condition}",
+            values,
+        )
+
     def _save_file(self, folder_id: int, label_terms: str, entry: Entry) -> None:
         path, target = os.fsencode(entry.path), os.fsencode(entry.target)
-        state = target, *entry[2:], READ if entry.reason else WAITING
+        state = target, *entry[2:]
         # A changed file keeps its old text until it has been read again.
         changed = self._db.execute(
             "UPDATE files SET target = ?, size = ?, mtime_ns = ?, recipe = ?, reason = ?,"
-            " detail = ?, pending = ?, document = iif(?, NULL, document) WHERE path = ?",
+            " detail = ?, pending = ?, ocr_failures = 0, document = iif(?, NULL, document)"
+            " WHERE path = ?",
             [*state, bool(entry.reason), path],
         )
         if not changed.rowcount:

@@ -18,6 +18,9 @@ class Stored(NamedTuple):
     reason: str
     detail: str
     gaps: list[str]
+    readers: str
+    pictures: int
+    scans: int
 
 
 class Documents:
@@ -26,9 +29,15 @@ class Documents:
     def __init__(self, db: sqlite3.Connection) -> None:
         self._db = db
 
-    def keys(self) -> set[tuple[bytes, str]]:
+    def keys(self, *, with_unread_pictures: bool) -> set[tuple[bytes, str]]:
         """The digest and recipe of everything that need not be extracted again."""
-        return set(self._db.execute("SELECT digest, recipe FROM documents WHERE digest NOT NULL"))
+        query = "SELECT digest, recipe FROM documents WHERE recipe NOT NULL AND (? OR NOT pictures)"
+        return set(self._db.execute(query, [with_unread_pictures]))
+
+    def readers(self) -> list[str]:
+        """Each combination of readers that a reusable document was made by."""
+        query = "SELECT DISTINCT readers FROM documents WHERE recipe NOT NULL"
+        return [readers for (readers,) in self._db.execute(query)]
 
     def find(self, digest: bytes, recipe: str) -> Stored | None:
         return self._one("digest = ? AND recipe = ?", digest, recipe)
@@ -51,22 +60,25 @@ class Documents:
         return [block for (block,) in self._db.execute(query, _id_range(document))]
 
     def add(self, digest: bytes, recipe: str, content: Content) -> Stored:
+        """Any earlier reading of the same bytes is no longer reused."""
+        update = "UPDATE documents SET recipe = NULL WHERE digest = ? AND recipe = ?"
+        self._db.execute(update, [digest, recipe])
         [(document,)] = self._db.execute(
-            "INSERT INTO documents VALUES (NULL, ?, ?, ?, ?, NULL, ?, ?, ?) RETURNING id",
-            [
-                *(digest, recipe, content.characters, len(content.terms)),
-                *(content.reason, content.detail, json.dumps(content.gaps)),
-            ],
+            "INSERT INTO documents VALUES (NULL, :digest, :recipe, :readers, :pictures, :scans,"
+            " :characters, :passages, NULL, :reason, :detail, :gaps) RETURNING id",
+            content._asdict()
+            | {"digest": digest, "recipe": recipe}
+            | {"passages": len(content.terms), "gaps": json.dumps(content.gaps)},
         )
         rows = [((document << PASSAGE_BITS) + first, block) for first, block in content.blocks]
         self._db.executemany("INSERT INTO blocks VALUES (?, ?)", rows)
         self._post(document, content.terms)
-        return Stored(document, content.characters, content.reason, content.detail, content.gaps)
+        return Stored(document, *(getattr(content, name) for name in Stored._fields[1:]))
 
     def unused(self, *, reusable_too: bool) -> list[int]:
         """Documents that no path points at."""
         query = (
-            "SELECT id FROM documents WHERE (? OR digest IS NULL)"
+            "SELECT id FROM documents WHERE (? OR recipe IS NULL)"
             " AND NOT EXISTS (SELECT 1 FROM files WHERE document = documents.id)"
         )
         return [document for (document,) in self._db.execute(query, [reusable_too])]
@@ -148,9 +160,9 @@ class Documents:
         )
 
     def _one(self, condition: str, *values: object) -> Stored | None:
-        query = f"SELECT id, characters, reason, detail, gaps FROM documents WHERE {condition}"
+        query = f"SELECT {', '.join(Stored._fields)} FROM documents WHERE {condition}"
         row = self._db.execute(query, values).fetchone()
-        return Stored(row[0], row[1], row[2], row[3], json.loads(row[4])) if row else None
+        return Stored(*row)._replace(gaps=json.loads(row[4])) if row else None
 
 
 def _id_range(document: int) -> tuple[int, int]:

@@ -9,6 +9,7 @@ from ..errors import DamagedIndex
 from .catalog import Catalog
 from .database import connect, transaction
 from .documents import Documents
+from .pictures import Pictures
 from .postings import Filter, Postings
 
 
@@ -17,6 +18,7 @@ class Index:
         self._db = db
         self.catalog = Catalog(db)
         self.documents = Documents(db)
+        self.pictures = Pictures(db)
 
     def postings(self, only: Filter) -> Postings:
         return Postings(self._db, self.documents.count_passages(), only)
@@ -40,6 +42,6 @@ def reading(folder: Path) -> Iterator[Index]:
 
 
 @contextmanager
-def writing(folder: Path, wait_s: float = 10) -> Iterator[Index]:
-    with connect(folder, create=True, wait_s=wait_s) as db:
+def writing(folder: Path, wait_s: float = 10, *, create: bool = True) -> Iterator[Index]:
+    with connect(folder, create=create, wait_s=wait_s) as db:
         yield Index(db)

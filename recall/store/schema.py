@@ -9,7 +9,7 @@ FORMAT_VERSION = 1
 PASSAGE_BITS = 20
 
 # Values of `files.pending`.
-READ, WAITING, RETRY = 0, 1, 2
+READ, WAITING, RETRY, OCR = 0, 1, 2, 3
 
 # Paths are blobs of the system's own bytes, because a name need not be valid text.
 TABLES = (
@@ -34,15 +34,20 @@ TABLES = (
         pending INTEGER NOT NULL,
         document INTEGER,          -- its content when last read
         reason TEXT NOT NULL,      -- why it has no text, if it has none
-        detail TEXT NOT NULL
+        detail TEXT NOT NULL,
+        ocr_failures INTEGER NOT NULL DEFAULT 0,
+        ocr_failed_at REAL NOT NULL DEFAULT 0
     )""",
     "CREATE INDEX files_by_folder ON files (folder)",
     "CREATE INDEX files_by_document ON files (document)",
     "CREATE INDEX files_pending ON files (pending, mtime_ns DESC) WHERE pending > 0",
     """CREATE TABLE documents (
         id INTEGER PRIMARY KEY AUTOINCREMENT,
-        digest BLOB,               -- of the file's bytes; null once it must not be reused
-        recipe TEXT NOT NULL,
+        digest BLOB NOT NULL,      -- of the file's bytes
+        recipe TEXT,               -- null once the document must not be reused
+        readers TEXT NOT NULL,     -- each reader that had a part in it, with its version
+        pictures INTEGER NOT NULL, -- how many OCR has yet to read
+        scans INTEGER NOT NULL,    -- how many of those are whole pages
         characters INTEGER NOT NULL,
         passages INTEGER NOT NULL,
         checksum INTEGER,          -- of its terms in passage_terms; null while they are not there
@@ -52,6 +57,14 @@ TABLES = (
         UNIQUE (digest, recipe)
     )""",
     "CREATE INDEX documents_unposted ON documents (id) WHERE checksum IS NULL",
+    "CREATE INDEX documents_by_readers ON documents (readers) WHERE recipe NOT NULL",
+    """CREATE TABLE pictures (
+        identity BLOB NOT NULL,
+        digest BLOB NOT NULL,      -- of a file that holds it
+        engine TEXT NOT NULL,
+        text TEXT,                 -- null if OCR failed on it
+        PRIMARY KEY (identity, digest)
+    )""",
     # Each block has the id of its first passage.
     "CREATE TABLE blocks (id INTEGER PRIMARY KEY, data BLOB NOT NULL)",
     # Terms arrive ready made, so the tokenizer only splits at spaces, alike in every SQLite.
@@ -75,6 +88,8 @@ class File(NamedTuple):
     document: int | None
     reason: str
     detail: str
+    ocr_failures: int
+    ocr_failed_at: float
 
 
 class Entry(NamedTuple):
@@ -85,8 +100,9 @@ class Entry(NamedTuple):
     size: int
     mtime_ns: int
     recipe: str
-    reason: str = ""  # set when there is no point in opening it
-    detail: str = ""
+    reason: str  # why it has no text, where that is known without opening it
+    detail: str
+    pending: int
 
 
 class Folder(NamedTuple):
@@ -103,5 +119,8 @@ class Content(NamedTuple):
     blocks: list[tuple[int, bytes]]  # by the number of each block's first passage
     terms: list[tuple[str, str]]  # of each passage's heading and text
     gaps: list[str]
+    readers: str
     reason: str = ""
     detail: str = ""
+    pictures: int = 0
+    scans: int = 0

@@ -112,7 +112,12 @@ def test_pages_give_their_title_first_and_their_notes_apart(kind, unit):
     ]
 
 
-def test_a_password_and_a_picture_are_told_apart():
+def test_a_password_is_reported():
     manifest = {"META-INF/manifest.xml": "<manifest><encryption-data/></manifest>"}
     assert reason(opendocument("text", "", members=manifest)) == "encrypted"
-    assert reason(opendocument("text", "<text:p><draw:image/></text:p>")) == "scan"
+
+
+def test_a_picture_is_offered_for_ocr_once():
+    shown = '<text:p><draw:image xlink:href="Pictures/a.png"/></text:p>'
+    data = opendocument("text", shown * 2, members={"Pictures/a.png": bytes(2000)})
+    assert [(s.where, len(s.pictures)) for s in read(data, "a.odt").sections] == [("picture 1", 1)]

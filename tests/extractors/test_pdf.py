@@ -4,6 +4,7 @@ import pypdfium2
 import pytest
 from hermes_recall.extractors import pdf
 from hermes_recall.extractors.model import Limits, Section, Unreadable
+from hermes_recall.extractors.pdf_text import is_gibberish
 from pdfminer.arcfour import Arcfour
 from pdfminer.pdfdocument import PDFStandardSecurityHandler
 from simple_pdf import assemble, page_objects, pdf_bytes, stream, text_commands
@@ -117,10 +118,21 @@ def test_form_values_and_comments_follow_the_page_text():
     ]
 
 
-def test_an_attachment_is_a_gap():
+def test_attachments_are_read_whether_on_the_file_or_on_a_page():
     objects = page_objects([text_commands("Cover")])
-    extend(objects, 1, b"/Names << /EmbeddedFiles << /Names [(q) << /F (quote.pdf) >>] >> >>")
-    assert read(assemble(objects)).gaps == ["attachment quote.pdf"]
+    objects += [stream(pdf_bytes(["One", "Two"])), stream(b"Pinned")]
+    names = b"(q) << /F (quote.pdf) /EF << /F 6 0 R >> >> (z) << /F (lost.txt) >>"
+    extend(objects, 1, b"/Names << /EmbeddedFiles << /Names [%b] >> >>" % names)
+    clip = b"/Subtype /FileAttachment /FS << /F (note.txt) /EF << /F 7 0 R >> >>"
+    extend(objects, 4, b"/Annots [<< %b >>]" % clip)
+    document = read(assemble(objects))
+    assert [(section.where, section.text) for section in document.sections] == [
+        ("page 1", "Cover"),
+        ("attachment quote.pdf, page 1", "One"),
+        ("attachment quote.pdf, page 2", "Two"),
+        ("attachment note.txt", "Pinned"),
+    ]
+    assert document.gaps == ["attachment lost.txt (damaged)"]
 
 
 @pytest.mark.parametrize(("title", "kept"), [(b"Lease", "Lease"), (b"Untitled-1", "")])
@@ -137,25 +149,52 @@ def test_a_user_password_is_reported():
     assert reason(encrypted("Statement", b"open")) == "encrypted"
 
 
-@pytest.mark.parametrize("content", [PICTURE, OUTLINES], ids=["picture", "outlines"])
-def test_a_file_with_no_text_layer_is_a_scan(content):
-    assert reason(drawn(content, b"")) == "scan"
+def for_ocr(data):
+    """Each place that has a picture, its typed text, and whether the picture is the whole page."""
+    return [(s.where, s.text, p.is_scan) for s in read(data).sections for p in s.pictures]
 
 
-def test_scanned_pages_among_typed_ones_are_named():
+def test_scanned_pages_among_typed_and_blank_ones_go_to_ocr():
     typed, stamped = text_commands("Typed"), PICTURE + text_commands("Scanned with a phone")
-    document = read(drawn(typed, PICTURE, stamped, typed, OUTLINES))
-    assert document.gaps == ["the scan or picture on pages 2-3, 5"]
+    assert for_ocr(drawn(typed, PICTURE, stamped, b"", OUTLINES)) == [
+        ("page 2", "", True),
+        ("page 3", "Scanned with a phone", True),
+        ("page 5", "", True),
+    ]
+
+
+def test_a_figure_on_a_typed_page_goes_to_ocr_alone_and_a_logo_does_not():
+    shown = b"q 288 0 0 144 50 50 cm /I Do Q q 40 0 0 40 9 9 cm /I Do Q "
+    objects = page_objects([shown + text_commands("Typed words. " * 10)])
+    image = b"<< /Subtype /Image /Width 1 /Height 1 /ColorSpace /DeviceGray /BitsPerComponent 8"
+    objects.append(image + b" /Length 1 >>\nstream\n\x80\nendstream")
+    objects[3] = objects[3].replace(b"/Font", b"/XObject << /I 6 0 R >> /Font")
+    [picture] = read(assemble(objects)).sections[0].pictures
+    assert (picture.is_scan, picture.load().size) == (False, (1200, 600))
+    assert picture.load().getpixel((5, 5)) == 0x80
 
 
 @pytest.mark.parametrize("character", ["\ue001", "\0"])
 def test_a_junk_text_layer_counts_as_a_scan(character):
-    assert reason(with_font_map(text_commands("AAAAAA AAAAAA"), {"A": character})) == "scan"
+    data = with_font_map(text_commands("AAAAAA AAAAAA"), {"A": character})
+    assert for_ocr(data) == [("page 1", "", True)]
+
+
+@pytest.mark.parametrize(
+    ("text", "is_junk"),
+    [
+        ("7KH WHQDQW PXVW JLYH WKH ODQGORUG WKUHH PRQWKV ZULWWHQ QRWLFH", True),
+        ('!"#$% &"* @#^!? <>{}" #&*!@ ~^"#!', True),
+        ("Smlouva vzniká přistoupením čtvrté strany, zvlášť při změně vlastnictví", False),
+    ],
+)
+def test_real_characters_in_no_languages_proportions_go_to_ocr_too(text, is_junk):
+    assert is_gibberish(text) is is_junk
 
 
 def test_sound_words_on_a_garbled_page_are_kept():
-    document = read(with_font_map(text_commands("Rent book\n" + "A" * 20), {"A": "\ue001"}))
-    assert (document.sections[0].text, document.gaps) == ("Rent book", ["garbled text on page 1"])
+    data = with_font_map(text_commands("Rent book\n" + "A" * 20), {"A": "\ue001"})
+    assert for_ocr(data) == [("page 1", "Rent book", True)]
 
 
 def test_pdfminer_reads_a_file_that_pdfium_refuses():

@@ -83,7 +83,4 @@ def test_old_and_threaded_comments_carry_their_authors():
 def test_unread_slides_are_reported_and_keep_their_numbers():
     data = pptx(part("slide", None), page("<p:pic><a:blip/></p:pic>"), page(shape("End")))
     assert places(data, "a.pptx") == [("slide 3", "End")]
-    assert read(data, "a.pptx").gaps == [
-        "parts that are missing from the file",
-        "slides that are only pictures",
-    ]
+    assert read(data, "a.pptx").gaps == ["parts that are missing from the file"]

@@ -1,6 +1,7 @@
 import pytest
-from hermes_recall.extractors.model import Unreadable
-from office_files import chart, docx, part, places, read, xml
+from office_files import chart, docx, part, places, read, xlsx, xml
+
+INLINE_ROW = '<sheetData><row><c t="inlineStr"><is><t>Rent</t></is></c></row></sheetData>'
 
 
 def run(text):
@@ -156,10 +157,11 @@ def test_what_cannot_be_read_is_named():
     assert gaps == ["embedded objects", "parts that are missing from the file"]
 
 
-def test_a_document_of_pictures_is_a_scan():
-    with pytest.raises(Unreadable) as caught:
-        read(docx("<w:p><a:blip/></w:p>"), "a.docx")
-    assert caught.value.reason == "scan"
+def test_an_embedded_workbook_is_read():
+    sheet = part("worksheet", xml("worksheet", INLINE_ROW))
+    inner = part("package", xlsx({"Costs": sheet}))
+    data = docx(paragraph("See", after='<o:OLEObject r:id="inner"/>'), inner=inner)
+    assert places(data, "a.docx")[1] == ("attachment inner.xml, sheet Costs", "Rent")
 
 
 @pytest.mark.parametrize(

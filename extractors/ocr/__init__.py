@@ -1,0 +1,1 @@
+"""What text does this picture show? Importing this package loads no engine."""

@@ -1,0 +1,91 @@
+"""What does a picture say? Turned the right way up, and without an engine's guesses at noise."""
+
+import re
+from collections.abc import Callable
+
+from PIL import Image, ImageOps
+
+from ..model import Picture, Unreadable
+from .engines import Engine
+from .glance import may_hold_text
+from .lines import Line
+
+_LONGEST_SIDE = 3000
+# In pixels. Anything smaller is an icon.
+_SMALLEST_SIDE, _SMALLEST_AREA = 16, 130 * 130 // 2
+_SURE = 0.75
+_WORTH_KEEPING = 0.4
+_TURNS = (Image.Transpose.ROTATE_90, Image.Transpose.ROTATE_270, Image.Transpose.ROTATE_180)
+
+
+def text_of(picture: Picture, engine: Callable[[], Engine]) -> str:
+    """Empty if it shows none. The engine, which is slow to start, is asked for only if needed."""
+    grey = _grey(picture)
+    if min(grey.size) < _SMALLEST_SIDE or grey.width * grey.height < _SMALLEST_AREA:
+        return ""
+    if not (picture.is_scan or may_hold_text(grey)):
+        return ""
+    # Engines shrink what they are given, and a long screenshot would become illegible.
+    lines = [line for strip in _strips(grey) for line in _upright_lines(strip, engine())]
+    # A photograph of leaves gives a stray letter or two, even confidently.
+    if not re.search(r"\w{3}|[^\W\x00-\u2e7f]{2}", " ".join(_texts(lines, _SURE))) or (
+        _length(lines, _SURE) < (3 if picture.is_scan else 8)
+    ):
+        return ""
+    text = "\n".join(_texts(lines, _WORTH_KEEPING))
+    return re.sub(r"(?<=[a-z]{2})-\n(?=[a-z]{2})", "", text)
+
+
+def _grey(picture: Picture) -> Image.Image:
+    try:
+        image = picture.load()
+        # JPEG can skip the colour, and halve a camera's size, as it decodes.
+        image.draft("L", (_fitted(image)[0] * 2 // 3, _fitted(image)[1] * 2 // 3))
+        ImageOps.exif_transpose(image, in_place=True)
+        if image.has_transparency_data:
+            image = Image.alpha_composite(
+                Image.new("RGBA", image.size, "white"), image.convert("RGBA")
+            )
+        elif image.mode.startswith("I;16"):
+            image = image.point(lambda value: value / 256)
+        return image.convert("L").resize(_fitted(image), Image.Resampling.BOX)
+    except (Unreadable, ImportError, MemoryError):
+        raise
+    except Exception as error:
+        raise Unreadable("damaged", type(error).__name__) from error
+
+
+def _fitted(image: Image.Image) -> tuple[int, int]:
+    """A size that is enough for OCR. A long screenshot is judged by its width."""
+    scale = min(_LONGEST_SIDE / max(image.width, min(image.height, 1.5 * image.width)), 1)
+    return max(round(image.width * scale), 1), max(round(image.height * scale), 1)
+
+
+def _strips(grey: Image.Image) -> list[Image.Image]:
+    strips, top = [], 0
+    height = max(2 * grey.width, 2000)
+    while grey.height - top > 1.5 * height:
+        # Cut at the plainest row nearby, so as not to go through a line.
+        rows = range(top + height - 100, top + height)
+        cut = min(rows, key=lambda y: grey.crop((0, y, grey.width, y + 1)).entropy())
+        strips.append(grey.crop((0, top, grey.width, cut)))
+        top = cut
+    return [*strips, grey.crop((0, top, grey.width, grey.height))]
+
+
+def _upright_lines(grey: Image.Image, engine: Engine) -> list[Line]:
+    best = engine(grey)
+    for turn in _TURNS:
+        seen = _length(best, 0)
+        if seen < 8 or _length(best, _SURE) > 0.5 * seen:
+            break
+        best = max(best, engine(grey.transpose(turn)), key=lambda lines: _length(lines, _SURE))
+    return best
+
+
+def _texts(lines: list[Line], confidence: float) -> list[str]:
+    return [line.text for line in lines if line.confidence >= confidence]
+
+
+def _length(lines: list[Line], confidence: float) -> int:
+    return sum(character.isalnum() for text in _texts(lines, confidence) for character in text)

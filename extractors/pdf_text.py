@@ -1,0 +1,169 @@
+"""What does a PDF page's text layer say, and can it be trusted?"""
+
+import ctypes
+import math
+import re
+import unicodedata
+from collections import defaultdict
+from contextlib import closing
+
+import pypdfium2 as pdfium
+import pypdfium2.raw as raw
+
+# An overprint lies closer to its original than this; the two l's of a small "ll" do not.
+_SAME_PLACE_POINTS = 0.8
+
+LINE_END_HYPHEN = "\ufffe"
+_NOT_A_CHARACTER = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ue000-\uf8ff\uffff]")
+_LIGATURE = re.compile("[\u2f00-\u2fdf\ufb00-\ufdff\ufe70-\ufefc]+")  # and other glyph variants
+_RIGHT_TO_LEFT = re.compile("[\u05d0-\u05ea\u0621-\u064a]")
+_ALEFS = "\u0622\u0623\u0625\u0627"
+_LAM = "\u0644"
+_VOWELS = b"aeiouyAEIOUY"
+_CONSONANTS = b"bcdfghjklmnpqrstvwxzBCDFGHJKLMNPQRSTVWXZ"
+_ODD_SIGNS = b'!"#&*<>?@[\\]^`{}~'
+_CHARACTERS_SAMPLED = 16
+
+
+def layer_text(page: pdfium.PdfPage) -> str:
+    """The page's text, with a replacement character for each glyph whose meaning is unknown."""
+    with closing(page.get_textpage()) as layer:
+        text: str = layer.get_text_range()
+        right_to_left = _RIGHT_TO_LEFT.search(text)
+        if is_gibberish(text) and _is_unmapped(layer):
+            return "\ufffd" * len(text)
+        if right_to_left or _is_overprinted(text, layer):
+            text = _text_by_position(layer)
+        elif LINE_END_HYPHEN in text:
+            text = _mark_lost_glyphs(text, layer)
+    if right_to_left:
+        # Where the direction changes, PDFium misplaces the space; a vowel mark comes too early.
+        text = re.sub(f"(?<=[A-Za-z])(?={_RIGHT_TO_LEFT.pattern})", " ", text)
+        text = re.sub(r" ([\u064b-\u0652]+)(\w)", r"\2\1", text)
+    return text
+
+
+def sound_part(text: str) -> tuple[str, bool]:
+    """What is worth keeping of a page's text, and whether some of it is garbled."""
+    # A font with no map to Unicode gives codes that are not characters. A few are bullets.
+    junk = len(_NOT_A_CHARACTER.findall(text)) + text.count("\ufffd")
+    if junk < 10 or junk < 0.1 * len(text):
+        return tidy(text), is_gibberish(text)
+    # The rest may be in a sound font, and is kept if it has words.
+    return tidy(text) if re.search(r"[^\W\d_]{4} [^\W\d_]{2}", text) else "", True
+
+
+def is_gibberish(text: str) -> bool:
+    """A font with a wrong map gives real characters in proportions that no language has."""
+    data = text.encode("ascii", "ignore")
+    vowels, consonants, signs = (
+        len(data) - len(data.translate(None, kind)) for kind in (_VOWELS, _CONSONANTS, _ODD_SIGNS)
+    )
+    mostly_letters = vowels + consonants > max(40, 0.6 * len(text))
+    return (mostly_letters and vowels < 0.22 * consonants) or signs > max(10, 0.15 * len(text))
+
+
+def _is_unmapped(layer: pdfium.PdfTextPage) -> bool:
+    count = layer.count_chars()
+    sampled = range(0, count, count // _CHARACTERS_SAMPLED + 1)
+    return 2 * sum(raw.FPDFText_HasUnicodeMapError(layer, i) == 1 for i in sampled) > len(sampled)
+
+
+def tidy(text: str) -> str:
+    text = _LIGATURE.sub(lambda found: unicodedata.normalize("NFKC", found[0]), text)
+    text = re.sub(r"\xad\s*", "", _NOT_A_CHARACTER.sub(" ", text))
+    return "\n".join(filter(None, map(str.strip, text.splitlines())))
+
+
+def rejoin_hyphens(texts: list[str]) -> list[str]:
+    """Mend words split at a line's end. "INV-4471" and "sub-let" keep the hyphen they came with."""
+    if not any(LINE_END_HYPHEN in text for text in texts):
+        return texts
+    words = (word for text in texts for word in text.lower().split() if "-" in word)
+    compounds = {pair for word in words for pair in re.findall(r"\b(\w+)-(?=(\w+))", word)}
+
+    def rejoin(text: str) -> str:
+        first, *rest = text.split(LINE_END_HYPHEN)
+        parts = [first]
+        for part in rest:
+            before = re.split(r"\W", parts[-1][-30:])[-1]
+            after = re.split(r"\W", part[:30])[0]
+            own_hyphen = (
+                not (before[-1:] + after[:1]).isalpha()
+                or (before[-1:].islower() and after[:1].isupper())
+                or (before.lower(), after.lower()) in compounds
+            )
+            parts += ["-" if own_hyphen else "", part]
+        return "".join(parts)
+
+    return [rejoin(text) for text in texts]
+
+
+def _mark_lost_glyphs(text: str, layer: pdfium.PdfTextPage) -> str:
+    """PDFium writes a glyph that has no character as it writes a line-end hyphen."""
+
+    def mark(found: re.Match[str]) -> str:
+        index = raw.FPDFText_GetCharIndexFromTextIndex(layer, found.start())
+        return found[0] if raw.FPDFText_GetUnicode(layer, index) else "\ufffd"
+
+    return re.sub(LINE_END_HYPHEN, mark, text)
+
+
+def _is_overprinted(text: str, layer: pdfium.PdfTextPage) -> bool:
+    """Whether some words come twice running in one place, which is one way to make bold type.
+
+    Asking for every character's position would take ten times as long as reading the page.
+    """
+    words = text.split()
+    offsets: list[int] = []
+    last_seen: dict[str, int] = {}
+
+    def place(word: int) -> tuple[float, float]:
+        x, y = ctypes.c_double(), ctypes.c_double()
+        index = raw.FPDFText_GetCharIndexFromTextIndex(layer, offsets[word])
+        raw.FPDFText_GetCharOrigin(layer, index, x, y)
+        return x.value, y.value
+
+    for index, word in enumerate(words):
+        start = last_seen.get(word, -100)
+        last_seen[word] = index
+        if index - start < 30 and words[start:index] == words[index : 2 * index - start]:
+            offsets = offsets or [found.start() for found in re.finditer(r"\S+", text)]
+            if math.dist(place(start), place(index)) < _SAME_PLACE_POINTS:
+                return True
+    return False
+
+
+def _text_by_position(layer: pdfium.PdfTextPage) -> str:
+    """The text without overprinted characters, and with Arabic lam-alef the right way round."""
+    handle, x, y = layer.raw, ctypes.c_double(), ctypes.c_double()
+    printed: dict[tuple[str, int], list[tuple[float, float]]] = defaultdict(list)
+    kept: list[str] = []
+    previous = None
+    dropping = False
+    for index in range(layer.count_chars()):
+        code = raw.FPDFText_GetUnicode(handle, index)
+        character = chr(code) if 0 < code <= 0x10FFFF else "\ufffd"
+        if code == 2 and raw.FPDFText_IsHyphen(handle, index):
+            character = LINE_END_HYPHEN
+        if character.isspace():
+            if not (dropping and character == " " and kept[-1] == " "):
+                kept.append(character)
+            continue
+        raw.FPDFText_GetCharOrigin(handle, index, x, y)
+        here = x.value, y.value
+        # The letters of a ligature share one position, and are kept or dropped together.
+        same_glyph, previous = here == previous, here
+        if not same_glyph:
+            # Filed under both columns it could be looked for in, so that one look is enough.
+            column = int(x.value // 2)
+            earlier = printed[character, int((x.value - 1) // 2)]
+            dropping = any(math.dist(here, other) < _SAME_PLACE_POINTS for other in earlier)
+            printed[character, column - 1].append(here)
+            printed[character, column].append(here)
+        if dropping:
+            continue
+        swapped = same_glyph and character == _LAM and kept[-1] in _ALEFS
+        kept.insert(len(kept) - swapped, character)
+    # Characters beyond the basic plane may arrive as two surrogates.
+    return "".join(kept).encode("utf-16", "surrogatepass").decode("utf-16", "ignore")

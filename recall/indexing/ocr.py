@@ -1,0 +1,117 @@
+"""Is there an OCR engine, and which pictures need it? No picture is read twice."""
+
+import importlib
+import importlib.util
+import os
+import shutil
+import subprocess
+import sys
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from ..errors import StoreError
+from ..profile import Profile
+from ..settings import Settings
+from ..store.index import reading, writing
+from .jobs import Job, Verdict
+from .report import Deadline
+
+_PACKAGES = ("rapidocr", "onnxruntime")
+_PROBE = f"import importlib.util as u; exit(not all(map(u.find_spec, {_PACKAGES})))"
+_PLUGIN = Path(__file__).parents[2]
+
+
+def engine_for(settings: Settings) -> str | None:
+    """Looked for afresh each time, so that one installed meanwhile is used."""
+    if not settings.ocr:
+        return None
+    if _has_rapidocr(settings.worker_python):
+        return "rapidocr"
+    return "tesseract" if shutil.which("tesseract") else None
+
+
+def install_advice(settings: Settings) -> str:
+    if not settings.ocr:
+        return "The ocr setting is off."
+    python = settings.worker_python or sys.executable
+    # An installed wheel has no project to name, so its extra's packages are named instead.
+    is_project = (_PLUGIN / "pyproject.toml").exists()
+    wanted = f'"{_PLUGIN}[ocr]"' if is_project else "rapidocr onnxruntime pi-heif"
+    return (
+        f'Install Tesseract, or run: "{python}" -m pip install {wanted} '
+        "(if Hermes manages that Python, use one of your own, and name it in worker_python)."
+    )
+
+
+def with_ocr(job: Job, start_at: str = "") -> Job:
+    return job._replace(ocr=True, tesseract=shutil.which("tesseract") or "", start_at=start_at)
+
+
+def _has_rapidocr(python: str) -> bool:
+    if not python:
+        importlib.invalidate_caches()
+        return all(map(importlib.util.find_spec, _PACKAGES))
+    try:
+        return not subprocess.run(
+            [os.path.expanduser(python), "-I", "-c", _PROBE],
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            timeout=20,
+            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+        ).returncode
+    except (OSError, subprocess.SubprocessError):
+        return False
+
+
+class PictureDesk:
+    """Answers a worker's questions about one file's pictures, and saves each as it is read.
+
+    The text of a file that is not in the index goes to `memory` only, and never to the disk.
+    """
+
+    def __init__(
+        self,
+        profile: Profile,
+        path: str,
+        engine: str,
+        deadline: Deadline,
+        memory: dict[bytes, str] | None = None,
+    ) -> None:
+        self._data, self._path, self._engine = profile.data, path, engine
+        self._deadline = deadline
+        self._memory = {} if memory is None else memory
+        self._current: tuple[bytes, bytes] | None = None
+        self._has_begun = False
+
+    def answer(self, question: str, *details: Any) -> Any:
+        return self._verdict(*details) if question == "picture" else self.keep(*details)
+
+    def keep(self, text: str | None) -> None:
+        """Save the text of the picture in hand, or with None that it could not be read."""
+        if current := self._current:
+            self._current = None
+            if text is not None:
+                self._memory[current[1]] = text
+            self._save(*current, text)
+
+    def _verdict(self, digest: bytes, identity: bytes, is_put_off: bool) -> tuple[int, str]:
+        texts: dict[bytes, str | None] = {}
+        with suppress(StoreError), reading(self._data) as index:
+            texts = index.pictures.texts(identity)
+        text = next((each for each in texts.values() if each is not None), None)
+        if (text := self._memory.get(identity, text)) is not None:
+            if texts.get(digest) is None:
+                self._save(digest, identity, text)  # so that it outlives the other file
+            return Verdict.KNOWN.value, text
+        if texts and not is_put_off:
+            return Verdict.LATER.value, ""  # it failed before, and must not block the rest
+        if self._has_begun and self._deadline.passed():
+            return Verdict.SKIP.value, ""
+        self._has_begun, self._current = True, (digest, identity)
+        return Verdict.READ.value, ""
+
+    def _save(self, digest: bytes, identity: bytes, text: str | None) -> None:
+        with suppress(StoreError), writing(self._data, create=False) as index, index.transaction():
+            if index.catalog.file(self._path):
+                index.pictures.save(digest, identity, self._engine, text)

@@ -1,0 +1,243 @@
+"""OCR through the library, with the real engines."""
+
+import io
+import os
+import random
+import shutil
+import sys
+
+import docx
+import pptx
+import pytest
+from helpers import eventually, first, names, page_of, pick, posix_only, stored_bytes, write
+from hermes_recall.extractors.ocr.lines import Line, in_reading_order
+from hermes_recall.recall import Library, RecallError, Settings
+from hermes_recall.recall.operations import current
+from PIL import Image, ImageFilter
+
+WITHOUT_RAPIDOCR = """#!{python}
+import runpy, sys
+sys.path[:], sys.modules["rapidocr"] = {path!r}, None
+if "-c" in sys.argv:
+    sys.exit(1)
+runpy.run_path(sys.argv[-1], run_name="__main__")
+"""
+# The real program, behind one that counts the pictures and can be made to fail.
+COUNTING_TESSERACT = """#!/bin/sh
+[ "$1" = stdin ] && echo >>"$0.log"
+[ -e "$0.broken" ] && exit 1
+exec {real} "$@"
+"""
+WORDS = ["aardvark", "buffalo", "chinchilla", "dormouse"]
+
+
+class Tesseract:
+    def __init__(self, folder, real):
+        self.program, self._real = folder / "tesseract", real
+
+    def install(self):
+        write(self.program, COUNTING_TESSERACT.format(real=self._real)).chmod(0o755)
+
+    def calls(self):
+        log = self.program.with_suffix(".log")
+        return len(log.read_text()) if log.exists() else 0
+
+
+@pytest.fixture(scope="module")
+def plain_python(tmp_path_factory):
+    script = tmp_path_factory.mktemp("plain") / "python"
+    write(script, WITHOUT_RAPIDOCR.format(python=sys.executable, path=sys.path)).chmod(0o755)
+    return str(script)
+
+
+@pytest.fixture
+def no_engine(tmp_path, monkeypatch, home, plain_python):
+    """A library with no engine until `Tesseract.install` is called."""
+    if os.name != "posix" or not (real := shutil.which("tesseract")):
+        pytest.skip("needs Tesseract and a POSIX shell")
+    monkeypatch.setenv("PATH", str(tmp_path))
+    monkeypatch.setattr(current, "_last", {})
+    monkeypatch.setattr(current, "_pictures", {})
+    return Library(home, Settings(worker_python=plain_python)), Tesseract(tmp_path, real)
+
+
+@pytest.fixture
+def ocr(no_engine):
+    no_engine[1].install()
+    return no_engine
+
+
+def scan(path, words=WORDS):
+    front, *rest = (page_of(f"Page about the {word}") for word in words)
+    front.save(path, save_all=True, append_images=rest)
+    return path
+
+
+def png(image):
+    image.save(file := io.BytesIO(), "PNG")
+    return io.BytesIO(file.getvalue())
+
+
+def test_with_no_engine_files_wait_and_are_read_once_one_appears(no_engine, docs):
+    library, tesseract = no_engine
+    scan(docs / "a.pdf", WORDS[:1])
+    page_of("Receipt for one buffalo").save(docs / "b.png")
+    assert pick(library.index(docs), "partial skip_reasons") == {
+        "partial": False, "skip_reasons": {"picture": 1, "scan": 1},
+    }  # fmt: skip
+    stats = library.stats()
+    assert (stats["pending"], stats["ocr"]["engine"]) == ({"ocr": 2}, None)
+    assert "pip install" in stats["ocr"]["install"]
+    with pytest.raises(RecallError, match="Install Tesseract"):
+        library.open(docs / "a.pdf")
+    tesseract.install()
+    assert pick(library.index(), "indexed unchanged") == {"indexed": 2, "unchanged": 0}
+    assert sorted(names(library, "aardvark buffalo")) == ["a.pdf", "b.png"]
+    assert library.stats()["pending"] == {}
+
+
+def test_the_setting_turns_it_off(ocr, home, docs, plain_python):
+    scan(docs / "a.pdf")
+    result = Library(home, Settings(ocr=False, worker_python=plain_python)).index(docs)
+    assert (result["partial"], ocr[1].calls()) == (False, 0)
+
+
+def test_typed_text_comes_first(ocr, docs):
+    library, tesseract = ocr
+    scan(docs / "new.tiff")
+    write(docs / "old.txt", "quagga", age_days=9)
+    assert library.index(docs, max_files=1)["partial"]
+    assert (names(library, "quagga"), tesseract.calls()) == (["old.txt"], 0)
+
+
+@pytest.mark.parametrize("name", ["a.pdf", "a.tiff"])
+def test_a_scan_resumes_page_by_page_and_is_never_read_twice(ocr, docs, name):
+    library, tesseract = ocr
+    path = scan(docs / name)
+    library.index(docs, budget_s=0)
+    eventually(lambda: library.index(budget_s=0)["chunks"])
+    assert "scans that wait for OCR (page" in library.status(path)["reason"]
+    eventually(lambda: not library.index(budget_s=0)["partial"])
+    assert first(library, "chinchilla")["where"] == "page 3"
+    moved = path.rename(path.with_stem("moved"))
+    assert library.open(moved, where="page 4")["text"] == "Page about the dormouse"
+    library.index(rebuild=True)
+    assert (names(library, "dormouse"), tesseract.calls()) == ([moved.name], 4)
+
+
+def test_opening_reads_the_page_asked_for_and_the_index_reuses_it(ocr, docs, monkeypatch):
+    library, tesseract = ocr
+    monkeypatch.setattr(current, "_OCR_SECONDS", 0)
+    path = scan(docs / "a.pdf")
+    library.index(docs, max_files=1, budget_s=0)
+    opened = library.open(path, where="page 3")
+    assert "chinchilla" in opened["text"] and "wait for OCR" in opened["note"]
+    eventually(lambda: not library.index()["partial"])
+    assert tesseract.calls() == 4
+
+
+def test_what_is_opened_outside_the_index_or_forgotten_is_not_on_disk(ocr, user, docs, data):
+    library, _ = ocr
+    library.index(scan(docs / "a.pdf", WORDS[:1]).parent)
+    assert "buffalo" in library.open(scan(user / "b.pdf", WORDS[1:2]))["text"]
+    assert b"aardvark" in stored_bytes(data) and b"buffalo" not in stored_bytes(data)
+    library.forget(docs / "a.pdf")
+    assert b"aardvark" not in stored_bytes(data)
+
+
+def test_a_passing_failure_is_reported_and_tried_again(ocr, docs):
+    library, tesseract = ocr
+    broken = write(tesseract.program.with_suffix(".broken"))
+    path = scan(docs / "a.pdf", WORDS[:2])
+    assert not library.index(docs)["partial"]
+    [failure] = library.stats()["ocr"]["failed"]["samples"]
+    assert failure.startswith(f"{path} (OCR failed: Tesseract failed")
+    broken.unlink()
+    library.index()
+    assert names(library, "buffalo") == ["a.pdf"]
+    assert library.stats()["ocr"]["failed"]["count"] == 0
+
+
+def test_photos_and_icons_never_reach_the_engine(ocr, docs):
+    library, tesseract = ocr
+    noise = Image.frombytes("L", (400, 300), random.Random(1).randbytes(120_000))
+    landscape = Image.linear_gradient("L").resize((1600, 1200))
+    landscape.paste(noise.resize((1600, 600)).filter(ImageFilter.SHARPEN), (0, 600))
+    landscape.save(docs / "holiday.jpg")
+    page_of("OK").resize((48, 48)).save(docs / "icon.png")
+    assert pick(library.index(docs), "chunks partial") == {"chunks": 0, "partial": False}
+    assert (tesseract.calls(), library.stats()["pending"]) == (0, {})
+    assert "OCR found no text" in library.status(docs / "holiday.jpg")["reason"]
+
+
+def test_pictures_inside_documents_are_read_where_they_stand(ocr, docs):
+    library, tesseract = ocr
+    picture = page_of("The aardvark password: Tr0ub4dor")
+    letter, deck = docx.Document(), pptx.Presentation()
+    letter.add_paragraph("Typed")
+    letter.add_picture(png(picture))
+    letter.save(docs / "a.docx")
+    slides = [deck.slides.add_slide(deck.slide_layouts[6]) for _ in range(2)]
+    slides[1].shapes.add_picture(png(picture), 0, 0)
+    deck.save(docs / "b.pptx")
+    library.index(docs)
+    hits = library.search("aardvark")["results"]
+    assert {hit["where"] for hit in hits} == {"picture 1", "slide 2"}
+    assert {hit["snippet"] for hit in hits} == {"The [aardvark] password: [masked]"}
+    assert tesseract.calls() == 1
+
+
+def test_a_broken_or_vast_picture_has_its_reason(ocr, docs):
+    library, _ = ocr
+    write(docs / "a.jpg", b"\xff\xd8\xff" + bytes(50))
+    Image.new("1", (20_000, 20_000)).save(docs / "b.png")
+    assert library.index(docs)["skip_reasons"] == {"damaged": 1, "too_large": 1}
+
+
+@posix_only
+def test_rapidocr_reads_pictures_any_way_up_and_uses_no_network(home, docs, tmp_path):
+    pytest.importorskip("rapidocr")
+    heif = pytest.importorskip("pillow_heif")
+    watched = f"""#!{sys.executable}
+import os, runpy, sys
+sys.path[:] = {sys.path!r}
+sys.addaudithook(lambda event, _: event in ("socket.connect", "socket.getaddrinfo") and os.abort())
+"-c" in sys.argv or runpy.run_path(sys.argv[-1], run_name="__main__")
+"""
+    write(tmp_path / "python", watched).chmod(0o755)
+    text = "The boiler warranty runs\nfor five whole years"
+    for angle in (90, 180, 270):
+        page_of(text).rotate(angle, expand=True).save(docs / f"{angle}.png")
+    heif.from_pillow(page_of(text)).save(docs / "phone.heic")
+    see_through = Image.new("RGBA", (700, 300))
+    see_through.putalpha(page_of(text).convert("L").point(lambda value: 255 - value))
+    see_through.save(docs / "clear.png")
+    library = Library(home, Settings(worker_python=str(tmp_path / "python")))
+    assert library.index(docs)["indexed"] == 5
+    assert {path.name: library.open(path)["text"] for path in docs.iterdir()} == dict.fromkeys(
+        os.listdir(docs), text
+    )
+
+
+def laid_out(rows, slope=0.0):
+    found = []
+    for number, cells in enumerate(rows):
+        for left, text in cells:
+            right, top = left + 10 * len(text), 30 * number
+            corners = [(left, top), (right, top), (right, top + 20), (left, top + 20)]
+            found.append((Line(text, 1), [(x, y + slope * x) for x, y in corners]))
+    return [line.text for line in in_reading_order(found[::-1])]
+
+
+@pytest.mark.parametrize("slope", [0, 0.06])
+def test_columns_are_read_down_and_a_receipts_rows_across(slope):
+    left, right = ([f"{side} column of prose, line {n}" for n in range(4)] for side in "AB")
+    title = "A title that runs right across the two columns below it"
+    rows = [[(0, title)], *([(0, a), (400, b)] for a, b in zip(left, right, strict=True))]
+    assert laid_out(rows, slope) == [title, *left, *right]
+    receipt = [
+        [(0, "Milk"), (400, "1.20")],
+        [(0, "Tea"), (400, "2.50")],
+        [(0, "Total"), (400, "3.70")],
+    ]
+    assert laid_out(receipt, slope) == ["Milk 1.20", "Tea 2.50", "Total 3.70"]
