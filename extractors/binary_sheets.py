@@ -6,11 +6,11 @@ from struct import Struct
 
 from openpyxl.utils import get_column_letter
 
-from .cells import _BUILT_IN
+from .cells import BUILT_IN_FORMATS
 from .findings import margin_section
 from .model import Picture, Section
 from .number_formats import Display, display_for
-from .workbook import _margin
+from .workbook import margin_text
 
 _ERRORS = {
     0x00: "#NULL!",
@@ -44,7 +44,7 @@ def truth_or_error(value: int, is_error: bool) -> str:
 
 def displays(formats: Iterable[int], codes: dict[int, str], from_1904: bool) -> dict[int, Display]:
     """How each cell style shows numbers, from the format that each uses."""
-    codes = _BUILT_IN | codes
+    codes = BUILT_IN_FORMATS | codes
     return {style: display_for(codes.get(key, ""), from_1904) for style, key in enumerate(formats)}
 
 
@@ -67,6 +67,6 @@ def side_sections(
     return [
         Section(drawn, f"{place}drawings", heading=name, pictures=pictures),
         Section(commented, f"{place}comments", heading=name),
-        margin_section(list(filter(None, map(_margin, margins[::2]))), f"{place}header"),
-        margin_section(list(filter(None, map(_margin, margins[1::2]))), f"{place}footer"),
+        margin_section(list(filter(None, map(margin_text, margins[::2]))), f"{place}header"),
+        margin_section(list(filter(None, map(margin_text, margins[1::2]))), f"{place}footer"),
     ]

@@ -21,7 +21,7 @@ X = f"{{{SCHEMAS}/spreadsheetml/2006/main}}"
 _ROW, _FORMULA, _TEXT, _RUN, _INLINE = (X + name for name in ("row", "f", "t", "r", "is"))
 _VALUE = X + "v"
 _PRINTED_MARGINS = X + "headerFooter"
-_BUILT_IN = {
+BUILT_IN_FORMATS = {
     **BUILTIN_FORMATS,
     # These dates follow the reader's country, so they are given in the order no one misreads.
     **dict.fromkeys((14, *range(27, 32), 36, *range(50, 59)), "yyyy-mm-dd"),
@@ -45,7 +45,7 @@ class Cells:
         self._displays: dict[int, Display] = {}
         for part in package.main.related("styles"):
             styles = part.xml()
-            codes = _BUILT_IN | {
+            codes = BUILT_IN_FORMATS | {
                 int(custom.get("numFmtId", 0)): custom.get("formatCode", "")
                 for custom in styles.iterfind(f"{X}numFmts/{X}numFmt")
             }

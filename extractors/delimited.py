@@ -18,7 +18,7 @@ _LONGEST_FIELD = 2**31 - 1  # the most that the csv module takes on Windows
 
 
 def read(data: bytes, limits: Limits) -> Document:
-    text = decode(data)
+    text = decode(data, limits.likely_encoding)
     csv.field_size_limit(_LONGEST_FIELD)
     if declared := _DECLARATION.match(text):
         # Excel does not show this line, nor count it as a row.

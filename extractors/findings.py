@@ -16,8 +16,8 @@ MISSING_PARTS = "parts that are missing from the file"
 
 # What programs and templates put in the title property when the author has not.
 _STOCK_TITLE = re.compile(
-    r"(untitled|title|no slide title|default|normal|blank|document|word document|presentation"
-    r"|slide|book|workbook|sheet|folie|diapositiv[ae]|dia)[\s\d]*"
+    r"(untitled|anonymous|unspecified|title|no slide title|default|normal|blank|document"
+    r"|word document|presentation|slide|book|workbook|sheet|folie|diapositiv[ae]|dia)[\W\d]*"
     r"|(\S+[ -]){0,2}powerpoint([ -]\S+)?|microsoft word - .*"
     r"|.*\.(doc|dot|xls|ppt|pot|od|rtf|tmp)\w?|\[.*\]|[\W\d]*",
     re.IGNORECASE,
@@ -29,7 +29,7 @@ _PAGE_LABEL = re.compile(
 
 
 class Findings:
-    """Gaps, pictures and embedded files. Each of the last two is taken once, however often shown."""
+    """Gaps, pictures and embedded files. Each file is taken once, however often shown."""
 
     def __init__(self, archive: ZipFile, limits: Limits) -> None:
         self._archive, self._limits = archive, limits
@@ -58,8 +58,7 @@ class Findings:
         sections = [section for section in sections if section.text.strip() or section.pictures]
         for number, each in enumerate(self.take_pictures(), 1):
             sections.append(Section("", f"picture {number}", pictures=(each,)))
-        title = " ".join(title.split())
-        document = Document(sections, "" if _STOCK_TITLE.fullmatch(title) else title)
+        document = Document(sections, real_title(title))
         for member in self._embedded:
             inner = Document()
             load = partial(read_member, self._archive, member)
@@ -77,6 +76,11 @@ class Findings:
 
     def _size(self, member: str) -> int:
         return self._archive.getinfo(member).file_size
+
+
+def real_title(title: str) -> str:
+    title = " ".join(title.split())
+    return "" if _STOCK_TITLE.fullmatch(title) else title
 
 
 def margin_section(lines: list[str], where: str) -> Section:

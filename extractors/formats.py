@@ -14,7 +14,7 @@ class Format:
     extensions: str
 
 
-PLAIN = Format("plain", 2, "")
+PLAIN = Format("plain", 1, "")
 PICTURES = Format("pictures", 1, "jpg jpeg png tif tiff webp heic heif avif bmp gif")
 FORMATS = (
     Format("pdf", 1, "pdf"),
@@ -22,14 +22,14 @@ FORMATS = (
     Format("workbook", 1, "xlsx xlsm xltx xltm"),
     Format("slides", 1, "pptx pptm ppsx ppsm potx potm"),
     Format("opendocument", 1, "odt ott ods ots odp otp odg"),
-    Format("webpage", 2, "html htm xhtml"),
+    Format("webpage", 1, "html htm xhtml"),
     Format("delimited", 1, "csv tsv"),
     Format("legacy_word", 1, "doc dot"),
     Format("legacy_workbook", 1, "xls xlt"),
     Format("binary_workbook", 1, "xlsb"),
     Format("legacy_slides", 1, "ppt pps pot"),
     Format("rtf", 1, "rtf"),
-    Format("mail", 2, "eml emlx mht mhtml"),
+    Format("mail", 1, "eml emlx mht mhtml"),
     Format("mailbox", 1, "mbox"),
     Format("outlook", 1, "msg"),
     Format("zipped", 1, "zip"),

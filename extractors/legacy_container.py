@@ -4,11 +4,9 @@ from collections.abc import Iterable
 
 from .code_pages import codec_for
 from .compound import open_compound
-from .findings import _STOCK_TITLE
+from .findings import real_title
 from .model import Document, Limits, Section, Unreadable
 from .pictures import SMALLEST_BYTES, picture
-
-SIGNATURE = bytes.fromhex("d0cf11e0a1b11ae1")
 
 _SUMMARY = "\x05SummaryInformation"
 _CODE_PAGE, _TITLE = 1, 2
@@ -46,9 +44,8 @@ def finished(
     sections: list[Section], title: str, gaps: set[str], files: Iterable[bytes], limits: Limits
 ) -> Document:
     """The document, with each distinct picture file after its text."""
-    title = " ".join(title.split())
     sections = [section for section in sections if section.text.strip()]
-    document = Document(sections, "" if _STOCK_TITLE.fullmatch(title) else title, sorted(gaps))
+    document = Document(sections, real_title(title), sorted(gaps))
     large = dict.fromkeys(file for file in files if len(file) >= SMALLEST_BYTES)
     for number, file in enumerate(large, 1):
         document.sections.append(_picture_section(file, number, limits))

@@ -9,10 +9,11 @@ from .binary_sheets import DOUBLE, comment_line, displays, side_sections, truth_
 from .code_pages import WESTERN, codec_for
 from .findings import EMBEDDED_OBJECTS
 from .grid import sheet_sections
-from .legacy_container import SIGNATURE, Container, finished, number_at
+from .legacy_container import Container, finished, number_at
 from .legacy_workbook_records import Strings, records
 from .model import Document, Limits, Section, Unreadable
 from .number_formats import Display, general
+from .sniffing import COMPOUND_FILE
 
 Records = Iterator[tuple[int, list[bytes]]]
 
@@ -35,7 +36,7 @@ _CELL, _NUMBER_CELL, _INTEGER_CELL = Struct("<3H"), Struct("<3Hd"), Struct("<3Hi
 
 def read(data: bytes, limits: Limits) -> Document:
     stream, title, gaps = data, "", set()
-    if data.startswith(SIGNATURE):  # before Excel 5 the stream was the whole file
+    if data.startswith(COMPOUND_FILE):  # before Excel 5 the stream was the whole file
         container = Container(data)
         stream, title = container.stream("Workbook") or container.stream("Book"), container.title
         gaps = {EMBEDDED_OBJECTS} if container.has_storage("MBD") else set()

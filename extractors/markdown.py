@@ -27,7 +27,7 @@ class _Heading(NamedTuple):
 
 
 def read(data: bytes, limits: Limits) -> Document:
-    text = decode(data)
+    text = decode(data, limits.likely_encoding)
     lines = text.split("\n")
     front_matter = found[0] if (found := _FRONT_MATTER.match(text)) else ""
     first_line = front_matter.count("\n") + 1 if front_matter else 0

@@ -70,6 +70,8 @@ class Limits:
     pixels: int = 250_000_000
     # The test for the names of attachments and archive members.
     refuses: Callable[[str], bool] = lambda name: False
+    # For a text too short to tell by itself. An archive's names tell what its author's system used.
+    likely_encoding: str = "cp1252"
     used: Tally = field(default_factory=Tally)
 
 

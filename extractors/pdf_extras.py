@@ -1,19 +1,17 @@
 """What does a PDF hold beside its pages' text? Form values, notes, attached files, a title."""
 
 import ctypes
-import re
 from collections.abc import Callable, Iterator
 
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 from pypdfium2 import PdfFormEnv as Form  # its own name before a bar trips Hermes's scanner
 
-_PLACEHOLDER_TITLE = re.compile(r"\W*(untitled|anonymous|unspecified|document)[\W\d]*", re.I)
+from .findings import real_title
 
 
 def title_of(pdf: pdfium.PdfDocument) -> str:
-    title = " ".join(_string(raw.FPDF_GetMetaText, pdf, b"Title").split())
-    return "" if _PLACEHOLDER_TITLE.fullmatch(title) else title
+    return real_title(_string(raw.FPDF_GetMetaText, pdf, b"Title"))
 
 
 def notes_of(page: pdfium.PdfPage, form: Form | None) -> list[str]:

@@ -6,4 +6,4 @@ from .model import Document, Limits, Section
 
 def read(data: bytes, limits: Limits) -> Document:
     # Blank lines at the top stay, so that line numbers are the ones an editor shows.
-    return Document([Section(decode(data).rstrip(), unit="line")])
+    return Document([Section(decode(data, limits.likely_encoding).rstrip(), unit="line")])

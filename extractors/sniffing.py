@@ -9,7 +9,7 @@ import io
 import re
 
 _HEAD_BYTES = 16_384
-_COMPOUND_FILE = bytes.fromhex("d0cf11e0a1b11ae1")
+COMPOUND_FILE = bytes.fromhex("d0cf11e0a1b11ae1")
 _STREAMS = {
     "encryptedpackage": "docx",  # any reader of packages says that it needs a password
     "worddocument": "doc",
@@ -66,7 +66,7 @@ def true_extension(data: bytes, extension: str) -> str:
     if head.startswith(b"PK\3\4"):
         kind = _zip_kind(data, extension)
         return kind if kind and (familiar or kind != "zip") else extension
-    if head.startswith(_COMPOUND_FILE):
+    if head.startswith(COMPOUND_FILE):
         return _compound_kind(data) or extension
     if (found := _PICTURE.match(head)) and b"\0" in head:
         return str(found.lastgroup) if familiar or found.lastgroup != "tif" else extension

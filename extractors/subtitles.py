@@ -20,7 +20,7 @@ _TAG = re.compile(r"</?(?:[biucv]|font|lang|ruby|rt)\b[^<>]*>|<\d+:[\d:.]+>|\{\\
 
 
 def read(data: bytes, limits: Limits) -> Document:
-    text = decode(data)
+    text = decode(data, limits.likely_encoding)
     groups: list[tuple[int, list[str]]] = []
     named = ""
     for second, speaker, words in _lines(text):

@@ -40,7 +40,9 @@ def read(data: bytes, limits: Limits) -> Document:
         for embedded in sheet.related("package") + sheet.related("oleObject"):
             package.findings.embedded(package.members[embedded.name])
         for kind in ("header", "footer"):
-            lines = [_margin(code) for tag, code in margins.items() if tag.endswith(kind.title())]
+            lines = [
+                margin_text(code) for tag, code in margins.items() if tag.endswith(kind.title())
+            ]
             sections.append(margin_section(list(filter(None, lines)), f"sheet {name}, {kind}"))
     titles = (
         part.xml().findtext("{*}title", "") for part in package.root.related("core-properties")
@@ -78,6 +80,6 @@ def _comments(sheet: Part, people: dict[str | None, str | None]) -> list[str]:
     ]
 
 
-def _margin(code: str) -> str:
+def margin_text(code: str) -> str:
     text = _MARGIN_CODE.sub(lambda found: _MARGIN_MEANINGS.get(found[0], ""), code)
     return row_text(text.split("\n"))

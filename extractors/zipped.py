@@ -4,11 +4,13 @@ import io
 import re
 import struct
 import unicodedata
+from dataclasses import replace
 from functools import partial
 from zipfile import ZipFile, ZipInfo
 
 import chardet
 
+from .archive import refuse_a_bomb
 from .members import attach, is_refused
 from .model import Document, Limits, Section, Unreadable
 
@@ -21,19 +23,16 @@ _LITTER = re.compile(
     r"|site-packages)/|(?:\._|~\$|\.~lock\.)[^/]*$|(?:\.ds_store|thumbs\.db|desktop\.ini)$)",
     re.IGNORECASE,
 )
-# Real files unpack to tens of times their size, a bomb to a thousand.
-_HIGHEST_RATIO = 500
-_HARMLESS_BYTES = 50_000_000
 
 
 def read(data: bytes, limits: Limits) -> Document:
     archive = ZipFile(io.BytesIO(data))
-    size = sum(member.file_size for member in archive.infolist())
-    if size > max(_HARMLESS_BYTES, _HIGHEST_RATIO * len(data)):
-        raise Unreadable("too_large", f"it unpacks to {size:,} bytes")
+    refuse_a_bomb(archive, len(data))
+    names, encoding = _names(archive.infolist())
+    limits = replace(limits, likely_encoding=encoding)
     members = [
         (name, member)
-        for name, member in zip(_names(archive.infolist()), archive.infolist(), strict=True)
+        for name, member in zip(names, archive.infolist(), strict=True)
         if not name.endswith("/") and not _LITTER.search(name)
     ]
     listing = "\n".join(name for name, _ in members if not is_refused(name, limits))
@@ -54,7 +53,8 @@ def _unpack(archive: ZipFile, member: ZipInfo) -> bytes:
         raise Unreadable("unknown_type") from error
 
 
-def _names(members: list[ZipInfo]) -> list[str]:
+def _names(members: list[ZipInfo]) -> tuple[list[str], str]:
+    """The names, and the encoding of those that do not state theirs."""
     stated = [_stated_name(member) for member in members]
     # One program wrote them all, and one name alone is too short to tell the encoding by.
     sample = b"\n".join(name for name in stated if isinstance(name, bytes))
@@ -65,7 +65,8 @@ def _names(members: list[ZipInfo]) -> list[str]:
         )
         encoding = found["encoding"] or encoding
     names = (each if isinstance(each, str) else each.decode(encoding, "replace") for each in stated)
-    return [unicodedata.normalize("NFC", " ".join(n.split())).replace("\\", "/") for n in names]
+    plain = [unicodedata.normalize("NFC", " ".join(n.split())).replace("\\", "/") for n in names]
+    return plain, encoding
 
 
 def _stated_name(member: ZipInfo) -> str | bytes:

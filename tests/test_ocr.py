@@ -161,9 +161,8 @@ def test_a_passing_failure_is_reported_and_tried_again(ocr, docs):
 def test_photos_and_icons_never_reach_the_engine(ocr, docs):
     library, tesseract = ocr
     noise = Image.frombytes("L", (400, 300), random.Random(1).randbytes(120_000))
-    landscape = Image.linear_gradient("L").resize((1600, 1200))
-    landscape.paste(noise.resize((1600, 600)).filter(ImageFilter.SHARPEN), (0, 600))
-    landscape.save(docs / "holiday.jpg")
+    noise.resize((1600, 1200)).filter(ImageFilter.SHARPEN).save(docs / "holiday.jpg")
+    Image.radial_gradient("L").resize((1600, 1200)).save(docs / "sunset.jpg")
     page_of("OK").resize((48, 48)).save(docs / "icon.png")
     assert pick(library.index(docs), "chunks partial") == {"chunks": 0, "partial": False}
     assert (tesseract.calls(), library.stats()["pending"]) == (0, {})

@@ -7,7 +7,8 @@ sky has the ground and no strokes.
 from PIL import Image, ImageChops, ImageFilter
 
 _TILE = 16
-_SIDES = (2000, 800, 320, 128)  # small print shows at the first, a headline at the last
+# Small print shows at the largest size, a headline at the smallest.
+_SIDES = (125, 250, 500, 1000, 2000)
 
 
 def may_hold_text(grey: Image.Image) -> bool:
@@ -25,11 +26,11 @@ def _has_print(grey: Image.Image) -> bool:
     ground = grey.reduce(4).filter(ImageFilter.MedianFilter(5))
     contrast = ImageChops.difference(grey, ground.resize(grey.size, Image.Resampling.BILINEAR))
     ink = _where(contrast, 40, 255)
-    tiles = _tiles_with(_where(contrast, 0, 12), share=0.6)
+    tiles = _tiles_with(_where(contrast, 0, 12), share=0.62)
     # Letters have edges both ways. A horizon or a mast has them one way only.
     for step in ((1, 0), (0, 1)):
         edges = ImageChops.difference(ink, ImageChops.offset(ink, *step))
-        tiles = ImageChops.darker(tiles, _tiles_with(edges, share=0.05))
+        tiles = ImageChops.darker(tiles, _tiles_with(edges, share=0.025))
     # A line of print is several such tiles in a row, whichever way up the picture is.
     turned = tiles.transpose(Image.Transpose.TRANSPOSE)
     rows = (each.crop((0, 0, each.width + 1, each.height)).tobytes() for each in (tiles, turned))

@@ -138,7 +138,8 @@ def _offsets_of(text: Text, wanted: str) -> Iterator[int]:
     numbered = _NUMBERED.fullmatch(wanted)
     for passage in text.passages():
         section = _plain(passage.where)
-        if wanted in (_plain(passage.cite()), section, section.partition(" ")[2] or None):
+        names = _plain(passage.cite()), section, section.partition(" ")[2] or None
+        if wanted in names or section.startswith(f"{wanted}, "):
             yield passage.start
         elif (
             numbered and passage.unit == numbered["unit"] and numbered["section"] in (None, section)

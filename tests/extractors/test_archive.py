@@ -17,8 +17,10 @@ def reason(data, name, **limits):
 def test_a_file_that_cannot_be_opened_says_why(name):
     assert reason(COMPOUND_FILE + "EncryptedPackage".encode("utf-16-le"), name) == "encrypted"
     assert reason(COMPOUND_FILE, name) == "unknown_type"
-    assert reason(zipped({"a": "x" * 101}), name, unpacked_bytes=100) == "too_large"
-    assert reason(zipped({"a": "x"}), name) == "damaged"
+    assert (
+        reason(zipped({"[Content_Types].xml": "x" * 101}), name, unpacked_bytes=100) == "too_large"
+    )
+    assert reason(zipped({"[Content_Types].xml": "x"}), name) == "damaged"
     assert reason(b"PK cut short", name) == "damaged"
 
 

@@ -1,7 +1,8 @@
-import pytest
-from office_files import chart, docx, part, places, read, xlsx, xml
+import io
 
-INLINE_ROW = '<sheetData><row><c t="inlineStr"><is><t>Rent</t></is></c></row></sheetData>'
+import openpyxl
+import pytest
+from office_files import chart, docx, part, places, read, xml
 
 
 def run(text):
@@ -158,8 +159,10 @@ def test_what_cannot_be_read_is_named():
 
 
 def test_an_embedded_workbook_is_read():
-    sheet = part("worksheet", xml("worksheet", INLINE_ROW))
-    inner = part("package", xlsx({"Costs": sheet}))
+    book = openpyxl.Workbook()
+    book.active.title, book.active["A1"] = "Costs", "Rent"
+    book.save(file := io.BytesIO())
+    inner = part("package", file.getvalue())
     data = docx(paragraph("See", after='<o:OLEObject r:id="inner"/>'), inner=inner)
     assert places(data, "a.docx")[1] == ("attachment inner.xml, sheet Costs", "Rent")
 
