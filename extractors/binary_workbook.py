@@ -7,7 +7,7 @@ from .binary_sheets import DOUBLE, comment_line, displays, side_sections, truth_
 from .code_pages import utf16
 from .drawings import drawing_lines
 from .findings import MISSING_PARTS, signed
-from .grid import sheet_sections
+from .grid import Row, sheet_sections
 from .legacy_container import number_at
 from .model import Document, Limits, Section, Unreadable
 from .number_formats import Display, general
@@ -85,16 +85,17 @@ class _Cells:
                     formats.append(number_at(body, 2, 2))
             self._displays = displays(formats, codes, from_1904)
 
-    def rows(self, sheet: Part, margins: list[str]) -> Iterator[tuple[int, list[str]]]:
+    def rows(self, sheet: Part, margins: list[str]) -> Iterator[tuple[int, Row]]:
         """Each stored row with its number. The print headers that follow go into `margins`."""
-        number = 0
-        cells: list[str] = []
+        number = column = 0
+        cells: Row = {}
         for kind, body in _records(sheet):
             if kind in _CELLS:
-                cells.append(self._shown(kind, body, 0 if kind in _WITHOUT_COLUMN else 4))
+                column = column + 1 if kind in _WITHOUT_COLUMN else number_at(body, 0)
+                cells[column] = self._shown(kind, body, 0 if kind in _WITHOUT_COLUMN else 4)
             elif kind == _ROW:
                 yield number, cells
-                number, cells = max(number_at(body, 0), number) + 1, []
+                number, cells = max(number_at(body, 0), number) + 1, {}
             elif kind == _MARGINS:
                 margins += _strings(body, 2, _MARGIN_COUNT)
         yield number, cells

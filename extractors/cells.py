@@ -6,6 +6,7 @@ from datetime import date, time, timedelta
 from xml.etree import ElementTree
 
 from openpyxl.styles.numbers import BUILTIN_FORMATS
+from openpyxl.utils import column_index_from_string
 from openpyxl.utils.datetime import MAC_EPOCH, WINDOWS_EPOCH, to_excel
 
 # The public reader pads every gap with empty cells, trusts the declared size of the sheet and
@@ -13,6 +14,7 @@ from openpyxl.utils.datetime import MAC_EPOCH, WINDOWS_EPOCH, to_excel
 from openpyxl.worksheet._reader import WorkSheetParser
 
 from .findings import UNSAVED_FORMULAS
+from .grid import Row
 from .number_formats import Display, display_for, general
 from .package import SCHEMAS, Package, Part
 
@@ -54,7 +56,7 @@ class Cells:
                 self._displays[index] = display_for(code, from_1904)
         self._epoch = MAC_EPOCH if from_1904 else WINDOWS_EPOCH
 
-    def rows(self, sheet: Part, margins: dict[str, str]) -> Iterator[tuple[int, list[str]]]:
+    def rows(self, sheet: Part, margins: dict[str, str]) -> Iterator[tuple[int, Row]]:
         """Each stored row with its number. The print headers that follow go into `margins`."""
         with sheet.open() as source:
             parser = WorkSheetParser(source, self._strings, data_only=True)
@@ -64,10 +66,19 @@ class Cells:
                 tag = element.tag
                 if tag == _ROW:
                     number = int(float(element.get("r", number + 1)))
-                    yield number, [self._shown(cell, parser) for cell in element if len(cell)]
+                    yield number, self._row(element, parser)
                     element.clear()
                 elif tag == _PRINTED_MARGINS:
                     margins.update((margin.tag, unescape(margin.text or "")) for margin in element)
+
+    def _row(self, row: ElementTree.Element, parser: WorkSheetParser) -> Row:
+        cells, column = {}, 0
+        for cell in row:
+            letters = cell.get("r", "").rstrip("0123456789")
+            column = column_index_from_string(letters) if letters else column + 1
+            if len(cell):
+                cells[column] = self._shown(cell, parser)
+        return cells
 
     def _shown(self, cell: ElementTree.Element, parser: WorkSheetParser) -> str:
         kind = cell.get("t")
@@ -75,7 +86,7 @@ class Cells:
             return self._strings[int(index)]
         if kind == "inlineStr" and (inline := cell.find(_INLINE)) is not None:
             return _rich_text(inline)
-        # Decoding the cell's address is much of the parser's work, and we have no use for it.
+        # Decoding the cell's address is much of the parser's work, and has been done.
         cell.set("r", "")
         parsed = parser.parse_cell(cell)
         value = parsed["value"]

@@ -26,7 +26,9 @@ def read(data: bytes, limits: Limits) -> Document:
     else:
         sample = text.lstrip()[:_SAMPLE_CHARACTERS]
         separator = max(_SEPARATORS, key=lambda candidate: _fit(sample, candidate))
-    return Document(sheet_sections(enumerate(_rows(text, separator), 1)))
+    return Document(
+        sheet_sections((n, dict(enumerate(row))) for n, row in enumerate(_rows(text, separator), 1))
+    )
 
 
 def _rows(text: str, separator: str) -> Iterator[list[str]]:

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from .archive import Element
 from .charts import CX, DIAGRAM, A, C, chart_lines, diagram_lines, paragraph_text
-from .grid import row_text
+from .grid import table_row
 from .package import SCHEMAS, Part
 
 ALTERNATIVES = f"{{{SCHEMAS}/markup-compatibility/2006}}AlternateContent"
@@ -24,7 +24,7 @@ def drawing_lines(elements: Iterable[Element], part: Part, chart_numbers: bool =
             lines.append(paragraph_text(element))
         elif tag == A + "tr":
             shown = (cell for cell in element.iterchildren(A + "tc") if not _is_covered(cell))
-            lines.append(row_text(" ".join(drawing_lines(cell, part)) for cell in shown))
+            lines.append(table_row(" ".join(drawing_lines(cell, part)) for cell in shown))
         elif tag in GRAPHICS:
             lines += graphic_lines(element, part, chart_numbers)
         elif tag == ALTERNATIVES:

@@ -1,6 +1,6 @@
 """How do paragraphs with only marks for the ends of cells and rows become blocks?"""
 
-from .grid import row_text
+from .grid import table_row
 from .outline import Block
 
 _DEEPEST = 16
@@ -44,5 +44,5 @@ class Flow:
                 cells.pop()
             if len(cells) == 1:  # a frame around ordinary paragraphs
                 self._current().extend(cells[0])
-            elif line := row_text(" ".join(text for text, _ in cell) for cell in cells):
+            elif line := table_row(" ".join(text for text, _ in cell) for cell in cells):
                 self._current().append((line, 0))

@@ -172,10 +172,7 @@ class _Sheet:
         book.is_cut_short = True
 
     def sections(self, name: str) -> list[Section]:
-        rows = (
-            (row + 1, [cells[column] for column in sorted(cells)])
-            for row, cells in sorted(self._rows.items())
-        )
+        rows = ((row + 1, cells) for row, cells in sorted(self._rows.items()))
         drawing = office_art.record_at(b"".join(self._drawing), 0)
         texts = [*self._texts.values(), *map(office_art.word_art, office_art.shapes(drawing))]
         texts += dict.fromkeys(self._chart_texts)

@@ -6,7 +6,7 @@ from xml.parsers import expat
 
 from . import office_xml
 from .decoding import decode
-from .grid import sheet_sections
+from .grid import row_text, sheet_sections
 from .model import Document, Limits, Section
 
 _BREAK = "\0"  # between two values on one line; XML cannot hold this character
@@ -67,7 +67,7 @@ class _Walk:
         for number, piece in self._pieces:
             lines.setdefault(number, []).append(piece)
         rows = (
-            (number, _MARKUP_IN_TEXT.sub(" ", "".join(lines[number])).split(_BREAK))
+            (number, {0: row_text(_MARKUP_IN_TEXT.sub(" ", "".join(lines[number])).split(_BREAK))})
             for number in sorted(lines)
         )
         sections = [replace(each, unit="line", heading="") for each in sheet_sections(rows)]

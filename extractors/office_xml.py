@@ -11,7 +11,7 @@ from lxml import etree
 
 from .archive import Element
 from .formats import extract
-from .grid import sheet_sections
+from .grid import row_text, sheet_sections
 from .model import Document, Limits, Section
 from .number_formats import display_for
 from .outline import Block, outline_sections
@@ -55,11 +55,13 @@ def _sheets(workbook: Element) -> Iterator[Section]:
         rows, number = [], 0
         for row in sheet.iter(f"{_SHEET}Row"):
             number = int(row.get(f"{_SHEET}Index", number + 1))
-            cells = [
-                _cell(data, codes.get(cell.get(f"{_SHEET}StyleID"), ""))
-                for cell in row.iterchildren(f"{_SHEET}Cell")
-                for data in cell.iter(f"{_SHEET}Data")  # a comment has its own
-            ]
+            cells, column = {}, 0
+            for cell in row.iterchildren(f"{_SHEET}Cell"):
+                column = int(cell.get(f"{_SHEET}Index", column + 1))
+                code = codes.get(cell.get(f"{_SHEET}StyleID"), "")
+                # A comment has data of its own.
+                cells[column] = row_text(_cell(data, code) for data in cell.iter(f"{_SHEET}Data"))
+                column += int(cell.get(f"{_SHEET}MergeAcross", 0))
             rows.append((number, cells))
             number += int(row.get(f"{_SHEET}Span", 0))
         yield from sheet_sections(rows, sheet.get(f"{_SHEET}Name", ""))

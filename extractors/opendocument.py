@@ -9,7 +9,7 @@ from openpyxl.utils import get_column_letter
 
 from .archive import Element, open_archive, parse_xml, read_member
 from .findings import UNSAVED_FORMULAS, margin_section
-from .grid import sheet_sections
+from .grid import Row, sheet_sections
 from .model import Document, Limits, Section, Unreadable
 from .opendocument_numbering import paragraph_numbers
 from .opendocument_text import (
@@ -153,7 +153,7 @@ class _Sheets:
             etree.strip_elements(master, *_PRINT_FIELDS, with_tail=False)
         return sections + _margins(self._reader, masters)
 
-    def _rows(self, items: Iterator[Element]) -> Iterator[tuple[int, list[str]]]:
+    def _rows(self, items: Iterator[Element]) -> Iterator[tuple[int, Row]]:
         number = 1
         for item in items:
             if item.tag == _SHAPES:
@@ -165,8 +165,8 @@ class _Sheets:
                     yield number + offset, cells
             number += repeats
 
-    def _cells(self, row: Element, number: int, row_repeats: int) -> list[str]:
-        cells = []
+    def _cells(self, row: Element, number: int, row_repeats: int) -> Row:
+        cells: Row = {}
         column = 1
         for cell in row:
             repeats = int(cell.get(_CELL_REPEATS, 1))
@@ -182,7 +182,7 @@ class _Sheets:
                     self._room -= (len(text) + len(" | ")) * repeats * row_repeats
                     if self._room < 0:
                         raise Unreadable("too_large", "it repeats its cells too many times")
-                cells += [text] * repeats
+                cells |= dict.fromkeys(range(column, column + repeats), text)
             column += repeats
         return cells
 

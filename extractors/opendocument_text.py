@@ -6,7 +6,7 @@ from zipfile import ZipFile
 
 from .archive import Element, parse_xml, read_member
 from .findings import EMBEDDED_OBJECTS, Findings, signed
-from .grid import row_text
+from .grid import table_row
 from .model import Limits
 from .outline import Block
 
@@ -69,7 +69,7 @@ class TextReader:
                 blocks += anchored
             elif tag == ROW:
                 cells = (" ".join(self.lines(cell)) for cell in element.iterchildren(CELL))
-                if line := row_text(cells):
+                if line := table_row(cells):
                     blocks.append((line, 0))
             elif tag in _COMMENTS:
                 if text := "\n".join(self.lines(element)):

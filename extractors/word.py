@@ -13,7 +13,7 @@ from .charts import MATH, MATH_TEXT, A, paragraph_text
 from .drawings import ALTERNATIVES, GRAPHICS, graphic_lines
 from .findings import margin_section, signed
 from .formats import extension_of, extract
-from .grid import row_text
+from .grid import table_row
 from .model import Document, Limits, Section, Unreadable
 from .outline import Block, outline_sections
 from .package import Package, Part
@@ -174,7 +174,7 @@ class _Story:
         cells = [self.blocks(cell) for cell in _cells(row)]
         if len(cells) == 1:  # a frame around ordinary paragraphs
             return cells[0]
-        line = row_text(" ".join(text for text, _ in cell) for cell in cells)
+        line = table_row(" ".join(text for text, _ in cell) for cell in cells)
         return [(line, 0)] if line else []
 
     def _field(self, mark: Element, words: list[str]) -> None:

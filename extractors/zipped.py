@@ -19,8 +19,8 @@ _UNICODE_NAME_FIELD = 0x7075
 # Windows writes names in the DOS code page of its language, and does not say which.
 _NAME_ENCODINGS = "utf-8 cp850 cp852 cp866 cp1252 cp932 cp949 gb18030 big5hkscs".split()
 _LITTER = re.compile(
-    r"(?:^|/)(?:(?:__macosx|\.git|\.hg|\.svn|\.venv|\.tox|\.cache|node_modules|__pycache__"
-    r"|site-packages)/|(?:\._|~\$|\.~lock\.)[^/]*$|(?:\.ds_store|thumbs\.db|desktop\.ini)$)",
+    r"(?:^|/)(?:(?:__macosx|\.git|\.hg|\.svn|\.tox|\.cache|node_modules|__pycache__"
+    r"|site-packages|\.venv)/|(?:\._|~\$|\.~lock\.)[^/]*$|(?:\.ds_store|thumbs\.db|desktop\.ini)$)",
     re.IGNORECASE,
 )
 

@@ -204,11 +204,11 @@ def xlsb_string(text):
 
 
 def xlsb_cell(kind, value, style=0):
-    return xlsb_record(kind, pack("<2I", 0, style), value)
+    return lambda column: xlsb_record(kind, pack("<2I", column, style), value)
 
 
 def xlsb_row(row, *cells):
-    return xlsb_record(0, pack("<I13x", row)) + b"".join(cells)
+    return xlsb_record(0, pack("<I13x", row)) + b"".join(c(n) for n, c in enumerate(cells))
 
 
 def xlsb(sheets, from_1904=False, **links):

@@ -1,4 +1,4 @@
-"""Files of every format, cut short and corrupted: each gives text or a reason, and the run goes on."""
+"""Files of every format, cut and corrupted: each gives text or a reason, and the run goes on."""
 
 import io
 import random

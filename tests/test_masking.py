@@ -45,6 +45,7 @@ def test_a_key_of_a_known_shape_is_masked_wherever_it_stands(key):
             "site | user | password\nBank | me | sesame\n\nShop | hunter22\nThe end.",
             "site | user | password\nBank | me | [masked]\n\nShop | [masked]\nThe end.",
         ),
+        ("a | b | password | c\nx | | sesame", "a | b | password | c\nx | | [masked]"),
         ("Service | API key\nMaps | abc123", "Service | API key\nMaps | [masked]"),
         (f"> {BEGIN}\n> {RANDOM}\nBye", "> [masked]\n\nBye"),
         ("postgres://app:s3cr3t@db/x", "postgres://app:[masked]@db/x"),

@@ -35,7 +35,8 @@ _SECRET_COLUMN = re.compile(
     r"|(?:api|access|secret|private)[ _]?(?:key|token))[\W_]*",
     re.IGNORECASE,
 )
-_CELL = re.compile(r"[^|\s](?:[^|\n]*[^|\s])?")
+_CELL = re.compile(r" *+(?P<text>[^|\s](?:[^|]*[^|\s])?)? *(?:\||$)")
+_PLAIN = re.compile(rf"{_WORD.pattern}|.*([ @]|://).*")
 _LONGEST_HEADER = 1000
 
 
@@ -85,7 +86,7 @@ def _column_below(text: str, position: int) -> tuple[list[Span], int]:
     end = text.find("\n", position, position + _LONGEST_HEADER)
     if end < 0 or position - start > _LONGEST_HEADER:
         return [], position
-    headings = _CELL.findall(text, start, end)
+    headings = [cell["text"] or "" for cell in _cells(text, start, end)]
     secret = [index for index, each in enumerate(headings) if _SECRET_COLUMN.fullmatch(each)]
     # "Password | hunter2" is a label and its value, not headings.
     if not secret or (secret == [0] and len(headings) <= 2):
@@ -93,13 +94,16 @@ def _column_below(text: str, position: int) -> tuple[list[Span], int]:
     spans = []
     while end < len(text):
         start, end = end + 1, found if (found := text.find("\n", end + 1)) >= 0 else len(text)
-        cells = list(_CELL.finditer(text, start, end))
-        if len(cells) == 1 and "|" not in text[start:end] and " " in cells[0][0]:
+        cells = _cells(text, start, end)
+        if len(cells) == 1 and " " in (cells[0]["text"] or ""):
             break
-        if len(cells) == len(headings):
-            cells = [cells[index] for index in secret]
-        else:
-            # Empty cells are not kept, so which cell is which is unknown. Spare only the plain.
-            cells = [c for c in cells if not (_WORD.fullmatch(c[0]) or re.search("[ @]|://", c[0]))]
-        spans += [cell.span() for cell in cells if not _NO_PASSWORD.fullmatch(cell[0])]
+        chosen = [cells[index] for index in secret if index < len(cells)]
+        if len(cells) < len(headings) and not chosen:
+            # Some tables lose their empty cells, so the last may be the secret. Spare the plain.
+            chosen = [c for c in cells[-1:] if not _PLAIN.fullmatch(c["text"] or "")]
+        spans += [c.span("text") for c in chosen if not _NO_PASSWORD.fullmatch(c["text"] or "-")]
     return spans, end
+
+
+def _cells(text: str, start: int, end: int) -> list[re.Match[str]]:
+    return [cell for cell in _CELL.finditer(text, start, end) if cell[0]]

@@ -44,7 +44,7 @@ def test_a_table_row_is_one_line_even_with_an_empty_cell():
     file = doc(
         cell("Tea"), cell(""), cell("hot\rsweet"), ROW_END, cell("a"), cell("b"), ROW_END, "End\r"
     )
-    assert places(file, "a.doc") == [("", "Tea | hot sweet\na | b\nEnd")]
+    assert places(file, "a.doc") == [("", "Tea | | hot sweet\na | b\nEnd")]
 
 
 def test_insertions_are_read_but_not_deletions_or_hidden_text():

@@ -27,6 +27,12 @@ def test_names_in_an_unstated_encoding_are_read(name, encoding):
     assert places(data, "a.zip")[0] == ("list of files", name)
 
 
+def test_the_names_encoding_settles_a_text_too_short_to_tell():
+    raw = "請求書の表.txt".encode("cp932")
+    data = zipped({"x" * len(raw): "あいうえお\r\nかきくけこ\r\n".encode("cp932")})
+    assert places(data.replace(b"x" * len(raw), raw), "a.zip")[1][1] == "あいうえお\nかきくけこ"
+
+
 def test_an_encrypted_member_is_a_gap_beside_the_others():
     data = bytearray(zipped({"locked.txt": "Hidden", "open.txt": "Shown"}))
     data[data.index(b"PK\1\2") + 8] |= 1
