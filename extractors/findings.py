@@ -9,6 +9,7 @@ from .formats import PICTURES, format_of
 from .members import attach
 from .model import Document, Limits, Picture, Section
 from .pictures import SMALLEST_BYTES, picture
+from .properties import created_in
 
 EMBEDDED_OBJECTS = "embedded objects"
 UNSAVED_FORMULAS = "formulas with no saved result"
@@ -58,7 +59,7 @@ class Findings:
         sections = [section for section in sections if section.text.strip() or section.pictures]
         for number, each in enumerate(self.take_pictures(), 1):
             sections.append(Section("", f"picture {number}", pictures=(each,)))
-        document = Document(sections, real_title(title))
+        document = Document(sections, real_title(title), created=created_in(self._archive))
         for member in self._embedded:
             inner = Document()
             load = partial(read_member, self._archive, member)

@@ -1,17 +1,24 @@
 """Which streams and properties does an Office file from before 2007 hold?"""
 
 from collections.abc import Iterable
+from typing import NamedTuple
 
 from .code_pages import codec_for
 from .compound import open_compound
 from .findings import real_title
 from .model import Document, Limits, Section, Unreadable
 from .pictures import SMALLEST_BYTES, picture
+from .properties import day_of_windows_time
 
 _SUMMARY = "\x05SummaryInformation"
-_CODE_PAGE, _TITLE = 1, 2
+_CODE_PAGE, _TITLE, _CREATED = 1, 2, 12
 _TYPE_BYTES, _TYPE_UTF16 = 30, 31
 _MOST_PROPERTIES = 64
+
+
+class Properties(NamedTuple):
+    title: str = ""
+    created: str = ""
 
 
 class Container:
@@ -20,7 +27,7 @@ class Container:
         self._file = open_compound(data)
         if self._file.exists("EncryptedPackage"):
             raise Unreadable("encrypted")
-        self.codec, self.title = _summary(self.stream(_SUMMARY))
+        self.codec, self.properties = _summary(self.stream(_SUMMARY))
 
     def stream(self, name: str) -> bytes:
         """A stream's bytes, or none if it is absent."""
@@ -41,11 +48,15 @@ def number_at(data: bytes | memoryview, offset: int, size: int = 4) -> int:
 
 
 def finished(
-    sections: list[Section], title: str, gaps: set[str], files: Iterable[bytes], limits: Limits
+    sections: list[Section],
+    properties: Properties,
+    gaps: set[str],
+    files: Iterable[bytes],
+    limits: Limits,
 ) -> Document:
     """The document, with each distinct picture file after its text."""
     sections = [section for section in sections if section.text.strip()]
-    document = Document(sections, real_title(title), sorted(gaps))
+    document = Document(sections, real_title(properties.title), sorted(gaps), properties.created)
     large = dict.fromkeys(file for file in files if len(file) >= SMALLEST_BYTES)
     for number, file in enumerate(large, 1):
         document.sections.append(_picture_section(file, number, limits))
@@ -56,8 +67,8 @@ def _picture_section(file: bytes, number: int, limits: Limits) -> Section:
     return Section("", f"picture {number}", pictures=(picture(lambda: file, limits),))
 
 
-def _summary(stream: bytes) -> tuple[str, str]:
-    """The codec and title. olefile's own reader runs for as long as a broken count tells it to."""
+def _summary(stream: bytes) -> tuple[str, Properties]:
+    """The codec too. olefile's own reader runs for as long as a broken count tells it to."""
     part = stream[number_at(stream, 44) :]
     count = min(number_at(part, 4), _MOST_PROPERTIES)
     places = {number_at(part, 8 * n + 8): number_at(part, 8 * n + 12) for n in range(count)}
@@ -69,4 +80,5 @@ def _summary(stream: bytes) -> tuple[str, str]:
         title = text[:length].decode(codec, "replace")
     elif kind == _TYPE_UTF16:
         title = text[: 2 * length].decode("utf-16-le", "replace")
-    return codec, title.partition("\0")[0]
+    created = day_of_windows_time(number_at(part, places.get(_CREATED, len(part)) + 4, 8))
+    return codec, Properties(title.partition("\0")[0], created)

@@ -67,7 +67,7 @@ def read(data: bytes, limits: Limits) -> Document:
         raise Unreadable("unknown_type", "it is not from PowerPoint 97 or later")
     deck = _Deck(stream, container.stream(folder + "Current User"))
     files = office_art.picture_files(container.stream(folder + "Pictures"))
-    return finished(deck.sections(), container.title, deck.gaps, files, limits)
+    return finished(deck.sections(), container.properties, deck.gaps, files, limits)
 
 
 class _Deck:

@@ -42,7 +42,7 @@ def read(data: bytes, limits: Limits) -> Document:
     gaps = {EMBEDDED_OBJECTS} if _EMBEDDING.search(reader.text) else set()
     # Pictures in a line of text are in one stream, and floating ones in the other.
     files = chain(office_art.picture_files(file.data), office_art.picture_files(file.main))
-    return finished(sections, container.title, gaps, files, limits)
+    return finished(sections, container.properties, gaps, files, limits)
 
 
 class _Reader:

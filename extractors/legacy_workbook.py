@@ -9,7 +9,7 @@ from .binary_sheets import DOUBLE, comment_line, displays, side_sections, truth_
 from .code_pages import WESTERN, codec_for
 from .findings import EMBEDDED_OBJECTS
 from .grid import sheet_sections
-from .legacy_container import Container, finished, number_at
+from .legacy_container import Container, Properties, finished, number_at
 from .legacy_workbook_records import Strings, records
 from .model import Document, Limits, Section, Unreadable
 from .number_formats import Display, general
@@ -35,10 +35,11 @@ _CELL, _NUMBER_CELL, _INTEGER_CELL = Struct("<3H"), Struct("<3Hd"), Struct("<3Hi
 
 
 def read(data: bytes, limits: Limits) -> Document:
-    stream, title, gaps = data, "", set()
+    stream, properties, gaps = data, Properties(), set()
     if data.startswith(COMPOUND_FILE):  # before Excel 5 the stream was the whole file
         container = Container(data)
-        stream, title = container.stream("Workbook") or container.stream("Book"), container.title
+        stream = container.stream("Workbook") or container.stream("Book")
+        properties = container.properties
         gaps = {EMBEDDED_OBJECTS} if container.has_storage("MBD") else set()
     if number_at(stream, 0, 2) not in _BEGIN:
         raise Unreadable("unknown_type", "it is not an Excel workbook")
@@ -55,7 +56,7 @@ def read(data: bytes, limits: Limits) -> Document:
             sections += sheet.sections(book.next_name())
     if book.names or book.is_cut_short:
         gaps.add("the end of the file, which is missing")
-    return finished(sections, title, gaps, office_art.picture_files(book.pictures), limits)
+    return finished(sections, properties, gaps, office_art.picture_files(book.pictures), limits)
 
 
 class _Book:

@@ -48,6 +48,7 @@ class Document:
     title: str = ""
     # What a person can see in the file and we did not read, a short phrase each.
     gaps: list[str] = field(default_factory=list)
+    created: str = ""  # the day that its properties give, as 2026-03-14
 
 
 @dataclass(slots=True)

@@ -12,7 +12,7 @@ import pypdfium2.raw as raw
 
 from .members import attach
 from .model import Document, Limits, Picture, Section, Unreadable
-from .pdf_extras import attachments_of, notes_of, pinned_to, title_of
+from .pdf_extras import attachments_of, created_of, notes_of, pinned_to, title_of
 from .pdf_pictures import PdfPictures, is_scan
 from .pdf_text import layer_text, rejoin_hyphens, sound_part, tidy
 
@@ -41,7 +41,7 @@ def read(data: bytes, limits: Limits) -> Document:
             pdf.init_forms()
         pages = _pages(pdf, data)
         document = _document(pages)
-        document.title = title_of(pdf)
+        document.title, document.created = title_of(pdf), created_of(pdf)
         document.gaps += ["the contents of an XFA form"] if is_xfa else []
         files = [*attachments_of(pdf), *(each for page in pages for each in page.attachments)]
         for name, file in {each.get_name(): each for each in files}.items():

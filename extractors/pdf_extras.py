@@ -8,10 +8,15 @@ import pypdfium2.raw as raw
 from pypdfium2 import PdfFormEnv as Form  # its own name before a bar trips Hermes's scanner
 
 from .findings import real_title
+from .properties import day_of
 
 
 def title_of(pdf: pdfium.PdfDocument) -> str:
     return real_title(_string(raw.FPDF_GetMetaText, pdf, b"Title"))
+
+
+def created_of(pdf: pdfium.PdfDocument) -> str:
+    return day_of(_string(raw.FPDF_GetMetaText, pdf, b"CreationDate"))
 
 
 def notes_of(page: pdfium.PdfPage, form: Form | None) -> list[str]:

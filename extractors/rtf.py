@@ -8,7 +8,7 @@ from . import rtf_syntax as syntax
 from .code_pages import MACINTOSH, WESTERN, codec_for, paired
 from .findings import EMBEDDED_OBJECTS, margin_section, signed
 from .flow import Flow
-from .legacy_container import finished
+from .legacy_container import Properties, finished
 from .model import Document, Limits, Section, Unreadable
 from .outline import Block, outline_sections
 from .rtf_tables import decoded, font_codecs, heading_level, style_levels
@@ -116,7 +116,7 @@ def read(data: bytes, limits: Limits) -> Document:
             margin_section([line for each in reader.asides[kind] for line in each], kind)
         )
     files = syntax.picture_files(reader.pictures)
-    return finished(sections, reader.latest["title"], reader.gaps, files, limits)
+    return finished(sections, Properties(reader.latest["title"]), reader.gaps, files, limits)
 
 
 class _Reader:

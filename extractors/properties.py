@@ -1,0 +1,38 @@
+"""When do a file's properties say that it was made?"""
+
+import datetime
+import re
+from contextlib import suppress
+from zipfile import BadZipFile, ZipFile
+
+_PROPERTIES = ("docProps/core.xml", "meta.xml")
+_CREATED = re.compile(rb"<(?:\w+:created|meta:creation-date)\b[^>]*>\s*([^<]*)")
+_STAMP = re.compile(r"(?:D:)?(\d{4})-?(\d\d)-?(\d\d)")
+# Every file made from the blank templates of python-docx, python-pptx, Excel and PowerPoint.
+_TEMPLATE_DAYS = frozenset(
+    "2013-12-23 2013-01-27 2006-09-16 2006-08-16 2015-06-05 1996-10-14 1996-12-17".split()
+)
+_EARLIEST = "1985"  # before that, a clock was never set
+
+
+def day_of(stamp: str) -> str:
+    """The day of a time stamp as XML or PDF writes it; empty if it tells nothing."""
+    with suppress(ValueError):
+        if found := _STAMP.match(stamp):
+            day = datetime.date(*map(int, found.groups())).isoformat()
+            return day if day >= _EARLIEST and day not in _TEMPLATE_DAYS else ""
+    return ""
+
+
+def day_of_windows_time(ticks: int) -> str:
+    days = min(ticks // 864_000_000_000, 1_000_000)
+    return day_of((datetime.date(1601, 1, 1) + datetime.timedelta(days)).isoformat())
+
+
+def created_in(archive: ZipFile) -> str:
+    """For Office and OpenDocument files."""
+    for name in _PROPERTIES:
+        with suppress(KeyError, BadZipFile), archive.open(name) as member:
+            if found := _CREATED.search(member.read(20_000)):
+                return day_of(found[1].decode("ascii", "replace"))
+    return ""
