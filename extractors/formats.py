@@ -46,8 +46,8 @@ _BY_EXTENSION = {extension: row for row in FORMATS for extension in row.extensio
 # Not worth opening to find out. Any other extension is told by its content.
 _NEVER_READ = frozenset(
     """
-    7z a aac apk arw avi bz2 class cr2 db deb dll dmg dng dylib exe flac gz ico iso jar m4a m4v mkv
-    mov mp3 mp4 msi nef o ogg otf pkg psd pyc rar so sqlite tar tgz ttf wasm wav webm whl wmv woff
+    7z aac apk arw avi bz2 class cr2 db deb dll dmg dng dylib exe flac gz ico iso jar m4a m4v mkv
+    mov mp3 mp4 msi nef ogg otf pkg psd pyc rar so sqlite tar tgz ttf wasm wav webm whl wmv woff
     woff2 xz zst
     """.split()
 )

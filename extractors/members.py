@@ -30,7 +30,7 @@ def attach_parsed(
     document: Document, name: str, read: Callable[[Limits], Document], limits: Limits
 ) -> None:
     """`attach` for a member that has no bytes of its own, such as a message inside a message."""
-    place, used = f"attachment {name}", limits.used
+    place, used = f"attachment {_distinct(name, document.names)}", limits.used
     used.members += 1
     if used.members > limits.members:
         _note(document, f"attachments after the first {limits.members:,}")
@@ -55,6 +55,12 @@ def attach_parsed(
             _note(document, f"{place} (damaged)")
         else:
             include(document, inner, place, heading=name)
+
+
+def _distinct(name: str, given: dict[str, int]) -> str:
+    """A second "n.txt" is "n.txt (2)", so that a citation leads to one of them."""
+    count = given[name.casefold()] = given.get(name.casefold(), 0) + 1
+    return name if count == 1 else _distinct(f"{name} ({count})", given)
 
 
 def is_refused(name: str, limits: Limits) -> bool:

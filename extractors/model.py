@@ -19,6 +19,8 @@ class Picture:
     identity: Callable[[], bytes]  # the same for the same content, in any file
     # A page of a scan holds text until proven otherwise, and is missed while it is unread.
     is_scan: bool = False
+    # Its section's text is some scanner's poor reading of it, kept only until there is a better.
+    replaces_text: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,6 +51,8 @@ class Document:
     # What a person can see in the file and we did not read, a short phrase each.
     gaps: list[str] = field(default_factory=list)
     created: str = ""  # the day that its properties give, as 2026-03-14
+    # How often each name has been given to an attachment.
+    names: dict[str, int] = field(default_factory=dict, compare=False, repr=False)
 
 
 @dataclass(slots=True)

@@ -34,6 +34,9 @@ _SHEETS = frozenset("xls xlt xlsx xlsm ods".split())
 _OFTEN_TEXT = frozenset("doc dot rtf pot msg".split())
 _DOCUMENTS = _SHEETS | _OFTEN_TEXT | set("pdf docx docm xlsb ppt pps pptx odt odp epub zip".split())
 _TEXTS = frozenset("txt text md markdown rst log csv tsv html htm xml json".split())
+_SAVED_AS_TEXT = frozenset("txt text csv tsv".split())
+# A browser saves a page under the name of the program that served it.
+_SERVED = frozenset("asp aspx ashx php jsp cfm cgi do action".split())
 _PICTURES = frozenset("jpg jpeg png tif tiff webp heic heif avif bmp gif".split())
 # What stands after the last dot need not be a type: "Letter 2.3", "Maildir.host:2,S", "a.bak".
 _NO_TYPE = re.compile(r"\d*|.*[\W_].*|bak|old|orig|tmp|dat|bin|download|file")
@@ -49,12 +52,13 @@ _PDF_OBJECT = re.compile(rb"\d \d+ obj\b")
 _PROLOGUE = re.compile(r"(?:\s+|<\?.*?\?>|<!--.*?-->)*+", re.DOTALL)
 _PAGE = re.compile(r"<(?:!doctype\s+html|html|head|body)[\s>]", re.IGNORECASE)
 _FRAGMENT = re.compile(r"<(?:table|meta|style|title|div|p|h\d|br|font|center|span|b)\b", re.I)
+_SERVER_CODE = re.compile(rb"<\?(?!xml)|<%|<cf|<jsp:|runat=", re.IGNORECASE)
+_NOT_PROSE = re.compile(r"[\0-\x08\x0e-\x1a]|^PK|^%|\d \d+ obj\b")
 _CARD = re.compile(r"BEGIN:V(?:(?P<ics>CALENDAR)|(?P<vcf>CARD))\s", re.IGNORECASE)
 _NOTEBOOK = re.compile(r'\{\s*"cells":\s*\[\s*\{.*?"cell_type"', re.DOTALL)
 _HEADER_BLOCK = re.compile(r"(?:[!-9;-~]+:.*\n(?:[ \t].*\n)*)+")
 _HEADER_NAME = re.compile(r"^([!-9;-~]+):", re.MULTILINE)
-_DELIVERED = {"received", "return-path", "delivered-to"}
-_SENT = _DELIVERED | {"message-id", "mime-version", "x-mozilla-status"}
+_SENT = set("received return-path delivered-to message-id mime-version x-mozilla-status".split())
 
 
 def true_extension(data: bytes, extension: str) -> str:
@@ -77,16 +81,25 @@ def true_extension(data: bytes, extension: str) -> str:
     open_minded = untyped or extension in _DOCUMENTS
     if head.lstrip().startswith(b"{\\rtf") and (open_minded or _ends_as_rtf(data)):
         return "rtf"
-    if extension in _TEXTS:
+    if extension in _TEXTS - _SAVED_AS_TEXT:
         return extension
     text = _opening(head)
     if open_minded:
-        return _mail_kind(text, _SENT) or _text_kind(text, extension) or extension
-    if extension in ("mbx", "mbs", "eml") and text.startswith("From "):
-        return "mbox" if extension != "eml" else extension
-    # A Maildir file's name ends with that of the host that delivered it.
-    is_delivered = text.partition(":")[0].lower() in _DELIVERED
-    return (is_delivered and _mail_kind(text, _DELIVERED)) or extension
+        return _mail_kind(text) or _text_kind(text, extension) or extension
+    if extension in _SAVED_AS_TEXT | _SERVED and _is_whole_page(text, data):
+        return "html"
+    if text.startswith("From "):  # as a patch does too
+        is_mailbox = extension in ("mbx", "mbs") or (extension == "txt" and _mail_kind(text))
+        return "mbox" if is_mailbox else extension
+    # A Maildir file's name ends with that of its host, and a saved message's with anything.
+    return _mail_kind(text) or extension
+
+
+def _is_whole_page(text: str, data: bytes) -> bool:
+    """A page as a server sent it, and not the source that makes one."""
+    ending = data[-200:].replace(b"\0", b"").rstrip().lower()
+    is_whole = _PAGE.match(_PROLOGUE.sub("", text, count=1)) and ending.endswith(b"</html>")
+    return bool(is_whole) and not _SERVER_CODE.search(data)
 
 
 def _zip_kind(data: bytes, extension: str) -> str:
@@ -140,14 +153,14 @@ def _opening(head: bytes) -> str:
     return head.removeprefix(codecs.BOM_UTF8).decode("latin-1").lstrip()
 
 
-def _mail_kind(text: str, proofs: set[str]) -> str:
+def _mail_kind(text: str) -> str:
     """Mail, if it opens with headers that a program wrote. A memo has From and Subject too."""
     is_mailbox = text.startswith("From ")
     block = _HEADER_BLOCK.match(text.partition("\n")[2] if is_mailbox else text)
     names = {name.lower() for name in _HEADER_NAME.findall(block[0])} if block else set()
     if is_mailbox:
-        return "mbox" if "from" in names or names & proofs else ""
-    return "eml" if names & proofs and names & {"from", "content-type", "received"} else ""
+        return "mbox" if "from" in names or names & _SENT else ""
+    return "eml" if names & _SENT and names & {"from", "content-type", "received"} else ""
 
 
 def _text_kind(text: str, extension: str) -> str:
@@ -164,4 +177,6 @@ def _text_kind(text: str, extension: str) -> str:
         return "ipynb"
     if extension in _SHEETS and "\n" in text and re.search("[\t;,]", text):
         return "csv"
-    return "txt" if extension in _OFTEN_TEXT else ""
+    # A word or two is more likely what is left of a broken file.
+    is_prose = len(text.split()) > 4 and not _NOT_PROSE.search(text)
+    return "txt" if extension in _OFTEN_TEXT or (extension in _DOCUMENTS and is_prose) else ""

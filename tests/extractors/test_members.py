@@ -39,3 +39,16 @@ def test_a_member_that_cannot_be_read_costs_only_itself():
         "attachment a.docx (damaged)",
         "attachment b.mp3 (no reader for its kind)",
     ]
+
+
+def test_members_of_one_name_are_cited_apart():
+    data = zipped({"n.txt": "One", "N.txt": "Two", "n.txt (2)": "Three"})
+    assert [where for where, _ in places(data, "a.zip")[1:]] == [
+        "attachment n.txt",
+        "attachment N.txt (2)",
+        "attachment n.txt (2) (2)",
+    ]
+
+
+def test_a_letter_after_the_dot_need_not_be_a_type():
+    assert places(pdf_bytes(["Rent"]), "Appendix.A") == [("page 1", "Rent")]

@@ -5,6 +5,7 @@ from legacy_files import compound_file
 from simple_pdf import pdf_bytes
 
 DOCX = zipped({"[Content_Types].xml": "", "word/document.xml": ""})
+PAGE = b"<!DOCTYPE html><html><body>Rent</body></html>\n"
 MAIL = b"Return-Path: <a@example.com>\nFrom: a@example.com\n\nDue."
 
 
@@ -28,7 +29,9 @@ def short(value):
         (b"Item\tCost\nRent\t950\n", "xls", "csv"),
         (b"digraph { a -> b }", "dot", "txt"),
         (MAIL, "host:2,s", "eml"),
-        (MAIL, "localdomain", "eml"),
+        *[(MAIL, each, "eml") for each in ("localdomain", "txt", "smith")],
+        *[(PAGE, each, "html") for each in ("csv", "txt", "aspx")],
+        *[(b"Just a plain note about rent", each, "txt") for each in ("docx", "pdf")],
         *[(SAMPLES[f"a.{each}"], "", each) for each in "mbox msg zip epub ipynb xml vcf".split()],
     ],
     ids=short,
@@ -47,7 +50,11 @@ def test_a_file_is_what_its_content_says(data, given, true):
         (b"<html><?php echo 1 ?>", "php"),
         (b"From: Ada\nSubject: A memo\n\nDue.", ""),
         (b"From here we walk.\nNote: bring hay\n", ""),
-        (MAIL, "txt"),
+        (PAGE + b"\nis how a page is written", "txt"),
+        (PAGE, "vue"),
+        (PAGE.replace(b"Rent", b"<%= rent %>"), "aspx"),
+        (b"From 1a2b Mon Sep 17 00:00:00 2001\n" + MAIL, "patch"),
+        (b"%PDF-1.4\nand then it was cut short", "pdf"),
         (DOCX[:-30], "docx"),
         (SAMPLES["a.zip"], "xpi"),
         (zipped({"META-INF/MANIFEST.MF": ""}), ""),
