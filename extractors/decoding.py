@@ -17,12 +17,12 @@ _TERMINAL_CODE = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
 _CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x85\u2028\u2029]")
 
 
-def decode(data: bytes, likely: str = "cp1252") -> str:
+def decode(data: bytes, likely: str = "cp1252", also: tuple[str, ...] = ()) -> str:
     """The text of a file in any common encoding. Only a line feed ends a line of the result."""
     found = chardet.detect(
         data,
         max_bytes=len(data) or 1,
-        include_encodings=_ENCODINGS,
+        include_encodings=[*_ENCODINGS, *also],
         no_match_encoding=likely if likely in _ENCODINGS else "cp1252",
         prefer_superset=False,
         compat_names=False,

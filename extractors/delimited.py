@@ -13,12 +13,15 @@ from .model import Document, Limits
 # The first wins a tie. Commas come last because they also stand in amounts and in prose.
 _SEPARATORS = "\t;|,"
 _DECLARATION = re.compile(r'"?sep=(.)"?[\t;|, ]*\n', re.IGNORECASE)
+_AMOUNT = re.compile(r"[^\w,]*\d[\d.\s']*,\d+[^\w,]*")
+# Excel offers "CSV (MS-DOS)". Other kinds of text are too seldom saved so to risk the mistake.
+_DOS_ENCODINGS = ("cp850", "cp866")
 _SAMPLE_CHARACTERS = 20_000
 _LONGEST_FIELD = 2**31 - 1  # the most that the csv module takes on Windows
 
 
 def read(data: bytes, limits: Limits) -> Document:
-    text = decode(data, limits.likely_encoding)
+    text = decode(data, limits.likely_encoding, also=_DOS_ENCODINGS)
     csv.field_size_limit(_LONGEST_FIELD)
     if declared := _DECLARATION.match(text):
         # Excel does not show this line, nor count it as a row.
@@ -26,6 +29,8 @@ def read(data: bytes, limits: Limits) -> Document:
     else:
         sample = text.lstrip()[:_SAMPLE_CHARACTERS]
         separator = max(_SEPARATORS, key=lambda candidate: _fit(sample, candidate))
+        if separator == "," and _is_one_column(sample):
+            separator = "\t"
     return Document(
         sheet_sections((n, dict(enumerate(row))) for n, row in enumerate(_rows(text, separator), 1))
     )
@@ -33,6 +38,16 @@ def read(data: bytes, limits: Limits) -> Document:
 
 def _rows(text: str, separator: str) -> Iterator[list[str]]:
     return csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=separator != " ")
+
+
+def _is_one_column(sample: str) -> bool:
+    """Where the separator is a semicolon, a single column has none, and its commas are bare."""
+    first, *rest = sample.splitlines()[:200]
+    lines = [line.strip() for line in rest if "," in line]
+    if "," in first:
+        return all(re.fullmatch(r"-?[\d.]+,\d\d", line) for line in [first, *lines])
+    are_amounts = all(map(_AMOUNT.fullmatch, lines))
+    return are_amounts or not any(re.search(r',\S|, "', line) for line in lines)
 
 
 def _fit(sample: str, separator: str) -> int:

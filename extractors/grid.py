@@ -1,5 +1,6 @@
 """How do the rows of a sheet become sections?"""
 
+import re
 from collections.abc import Iterable
 
 from .model import Section
@@ -10,6 +11,10 @@ _ROWS_THAT_MAY_HEAD = 12
 _LONGEST_HEADING = 400
 # With this many columns for each cell, the empty ones would drown a row.
 _SPARSEST = 8
+# A year, a span of years, a month or a day.
+_PERIOD = re.compile(
+    r"(19|20)\d\d([-/–]\d{1,4}){0,2}( 00:00(:00)?)?|\d\d?[-/.]\d\d?[-/.]\d{2,4}|\d\d?[-/]\d{2,4}"
+)
 
 Row = dict[int, str]  # cells as displayed, by column
 
@@ -59,10 +64,24 @@ def sheet_sections(rows: Iterable[tuple[int, Row]], name: str = "") -> list[Sect
 
 
 def _column_headings(top: list[Row]) -> Row:
-    """The first row that is nearly as wide as the table and mostly words: titles are narrower."""
+    """The first row that is nearly as wide as the table and names things: titles are narrower."""
     widest = max(map(len, top), default=0)
-    for cells in top:
-        worded = sum(any(map(str.isalpha, cell)) for cell in cells.values())
-        if len(cells) > 0.6 * widest and 2 * worded >= len(cells):
-            return cells
+    wide = [cells for cells in top if len(cells) > 0.6 * widest]
+    kinds = [{column: _kind(text) for column, text in cells.items()} for cells in wide]
+    for index, row in enumerate(kinds):
+        figures = {column: kind for column, kind in row.items() if kind != "words"}
+        below = [
+            other[c] == figures[c] for other in kinds[index + 1 :] for c in figures if c in other
+        ]
+        is_like_the_rest = figures and sum(below) >= 0.8 * len(below)
+        periods = list(figures.values()).count("period")
+        numbers = len(figures) - (periods if periods > 1 else 0)
+        if not is_like_the_rest and 2 * numbers <= len(row):
+            return wide[index]
     return {}
+
+
+def _kind(cell: str) -> str:
+    if any(map(str.isalpha, cell)):
+        return "words"
+    return "period" if _PERIOD.fullmatch(cell.strip()) else "number"

@@ -37,3 +37,20 @@ def test_decimal_commas_do_not_split_a_table_without_headings():
 
 def test_a_huge_field_is_read_whole():
     assert len(sections(f'a,b\n1,"{"x" * 200_000}"')[0].text) == len("a | b\n1 | ") + 200_000
+
+
+@pytest.mark.parametrize("text", ["Sum\n12,50\n1.300,75 €", "12,50\n8,00", "Name\nSmith, John"])
+def test_a_single_column_keeps_its_commas(text):
+    assert sections(text)[0].text == text
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        ("Name;Straße;Ort\nMüller;Königsallee 3;Düsseldorf\nSchröder;Bäckerstraße 9;Köln", "cp850"),
+        ("Имя;Город\nИван Петров;Москва", "cp866"),
+        ("Item;Cost\nRent;£950\nTea;5 €", "cp1252"),
+    ],
+)
+def test_excels_dos_encodings_are_told_from_those_of_windows(text, encoding):
+    assert sections(text, encoding)[0].text == text.replace(";", " | ")
