@@ -4,6 +4,7 @@ from collections import defaultdict
 from contextlib import suppress
 
 from .archive import Element
+from .exponents import raised
 from .grid import row_text
 from .number_formats import display_for
 from .package import SCHEMAS
@@ -18,8 +19,13 @@ MATH_TEXT = MATH + "t"
 
 
 def paragraph_text(paragraph: Element) -> str:
-    pieces = paragraph.iter(A + "t", A + "br", MATH_TEXT)
-    return "".join("\n" if p.tag == A + "br" else p.text or "" for p in pieces).strip()
+    text = ""
+    for piece in paragraph.iter(A + "t", A + "br", MATH_TEXT):
+        words = "\n" if piece.tag == A + "br" else piece.text or ""
+        run_format = piece.getprevious()
+        is_raised = run_format is not None and run_format.get("baseline", "0")[:1] not in "-0"
+        text += raised(text, words) if is_raised else words
+    return text.strip()
 
 
 def paragraphs(element: Element) -> list[str]:

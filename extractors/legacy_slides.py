@@ -7,7 +7,7 @@ from typing import NamedTuple
 from . import office_art
 from .code_pages import utf16
 from .findings import EMBEDDED_OBJECTS, MISSING_PARTS, signed
-from .grid import row_text
+from .grid import table_row
 from .legacy_container import Container, finished, number_at
 from .model import Document, Limits, Section, Unreadable
 from .office_art import DRAWING, GROUP, NOTHING, SHAPE, Record, record_at
@@ -220,12 +220,14 @@ def _role(shape: Record) -> int:
 
 def _table_rows(cells: list[tuple[Record, _Text]]) -> list[str]:
     """A table is a group of boxes, in which only their places tell the rows."""
-    rows: dict[int, list[tuple[int, str]]] = defaultdict(list)
+    rows: dict[int, dict[int, str]] = defaultdict(dict)
     for cell, text in cells:
         place = cell.child(_PLACE_IN_GROUP).body
         left, top = (int.from_bytes(place[at : at + 4], "little", signed=True) for at in (0, 4))
-        rows[top].append((left, " ".join(text.lines())))
-    lines = (row_text(text for _, text in sorted(rows[top])) for top in sorted(rows))
+        if text.lines():  # the table's rules are boxes too
+            rows[top][left] = " ".join(text.lines())
+    columns = sorted({left for row in rows.values() for left in row})
+    lines = (table_row(rows[top].get(left, "") for left in columns) for top in sorted(rows))
     return list(filter(None, lines))
 
 

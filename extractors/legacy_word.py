@@ -17,6 +17,7 @@ from .outline import Block, outline_sections
 
 _FORM_DATA, _ENDS_CELL, _ANCHOR = "\x01", "\x07", "\x08"
 _FIELD_BEGINS, _FIELD_RESULT, _FIELD_ENDS = "\x13", "\x14", "\x15"
+_BEFORE_EXPONENT = re.compile(r"\d(?=[-−+\d])")
 _MARK = re.compile("[\x01\x07\x08\x0c\r\x13-\x15]|\\Z")
 _CONTROL = re.compile("[\0-\x08\x0b-\x1f\uf000-\uf0ff]")
 _CONTROL_MEANINGS = {"\x0b": "\n", "\x0e": "\n", "\x1e": "-"}
@@ -72,7 +73,7 @@ class _Reader:
         for found in _MARK.finditer(self.text, at, end):
             mark, position = found[0], found.start()
             if True not in fields:
-                words.append(self.text[at:position])
+                words.append(self._with_exponents(at, position))
             at = position + 1
             if mark == _FIELD_BEGINS:
                 fields.append(True)
@@ -93,6 +94,14 @@ class _Reader:
                 # A field that is never closed must not swallow the rest of the document.
                 words, anchored, fields = [], [], []
         return flow.blocks()
+
+    def _with_exponents(self, start: int, end: int) -> str:
+        is_raised, text = self._formatting.is_raised, ""
+        if self._formatting.has_raised_text:
+            for digit in _BEFORE_EXPONENT.finditer(self.text, start, end):
+                if is_raised(digit.end()) and not is_raised(digit.start()):
+                    text, start = f"{text}{self.text[start : digit.end()]}^", digit.end()
+        return text + self.text[start:end]
 
     def notes(self) -> Iterator[Section]:
         for kind, story, table, marks in _NOTES:

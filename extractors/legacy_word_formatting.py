@@ -12,6 +12,7 @@ from .legacy_word_file import Piece, Table, WordFile
 Settings = dict[int, int]
 
 _DELETED, _HIDDEN, _SYMBOL, _DATA_OFFSET = 0x0800, 0x083C, 0x6A09, 0x6A03
+_POSITION, _RAISED = 0x2A48, 1
 _STYLE, _OUTLINE_LEVEL, _LIST_DEPTH, _LIST = 0x4600, 0x2640, 0x260A, 0x460B
 _IN_TABLE, _ENDS_ROW, _TABLE_DEPTH = 0x2416, 0x2417, 0x6649
 _ENDS_INNER_CELL, _ENDS_INNER_ROW = 0x244B, 0x244C
@@ -57,6 +58,7 @@ class Formatting:
         self._paragraph_starts = [start for start, _, _ in self._paragraphs]
         self._characters = file.runs(Table.CHARACTER_PAGES)
         self._character_starts = [start for start, _, _ in self._characters]
+        self.has_raised_text = any(_POSITION in self._settings(run[2]) for run in self._characters)
 
     def shown(self, text: str) -> str:
         """The file's text with a NUL for each deleted or hidden character."""
@@ -72,6 +74,9 @@ class Formatting:
                     done = end
         return "".join([*parts, text[done:]])
 
+    def is_raised(self, position: int) -> bool:
+        return self._character(position).get(_POSITION) == _RAISED
+
     def paragraph(self, mark: int) -> Paragraph:
         """The formatting of the paragraph that ends at this position."""
         piece = self._file.piece_at(mark)
@@ -80,9 +85,11 @@ class Formatting:
 
     def data_offset(self, position: int) -> int | None:
         """Where the Data stream describes the form field that has its mark here."""
+        return self._character(position).get(_DATA_OFFSET)
+
+    def _character(self, position: int) -> Settings:
         piece = self._file.piece_at(position)
-        stored = _run_at(self._characters, self._character_starts, piece, position)
-        return self._settings(stored).get(_DATA_OFFSET)
+        return self._settings(_run_at(self._characters, self._character_starts, piece, position))
 
     def _unseen_spans(
         self, piece: Piece, unseen: list[tuple[int, int, bytes]], ends: list[int]

@@ -10,8 +10,9 @@ from zipfile import ZipFile
 from lxml import etree
 
 from .archive import Element
+from .exponents import raised
 from .formats import extract
-from .grid import row_text, sheet_sections
+from .grid import row_text, sheet_sections, table_row
 from .model import Document, Limits, Section
 from .number_formats import display_for
 from .outline import Block, outline_sections
@@ -19,6 +20,7 @@ from .outline import Block, outline_sections
 _SHEET = "{urn:schemas-microsoft-com:office:spreadsheet}"
 _WORD = "{http://schemas.microsoft.com/office/word/2003/wordml}"
 _PACKAGE = "{http://schemas.microsoft.com/office/2006/xmlPackage}"
+_SUPERSCRIPT = f"{_WORD}rPr/{_WORD}vertAlign[@{_WORD}val='superscript']"
 _NAMED_FORMATS = {"Percent": "0.00%", "Fixed": "0.00", "Standard": "#,##0.00"}
 _HEAD_CHARACTERS = 8000
 _HEADING_STYLE = re.compile(r"heading ?(\d)", re.IGNORECASE)
@@ -39,7 +41,7 @@ def read(text: str, limits: Limits) -> Document | None:
     if root.tag == f"{_SHEET}Workbook":
         return Document(list(_sheets(root)))
     if root.tag == f"{_WORD}wordDocument":
-        return Document(outline_sections(map(_paragraph, root.iter(f"{_WORD}p"))))
+        return Document(outline_sections(_blocks(root)))
     if root.tag == f"{_PACKAGE}package":
         return extract(_packed(root), "package.docx", limits)
     return None
@@ -81,6 +83,17 @@ def _cell(data: Element, code: str) -> str:
     return text
 
 
+def _blocks(parent: Element) -> Iterator[Block]:
+    for element in parent:
+        cells = element.findall(f"{_WORD}tc") if element.tag == f"{_WORD}tr" else []
+        if len(cells) > 1:
+            yield table_row(" ".join(text for text, _ in _blocks(cell)) for cell in cells), 0
+            continue
+        if element.tag == f"{_WORD}p":
+            yield _paragraph(element)
+        yield from _blocks(element)
+
+
 def _paragraph(paragraph: Element) -> Block:
     # Paragraphs of text boxes and notes lie deeper, and come in their own turn.
     own = (
@@ -88,10 +101,13 @@ def _paragraph(paragraph: Element) -> Block:
         for each in paragraph.iter(f"{_WORD}t", f"{_WORD}tab", f"{_WORD}br")
         if next(each.iterancestors(f"{_WORD}p")) is paragraph
     )
-    text = "".join(each.text or " " for each in own).strip()
+    text = ""
+    for each in own:
+        is_raised = next(each.iterancestors()).find(_SUPERSCRIPT) is not None
+        text += raised(text, each.text or " ") if is_raised else each.text or " "
     style = paragraph.find(f"{_WORD}pPr/{_WORD}pStyle")
     heading = _HEADING_STYLE.match("" if style is None else style.get(f"{_WORD}val", ""))
-    return text, int(heading[1]) if heading else 0
+    return text.strip(), int(heading[1]) if heading else 0
 
 
 def _packed(package: Element) -> bytes:

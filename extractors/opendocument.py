@@ -1,5 +1,6 @@
 """What does an OpenDocument text, spreadsheet, presentation or drawing say, and where?"""
 
+import re
 from collections.abc import Iterator
 from itertools import groupby
 from typing import IO
@@ -52,6 +53,7 @@ def read(data: bytes, limits: Limits) -> Document:
     else:
         content = parse_xml(read_member(archive, "content.xml"))
         body = content.findall(f"{OFFICE}body/*/*")
+        reader.raised_styles = _raised_styles(content)
         if kind == "text":
             reader.paragraph_numbers = paragraph_numbers(content, styles)
             sections = _text(reader, body, masters)
@@ -68,6 +70,15 @@ def _kind(source: IO[bytes]) -> str:
     for _, element in etree.iterparse(source, ("start",), tag=kinds, resolve_entities=False):
         return etree.QName(element).localname
     raise Unreadable("unknown_type", "it is not a text, spreadsheet, presentation or drawing")
+
+
+def _raised_styles(content: Element) -> set[str | None]:
+    return {
+        style.get(STYLE + "name", "")
+        for style in content.iterfind(f"{OFFICE}automatic-styles/*")
+        for setting in style.iterchildren(STYLE + "text-properties")
+        if re.match("super|[1-9]", setting.get(STYLE + "text-position", ""))
+    }
 
 
 def _text(reader: TextReader, body: list[Element], masters: list[Element]) -> list[Section]:
@@ -97,16 +108,19 @@ def _pages(
     # Footers and the text of masters are given once, on the first page that shows them.
     unused_masters = {master.get(STYLE + "name"): master for master in masters}
     unused_margins = {item.get(PRESENTATION + "name"): item.text for item in body if not len(item)}
+    given: set[str] = set()  # each layout has a master of its own, with the same text
     sections = []
     for number, page in enumerate((item for item in body if item.tag == DRAW + "page"), 1):
         title = reader.lines(shape for shape in page if _role(shape) == "title")
         lines = title + reader.lines(shape for shape in page if _role(shape) != "title")
         master = unused_masters.pop(page.get(DRAW + "master-page-name"), ())
-        lines += reader.lines(s for s in master if _role(s) in (None, "header", "footer"))
+        shared = reader.lines(s for s in master if _role(s) in (None, "header", "footer"))
         for kind in ("header", "footer", "date-time"):
             name = page.get(f"{PRESENTATION}use-{kind}-name")
             if name and (margin := unused_margins.pop(name, None)):
-                lines.append(margin)
+                shared.append(margin)
+        lines += [line for line in dict.fromkeys(shared) if line not in given]
+        given.update(shared)
         notes = reader.lines(page.iterfind(f"{PRESENTATION}notes/*"))
         heading = " ".join(" ".join(title).split())
         for suffix, text in (

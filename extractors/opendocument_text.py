@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from zipfile import ZipFile
 
 from .archive import Element, parse_xml, read_member
+from .exponents import raised
 from .findings import EMBEDDED_OBJECTS, Findings, signed
 from .grid import table_row
 from .model import Limits
@@ -43,6 +44,7 @@ class TextReader:
         self.notes: list[tuple[str, str]] = []  # place and text
         self.chart_numbers = True
         self.paragraph_numbers: dict[Element, str] = {}
+        self.raised_styles: set[str | None] = set()
 
     def xml(self, name: str) -> Element | None:
         return parse_xml(read_member(self._archive, name)) if name in self._members else None
@@ -98,7 +100,9 @@ class TextReader:
             elif tag == TEXT + "note" or not str(tag).startswith(TEXT):
                 anchored += self.blocks([child])
             elif tag not in _NOT_SHOWN:
-                text += self._words(child, anchored)
+                words = self._words(child, anchored)
+                is_raised = child.get(TEXT + "style-name") in self.raised_styles
+                text += raised(text, words) if is_raised else words
             text += (child.tail or "").replace("\n", " ")
         return text
 

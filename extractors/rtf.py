@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from . import rtf_syntax as syntax
 from .code_pages import MACINTOSH, WESTERN, codec_for, paired
+from .exponents import raised
 from .findings import EMBEDDED_OBJECTS, margin_section, signed
 from .flow import Flow
 from .legacy_container import Properties, finished
@@ -89,6 +90,7 @@ class _State:
     is_deleted: bool = False
     level: int = 0
     depth: int = 0
+    is_raised: bool = False
 
     def copy(self) -> "_State":
         return _State(
@@ -99,6 +101,7 @@ class _State:
             self.is_deleted,
             self.level,
             self.depth,
+            self.is_raised,
         )
 
 
@@ -202,7 +205,8 @@ class _Reader:
     def _write(self, text: str) -> None:
         state = self._state
         if not state.is_hidden and not state.is_deleted:
-            state.story.words.append(text)
+            words = state.story.words
+            words.append(raised("".join(words[-9:]), text) if state.is_raised else text)
 
     def _setting(self, word: bytes, number: int) -> None:
         state = self._state
@@ -245,6 +249,9 @@ class _Reader:
             state.level = state.depth = 0
         elif word == b"plain":
             state.font, state.is_hidden, state.is_deleted = None, False, False
+            state.is_raised = False
+        elif word in (b"super", b"sub", b"nosupersub"):
+            state.is_raised = word == b"super"
         elif word == b"intbl":
             state.depth = max(state.depth, 1)
         elif word in (b"cell", b"nestcell"):

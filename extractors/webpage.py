@@ -3,6 +3,7 @@
 import re
 from base64 import b64decode
 from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
 from functools import partial
 from typing import Any, cast
 from urllib.parse import unquote
@@ -10,15 +11,20 @@ from urllib.parse import unquote
 from lxml import etree
 
 from .decoding import decode
+from .exponents import raised
+from .grid import table_row
 from .model import Document, Limits, Section
 from .outline import Outline
 from .pictures import SMALLEST_BYTES, picture
+from .webpage_counting import Columns, Numbering
 
-_UNSEEN = {"script", "style", "template", "title", "xml", "rp", "desc", "metadata", "annotation"}
+_UNSEEN = set("script style template title xml rp desc metadata annotation datalist".split())
+_NOT_DISPLAYED = re.compile(r"(?<![\w-])display\s*:\s*none", re.IGNORECASE)
+_LISTS = ("ol", "ul", "menu")
 _HEADINGS = {f"h{level}": level for level in range(1, 7)}
 _BLOCK_NAMES = """
     address article aside blockquote body br caption center dd details dialog div dl dt fieldset
-    figcaption figure footer form header hr legend li main nav ol p section summary ul
+    figcaption figure footer form header hr legend li main nav noscript ol p section summary ul
 """
 _BLOCKS = frozenset(_BLOCK_NAMES.split())
 # Set apart from their neighbours without starting a line. Any other tag may be inside a word.
@@ -62,6 +68,19 @@ def _parse(html: str, limits: Limits) -> Document:
     return Document(sections, " ".join(page.title.split()))
 
 
+def _is_hidden(tag: str, attributes: Mapping[str, str]) -> bool:
+    if tag in ("html", "body"):  # hidden only until a script has run
+        return False
+    is_marked = attributes.get("hidden", "until-found") != "until-found"
+    return is_marked or bool(_NOT_DISPLAYED.search(attributes.get("style", "")))
+
+
+@dataclass(slots=True)
+class _Choice:
+    is_selected: bool
+    text: str = ""
+
+
 class _Page:
     """Takes the parser's events and gathers them into lines, a table row being one line."""
 
@@ -70,38 +89,72 @@ class _Page:
         self.title = ""
         self.pictures: list[str] = []
         self._unseen: list[str] = []
-        self._open = dict.fromkeys(["pre", "svg", "td"], 0)
+        self._open = dict.fromkeys(["pre", "sup", "svg", "td"], 0)
         self._level = 0
         self._cells: list[str] = []
         self._pieces: list[str] = []
         self._length = 0
         self._after_link = False
+        self._tables = [Columns()]
+        self._lists: list[Numbering] = []
+        self._label = ""  # the number of a list item, until its text begins
+        self._choices: list[_Choice] | None = None
 
     def start(self, tag: str, attributes: Mapping[str, str]) -> None:
-        if tag in _UNSEEN:
+        if self._unseen or tag in _UNSEEN or (attributes and _is_hidden(tag, attributes)):
             # A drawing's title is a tooltip, and only the first title names the page.
             is_tooltip = tag == "title" and (self._open["svg"] or self.title)
             self._unseen.append("tooltip" if is_tooltip else tag)
-        elif not self._unseen:
-            self._boundary(tag, 1)
-            if tag == "input" and attributes.get("type", "").lower() not in _VALUE_NOT_SHOWN:
-                self.data(attributes.get("value", ""))
-            elif tag == "img" and (held := _HELD_PICTURE.match(attributes.get("src", ""))):
-                self.pictures.append(held.string[held.end() :])
+            return
+        self._boundary(tag, 1)
+        if tag in ("td", "th"):
+            self._cells += [""] * self._tables[-1].skipped_before(attributes)
+        elif tag == "tr":
+            self._tables[-1].begin_row()
+        elif tag == "table":
+            self._tables.append(Columns())
+        elif tag in _LISTS:
+            self._lists.append(Numbering(tag, attributes))
+        elif tag == "li" and self._lists:
+            self._label = self._lists[-1].label(attributes)
+        elif tag == "select" and not {"multiple", "size"} & attributes.keys():
+            self._choices = []
+        elif tag == "option" and self._choices is not None:
+            self._choices.append(_Choice("selected" in attributes))
+        elif tag == "input" and attributes.get("type", "").lower() not in _VALUE_NOT_SHOWN:
+            self.data(attributes.get("value", ""))
+        elif tag == "img" and (held := _HELD_PICTURE.match(attributes.get("src", ""))):
+            self.pictures.append(held.string[held.end() :])
 
     def end(self, tag: str) -> None:
-        if not self._unseen:
-            self._boundary(tag, -1)
-        elif tag in _UNSEEN:
+        if self._unseen:
             self._unseen.pop()
+            return
+        if tag == "select":
+            choices, self._choices = self._choices, None
+            if choices:  # a closed list shows the chosen one, or else its first
+                self.data(max(choices, key=lambda choice: choice.is_selected).text)
+        elif tag == "table" and len(self._tables) > 1:
+            self._tables.pop()
+        elif tag in _LISTS:
+            del self._lists[-1:]
+        elif tag == "li":
+            self._label = ""
+        self._boundary(tag, -1)
 
     def data(self, text: str) -> None:
-        if not self._unseen:
+        if self._unseen:
+            self.title += text if self._unseen == ["title"] else ""
+        elif self._choices:
+            self._choices[-1].text += text
+        else:
+            if self._open["sup"]:
+                text = raised("".join(self._pieces[-9:]), text)
+            if self._label and text.strip():
+                text, self._label = self._label + text, ""
             self._pieces.append(text)
             self._length += len(text.strip())
             self._after_link = False
-        elif self._unseen == ["title"]:
-            self.title += text
 
     def close(self) -> None:
         self._end_line()
@@ -115,7 +168,7 @@ class _Page:
             else:
                 self._pieces.append(" ")
         elif tag in ("td", "th"):
-            self._end_cell()
+            self._end_cell(even_if_empty=step < 0)
             self._open["td"] += step
         elif tag in _HEADINGS:
             self._end_line()
@@ -126,19 +179,20 @@ class _Page:
             self._pieces.append(" ")  # a menu's links are spaced by its style sheet alone
         if tag == "a":
             self._after_link = step < 0
-        if tag in ("pre", "svg"):
+        if tag in ("pre", "sup", "svg"):
             self._open[tag] += step
 
-    def _end_cell(self) -> None:
-        if self._length:
-            text = "".join(self._pieces).replace("\xad", "").replace("\u200b", "")
-            if text.strip():
-                self._cells.append(text.rstrip() if self._open["pre"] else " ".join(text.split()))
+    def _end_cell(self, even_if_empty: bool = False) -> None:
+        text = "".join(self._pieces).replace("\xad", "").replace("\u200b", "")
+        if even_if_empty or text.strip():
+            self._cells.append(text.rstrip() if self._open["pre"] else " ".join(text.split()))
         self._pieces, self._length = [], 0
 
     def _end_line(self) -> None:
         self._end_cell()
-        line, self._cells = " | ".join(self._cells), []
+        cells, self._cells = self._cells, []
+        # Text by itself keeps the line breaks that it had as preformatted text.
+        line = table_row(cells) if sum(map(bool, cells)) > 1 else "".join(cells)
         if self._level and line:
             # Documentation sites end each heading with a link to itself.
             self.outline.heading(line.removesuffix("¶"), self._level)

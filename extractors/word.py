@@ -11,6 +11,7 @@ from docx.opc.constants import CONTENT_TYPE
 from .archive import Element
 from .charts import MATH, MATH_TEXT, A, paragraph_text
 from .drawings import ALTERNATIVES, GRAPHICS, graphic_lines
+from .exponents import raised
 from .findings import margin_section, signed
 from .formats import extension_of, extract
 from .grid import table_row
@@ -23,6 +24,7 @@ _VML = "{urn:schemas-microsoft-com:vml}"
 _OBJECT = "{urn:schemas-microsoft-com:office:office}OLEObject"
 _PARAGRAPH, _RUN, _TEXT, _ROW, _CELL = (W + name for name in ("p", "r", "t", "tr", "tc"))
 _PARAGRAPH_FORMAT, _RUN_FORMAT, _HIDDEN = W + "pPr", W + "rPr", W + "vanish"
+_POSITION = W + "vertAlign"
 _CHARACTERS = {
     W + "tab": "\t",
     W + "ptab": "\t",
@@ -102,17 +104,21 @@ class _Story:
 
     def _walk(self, elements: Iterable[Element], words: list[str], blocks: list[Block]) -> None:
         """Add to the current paragraph's `words`, and to the `blocks` that will follow it."""
+        is_raised = False
         for element in elements:
             tag = element.tag
             if tag in (_TEXT, MATH_TEXT):
                 if not any(self._fields):
-                    words.append(element.text or "")
+                    text = element.text or ""
+                    words.append(raised("".join(words[-9:]), text) if is_raised else text)
             elif tag == _RUN:
                 self._walk(element, words, blocks)
             elif tag == _RUN_FORMAT:
-                hidden = next(element.iterchildren(_HIDDEN), None)
-                if hidden is not None and _hides_its_run(hidden, element):
-                    return
+                for setting in element.iterchildren(_HIDDEN, _POSITION):
+                    if setting.tag == _POSITION:
+                        is_raised = setting.get(VAL) == "superscript"
+                    elif _hides_its_run(setting, element):
+                        return
             elif tag == _PARAGRAPH:
                 blocks += self._paragraph(element)
             elif tag in _NOT_SHOWN:

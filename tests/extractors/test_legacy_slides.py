@@ -45,6 +45,17 @@ def test_a_table_row_is_one_line():
     assert places(file, "a.ppt") == [("slide 1", "Item | Price\nTea | 4")]
 
 
+def test_an_empty_cell_keeps_the_others_in_their_columns():
+    table = shape(record(0xF122, pack("<HI", 0x39F, 1), instance=1))
+    cells = [
+        text_box(text, record(0xF00F, pack("<2i8x", left, top)))
+        for top, row in enumerate((["Item", "Out", "In"], ["Pay", "", "9"]))
+        for left, text in enumerate(row)
+    ]
+    file = ppt({2: slide(group(table, *cells))})
+    assert places(file, "a.ppt") == [("slide 1", "Item | Out | In\nPay | | 9")]
+
+
 def test_notes_and_comments_have_places_of_their_own():
     comment = record(12000, string("Ann", 0), string("Why?", 1))
     tags = record(5000, record(5002, record(5003, comment)))

@@ -128,3 +128,8 @@ def test_an_embedded_object_is_a_gap():
 def test_a_password_is_reported():
     with pytest.raises(Unreadable, match="encrypted"):
         read(doc("Secret\r", flags=0x100), "a.doc")
+
+
+def test_an_exponent_is_marked():
+    file = doc("10", run("12", pack("<HB", 0x2A48, 1)), " of 345\r")
+    assert places(file, "a.doc")[0][1] == "10^12 of 345"

@@ -34,3 +34,10 @@ def test_a_flat_package_is_read_as_the_document_it_holds():
         <document xmlns="{open_xml}/wordprocessingml/2006/main"><body>
         <p><r><t>Overdue</t></r></p></body></document></k:xmlData></k:part></k:package>"""
     assert places(data.encode(), "a.xml") == [("", "Overdue")]
+
+
+def test_a_word_2003_table_keeps_its_empty_cells():
+    cells = "".join(f"<tc><p><r><t>{text}</t></r></p></tc>" for text in ("Pay", "", "9"))
+    space = "http://schemas.microsoft.com/office/word/2003/wordml"
+    text = f'<wordDocument xmlns="{space}"><body><tbl><tr>{cells}</tr></tbl></body></wordDocument>'
+    assert places(text.replace("<t></t>", "").encode(), "a.xml")[0][1] == "Pay | | 9"

@@ -121,3 +121,22 @@ def test_a_picture_is_offered_for_ocr_once():
     shown = '<text:p><draw:image xlink:href="Pictures/a.png"/></text:p>'
     data = opendocument("text", shown * 2, members={"Pictures/a.png": bytes(2000)})
     assert [(s.where, len(s.pictures)) for s in read(data, "a.odt").sections] == [("picture 1", 1)]
+
+
+def test_text_that_several_masters_share_comes_once():
+    shape = "<draw:frame><text:p>Acme</text:p></draw:frame>"
+    masters = "".join(
+        f'<style:master-page style:name="{n}">{shape}</style:master-page>' for n in "ab"
+    )
+    body = "".join(f'<draw:page draw:master-page-name="{n}">{frame(n)}</draw:page>' for n in "ab")
+    assert places(opendocument("presentation", body, masters), "a.odp") == [
+        ("slide 1", "a\nAcme"),
+        ("slide 2", "b"),
+    ]
+
+
+def test_an_exponent_is_marked():
+    style = '<style:text-properties style:text-position="super 58%"/>'
+    automatic = f'<style:style style:name="T">{style}</style:style>'
+    body = '<text:p>10<text:span text:style-name="T">6</text:span></text:p>'
+    assert places(opendocument("text", body, automatic=automatic), "a.odt")[0][1] == "10^6"

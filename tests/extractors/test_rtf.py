@@ -17,6 +17,7 @@ def rtf(body):
         ("^deff1{^fonttbl^f1^fcharset128 A;}^'93^'fa\r\n^'96^{^'95^^^'83A", "日本表ア"),
         ("{^fonttbl{^f1^fcharset2 Symbol;}{^f2^fcharset2 Wingdings;}}5{^f1 m}m{^f2 J}", "5μm"),
         ("^u8364?5 {^uc2^u26085^'93^'fa}^u-10179?^u-8704?{^uc0^u233 t}", "€5 日😀ét"),
+        ("10{^super 6} m^super 2^nosupersub  15", "10^6 m2 15"),
         ("{^upr{old}{^*^ud{new}}}", "new"),
         ("pay {^deleted ten}{^revised five}^v  secret^v0 .", "pay five."),
         ('{^field{^*^fldinst HYPERLINK "x"}{^fldrslt link}}{^*^unknown no}{^xe no}', "link"),

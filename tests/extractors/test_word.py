@@ -178,3 +178,9 @@ def test_an_embedded_workbook_is_read():
 )
 def test_only_a_real_title_is_kept(stored, title):
     assert read(docx(paragraph("x"), title=stored), "a.docx").title == title
+
+
+def test_an_exponent_is_marked_once():
+    up = '<w:r><w:rPr><w:vertAlign w:val="superscript"/></w:rPr><w:t>{}</w:t></w:r>'.format
+    after = up("-") + up(1) + up(2) + run(" on the 1") + up("st")
+    assert text_of(paragraph("10", after=after)) == "10^-12 on the 1st"
