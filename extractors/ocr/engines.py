@@ -13,6 +13,7 @@ from typing import Any
 from PIL.Image import Image
 
 from .lines import Line, in_reading_order
+from .retouch import levelled
 
 Engine = Callable[[Image], list[Line]]
 
@@ -77,7 +78,7 @@ def _read_with_tesseract(program: str, image: Image) -> list[Line]:
     if max(image.size) < 1400:  # it wants letters some twenty pixels high
         image = image.resize((image.width * 2, image.height * 2))
     picture = io.BytesIO()
-    image.save(picture, "PPM")
+    levelled(image).save(picture, "PPM")
     arguments = ["stdin", "stdout", "-l", _languages(program), "-c", "tessedit_create_tsv=1"]
     table = _run(program, arguments, picture.getvalue())
     words = [row for line in table.splitlines()[1:] if len(row := line.split("\t")) == 12]

@@ -4,16 +4,54 @@ Print is many thin, sharp strokes on a plain ground. Foliage has the strokes and
 sky has the ground and no strokes.
 """
 
+from bisect import bisect
+from itertools import accumulate
+from typing import NamedTuple
+
 from PIL import Image, ImageChops, ImageFilter
 
 _TILE = 16
+_ROOM = (-3, -3, 3, 3)  # in tiles
+_FAINTEST = 20
 # Small print shows at the largest size, a headline at the smallest.
 _SIDES = (125, 250, 500, 1000, 2000)
+# How far ink stands out, and how far its ground may vary. Faded print needs the plainer ground.
+_CONTRASTS = ((40, 12), (_FAINTEST, 4))
 
 
-def may_hold_text(grey: Image.Image) -> bool:
-    sides = sorted({min(side, max(grey.size)) for side in _SIDES})
-    return any(_has_print(_shrunk(grey, side)) for side in sides)
+class Print(NamedTuple):
+    box: tuple[int, int, int, int]  # around all of it, with room to spare
+    ink: int  # how far it stands out from its ground, out of 255
+
+
+def print_in(grey: Image.Image) -> Print | None:
+    boxes, ink = [], 0
+    for side in sorted({min(side, max(grey.size)) for side in _SIDES}):
+        small = _shrunk(grey, side)
+        contrast = against_ground(small, 4)
+        found = (_print_tiles(contrast, *each) for each in _CONTRASTS)
+        if (tiles := next(filter(None, found), None)) and (box := tiles.getbbox()):
+            scale = _TILE * max(grey.size) / side
+            boxes.append([round(scale * (a + b)) for a, b in zip(box, _ROOM, strict=True)])
+            # The last look is the sharpest.
+            ink = _strength(contrast.histogram(tiles.resize(small.size, Image.Resampling.NEAREST)))
+    if not boxes:
+        return None
+    lefts, tops, rights, bottoms = zip(*boxes, strict=True)
+    right, bottom = min(max(rights), grey.width), min(max(bottoms), grey.height)
+    return Print((max(min(lefts), 0), max(min(tops), 0), right, bottom), ink)
+
+
+def against_ground(grey: Image.Image, stroke: int) -> Image.Image:
+    """How much each pixel differs from its surroundings, for marks up to twice `stroke` wide."""
+    ground = grey.reduce(stroke).filter(ImageFilter.MedianFilter(5))
+    return ImageChops.difference(grey, ground.resize(grey.size, Image.Resampling.BILINEAR))
+
+
+def _strength(histogram: list[int]) -> int:
+    """The contrast that a fifth of the ink reaches."""
+    totals = list(accumulate(histogram[_FAINTEST:]))
+    return _FAINTEST + bisect(totals, 0.8 * totals[-1])
 
 
 def _shrunk(grey: Image.Image, side: int) -> Image.Image:
@@ -22,11 +60,9 @@ def _shrunk(grey: Image.Image, side: int) -> Image.Image:
     return grey.resize(size, Image.Resampling.BOX)
 
 
-def _has_print(grey: Image.Image) -> bool:
-    ground = grey.reduce(4).filter(ImageFilter.MedianFilter(5))
-    contrast = ImageChops.difference(grey, ground.resize(grey.size, Image.Resampling.BILINEAR))
-    ink = _where(contrast, 40, 255)
-    tiles = _tiles_with(_where(contrast, 0, 12), share=0.62)
+def _print_tiles(contrast: Image.Image, least_ink: int, grain: int) -> Image.Image | None:
+    ink = _where(contrast, least_ink, 255)
+    tiles = _tiles_with(_where(contrast, 0, grain), share=0.62)
     # Letters have edges both ways. A horizon or a mast has them one way only.
     for step in ((1, 0), (0, 1)):
         edges = ImageChops.difference(ink, ImageChops.offset(ink, *step))
@@ -34,7 +70,7 @@ def _has_print(grey: Image.Image) -> bool:
     # A line of print is several such tiles in a row, whichever way up the picture is.
     turned = tiles.transpose(Image.Transpose.TRANSPOSE)
     rows = (each.crop((0, 0, each.width + 1, each.height)).tobytes() for each in (tiles, turned))
-    return any(b"\xff" * 4 in each for each in rows)
+    return tiles if any(b"\xff" * 4 in each for each in rows) else None
 
 
 def _tiles_with(mask: Image.Image, share: float) -> Image.Image:

@@ -51,7 +51,7 @@ def _read(boxes: list[Box]) -> list[Line]:
         sides = [
             [box for box in band if (box.left < (gutter or 0)) is left] for left in (True, False)
         ]
-        if taken > 2 and gutter is not None and all(map(_is_prose, sides)):
+        if taken > 2 and gutter is not None and _are_prose(sides):
             lines += _read(sides[0]) + _read(sides[1])
         else:
             lines += map(_joined, rows[:taken])
@@ -82,8 +82,16 @@ def _gutter(boxes: list[Box]) -> float | None:
     return max(gaps)[1] if gaps else None
 
 
-def _is_prose(boxes: list[Box]) -> bool:
-    return len(boxes) > 1 and median(len(box.line.text) for box in boxes) >= _PROSE_CHARACTERS
+def _are_prose(sides: list[list[Box]]) -> bool:
+    columns = [[box.line.text for box in side] for side in sides]
+    are_long = all(len(c) > 1 and median(map(len, c)) >= _PROSE_CHARACTERS for c in columns)
+    # Every row of a table has a cell on each side.
+    return are_long and (len(columns[0]) != len(columns[1]) or any(map(runs_on, columns)))
+
+
+def runs_on(lines: list[str]) -> bool:
+    """Whether sentences go on from line to line. A table's cells each begin afresh."""
+    return sum(line[0].isupper() or line[0].isdigit() for line in lines) < 0.75 * len(lines)
 
 
 def _joined(row: list[Box]) -> Line:

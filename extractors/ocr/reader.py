@@ -5,15 +5,17 @@ from collections.abc import Callable
 
 from PIL import Image, ImageOps
 
+from ..hyphens import marked, rejoin_hyphens
 from ..model import Picture, Unreadable
 from .engines import Engine
-from .glance import may_hold_text
+from .glance import print_in
 from .lines import Line
+from .retouch import brightened
 
 _LONGEST_SIDE = 3000
 # In pixels. Anything smaller is an icon.
 _SMALLEST_SIDE, _SMALLEST_AREA = 16, 130 * 130 // 2
-_SURE = 0.75
+_SURE, _CERTAIN = 0.75, 0.93
 _WORTH_KEEPING = 0.4
 _TURNS = (Image.Transpose.ROTATE_90, Image.Transpose.ROTATE_270, Image.Transpose.ROTATE_180)
 
@@ -23,17 +25,22 @@ def text_of(picture: Picture, engine: Callable[[], Engine]) -> str:
     grey = _grey(picture)
     if min(grey.size) < _SMALLEST_SIDE or grey.width * grey.height < _SMALLEST_AREA:
         return ""
-    if not (picture.is_scan or may_hold_text(grey)):
+    found = print_in(grey)
+    if not (picture.is_scan or found):
         return ""
     # Engines shrink what they are given, and a long screenshot would become illegible.
-    lines = [line for strip in _strips(grey) for line in _upright_lines(strip, engine())]
-    # A photograph of leaves gives a stray letter or two, even confidently.
-    if not re.search(r"\w{3}|[^\W\x00-\u2e7f]{2}", " ".join(_texts(lines, _SURE))) or (
-        _length(lines, _SURE) < (3 if picture.is_scan else 8)
-    ):
+    strips = _strips(brightened(grey, found) if found else grey)
+    lines = [line for strip in strips for line in _upright_lines(strip, engine())]
+    if not _is_text(lines, picture.is_scan):
         return ""
-    text = "\n".join(_texts(lines, _WORTH_KEEPING))
-    return re.sub(r"(?<=[a-z]{2})-\n(?=[a-z]{2})", "", text)
+    return rejoin_hyphens([marked("\n".join(_texts(lines, _WORTH_KEEPING)))])[0]
+
+
+def _is_text(lines: list[Line], is_scan: bool) -> bool:
+    """A photograph of leaves gives a stray letter or two, even confidently."""
+    has_word = re.search(r"\w{3}|[^\W\x00-\u2e7f]{2}", " ".join(_texts(lines, _SURE)))
+    is_enough = _length(lines, _SURE) >= (3 if is_scan else 8) or _length(lines, _CERTAIN) >= 4
+    return bool(has_word) and is_enough
 
 
 def _grey(picture: Picture) -> Image.Image:
@@ -43,16 +50,26 @@ def _grey(picture: Picture) -> Image.Image:
         image.draft("L", (_fitted(image)[0] * 2 // 3, _fitted(image)[1] * 2 // 3))
         ImageOps.exif_transpose(image, in_place=True)
         if image.has_transparency_data:
-            image = Image.alpha_composite(
-                Image.new("RGBA", image.size, "white"), image.convert("RGBA")
-            )
+            image = _flattened(image)
         elif image.mode.startswith("I;16"):
             image = image.point(lambda value: value / 256)
-        return image.convert("L").resize(_fitted(image), Image.Resampling.BOX)
+        image = image if image.mode == "L" else image.convert("L")
+        return image.resize(_fitted(image), Image.Resampling.BOX)
     except (Unreadable, ImportError, MemoryError):
         raise
     except Exception as error:
         raise Unreadable("damaged", type(error).__name__) from error
+
+
+def _flattened(image: Image.Image) -> Image.Image:
+    """Laid on a ground that shows it. Only in grey: a poster in colour takes a gigabyte a copy."""
+    image = image if image.mode in ("RGBA", "LA") else image.convert("RGBA")
+    grey, opacity = image.convert("L"), image.getchannel("A")
+    shades = grey.histogram(opacity)
+    is_light = sum(shades[:160]) < 0.02 * sum(shades)
+    ground = Image.new("L", image.size, 0 if is_light else 255)
+    ground.paste(grey, mask=opacity)
+    return ground
 
 
 def _fitted(image: Image.Image) -> tuple[int, int]:
