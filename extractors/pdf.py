@@ -3,26 +3,27 @@
 PDFium is not thread-safe: call `read` from one thread at a time.
 """
 
+import hashlib
 from contextlib import closing
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import groupby
 
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
+from .hyphens import rejoin_hyphens
 from .members import attach
 from .model import Document, Limits, Picture, Section, Unreadable
 from .pdf_extras import attachments_of, created_of, notes_of, pinned_to, title_of
-from .pdf_pictures import PdfPictures, is_scan
-from .pdf_text import layer_text, rejoin_hyphens, sound_part, tidy
-
-# A scanner's stamp or a page number is shorter than this, and does not make a scan a typed page.
-_STAMP_CHARACTERS = 100
+from .pdf_pictures import PdfPictures
+from .pdf_text import layer_text, sound_part, tidy
 
 
 @dataclass(slots=True)
 class _Page:
     text: str = ""
+    notes: str = ""
     pictures: tuple[Picture, ...] = ()
     is_damaged: bool = False
     attachments: list[pdfium.PdfAttachment] = field(default_factory=list)
@@ -44,27 +45,33 @@ def read(data: bytes, limits: Limits) -> Document:
         document.title, document.created = title_of(pdf), created_of(pdf)
         document.gaps += ["the contents of an XFA form"] if is_xfa else []
         files = [*attachments_of(pdf), *(each for page in pages for each in page.attachments)]
-        for name, file in {each.get_name(): each for each in files}.items():
-            _attach(document, name, file, limits)
+        _attach(document, files, limits)
     return document
 
 
-def _attach(document: Document, name: str, file: pdfium.PdfAttachment, limits: Limits) -> None:
-    try:
-        data = bytes(file.get_data())
-    except pdfium.PdfiumError:
-        document.gaps.append(f"attachment {name} (damaged)")
-    else:
-        attach(document, name, len(data), lambda: data, limits)
+def _attach(document: Document, files: list[pdfium.PdfAttachment], limits: Limits) -> None:
+    seen = set()  # one file may be both listed and pinned to a page
+    for file in files:
+        name = file.get_name()
+        try:
+            data = bytes(file.get_data())
+        except pdfium.PdfiumError:
+            document.gaps.append(f"attachment {name} (damaged)")
+            continue
+        if (key := (name, hashlib.sha256(data).digest())) not in seen:
+            seen.add(key)
+            attach(document, name, len(data), partial(bytes, data), limits)
 
 
 def _document(pages: list[_Page]) -> Document:
     texts = rejoin_hyphens([page.text for page in pages])
-    sections = [
-        Section(text, f"page {number}", pictures=page.pictures)
-        for number, (page, text) in enumerate(zip(pages, texts, strict=True), 1)
-        if text or page.pictures
-    ]
+    sections = []
+    for number, (page, text) in enumerate(zip(pages, texts, strict=True), 1):
+        if any(picture.replaces_text for picture in page.pictures):
+            parts = [(text, page.pictures), (page.notes, ())]
+        else:
+            parts = [("\n".join(filter(None, [text, page.notes])), page.pictures)]
+        sections += [Section(a, f"page {number}", pictures=b) for a, b in parts if a or b]
     damaged = [number for number, page in enumerate(pages, 1) if page.is_damaged]
     if not sections and (damaged or not pages):
         raise Unreadable("damaged", "no page could be read")
@@ -94,13 +101,13 @@ def _pages(pdf: pdfium.PdfDocument, data: bytes) -> list[_Page]:
 
 
 def _page(page: pdfium.PdfPage, index: int, pictures: PdfPictures) -> _Page:
-    text, is_garbled = sound_part(layer_text(page))
-    if is_garbled or (len(text) < _STAMP_CHARACTERS and is_scan(page, stamped=bool(text))):
-        shown = [pictures.whole(index)]
-    else:
-        shown = list(pictures.insets(page, index))
-    lines = [text, *map(tidy, notes_of(page, page.pdf.formenv))]
-    return _Page("\n".join(filter(None, lines)), tuple(shown), attachments=pinned_to(page))
+    with closing(page.get_textpage()) as layer:
+        text, is_garbled = sound_part(layer_text(layer))
+        shown = (
+            [pictures.whole(index)] if is_garbled else pictures.on_page(page, index, layer, text)
+        )
+    notes = "\n".join(filter(None, map(tidy, notes_of(page, page.pdf.formenv))))
+    return _Page(text, notes, tuple(shown), attachments=pinned_to(page))
 
 
 def _second_opinion(data: bytes, only: set[int] | None = None) -> dict[int, _Page]:

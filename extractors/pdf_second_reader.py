@@ -9,8 +9,8 @@ from pdfminer.pdfdocument import PDFEncryptionError
 from pdfminer.pdfinterp import PDFPageInterpreter, PDFResourceManager
 from pdfminer.pdfpage import PDFPage
 
+from .hyphens import marked
 from .model import Unreadable
-from .pdf_text import LINE_END_HYPHEN
 
 
 def page_texts(data: bytes, only: set[int] | None = None) -> dict[int, str]:
@@ -30,7 +30,7 @@ def page_texts(data: bytes, only: set[int] | None = None) -> dict[int, str]:
                 text = _text_of(device.get_result())
             except Exception:  # noqa: BLE001
                 text = ""
-            texts[index] = re.sub(r"(?<=\w)-\n(?=\w)", LINE_END_HYPHEN, text).strip()
+            texts[index] = marked(text).strip()
     except PDFEncryptionError as error:
         raise Unreadable("encrypted") from error
     except Exception:  # noqa: BLE001

@@ -5,15 +5,16 @@ import math
 import re
 import unicodedata
 from collections import defaultdict
-from contextlib import closing
 
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
+from .hyphens import LINE_END_HYPHEN
+from .pdf_order import as_read
+
 # An overprint lies closer to its original than this; the two l's of a small "ll" do not.
 _SAME_PLACE_POINTS = 0.8
 
-LINE_END_HYPHEN = "\ufffe"
 _NOT_A_CHARACTER = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ue000-\uf8ff\uffff]")
 _LIGATURE = re.compile("[\u2f00-\u2fdf\ufb00-\ufdff\ufe70-\ufefc]+")  # and other glyph variants
 _RIGHT_TO_LEFT = re.compile("[\u05d0-\u05ea\u0621-\u064a]")
@@ -23,23 +24,36 @@ _VOWELS = b"aeiouyAEIOUY"
 _CONSONANTS = b"bcdfghjklmnpqrstvwxzBCDFGHJKLMNPQRSTVWXZ"
 _ODD_SIGNS = b'!"#&*<>?@[\\]^`{}~'
 _CHARACTERS_SAMPLED = 16
+# What poor OCR writes and no language does: l for 1 and O for 0 or the reverse, vv for w, a
+# capital I that ends a small word, and specks taken for punctuation.
+_MISREADING = re.compile(
+    r"[a-z][01][a-z]|\b[lI][\d,]\d*\w?\b|\d[OlI][\d.,O]|\b[^\W\daeiou]?vv|[a-z]{3}I\b"
+    r"|(?<!\S)(?!\.+(?!\S))[.,'`~^\\;]{2,}(?!\S)|(?<!\S)[,'`~^\\](?!\S)|[a-z][~^\\|][a-z]"
+)
+_CHARACTERS_PER_MISREADING = 60
 
 
-def layer_text(page: pdfium.PdfPage) -> str:
+def layer_text(layer: pdfium.PdfTextPage) -> str:
     """The page's text, with a replacement character for each glyph whose meaning is unknown."""
-    with closing(page.get_textpage()) as layer:
-        text: str = layer.get_text_range()
-        right_to_left = _RIGHT_TO_LEFT.search(text)
-        if is_gibberish(text) and _is_unmapped(layer):
-            return "\ufffd" * len(text)
-        if right_to_left or _is_overprinted(text, layer):
-            text = _text_by_position(layer)
-        elif LINE_END_HYPHEN in text:
-            text = _mark_lost_glyphs(text, layer)
-    if right_to_left:
-        # Where the direction changes, PDFium misplaces the space; a vowel mark comes too early.
-        text = re.sub(f"(?<=[A-Za-z])(?={_RIGHT_TO_LEFT.pattern})", " ", text)
-        text = re.sub(r" ([\u064b-\u0652]+)(\w)", r"\2\1", text)
+    text: str = layer.get_text_range()
+    if is_gibberish(text) and _is_unmapped(layer):
+        return "\ufffd" * len(text)
+    if _RIGHT_TO_LEFT.search(text):
+        return _mend_directions(_text_by_position(layer))
+    if _is_overprinted(text, layer):
+        return _text_by_position(layer)
+    return as_read(_mark_lost_glyphs(text, layer), layer)
+
+
+def _mend_directions(text: str) -> str:
+    # Where the direction changes, PDFium misplaces spaces and commas; a vowel mark comes too early.
+    text = re.sub(f"(?<=[A-Za-z])(?={_RIGHT_TO_LEFT.pattern})", " ", text)
+    text = re.sub(rf"(?<={_RIGHT_TO_LEFT.pattern} ),(\d+)(?= )", r"\1,", text)
+    text = re.sub(r" ([\u064b-\u0652]+)(\w)", r"\2\1", text)
+    # It mirrors brackets, though some programs have already done so.
+    for opening, closing in ("()", "[]"):
+        backwards = rf"(?<!\S)\{closing}(?=\w)([^\{opening}\{closing}]+)(?<=\S)\{opening}(?!\w)"
+        text = re.sub(backwards, rf"{opening}\1{closing}", text)
     return text
 
 
@@ -63,6 +77,11 @@ def is_gibberish(text: str) -> bool:
     return (mostly_letters and vowels < 0.22 * consonants) or signs > max(10, 0.15 * len(text))
 
 
+def is_misread(text: str) -> bool:
+    """Whether the text that a scanner hid behind its picture is too poor to be trusted."""
+    return len(_MISREADING.findall(text)) > max(3, len(text) / _CHARACTERS_PER_MISREADING)
+
+
 def _is_unmapped(layer: pdfium.PdfTextPage) -> bool:
     count = layer.count_chars()
     sampled = range(0, count, count // _CHARACTERS_SAMPLED + 1)
@@ -73,30 +92,6 @@ def tidy(text: str) -> str:
     text = _LIGATURE.sub(lambda found: unicodedata.normalize("NFKC", found[0]), text)
     text = re.sub(r"\xad\s*", "", _NOT_A_CHARACTER.sub(" ", text))
     return "\n".join(filter(None, map(str.strip, text.splitlines())))
-
-
-def rejoin_hyphens(texts: list[str]) -> list[str]:
-    """Mend words split at a line's end. "INV-4471" and "sub-let" keep the hyphen they came with."""
-    if not any(LINE_END_HYPHEN in text for text in texts):
-        return texts
-    words = (word for text in texts for word in text.lower().split() if "-" in word)
-    compounds = {pair for word in words for pair in re.findall(r"\b(\w+)-(?=(\w+))", word)}
-
-    def rejoin(text: str) -> str:
-        first, *rest = text.split(LINE_END_HYPHEN)
-        parts = [first]
-        for part in rest:
-            before = re.split(r"\W", parts[-1][-30:])[-1]
-            after = re.split(r"\W", part[:30])[0]
-            own_hyphen = (
-                not (before[-1:] + after[:1]).isalpha()
-                or (before[-1:].islower() and after[:1].isupper())
-                or (before.lower(), after.lower()) in compounds
-            )
-            parts += ["-" if own_hyphen else "", part]
-        return "".join(parts)
-
-    return [rejoin(text) for text in texts]
 
 
 def _mark_lost_glyphs(text: str, layer: pdfium.PdfTextPage) -> str:

@@ -1,15 +1,17 @@
 import hashlib
+import random
 
 import pypdfium2
 import pytest
 from hermes_recall.extractors import pdf
 from hermes_recall.extractors.model import Limits, Section, Unreadable
-from hermes_recall.extractors.pdf_text import is_gibberish
+from hermes_recall.extractors.pdf_text import is_gibberish, is_misread
 from pdfminer.arcfour import Arcfour
 from pdfminer.pdfdocument import PDFStandardSecurityHandler
 from simple_pdf import assemble, page_objects, pdf_bytes, stream, text_commands
 
 PICTURE = b"q 595 0 0 842 0 0 cm BI /W 1 /H 1 /CS /G /BPC 8 ID \x80 EI Q\n"
+COMPOUNDS = "opt-out on-site pre-paid check-in year-end"
 OUTLINES = b"".join(b"%d 9 m %d 20 l 9 30 l f\n" % (x, x) for x in range(100))
 
 
@@ -72,6 +74,11 @@ def test_each_page_is_cited_by_number_and_a_blank_one_is_no_gap():
         ("see INV-\n4471", "see INV-4471"),
         ("the Anglo-\nFrench deal", "the Anglo-French deal"),
         ("to sub-let or not to sub-\nlet", "to sub-let or not to sub-let"),
+        ("a self-\nemployed, self-\nish part-\nner", "a self-employed, selfish partner"),
+        ("by e-\nmail, full-\ntime", "by e-mail, full-time"),
+        ("halftime or half-\ntime", "halftime or halftime"),
+        (f"{COMPOUNDS} break-\neven", f"{COMPOUNDS} break-even"),
+        (f"{COMPOUNDS} pay-\nment", f"{COMPOUNDS} payment"),
     ],
 )
 def test_words_are_rejoined_across_lines(lines, text):
@@ -215,3 +222,108 @@ def test_a_page_that_neither_can_read_is_a_gap():
 
 def test_a_file_that_neither_can_read_is_damaged():
     assert reason(b"%PDF-1.4\nnothing more") == "damaged"
+
+
+def at(x, y, text, mode=0):
+    return b"BT /F1 11 Tf %d Tr %d %d Td (%b) Tj ET\n" % (mode, x, y, text.encode())
+
+
+def column(x, lines, mode=0):
+    return [at(x, 700 - 14 * number, line, mode) for number, line in enumerate(lines)]
+
+
+def with_image(*contents, seed=1):
+    """Pages on which /I is one image of noise."""
+    objects = page_objects(list(contents))
+    named = b"/XObject << /I %d 0 R >> /Font <<" % (len(objects) + 1)
+    image = b"<< /Subtype /Image /Width 40 /Height 40 /ColorSpace /DeviceGray /BitsPerComponent 8"
+    pixels = stream(random.Random(seed).randbytes(1600)).replace(b"<<", image, 1)
+    return assemble([*(each.replace(b"/Font <<", named) for each in objects), pixels])
+
+
+def pictures(data):
+    return [picture for section in read(data).sections for picture in section.pictures]
+
+
+SCAN, FIGURE = b"q 595 0 0 842 0 0 cm /I Do Q ", b"q 200 0 0 90 50 650 cm /I Do Q "
+SOUND = ["The tenant shall pay a deposit of 1,450.00 pounds"] * 3
+POOR = ["l1ie tcnaut sliall pav l,45O.OO ,. tvvo rnonlhs iu advaucc"] * 3
+STAMPS = at(30, 825, "Case 1:24-cv-01234 Document 17-2 " * 2) + at(30, 12, "Envelope 3F2A " * 4)
+
+
+@pytest.mark.parametrize(
+    ("content", "kinds"),
+    [
+        ([SCAN, STAMPS], [(True, False)]),
+        ([SCAN, *column(60, SOUND)], [(False, False)]),
+        ([SCAN, *column(60, [SOUND[0] * 2] * 45)], []),
+        ([SCAN, STAMPS, *column(60, SOUND, mode=3)], []),
+        ([FIGURE, *column(60, SOUND, mode=3)], []),
+        ([SCAN, *column(60, POOR, mode=3)], [(True, True)]),
+        ([b"q 300 0 0 20 50 99 cm /I Do Q ", *column(60, SOUND)], [(False, False)]),
+    ],
+    ids="stamped captioned stationery searchable searchable-part misread pasted-line".split(),
+)
+def test_an_image_goes_to_ocr_unless_its_text_is_there(content, kinds):
+    found = pictures(with_image(b"".join(content)))
+    assert [(each.is_scan, each.replaces_text) for each in found] == kinds
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Objet : l'avis du 1er mai ; « 1 450,00 € » ! Il l'a signé ?",
+        "Die GmbH zahlt 10 kW, 1,5 l und 20 mA ... davvero ovvio",
+        "Договор аренды № 15 , подписан 3 марта 2025 г. в городе Москве и вступает в силу",
+        "租赁合同于2025年3月签订，押金为1,450元。",
+    ],
+)
+def test_a_good_hidden_layer_is_trusted_in_any_language(text):
+    assert not is_misread(f"{text}\n" * 20)
+
+
+def test_a_picture_is_known_by_its_content_and_drawn_without_the_text_over_it():
+    typed = b"".join(column(60, SOUND))
+    moved, cropped = FIGURE.replace(b"650", b"200"), b"q 50 650 99 90 re W n %b Q " % FIGURE
+    a, b, c = pictures(with_image(FIGURE + typed, moved + typed, cropped + typed))
+    assert a.identity() == b.identity() != c.identity()
+    assert a.load().histogram() == pytest.approx(b.load().histogram(), abs=300)
+    scans = [with_image(SCAN), with_image(b"", SCAN + STAMPS), with_image(SCAN, seed=2)]
+    first, resaved, other = (pictures(each)[0].identity() for each in scans)
+    assert first == resaved != other
+
+
+def test_columns_drawn_row_by_row_are_read_down_and_a_table_across():
+    def row_by_row(left, right):
+        rows = zip(column(50, left), column(320, right), strict=True)
+        return texts(drawn(b"".join(a + b for a, b in rows)))[0].split("\n")
+
+    left, right = ([f"the {side} column goes on in line {n}" for n in range(4)] for side in "AB")
+    assert row_by_row(left, right) == left + right
+    left, right = ([line.capitalize() for line in side] for side in (left, right))
+    assert row_by_row(left, right) == [f"{a} {b}" for a, b in zip(left, right, strict=True)]
+
+
+def test_values_join_their_labels_and_addresses_stay_apart():
+    def side_by_side(left, right):
+        return texts(drawn(b"".join(column(50, left) + column(300, right))))[0].split("\n")
+
+    assert side_by_side(["Net", "VAT", "Due"], ["50", "10", "60"]) == ["Net 50", "VAT 10", "Due 60"]
+    left, right = ["Bill to", "Ann Lee", "Leeds"], ["Ship to", "Bob Roy", "4 High Street"]
+    assert side_by_side(left, right) == left + right
+
+
+@pytest.mark.parametrize("drawn_as", ["A (BC) D", "A )BC( D"])
+def test_hebrew_brackets_open_before_they_close(drawn_as):
+    letters = dict(zip("ABCD", "דגבא", strict=True))
+    assert texts(with_font_map(text_commands(drawn_as), letters)) == ["א (בג) ד"]
+
+
+def test_attachments_of_one_name_are_both_read():
+    objects = [*page_objects([text_commands("Cover")]), stream(b"One"), stream(b"Two")]
+    names = b"".join(b"(%d) << /F (n.txt) /EF << /F %d 0 R >> >>" % (n, n) for n in (6, 7))
+    extend(objects, 1, b"/Names << /EmbeddedFiles << /Names [%b] >> >>" % names)
+    assert [(each.where, each.text) for each in read(assemble(objects)).sections[1:]] == [
+        ("attachment n.txt", "One"),
+        ("attachment n.txt (2)", "Two"),
+    ]
