@@ -9,9 +9,12 @@ import sys
 import docx
 import pptx
 import pytest
+from container_files import zipped
 from helpers import eventually, first, names, page_of, pick, posix_only, stored_bytes, write
+from hermes_recall.extractors.model import Picture, Section
 from hermes_recall.extractors.ocr.lines import Line, in_reading_order
 from hermes_recall.recall import Library, RecallError, Settings
+from hermes_recall.recall.indexing.recognising import _with_text
 from hermes_recall.recall.operations import current
 from PIL import Image, ImageFilter
 
@@ -26,6 +29,13 @@ runpy.run_path(sys.argv[-1], run_name="__main__")
 COUNTING_TESSERACT = """#!/bin/sh
 [ "$1" = stdin ] && echo >>"$0.log"
 [ -e "$0.broken" ] && exit 1
+# A wide picture can be made to kill the worker.
+[ "$1" = stdin ] && [ -e "$0.deadly" ] && {{
+    /bin/cat >"$0.seen"
+    {{ read -r kind; read -r width height; }} <"$0.seen"
+    [ "$width" -gt 2000 ] && kill -9 $PPID && exit 1
+    exec {real} "$@" <"$0.seen"
+}}
 exec {real} "$@"
 """
 WORDS = ["aardvark", "buffalo", "chinchilla", "dormouse"]
@@ -186,6 +196,60 @@ def test_pictures_inside_documents_are_read_where_they_stand(ocr, docs):
     assert tesseract.calls() == 1
 
 
+def test_a_picture_that_kills_the_worker_costs_only_itself(ocr, user, docs):
+    library, tesseract = ocr
+    write(tesseract.program.with_suffix(".deadly"))
+    sizes = [(700, 300), (2400, 300), (700, 300)]
+    pages = (png(page_of(f"About the {w}", size)) for w, size in zip(WORDS, sizes, strict=False))
+    data = zipped({f"{number}.png": page.getvalue() for number, page in enumerate(pages)})
+    opened = library.open(write(user / "outside.zip", data))
+    assert "aardvark" in opened["text"] and "chinchilla" in opened["text"]
+    write(docs / "a.zip", data)
+    library.index(docs)
+    library.index()
+    assert names(library, "aardvark") == names(library, "chinchilla") == ["a.zip"]
+    tesseract.program.with_suffix(".deadly").unlink()
+    library.index()
+    assert names(library, "buffalo") == ["a.zip"]
+
+
+def test_opening_a_long_document_reads_only_the_picture_asked_for(ocr, user):
+    library, tesseract = ocr
+    report = docx.Document()
+    report.add_paragraph("Nothing happened. " * 200)
+    for word in WORDS[:2]:
+        report.add_picture(png(page_of(f"About the {word}")))
+    report.save(user / "a.docx")
+    assert library.open(user / "a.docx", where="picture 2")["text"] == "About the buffalo"
+    assert tesseract.calls() == 1
+
+
+def test_a_scanned_page_that_gives_no_text_is_a_gap(ocr, docs):
+    page_of("About the buffalo").save(docs / "a.pdf", save_all=True, append_images=[page_of("")])
+    assert "OCR found no text (page 2)" in ocr[0].open(docs / "a.pdf")["note"]
+
+
+def test_poor_photographs_and_short_texts_are_read(ocr, docs):
+    text = "The boiler warranty runs\nfor five whole years"
+    ink = page_of(text).convert("L")
+    faded = Image.new("L", (3000, 2250), 60)
+    faded.paste(ink.point(lambda value: 175 + value * 38 // 255), (1100, 600))
+    white = Image.new("RGBA", ink.size, "white")
+    white.putalpha(ink.point(lambda value: 255 - value))
+    tilted = ink.rotate(7, Image.Resampling.BICUBIC, expand=True, fillcolor=255)
+    cases = [(faded, text), (white, text), (tilted, text), (page_of("Gate B42"), "Gate B42")]
+    cases.append((page_of("We are self-\nemployed"), "We are self-employed"))
+    for number, (image, wanted) in enumerate(cases):
+        image.save(docs / f"{number}.png")
+        assert ocr[0].open(docs / f"{number}.png")["text"] == wanted
+
+
+def test_a_scans_text_comes_once_and_replaces_a_poor_reading():
+    typed, seen = Section("Receipt for garden vvorks"), "Receipt for garden works\nPaid"
+    assert _with_text(typed, Picture(None, None, True), seen).text == f"{typed.text}\nPaid"
+    assert _with_text(typed, Picture(None, None, True, replaces_text=True), seen).text == seen
+
+
 def test_a_broken_or_vast_picture_has_its_reason(ocr, docs):
     library, _ = ocr
     write(docs / "a.jpg", b"\xff\xd8\xff" + bytes(50))
@@ -230,10 +294,12 @@ def laid_out(rows, slope=0.0):
 
 @pytest.mark.parametrize("slope", [0, 0.06])
 def test_columns_are_read_down_and_a_receipts_rows_across(slope):
-    left, right = ([f"{side} column of prose, line {n}" for n in range(4)] for side in "AB")
+    left, right = ([f"column {side} of prose, line {n}" for n in range(4)] for side in "AB")
     title = "A title that runs right across the two columns below it"
     rows = [[(0, title)], *([(0, a), (400, b)] for a, b in zip(left, right, strict=True))]
     assert laid_out(rows, slope) == [title, *left, *right]
+    table = [[(x, text.capitalize()) for x, text in row] for row in rows[1:]]
+    assert laid_out(table, slope) == [f"{a} {b}" for (_, a), (_, b) in table]
     receipt = [
         [(0, "Milk"), (400, "1.20")],
         [(0, "Tea"), (400, "2.50")],

@@ -76,40 +76,56 @@ class PictureDesk:
         path: str,
         engine: str,
         deadline: Deadline,
-        memory: dict[bytes, str] | None = None,
+        memory: dict[bytes, str | None] | None = None,
+        only_where_asked: bool = False,
     ) -> None:
         self._data, self._path, self._engine = profile.data, path, engine
-        self._deadline = deadline
+        self._deadline, self._only_where_asked = deadline, only_where_asked
         self._memory = {} if memory is None else memory
         self._current: tuple[bytes, bytes] | None = None
-        self._has_begun = False
+        self._tried: set[bytes] = set()
 
     def answer(self, question: str, *details: Any) -> Any:
         return self._verdict(*details) if question == "picture" else self.keep(*details)
 
-    def keep(self, text: str | None) -> None:
-        """Save the text of the picture in hand, or with None that it could not be read."""
+    def keep(self, text: str | None) -> bool:
+        """Save the text of the picture in hand, if any, or with None that it could not be read."""
         if current := self._current:
             self._current = None
-            if text is not None:
-                self._memory[current[1]] = text
+            self._memory[current[1]] = text
             self._save(*current, text)
+        return bool(current)
 
-    def _verdict(self, digest: bytes, identity: bytes, is_put_off: bool) -> tuple[int, str]:
+    def _verdict(
+        self, digest: bytes, identity: bytes, left: int, is_asked_for: bool
+    ) -> tuple[int, str]:
+        """`left` is 0 at first. For a picture that was put off, it counts those still unread."""
         texts: dict[bytes, str | None] = {}
         with suppress(StoreError), reading(self._data) as index:
             texts = index.pictures.texts(identity)
-        text = next((each for each in texts.values() if each is not None), None)
-        if (text := self._memory.get(identity, text)) is not None:
+        known = (self._memory.get(identity), *texts.values())
+        if (text := next((each for each in known if each is not None), None)) is not None:
             if texts.get(digest) is None:
                 self._save(digest, identity, text)  # so that it outlives the other file
             return Verdict.KNOWN.value, text
-        if texts and not is_put_off:
-            return Verdict.LATER.value, ""  # it failed before, and must not block the rest
-        if self._has_begun and self._deadline.passed():
+        if self._only_where_asked and not is_asked_for:
             return Verdict.SKIP.value, ""
-        self._has_begun, self._current = True, (digest, identity)
+        if not left and (texts or identity in self._memory):
+            return Verdict.LATER.value, ""  # it failed before, and must not block the rest
+        if left and (identity in self._tried or self._unread_in_index(digest) > left):
+            return Verdict.SKIP.value, ""  # it may kill the worker, so the rest are stored first
+        if self._tried and self._deadline.passed():
+            return Verdict.SKIP.value, ""
+        self._tried.add(identity)
+        self._current = digest, identity
         return Verdict.READ.value, ""
+
+    def _unread_in_index(self, digest: bytes) -> int:
+        with suppress(StoreError), reading(self._data) as index:
+            file = index.catalog.file(self._path)
+            if file and (stored := index.documents.find(digest, file.recipe)):
+                return stored.pictures
+        return 0
 
     def _save(self, digest: bytes, identity: bytes, text: str | None) -> None:
         with suppress(StoreError), writing(self._data, create=False) as index, index.transaction():

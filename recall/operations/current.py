@@ -50,7 +50,7 @@ class Text:
 # The last file parsed here, and what OCR has read of it, so that paging through a file that is
 # not indexed does that work once.
 _last: dict[tuple[bytes, str], Text] = {}
-_pictures: dict[bytes, str] = {}
+_pictures: dict[bytes, str | None] = {}
 _MOST_PICTURES_REMEMBERED = 5000
 
 
@@ -64,11 +64,12 @@ def current_text(profile: Profile, spelling: str, where: str = "") -> tuple[str,
     text, failure = _read(profile, path, job, None)
     about = text.about
     is_wanted = about.scans or (about.pictures and about.characters < _LITTLE_TEXT)
-    if is_wanted and (engine := engine_for(profile.settings)):
+    if (is_wanted or (where and about.pictures)) and (engine := engine_for(profile.settings)):
         if len(_pictures) > _MOST_PICTURES_REMEMBERED:
             _pictures.clear()
-        desk = PictureDesk(profile, path, engine, Deadline(_OCR_SECONDS), _pictures)
-        text, failure = _read(profile, path, with_ocr(job, where.lower()), desk)
+        deadline = Deadline(_OCR_SECONDS)
+        desk = PictureDesk(profile, path, engine, deadline, _pictures, not is_wanted)
+        text, failure = _read(profile, path, with_ocr(job, " ".join(where.lower().split())), desk)
     elif is_wanted and about.reason:
         raise CannotRead(f"{_unreadable(path, about.reason)} {install_advice(profile.settings)}")
     if text.about.reason:
@@ -90,7 +91,11 @@ def _read(profile: Profile, path: str, job: jobs.Job, desk: PictureDesk | None) 
                 known.append(text)
         return bool(known)
 
-    outcome = opening_pool(profile.settings.worker_python).submit(job, answer).result()
+    pool = opening_pool(profile.settings.worker_python)
+    outcome, cause = pool.submit(job, answer).result(), ""
+    # A picture still in hand when the worker dies is the one that killed it. The rest are read.
+    while desk and not outcome.digest and desk.keep(None):
+        cause, outcome = explain(outcome.failure), pool.submit(job, answer).result()
     if outcome.failure == jobs.GONE:
         raise CannotRead(f"{shown(path)} changed as it was being opened. Try again.")
     if not outcome.digest:
@@ -100,7 +105,7 @@ def _read(profile: Profile, path: str, job: jobs.Job, desk: PictureDesk | None) 
     text = Text(content._replace(terms=[]), [block for _, block in content.blocks])
     _last.clear()
     _last[outcome.digest, recipe] = text
-    return text, outcome.detail
+    return text, outcome.detail or cause
 
 
 def _require_readable(profile: Profile, path: str, name: str) -> None:
