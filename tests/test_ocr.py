@@ -238,6 +238,7 @@ def test_poor_photographs_and_short_texts_are_read(ocr, docs):
     white.putalpha(ink.point(lambda value: 255 - value))
     tilted = ink.rotate(7, Image.Resampling.BICUBIC, expand=True, fillcolor=255)
     cases = [(faded, text), (white, text), (tilted, text), (page_of("Gate B42"), "Gate B42")]
+    cases.append((ink.resize((2800, 1200)).filter(ImageFilter.GaussianBlur(5)), text))
     cases.append((page_of("We are self-\nemployed"), "We are self-employed"))
     for number, (image, wanted) in enumerate(cases):
         image.save(docs / f"{number}.png")

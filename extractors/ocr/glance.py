@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from PIL import Image, ImageChops, ImageFilter
 
-_TILE = 16
+_TILE, _STROKE = 16, 4
 _ROOM = (-3, -3, 3, 3)  # in tiles
 _FAINTEST = 20
 # Small print shows at the largest size, a headline at the smallest.
@@ -22,24 +22,26 @@ _CONTRASTS = ((40, 12), (_FAINTEST, 4))
 class Print(NamedTuple):
     box: tuple[int, int, int, int]  # around all of it, with room to spare
     ink: int  # how far it stands out from its ground, out of 255
+    stroke: int  # in pixels, and wider than its strokes
 
 
 def print_in(grey: Image.Image) -> Print | None:
-    boxes, ink = [], 0
+    boxes, ink, stroke = [], 0, 0
     for side in sorted({min(side, max(grey.size)) for side in _SIDES}):
         small = _shrunk(grey, side)
-        contrast = against_ground(small, 4)
+        contrast = against_ground(small, _STROKE)
         found = (_print_tiles(contrast, *each) for each in _CONTRASTS)
         if (tiles := next(filter(None, found), None)) and (box := tiles.getbbox()):
-            scale = _TILE * max(grey.size) / side
-            boxes.append([round(scale * (a + b)) for a, b in zip(box, _ROOM, strict=True)])
-            # The last look is the sharpest.
-            ink = _strength(contrast.histogram(tiles.resize(small.size, Image.Resampling.NEAREST)))
+            scale = max(grey.size) / side
+            boxes.append([round(_TILE * scale * (a + b)) for a, b in zip(box, _ROOM, strict=True)])
+            mask = tiles.resize(small.size, Image.Resampling.NEAREST)
+            ink = max(ink, _strength(contrast.histogram(mask)))
+            stroke = max(round(_STROKE * scale), _TILE)
     if not boxes:
         return None
     lefts, tops, rights, bottoms = zip(*boxes, strict=True)
     right, bottom = min(max(rights), grey.width), min(max(bottoms), grey.height)
-    return Print((max(min(lefts), 0), max(min(tops), 0), right, bottom), ink)
+    return Print((max(min(lefts), 0), max(min(tops), 0), right, bottom), ink, stroke)
 
 
 def against_ground(grey: Image.Image, stroke: int) -> Image.Image:

@@ -7,7 +7,6 @@ from PIL import Image, ImageFilter, ImageStat
 from .glance import Print, against_ground
 
 _ENOUGH_INK = 80
-_WIDEST_STROKE = 16
 _STEEPEST_DEGREES = 20
 
 
@@ -15,7 +14,7 @@ def brightened(grey: Image.Image, found: Print) -> Image.Image:
     """Faint print as black on white, without the table that it lay on or the shadows over it."""
     if found.ink >= _ENOUGH_INK:
         return grey
-    contrast = against_ground(grey.crop(found.box), _WIDEST_STROKE)
+    contrast = against_ground(grey.crop(found.box), found.stroke)
     return contrast.point([max(255 - 220 * n // found.ink, 0) for n in range(256)])
 
 
