@@ -73,6 +73,10 @@ config_schema:
     type: bool
     default: true
     description: Read scans and pictures of text when an engine is there
+  semantic_model:
+    type: str
+    default: ""
+    description: "Model for search by meaning: a hub name or a folder"
   worker_python:
     type: str
     default: ""

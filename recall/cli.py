@@ -3,6 +3,7 @@
 import argparse
 import io
 import os
+import re
 import sys
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -12,7 +13,7 @@ from .home import default_home
 from .profile import Profile
 from .render import render
 from .settings import Settings
-from .tools import INDEX, OPEN, SEARCH, TOOLS, Argument, Result, Tool, attempt, to_json
+from .tools import INDEX, OPEN, SEARCH, TOOLS, Argument, Result, attempt, to_json
 
 DONE, NO_MATCH, ERROR = 0, 1, 2
 INTERRUPTED = 130
@@ -39,9 +40,19 @@ def main(argv: Sequence[str] | None = None) -> int:
     return run(parser.parse_args(argv), profile)
 
 
+class _Command(argparse.ArgumentParser):
+    def parse_known_args(self, args: Any = None, namespace: Any = None) -> Any:
+        if self.prog.endswith(" search"):
+            # `-hotel` excludes a word. After a space, argparse does not take it for a flag.
+            args = [f" {each}" if re.match(r"-(?!h$)[^-\d]", each) else each for each in args]
+        return super().parse_known_args(args, namespace)
+
+
 def add_commands(parser: argparse.ArgumentParser) -> None:
     # Destinations are prefixed, because `hermes` parses into the same namespace.
-    commands = parser.add_subparsers(dest="recall_verb", required=True, metavar="COMMAND")
+    commands = parser.add_subparsers(
+        dest="recall_verb", required=True, metavar="COMMAND", parser_class=_Command
+    )
     for tool in TOOLS:
         example = f"Example: {_EXAMPLES[tool.verb]}"
         command = commands.add_parser(
@@ -58,6 +69,10 @@ def add_commands(parser: argparse.ArgumentParser) -> None:
         for flag in flags:
             _add_flag(command, flag)
         _add_flag(command, Argument("json", "flag", "Print the tool's own result"))
+    summary = "Also search by meaning, with a small model that is downloaded once."
+    command = commands.add_parser("semantic", help=summary, description=summary)
+    command.add_argument("recall_state", metavar="on|off", choices=["on", "off"])
+    _add_flag(command, Argument("json", "flag", "Print the result as JSON"))
 
 
 def _add_flag(command: argparse.ArgumentParser, flag: Argument) -> None:
@@ -73,50 +88,63 @@ def _add_flag(command: argparse.ArgumentParser, flag: Argument) -> None:
 
 def run(namespace: argparse.Namespace, profile: Callable[[], Profile]) -> int:
     """Carry out a parsed command, and return its exit status."""
-    tool = next(tool for tool in TOOLS if tool.verb == namespace.recall_verb)
-    given = {each.name: getattr(namespace, f"recall_{each.name}") for each in tool.arguments}
-    if tool is SEARCH:
-        given["query"] = " ".join(given["query"])
+    verb, command = namespace.recall_verb, _COMMANDS.get(namespace.recall_verb, _call_tool)
     try:
-        result = attempt(lambda: _call(tool, profile(), given))
-        _print(tool, result, namespace.recall_json)
+        result = attempt(lambda: command(namespace, replace(profile(), exits_after_call=True)))
+        _print(verb, result, namespace.recall_json)
     except KeyboardInterrupt:
-        kept = " What was done is kept; run it again to go on." if tool is INDEX else ""
+        kept = " What was done is kept; run it again to go on." if verb == "index" else ""
         print(f"Stopped.{kept}", file=sys.stderr)
         return INTERRUPTED
     except BrokenPipeError:
         # Whoever was reading has had enough, and Python must not flush to them again at exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return DONE
-    return _status(tool, result)
+    return _status(verb, result)
 
 
-def _call(tool: Tool, profile: Profile, given: dict[str, Any]) -> Result:
+def _call_tool(namespace: argparse.Namespace, profile: Profile) -> Result:
     # Imported late: Hermes loads this module at every start, for its parser.
     from .library import library_for
 
+    tool = next(tool for tool in TOOLS if tool.verb == namespace.recall_verb)
+    given = {each.name: getattr(namespace, f"recall_{each.name}") for each in tool.arguments}
+    if tool is SEARCH:
+        given["query"] = " ".join(each.strip() for each in given["query"])
     if tool is not INDEX:
         return tool.call(library_for(profile), given)
     from .progress import ProgressBar
 
     limits = {name: limit for name, limit in _NO_LIMIT.items() if given[name] is None}
     with ProgressBar() as bar:
-        library = library_for(replace(profile, exits_after_call=True), bar.show)
-        return tool.call(library, given | limits)
+        return tool.call(library_for(profile, bar.show), given | limits)
 
 
-def _print(tool: Tool, result: Result, as_json: bool) -> None:
+def _semantic(namespace: argparse.Namespace, profile: Profile) -> Result:
+    from .operations import semantic
+
+    if namespace.recall_state == "off":
+        return semantic.turn_off(profile)
+    if notice := semantic.download_notice(profile):
+        print(notice, file=sys.stderr, flush=True)
+    return semantic.turn_on(profile)
+
+
+_COMMANDS = {"semantic": _semantic}
+
+
+def _print(verb: str, result: Result, as_json: bool) -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         # JSON is UTF-8 everywhere; a terminal shows what it can.
         sys.stdout.reconfigure(encoding="utf-8" if as_json else None, errors="replace")
     if as_json:
         print(to_json(result), flush=True)
     elif "error" in result:
-        print(f"recall: {render(tool.verb, result)}", file=sys.stderr)
+        print(f"recall: {render(verb, result)}", file=sys.stderr)
     else:
         colour = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
-        print(render(tool.verb, result, colour=colour), flush=True)
-        if tool is OPEN:
+        print(render(verb, result, colour=colour), flush=True)
+        if verb == "open":
             _print_after_text(result)
 
 
@@ -126,8 +154,8 @@ def _print_after_text(result: Result) -> None:
         print(aside, file=sys.stderr)
 
 
-def _status(tool: Tool, result: Result) -> int:
-    if "error" in result or (tool is INDEX and not result["roots"]):
+def _status(verb: str, result: Result) -> int:
+    if "error" in result or (verb == "index" and not result["roots"]):
         return ERROR
-    found_nothing = result.get("count") == 0 or (tool is OPEN and not result["text"])
+    found_nothing = result.get("count") == 0 or (verb == "open" and not result["text"])
     return NO_MATCH if found_nothing else DONE

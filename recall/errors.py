@@ -23,3 +23,7 @@ class StoreError(RecallError):
 
 class DamagedIndex(StoreError):
     """The database is corrupt. Rebuilding replaces it."""
+
+
+class ModelError(RecallError):
+    """The model for search by meaning cannot be fetched or run."""

@@ -2,25 +2,33 @@
 
 import datetime
 import os
-import time
 from collections.abc import Iterable
 from pathlib import Path
 
 from .errors import BadArgument
 from .home import default_home
 from .indexing.run import OnProgress
-from .operations import forget, index, search, stats
+from .operations import forget, index, search, semantic, stats
 from .operations.open import open_document
 from .paths import folded, locate
 from .profile import Profile
-from .results import ForgetResult, IndexResult, OpenResult, PathStatus, SearchResult, Stats
+from .results import (
+    ForgetResult,
+    IndexResult,
+    OpenResult,
+    PathStatus,
+    SearchResult,
+    Semantic,
+    Stats,
+)
 from .settings import Settings
-from .store.postings import Filter
+from .store.filters import Filter
 
 StrPath = str | os.PathLike[str]
 
 MOST_RESULTS = 25
 LONGEST_QUERY = 4000
+_MOST_EXTENSIONS = 200
 
 
 class Library:
@@ -61,6 +69,7 @@ class Library:
         ext: str | Iterable[str] = (),
         after: datetime.date | None = None,
         before: datetime.date | None = None,
+        explain: bool = False,
     ) -> SearchResult:
         """The best documents for some words or a whole question. The dates are inclusive."""
         if not query.strip():
@@ -69,13 +78,9 @@ class Library:
             raise BadArgument(f"query is over {LONGEST_QUERY:,} characters. Give its main words.")
         if after and before and after > before:
             raise BadArgument(f"after ({after}) is later than before ({before}). Swap them.")
-        only = Filter(
-            self._path_filter(path),
-            _extensions([ext] if isinstance(ext, str) else ext),
-            _midnight_ns(after, 0) if after else None,
-            _midnight_ns(before, 1) if before else None,
-        )
-        return search.search(self._profile, query, max(1, min(limit, MOST_RESULTS)), only)
+        extensions = _extensions([ext] if isinstance(ext, str) else ext)
+        only = Filter(self._path_filter(path), extensions, after, before)
+        return search.search(self._profile, query, max(1, min(limit, MOST_RESULTS)), only, explain)
 
     def open(
         self,
@@ -112,6 +117,12 @@ class Library:
         """Drop all text and the remembered folders. Forgotten paths stay forgotten."""
         return forget.forget_all(self._profile)
 
+    def semantic(self, enabled: bool) -> Semantic:
+        """Turn search by meaning on or off. Turning it on downloads the model if it is not here."""
+        if enabled:
+            return semantic.turn_on(self._profile, self._on_progress)
+        return semantic.turn_off(self._profile)
+
     def _path_filter(self, path: str) -> str:
         expanded = os.path.expanduser(path)
         # Stored paths are resolved, so a real folder given through a link must be too.
@@ -130,10 +141,7 @@ def library_for(profile: Profile, on_progress: OnProgress | None = None) -> Libr
 
 def _extensions(given: Iterable[str]) -> tuple[str, ...]:
     names = (name for each in given for name in each.replace(",", " ").split())
-    return tuple(filter(None, (folded(name).lstrip("*.") for name in names)))
-
-
-def _midnight_ns(day: datetime.date, days_later: int) -> int:
-    # Outside these years Windows has no local time, and no file has a date.
-    day = min(max(day, datetime.date(1970, 1, 3)), datetime.date(2999, 1, 1))
-    return int(time.mktime((day + datetime.timedelta(days_later)).timetuple())) * 10**9
+    extensions = tuple(filter(None, (folded(name).lstrip("*.") for name in names)))
+    if len(extensions) > _MOST_EXTENSIONS:
+        raise BadArgument(f"ext takes {_MOST_EXTENSIONS} extensions at most.")
+    return extensions

@@ -25,7 +25,9 @@ def render(verb: str, result: Result, *, colour: bool = False) -> str:
     if verb == "search":
         lines = list(_search(result, colour))
     else:
-        describe = {"index": _index, "stats": _stats, "forget": _forget}[verb]
+        describe = {"index": _index, "stats": _stats, "forget": _forget, "semantic": _semantic}[
+            verb
+        ]
         lines = [_line(line) for line in describe(result)]
     if "note" in result:
         lines.append(_line(result["note"]))
@@ -42,12 +44,18 @@ def _search(result: Result, colour: bool) -> Iterator[str]:
         return f"\x1b[{style}m{text}\x1b[0m" if colour else text
 
     for number, hit in enumerate(result["results"], 1):
-        facts = filter(None, [hit["where"], hit["modified"][:10], _STATES.get(hit.get("state"))])
+        day = hit.get("date") or hit["modified"][:10]
+        facts = filter(None, [hit["where"], day, _STATES.get(hit.get("state"))])
         yield f"{number}. {styled(_line(hit['path']), _BOLD)}"
         yield "   " + styled(" · ".join(facts), _DIM)
         yield "   " + re.sub(r"\[[^][]+\]", lambda match: styled(match[0], _MATCH), hit["snippet"])
         if "copies" in hit:
             yield "   " + styled(_line(f"Also at {listed(hit['copies'], 3)}"), _DIM)
+        if "versions" in hit:
+            yield "   " + styled(_line(f"Other versions: {listed(hit['versions'], 3)}"), _DIM)
+        if "explain" in hit:
+            yield f"   {hit['score']:8.3f}  score"
+            yield from (f"   {part:+8.3f}  {_line(why)}" for why, part in hit["explain"].items())
         if "note" in hit:
             yield "   " + styled(hit["note"], _DIM)
         yield ""
@@ -84,6 +92,7 @@ def _stats(result: Result) -> Iterator[str]:
         "Pending": counted(result["pending"]),
         "OCR": result["ocr"]["engine"] or (result["ocr"]["waiting"] and result["ocr"]["install"]),
         "OCR will try again": _tally(result["ocr"]["failed"]),
+        "Meaning": result["semantic"]["enabled"] and " ".join(_semantic(result["semantic"])),
         "Findable by name only": counted(result["skip_reasons"]),
         **{f"Failed ({why})": _tally(tally) for why, tally in result["failed"].items()},
         "Partly read": _tally(result["partly_read"]),
@@ -107,3 +116,15 @@ def _forget(result: Result) -> Iterator[str]:
         yield f"Forgot {forgot} and the remembered folders."
     else:
         yield f"Forgot {forgot}. The index has {plural(result['files_remaining'], 'file')} left."
+
+
+def _semantic(result: Result) -> Iterator[str]:
+    if not result["enabled"]:
+        yield "Search by meaning is off."
+    elif "problem" in result:
+        yield f"Search by meaning is on, but cannot work. {result['problem']}"
+    else:
+        yield f"Search by meaning is on, with {result['model']}."
+        if result["waiting"]:
+            waiting = plural(result["waiting"], "passage")
+            yield f"Index runs and refreshes will make the vectors of {waiting} more."

@@ -38,7 +38,10 @@ class Hit(TypedDict):
     chunk: int
     where: str
     offset: int
+    date: NotRequired[str]
     copies: NotRequired[list[str]]
+    versions: NotRequired[list[str]]
+    explain: NotRequired[dict[str, float]]
     state: NotRequired[State]
     note: NotRequired[str]
 
@@ -68,6 +71,14 @@ class Tally(TypedDict):
     samples: list[str]
 
 
+class Semantic(TypedDict):
+    enabled: bool
+    model: NotRequired[str]
+    done: NotRequired[int]
+    waiting: NotRequired[int]
+    problem: NotRequired[str]
+
+
 class Stats(TypedDict):
     files: int
     chunks: int
@@ -84,7 +95,7 @@ class Stats(TypedDict):
     forgotten: list[str]
     db: str
     ocr: dict[str, object]
-    semantic: dict[str, object]
+    semantic: Semantic
 
 
 class PathStatus(TypedDict):

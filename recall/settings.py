@@ -31,6 +31,7 @@ class Settings:
     shared_chats: bool = _setting(False, "Allow recall in chats that other people read")
     quiet_paths: tuple[str, ...] = _setting((), "Searchable on request, never offered unasked")
     ocr: bool = _setting(True, "Read scans and pictures of text when an engine is there")
+    semantic_model: str = _setting("", "Model for search by meaning: a hub name or a folder")
     worker_python: str = _setting("", "Interpreter for the processes that read files")
 
     @classmethod

@@ -116,12 +116,18 @@ SEARCH = Tool(
     "Use it whenever the answer may be in their papers, even if they name no file. Returns the "
     "best passage of each document; read it with recall_open before quoting.",
     (
-        Argument("query", "text", "A few words, or the whole question", required=True),
+        Argument(
+            "query",
+            "text",
+            'A few words or a whole question; also "exact phrase", -word, word*',
+            required=True,
+        ),
         Argument("limit", "count", "Documents to return: 8 by default, at most 25"),
         Argument("path", "text", "Only files with this text in their path"),
         Argument("ext", "list", "Only files with these extensions, such as pdf"),
-        Argument("after", "date", "Only files modified on or after this date (YYYY-MM-DD)"),
-        Argument("before", "date", "Only files modified on or before this date (YYYY-MM-DD)"),
+        Argument("after", "date", "Only files dated on or after this date (YYYY-MM-DD)"),
+        Argument("before", "date", "Only files dated on or before this date (YYYY-MM-DD)"),
+        Argument("explain", "flag", "Itemise each score"),
     ),
     lambda library, **arguments: library.search(**arguments),
 )

@@ -1,7 +1,11 @@
 """How are counts, times and lists put into a sentence?"""
 
 import datetime
+import sys
 from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+_PLUGIN = Path(__file__).parents[1]
 
 
 def plural(count: int, noun: str) -> str:
@@ -26,3 +30,12 @@ def local_time(seconds: float) -> str:
 
 def shortened(text: str, most: int) -> str:
     return text if len(text) <= most else text[: most - 1].rstrip() + "…"
+
+
+def install_command(python: str, extra: str, packages: str) -> str:
+    # An installed wheel has no project to name, so its extra's packages are named instead.
+    wanted = f'"{_PLUGIN}[{extra}]"' if (_PLUGIN / "pyproject.toml").exists() else packages
+    return (
+        f'"{python or sys.executable}" -m pip install {wanted} '
+        "(if Hermes manages that Python, use one of your own, and name it in worker_python)."
+    )

@@ -73,7 +73,7 @@ def demo(arguments: list[str]) -> int:
 
 
 def test(arguments: list[str]) -> int:
-    programs = own_environment("test,ocr")
+    programs = own_environment("test,ocr,semantic")
     if sys.version_info < (3, 14):  # that Hermes does not run on 3.14
         # Apart from recall's own environment, where its entry point would hide the cloned plugin.
         project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]

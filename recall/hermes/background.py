@@ -29,6 +29,7 @@ _SUMMED = ("indexed", "skipped", "removed", "seconds")
 
 _lock = threading.Lock()
 _refreshes: dict[Path, Future[Result]] = {}
+_setups: dict[Path, Future[Result]] = {}
 _jobs: dict[Path, list["IndexJob"]] = {}
 
 
@@ -111,5 +112,19 @@ class IndexJob:
         self._report = report
 
 
+def start_semantic(profile: Profile) -> Future[Result]:
+    from ..operations.semantic import turn_on
+
+    with _lock:
+        if profile.home not in _setups or _setups[profile.home].done():
+            _setups[profile.home] = in_thread("semantic", lambda: attempt(lambda: turn_on(profile)))
+        return _setups[profile.home]
+
+
 def progress(profile: Profile) -> list[str]:
-    return [line for job in _jobs.get(profile.home, []) if (line := job.progress())]
+    lines = [line for job in _jobs.get(profile.home, []) if (line := job.progress())]
+    if (setup := _setups.get(profile.home)) and not setup.done():
+        lines.append("Search by meaning is being set up.")
+    elif setup and (error := setup.result().get("error")):
+        lines.append(f"Search by meaning could not be set up: {error}")
+    return lines

@@ -14,7 +14,7 @@ from . import background
 from .audience import require_private
 from .host import current_profile
 
-ARGUMENTS = "<query> | index [path] | forget <path> | stats | help"
+ARGUMENTS = "<query> | index [path] | forget <path> | stats | semantic on|off | help"
 WAIT_SECONDS = 10.0
 
 HELP = """\
@@ -22,6 +22,7 @@ HELP = """\
 /recall index [path] [--rebuild]: index a folder, or bring the remembered ones up to date
 /recall forget <path> | all: remove a file or folder from the index, or everything
 /recall stats [path]: what is indexed, or why a file is not findable
+/recall semantic on | off: also search by meaning, with a small model that is downloaded once
 In a message, @recall:<query> or @recall:<path> brings in the matching passages."""
 
 
@@ -61,6 +62,8 @@ def _answer(profile: Profile, line: str) -> str:
             return render("forget", FORGET.call(library, {"all": True}))
         if (path := _as_path(profile, rest)) is not None:
             return render("forget", FORGET.call(library, {"path": path}))
+    if verb == "semantic" and rest.lower() in ("on", "off"):
+        return _semantic(profile, rest.lower() == "on")
     return render("search", SEARCH.call(library, {"query": line, "limit": 5}))
 
 
@@ -86,3 +89,16 @@ def _index(profile: Profile, path: str, rebuild: bool) -> str:
     if wait([job.future], WAIT_SECONDS).done:
         return render("index", job.future.result())
     return f"{job.progress()} It goes on to the end; /recall stats shows how far it is."
+
+
+def _semantic(profile: Profile, enabled: bool) -> str:
+    from ..operations import semantic
+
+    if not enabled:
+        return render("semantic", semantic.turn_off(profile))
+    notice = semantic.download_notice(profile)
+    job = background.start_semantic(profile)
+    # A download is announced at once, not when it is over.
+    if not notice and wait([job], WAIT_SECONDS).done:
+        return render("semantic", job.result())
+    return f"{notice} Search by meaning is being set up; /recall stats shows how far it is.".strip()

@@ -55,6 +55,22 @@ class Outcome(NamedTuple):
     detail: str = ""
 
 
+class Errand(NamedTuple):
+    """A call of one of our functions, for what must not be loaded into Hermes's process."""
+
+    module: str
+    function: str
+    arguments: tuple[object, ...]
+    seconds: float
+    memory: int
+
+
+class Reply(NamedTuple):
+    value: Any = None
+    failure: str = ""
+    detail: str = ""
+
+
 def job_for(path: str, name: str, settings: Settings) -> Job:
     limits = SECONDS_PER_FILE, MEMORY_PER_FILE
     return Job(path, name, max_bytes(settings), settings.chunk_chars, settings.excludes, *limits)

@@ -3,8 +3,10 @@
 import time
 
 from ..reasons import PASSING, explain
+from ..store.documents import Stored
 from ..store.index import Index
 from ..store.schema import OCR, READ, RETRY, File
+from ..text.dating import Dating
 from . import jobs
 from .jobs import Outcome
 from .report import Report
@@ -20,22 +22,28 @@ def save_outcome(index: Index, file: File, outcome: Outcome, report: Report) -> 
         index.catalog.remove_files([file])
         report.removed += 1
         return
-    saved = _with_content(index, file, outcome) if outcome.digest else file
-    if saved is None:
-        return  # the known copy was erased meanwhile, so the file waits for the next run
+    saved, dating = file, None if file.pending == OCR else Dating()
+    if outcome.digest:
+        if not (stored := _stored(index, file, outcome)):
+            return  # the known copy was erased meanwhile, so the file waits for the next run
+        saved, dating = _with_content(file, outcome, stored), Dating.unpack(stored.dating)
     if outcome.failure:
         saved = _with_failure(saved, outcome)
-    index.catalog.record_reading(saved)
+    index.catalog.record_reading(saved, dating)
     if file.pending == OCR and file.path not in report.outcomes:
         report.unchanged = max(report.unchanged - 1, 0)
     report.outcomes[file.path] = saved.reason
 
 
-def _with_content(index: Index, file: File, outcome: Outcome) -> File | None:
+def _stored(index: Index, file: File, outcome: Outcome) -> Stored | None:
     stored, content = index.documents.find(outcome.digest, file.recipe), outcome.content
     if content and (not stored or content.pictures < stored.pictures):
         stored = index.documents.add(outcome.digest, file.recipe, content)
-    return stored and file._replace(
+    return stored
+
+
+def _with_content(file: File, outcome: Outcome, stored: Stored) -> File:
+    return file._replace(
         size=outcome.size,
         mtime_ns=outcome.mtime_ns,
         pending=OCR if stored.pictures else READ,

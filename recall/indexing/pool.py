@@ -11,18 +11,20 @@ import time
 from concurrent.futures import Future
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, overload
 
 import psutil
 
 from ..errors import RecallError
 from ..store.schema import Content
-from .jobs import Ask, Job, Outcome
+from .jobs import Ask, Errand, Job, Outcome, Reply
 
 IDLE_SECONDS = 30.0
 _START_SECONDS = 60.0
 _WATCH_SECONDS = 0.1
 _SCRIPT = Path(__file__).with_name("worker.py")
+
+_Task = tuple[Future[Any], Job | Errand, Ask]
 
 
 class _Worker:
@@ -61,10 +63,12 @@ class _Worker:
     def is_alive(self) -> bool:
         return self._child.poll() is None and not self._stopped_for
 
-    def read(self, job: Job, answer: Ask) -> Outcome:
+    def do(self, job: Job | Errand, answer: Ask) -> Outcome | Reply:
+        is_errand = isinstance(job, Errand)
+        request = ("call", *job) if is_errand else ("read", os.fsencode(job[0]), *job[1:])
         self._limits = time.monotonic() + job.seconds, job.memory
         try:
-            kind, value = self._exchange((os.fsencode(job.path), *job[1:]))
+            kind, value = self._exchange(request)
             while kind == "ask":
                 self._limits = None
                 reply = answer(*value)
@@ -74,7 +78,9 @@ class _Worker:
             self._limits = None
         if kind != "done":
             self.close()
-            return Outcome(failure=self._stopped_for or "crashed")
+            return (Reply if is_errand else Outcome)(failure=self._stopped_for or "crashed")
+        if is_errand:
+            return Reply(*value)
         outcome = Outcome(*value)
         return outcome._replace(content=outcome.content and Content(*outcome.content))
 
@@ -124,13 +130,17 @@ class Pool:
     def __init__(self, python: str, size: int, background: bool) -> None:
         self.size = size
         self._python, self._background = python, background
-        self._jobs: queue.SimpleQueue[tuple[Future[Outcome], Job, Ask]] = queue.SimpleQueue()
+        self._jobs: queue.SimpleQueue[_Task] = queue.SimpleQueue()
         self._lock = threading.Lock()
         self._threads = self._unfinished = 0
 
-    def submit(self, job: Job, answer: Ask) -> Future[Outcome]:
+    @overload
+    def submit(self, job: Job, answer: Ask) -> Future[Outcome]: ...
+    @overload
+    def submit(self, job: Errand) -> Future[Reply]: ...
+    def submit(self, job: Job | Errand, answer: Ask = lambda: None) -> Future[Any]:
         """`answer` is put the worker's questions, on another thread."""
-        future: Future[Outcome] = Future()
+        future: Future[Any] = Future()
         with self._lock:
             self._jobs.put((future, job, answer))
             self._unfinished += 1
@@ -148,7 +158,7 @@ class Pool:
                 try:
                     if not (worker and worker.is_alive()):
                         worker = self._replace(worker)
-                    future.set_result(worker.read(job, answer))
+                    future.set_result(worker.do(job, answer))
                 except Exception as error:  # noqa: BLE001 - the future carries it to the caller
                     if worker:
                         worker.close()
@@ -164,7 +174,7 @@ class Pool:
             worker.close()
         return _Worker(self._python, self._background)
 
-    def _next_task(self) -> tuple[Future[Outcome], Job, Ask] | None:
+    def _next_task(self) -> _Task | None:
         while True:
             with suppress(queue.Empty):
                 return self._jobs.get(timeout=IDLE_SECONDS)
@@ -190,3 +200,9 @@ def opening_pool(python: str) -> Pool:
 def ocr_pool(python: str) -> Pool:
     """One worker: an engine takes a gigabyte, and uses several cores by itself."""
     return Pool(python, size=1, background=True)
+
+
+@functools.cache
+def model_pool(python: str, *, background: bool) -> Pool:
+    """One worker for making vectors, and one for searches, which must not queue behind it."""
+    return Pool(python, size=1, background=background)

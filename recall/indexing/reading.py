@@ -5,13 +5,16 @@ import os
 import stat
 from collections import Counter
 from collections.abc import Iterator
-from itertools import islice
+from itertools import islice, takewhile
 
 from ...extractors.formats import PICTURES, extract
-from ...extractors.model import Document, Limits, Unreadable
+from ...extractors.model import Document, Limits, Section, Unreadable
 from ..policy import member_test
 from ..store import blocks
 from ..store.schema import PASSAGE_BITS, Content
+from ..text.dating import OPENING_CHARS, dating_of
+from ..text.languages import ENGLISH, language_of
+from ..text.likeness import likeness_of
 from ..text.masking import mask
 from ..text.passages import PART_CHARS, Passage, cut, printable
 from . import disk
@@ -20,6 +23,7 @@ from .recognising import Unread, add_picture_text
 
 _MOST_PASSAGES = 2**PASSAGE_BITS
 _LONGEST_LABEL = 500
+_LONGEST_TITLE = 250
 _MOST_GAPS = 50
 # Never follow a link put there since the check, and never wait on a pipe.
 _CAREFULLY = sum(getattr(os, flag, 0) for flag in ("O_NOFOLLOW", "O_NONBLOCK", "O_BINARY"))
@@ -80,8 +84,23 @@ def _content(document: Document, job: Job, readers: str) -> Content:
     if next(remaining, None):
         gaps.append(f"the text after the first {_MOST_PASSAGES:,} passages")
     characters = passages[-1].start + len(passages[-1].text) if passages else 0
-    packed = list(blocks.pack(passages))
-    return Content(characters, packed, blocks.terms_of(passages), gaps, readers)
+    terms = blocks.terms_of(passages)
+    content = Content(characters, list(blocks.pack(passages)), terms, gaps, readers)
+    if not passages:
+        return content
+    first = list(takewhile(lambda passage: passage.start < OPENING_CHARS, passages))
+    opening = "\n".join(passage.text for passage in first)[:OPENING_CHARS]
+    # A table's dates are those of its rows.
+    dated = opening if first[0].unit != "row" else _above_table(opening)
+    return content._replace(
+        languages=tuple({passage.language for passage in passages}),
+        dating=dating_of(dated, document.created, first[0].language == ENGLISH).pack(),
+        likeness=likeness_of(opening, " ".join(body for body, _ in terms[: len(first) + 1])).pack(),
+    )
+
+
+def _above_table(sheet: str) -> str:
+    return "\n".join(takewhile(lambda row: row.count("|") < 2, sheet.split("\n")[:12]))
 
 
 def _why_no_text(document: Document, unread: Unread, is_picture_file: bool) -> tuple[str, str]:
@@ -96,9 +115,11 @@ def _why_no_text(document: Document, unread: Unread, is_picture_file: bool) -> t
 def passages_of(document: Document, size: int) -> Iterator[Passage]:
     """The document's text, masked and cut."""
     start, previous = 0, ""
+    sections = [section for section in document.sections if section.text.strip()]
     title = _label(document.title)
+    usual = language_of(_sample(sections))
     seen: Counter[str] = Counter()
-    for section in (each for each in document.sections if each.text.strip()):
+    for section in sections:
         where, heading = _label(section.where), _label(section.heading)
         if not section.unit:
             # A citation must lead to one place, though two headings may read the same.
@@ -110,12 +131,28 @@ def passages_of(document: Document, size: int) -> Iterator[Passage]:
             start += len(lead)
             part = into_place // PART_CHARS + 1
             headings = f"{title} > {heading}".strip(" >") if title not in heading else heading
-            yield Passage(lead, start, piece, where, section.unit, number, part, headings)
+            if not (start > len(lead) or headings or section.unit == "row"):
+                headings = _first_line(piece)
+            place = where, section.unit, number, part
+            yield Passage(lead, start, piece, *place, headings, language_of(piece, usual))
             start, title, lead = start + len(piece), "", ""
             if section.unit and "\n" in piece:
                 number, into_place = number + piece.count("\n"), len(piece.rpartition("\n")[2])
             else:
                 into_place += len(piece)
+
+
+def _sample(sections: list[Section]) -> str:
+    """Some prose from the middle, since a document opens with addresses and titles."""
+    text = sections[len(sections) // 2].text
+    middle = max(len(text) // 2 - 300, 0)
+    return " ".join([text[middle : middle + 600], *(each.text[:200] for each in sections[:20])])
+
+
+def _first_line(text: str) -> str:
+    """What stands for the title of a document that names none."""
+    line, _, rest = text.lstrip().partition("\n")
+    return " ".join(line.split()) if rest and len(line) <= _LONGEST_TITLE else ""
 
 
 def _lead(where: str, is_first: bool) -> str:

@@ -28,6 +28,7 @@ class Report:
     unlistable: int = 0
     skipped_folders: int = 0
     partial: bool = False
+    note: str = ""
     # For showing progress.
     waiting_for_lock: bool = False
     past_budget: bool = False

@@ -1,4 +1,4 @@
-"""What does one index run do, and in what order? Names, typed text, OCR, then tidying up."""
+"""What does one index run do, and in what order? Names, typed text, OCR, tidying up, vectors."""
 
 import os
 import time
@@ -8,6 +8,7 @@ from functools import cached_property
 
 from filelock import FileLock, Timeout
 
+from ..errors import BadArgument, ModelError
 from ..paths import within
 from ..profile import Profile
 from ..store.choices import load_choices
@@ -109,7 +110,10 @@ class _Run:
         # Text is kept until every file has been read, since one of them may have moved here.
         tidy = upkeep.drop_unused(index, deadline, reusable_too=walked and read)
         searchable = upkeep.update_terms(index, deadline)
-        self._report.partial = not (erased and recognised and read and tidy and searchable)
+        is_done = erased and recognised and read and tidy and searchable
+        self._report.partial = not (is_done and self._embed(deadline))
+        if walked and read:
+            upkeep.compact(index, deadline)
         with index.transaction():
             if not self._report.partial:
                 index.pictures.drop_unused()
@@ -117,6 +121,7 @@ class _Run:
             catalog.set_meta("last_index", time.time())
             if self._whole:
                 catalog.set_meta("last_refresh", time.time())
+        index.documents.empty_log()
 
     def _walk_and_read(self, deadline: Deadline, max_files: int) -> bool:
         """True if the walk came to its end."""
@@ -155,6 +160,20 @@ class _Run:
             files = self._for_ocr()
             room = max_files - len(self._tried.difference(file.id for file in files))
             self._intake.read(files[:room], deadline, self._engine if files else None)
+
+    def _embed(self, deadline: Deadline) -> bool:
+        """True unless there are vectors left that could be made now."""
+        if not self._choices.semantic:
+            return True
+        from ..semantic.vectors import fill
+
+        if self._tried and deadline.passed():
+            return not self._index.vectors.count_waiting()
+        try:
+            return fill(self._profile, self._index, deadline)
+        except (ModelError, BadArgument) as error:
+            self._report.note = f"No vectors were made. {error}"
+            return True
 
     def _for_ocr(self) -> list[File]:
         """The files whose pictures can be read now."""

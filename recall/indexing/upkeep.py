@@ -11,6 +11,7 @@ from .jobs import is_current
 from .report import Deadline
 
 _SECONDS_PER_TRANSACTION = 0.25
+_CHURN_TO_MERGE = 0.2  # passages added and removed, for each one there is
 
 
 def drop_unused(index: Index, deadline: Deadline, *, reusable_too: bool = True) -> bool:
@@ -55,16 +56,32 @@ def erase_forgotten(index: Index, data: Path, deadline: Deadline) -> bool:
     if not drop_unused(index, deadline):
         return False
     index.pictures.drop_unused()
-    while True:
-        with index.transaction():
-            if not index.documents.merge_some():
-                break
-        if deadline.passed():
-            return False
-    if not index.documents.scrub_files():
+    if not (_merge(index, deadline) and index.documents.scrub_files()):
         return False
     catalog.set_meta("erased", choices.forgets)
     return True
+
+
+def compact(index: Index, deadline: Deadline) -> None:
+    """Once much has changed, merge the terms and hand back the room, as far as time allows.
+
+    A merged index answers faster, and only merging drops what was deleted.
+    """
+    is_due = index.catalog.meta("churn") > index.documents.count_passages() * _CHURN_TO_MERGE
+    if is_due and not deadline.passed() and _merge(index, deadline):
+        while index.documents.shrink_some():
+            if deadline.passed():
+                return
+        index.catalog.set_meta("churn", 0)
+
+
+def _merge(index: Index, deadline: Deadline) -> bool:
+    while True:
+        with index.transaction():
+            if not index.documents.merge_some():
+                return True
+        if deadline.passed():
+            return False
 
 
 def _in_batches(

@@ -50,12 +50,25 @@ def main() -> None:
         return
     send("ready", os.getpid())
     while True:
-        path, *rest = inbox.get()
-        job = reading.Job(os.fsdecode(path), *rest)
+        kind, first, *rest = inbox.get()
+        if kind == "call":
+            send("done", _called(first, *rest[:2]))
+            continue
+        job = reading.Job(os.fsdecode(first), *rest)
         outcome = reading.read(job, ask)
         faulthandler.cancel_dump_traceback_later()
         send("done", tuple(outcome._replace(content=outcome.content and tuple(outcome.content))))
         del outcome
+
+
+def _called(module: str, function: str, arguments: tuple[object, ...]) -> tuple[object, str, str]:
+    try:
+        loaded = importlib.import_module(f"{_PACKAGE}.recall.{module}")
+        return getattr(loaded, function)(*arguments), "", ""
+    except ImportError as error:
+        return None, "missing_library", error.name or ""
+    except Exception as error:  # noqa: BLE001 - the caller words it for the user
+        return None, "failed", f"{type(error).__name__}: {' '.join(str(error).split())[:200]}"
 
 
 def _listen(requests: BinaryIO, inbox: "queue.SimpleQueue[Any]") -> None:

@@ -6,7 +6,7 @@ from itertools import islice, zip_longest
 from ..errors import RecallError
 from ..paths import looks_like_path, shown
 from ..profile import Profile
-from ..store.postings import Filter
+from ..store.filters import Filter
 from ..text.fence import fenced, inert, one_line
 from ..text.passages import Passage
 from ..wording import shortened
@@ -29,7 +29,7 @@ def attach(profile: Profile, target: str, room: int = MOST_CHARS, already: str =
             path, text = current_text(profile, target)
             parts = (_part(path, passage) for passage in text.passages())
             return _block(asked, parts, room, already, in_order=True)
-        with searching(profile, target, Filter(), _DOCUMENTS) as search:
+        with searching(profile, target, Filter(), _DOCUMENTS, "reference") as search:
             if not (found := list(islice(search.found(), _DOCUMENTS))):
                 raise RecallError(search.note(is_miss=True))
             close = [f for f in found if f.match.score >= _SHARE_OF_BEST * found[0].match.score]

@@ -4,13 +4,13 @@ from itertools import chain, islice
 
 from ..paths import folded, shown
 from ..profile import Profile
-from ..store.postings import Filter
+from ..store.filters import Filter
 from .search import searching
 
 
 def complete(profile: Profile, typed: str, limit: int) -> list[str]:
     """Paths that hold every typed word, newest first; then the matches of a search."""
-    with searching(profile, typed[:200], Filter(), limit) as search:
+    with searching(profile, typed[:200], Filter(), limit, "glance") as search:
         named = search.index.catalog.newest_files(folded(typed[:200]).split())
         files = chain(
             islice(filter(search.gate.admits, named), limit),

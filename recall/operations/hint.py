@@ -1,6 +1,6 @@
 """Which files, if any, are worth mentioning unasked?"""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from itertools import islice
 from typing import NamedTuple
 
@@ -8,15 +8,15 @@ from ..paths import shown
 from ..policy import PathPatterns
 from ..profile import Profile
 from ..results import Hit
+from ..search.cues import Cues, cues_of
 from ..search.evidence import is_about
-from ..store.postings import Filter
+from ..search.match import Match
+from ..store.filters import Filter
 from ..text.fence import fenced, one_line
 from ..wording import shortened
-from .search import searching
+from .search import Found, Search, searching
 
 MOST_CHARS = 1199
-# A question about a paste stands before or after it.
-_ENDS_OF_A_LONG_MESSAGE = 300
 _LINE_CHARS = 150
 _CANDIDATES = 8
 # A runner-up far behind the best match is noise, whatever its evidence.
@@ -34,35 +34,52 @@ class Hint(NamedTuple):
 
 
 def hint(profile: Profile, message: str, was_offered: Callable[[str], bool]) -> Hint | None:
-    if len(message) > 2 * _ENDS_OF_A_LONG_MESSAGE:
-        message = f"{message[:_ENDS_OF_A_LONG_MESSAGE]} {message[-_ENDS_OF_A_LONG_MESSAGE:]}"
+    cues = cues_of(message)
+    if not (cues.text and profile.settings.max_hints):
+        return None
     quiet = PathPatterns(profile.settings.quiet_paths)
     lines: list[str] = []
     offered: list[str] = []
-    with searching(profile, message, Filter(), _CANDIDATES) as search:
+    with searching(profile, cues.text, Filter(), _CANDIDATES, "glance") as search:
         if all(term.is_stop for term in search.query.terms):
             return None
-        best = 0.0
-        for found in islice(search.found(), max(_CANDIDATES, profile.settings.max_hints)):
-            if quiet.match(found.file.path) or quiet.match(found.file.target):
-                continue
-            best = best or found.match.score
-            if (
-                found.match.score < _SHARE_OF_BEST * best
-                or len(lines) >= profile.settings.max_hints
-            ):
-                break
+        for found in _sure(search, cues, quiet, max(_CANDIDATES, profile.settings.max_hints)):
             paths = [shown(file.path) for file in (found.file, *found.copies)]
-            if is_about(message, search.ranking, found.match) and not any(map(was_offered, paths)):
+            if not any(map(was_offered, paths)):
                 line = _line(search.hit(found, _LINE_CHARS))
                 if len(_text([*lines, line])) <= MOST_CHARS:
                     lines.append(line)
                     offered += paths
+            if len(lines) >= profile.settings.max_hints:
+                break
     return Hint(_text(lines), offered) if lines else None
 
 
+def _sure(search: Search, cues: Cues, quiet: PathPatterns, most: int) -> Iterator[Found]:
+    """The best match if the evidence is enough, and then its close rivals."""
+    best: Match | None = None
+    for match in islice(search.ranking.matches(), most):
+        if best and match.score < _SHARE_OF_BEST * best.score:
+            return
+        if all(quiet.match(file.path) or quiet.match(file.target) for file in match.files):
+            continue
+        # Before the gate, which asks the disk: most messages end here.
+        if not is_about(cues, search.ranking, match, is_first=not best):
+            if not best:
+                return
+        elif found := search.admitted(match):
+            if not (quiet.match(found.file.path) or quiet.match(found.file.target)):
+                best = best or match
+                yield found
+
+
 def _line(hit: Hit) -> str:
-    facts = ", ".join(filter(None, [hit["modified"][:10], hit["where"], hit.get("state")]))
+    others = "has other versions" if "versions" in hit else ""
+    facts = ", ".join(
+        filter(
+            None, [hit.get("date", hit["modified"][:10]), hit["where"], hit.get("state"), others]
+        )
+    )
     return one_line(f"- {hit['path']} ({facts}): {shortened(hit['snippet'], _LINE_CHARS + 40)}")
 
 

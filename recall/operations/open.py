@@ -9,11 +9,13 @@ from ..errors import BadArgument
 from ..paths import shown
 from ..profile import Profile
 from ..results import OpenResult
+from ..search.lookup import rarity
 from ..search.query import parse
-from ..search.ranking import rarity
+from ..search.readings import readings_of
+from ..text.letters import fold
 from ..text.passages import Passage
-from ..text.snippets import snippet
-from ..text.words import fold, terms
+from ..text.snippets import Marks, keys_in, snippet
+from ..text.words import exact_words
 from ..wording import listed, plural, shortened
 from .current import Text, current_text
 
@@ -73,14 +75,14 @@ def _onwards(passages: Iterable[Passage], offset: int, size: int) -> Excerpt:
 
 def _matching(passages: Iterable[Passage], find: str, size: int, offset: int) -> Excerpt:
     """The passages that match best, as many as fit, in the document's order."""
-    ranked, weights = best_passages(passages, find)
+    ranked, marks = best_passages(passages, find)
     if not ranked:
         scope = "from there on" if offset else "of this document"
         return "", offset, None, "", [f"No part {scope} matches: {shortened(find, 200)}."]
     parts: list[tuple[int, str, str]] = []
     room = size
     for passage in ranked:
-        place = passage.cite(snippet(passage.text, weights).position)
+        place = passage.cite(snippet(passage.text, marks, passage.language).position)
         part = f"[{passage.cite()}]\n{passage.text.strip()}"
         room -= len(part) + len(_ESCAPED.findall(part)) + 4
         if parts and room < 0:
@@ -92,23 +94,28 @@ def _matching(passages: Iterable[Passage], find: str, size: int, offset: int) ->
     return _fitted("\n\n".join(part for *_, part in parts)), parts[0][0], None, parts[0][1], [note]
 
 
-def best_passages(passages: Iterable[Passage], find: str) -> tuple[list[Passage], dict[str, float]]:
-    """The passages of one document that hold any of the words, best first, and the words' worth."""
-    sought = [each for term in parse(find).terms for each in (term, *term.parts)]
-    needles = {
-        term.phrase: f" {term.phrase[:-1]}" if term.phrase.endswith("*") else f" {term.phrase} "
+def best_passages(passages: Iterable[Passage], find: str) -> tuple[list[Passage], Marks]:
+    """The passages of one document that hold any of the words, best first, and what to mark."""
+    listed = list(passages)
+    query = parse(find, {passage.language for passage in listed}, has_operators=True)
+    sought = [each for term in query.terms for each in (term, *term.parts)]
+    readings = [
+        [phrase for each in readings_of(term, query) for phrase in each]
         for term in sought
         if not term.is_stop or all(each.is_stop for each in sought)
-    }
-    holding, total = [], 0
-    for total, passage in enumerate(passages, 1):  # noqa: B007
-        haystack = f" {terms(passage.text)} "
-        if found := [phrase for phrase, needle in needles.items() if needle in haystack]:
-            holding.append((passage, found))
-    counts = Counter(phrase for _, found in holding for phrase in found)
-    weights = {phrase: rarity(count, total) for phrase, count in counts.items()}
-    holding.sort(key=lambda each: -sum(weights[phrase] for phrase in each[1]))
-    return [passage for passage, _ in holding], weights
+    ]
+    marks = Marks((phrases, 1) for phrases in readings)
+    quoted = [f" {' '.join(exact_words(phrase))} " for phrase in query.operators.phrases]
+    holding = [
+        (passage, found)
+        for passage in listed
+        if (found := keys_in(passage.text, marks, passage.language))
+        and all(phrase in f" {' '.join(exact_words(passage.text))} " for phrase in quoted)
+    ]
+    counts = Counter(key for _, found in holding for key in found)
+    marks.weights |= {key: rarity(count, len(listed)) for key, count in counts.items()}
+    holding.sort(key=lambda each: -sum(marks.weights[key] for key in each[1]))
+    return [passage for passage, _ in holding], marks
 
 
 def _fitted(body: str) -> str:

@@ -4,23 +4,34 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import islice
+from typing import Literal
 
+from .. import reasons
+from ..errors import RecallError
 from ..paths import shown
 from ..profile import Profile
-from ..reasons import explain
 from ..results import Hit, SearchResult, State
+from ..search.match import Match
+from ..search.meaning import Meaning
 from ..search.query import MOST_TERMS, parse
-from ..search.ranking import Match, Ranking
+from ..search.ranking import Ranking
+from ..search.scope import Scope
+from ..search.versions import versions_of
+from ..store.filters import Filter
 from ..store.index import Index, reading
-from ..store.postings import Filter
 from ..store.schema import OCR, PASSAGE_BITS, WAITING, File
 from ..text.passages import Passage
-from ..text.snippets import snippet
+from ..text.snippets import Marks, snippet
 from ..wording import counted, listed, local_time, plural
 from .gate import Gate
 
 _COPIES_IN_ALL = 100
+_MOST_VERSIONS = 8
+
+# Only a search has operators, and only what was asked for is worth correcting or a model's time.
+Use = Literal["search", "reference", "glance"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,25 +48,50 @@ class Search:
     """One query against one view of the index."""
 
     def __init__(
-        self, profile: Profile, index: Index, text: str, only: Filter, wanted: int
+        self, profile: Profile, index: Index, text: str, only: Filter, wanted: int, use: Use
     ) -> None:
         self.index, self.gate = index, Gate(profile)
-        self.query = parse(text)
-        self.ranking = Ranking(index, self.query, only, wanted)
+        languages = index.documents.totals().languages
+        self.query = parse(text, languages, has_operators=use == "search")
+        is_asked = use in ("search", "reference")
+        self._meaning_note = ""
+
+        def meaning_in(scope: Scope) -> Meaning | None:
+            return (
+                self._meaning(profile, scope) if is_asked and self.gate.choices.semantic else None
+            )
+
+        self.ranking = Ranking(
+            index, self.query, only, wanted, corrects=is_asked, meaning_in=meaning_in
+        )
         self._is_filtered = only != Filter()
 
+    def _meaning(self, profile: Profile, scope: Scope) -> Meaning | None:
+        from ..semantic.vectors import meaning_of
+
+        try:
+            meaning = meaning_of(profile, self.index, self.query, scope)
+        except RecallError as error:
+            self._meaning_note = f"Searched by keyword only. {error}"
+            return None
+        if self.index.catalog.meta("partial") and (waiting := self.index.vectors.count_waiting()):
+            self._meaning_note = f"Searched by keyword only, so far: {plural(waiting, 'passage')}."
+        return meaning
+
     def found(self) -> Iterator[Found]:
-        for match in self.ranking.matches():
-            admitted = filter(self.gate.admits, match.files)
-            files = [(f, self.gate.state(f)) for f in islice(admitted, _COPIES_IN_ALL + 1)]
-            if match.passage is None and files and files[0][0] != match.files[0]:
-                continue  # the one name that matched may not be shown
-            # A copy that can be opened as it was read stands for the rest.
-            files.sort(key=lambda each: each[1] in ("offline", "changed"))
-            if files:
-                (file, state), *others = files
-                copies = [copy for copy, its in others if its != "changed" or state == "changed"]
-                yield Found(match, file, copies, state)
+        return filter(None, map(self.admitted, self.ranking.matches()))
+
+    def admitted(self, match: Match) -> Found | None:
+        admitted = filter(self.gate.admits, match.files)
+        files = [(f, self.gate.state(f)) for f in islice(admitted, _COPIES_IN_ALL + 1)]
+        # With no passage, the one name that matched may not be shown.
+        if not files or (match.passage is None and files[0][0] != match.files[0]):
+            return None
+        # A copy that can be opened as it was read stands for the rest.
+        files.sort(key=lambda each: each[1] in ("offline", "changed"))
+        (file, state), *others = files
+        copies = [copy for copy, its in others if its != "changed" or state == "changed"]
+        return Found(match, file, copies, state)
 
     def passage(self, found: Found) -> tuple[int, Passage] | None:
         """The best passage and its number; the first, if only the name matches."""
@@ -64,8 +100,16 @@ class Search:
         passage = found.match.passage or found.file.document << PASSAGE_BITS
         return passage % 2**PASSAGE_BITS, self.index.documents.passage(passage)
 
+    @cached_property
+    def _marks(self) -> Marks:
+        return self.ranking.marks()
+
+    def versions(self, found: Found) -> list[File]:
+        drafts = versions_of(self.index, found.match, self.ranking.scored)
+        return list(islice(filter(self.gate.admits, drafts), _MOST_VERSIONS))
+
     def hit(self, found: Found, width: int = 280, most_copies: int = 0) -> Hit:
-        file, weights = found.file, self.ranking.weights()
+        file, marks = found.file, self._marks
         name = shown(os.path.basename(file.path))
         hit = Hit(
             path=shown(file.path),
@@ -80,17 +124,28 @@ class Search:
         notes = []
         if best := self.passage(found):
             hit["chunk"], passage = best
-            line = snippet(passage.text, weights, width)
+            line = snippet(passage.text, marks, passage.language, width)
             hit["snippet"], hit["where"] = line.text, passage.cite(line.position)
             hit["offset"] = passage.start
-            if not line.is_marked and (above := snippet(passage.heading, weights, 100)).is_marked:
-                hit["snippet"] = f"{above.text}: {line.text}"
+            if not line.is_marked:
+                above = snippet(passage.heading, marks, passage.language, 100)
+                hit["snippet"] = f"{above.text}: {line.text}" if above.is_marked else line.text
             stored = self.index.documents.get(file.document or 0)
             notes += [f"Not read: {listed(stored.gaps)}."] if stored and stored.gaps else []
         else:
-            hit["snippet"] = snippet(name, weights).text
-            why = explain(file.reason, file.detail) if file.reason else "it is waiting to be read"
+            hit["snippet"] = snippet(name, marks).text
+            why = (
+                reasons.explain(file.reason, file.detail)
+                if file.reason
+                else "it is waiting to be read"
+            )
             notes.append(f"Found by its name only: {why}.")
+        if file.date:
+            hit["date"] = file.date
+        if file.other_date:
+            notes.append(f"Its date can also be read as {file.other_date}.")
+        if versions := self.versions(found):
+            hit["versions"] = [shown(version.path) for version in versions]
         if found.copies:
             hit["copies"] = [shown(copy.path) for copy in found.copies[:most_copies]]
             notes += ["It has more copies."] if len(found.copies) > most_copies else []
@@ -106,9 +161,18 @@ class Search:
         if not self.query.terms:
             return "The query has no words to search for."
         catalog = self.index.catalog
-        sentences = []
+        sentences = [
+            f"Searched for “{each.term.text}” instead of “{each.instead_of}”, which no file has."
+            for each in self.ranking.sought
+            if each.instead_of
+        ]
+        absent = [s.term.text for s in self.ranking.sought if s.is_absent and not s.term.wish]
         if is_miss:
-            sought = listed([each.term.text for each in self.ranking.sought], 12)
+            operators = self.query.operators
+            asked = [f"“{phrase}”" for phrase in operators.phrases]
+            asked += [s.term.text for s in self.ranking.sought if s.term.text not in "".join(asked)]
+            asked += [f"not {each}" for each in (*operators.unwanted, *operators.unwanted_phrases)]
+            sought = listed(asked, 12)
             roots = listed([shown(root) for root in self.gate.choices.roots])
             filtered = " with these filters" if self._is_filtered else ""
             files = plural(self.ranking.files, "file")
@@ -121,8 +185,12 @@ class Search:
                 sentences.append(f"Waiting for OCR (see recall_stats): {plural(for_ocr, 'file')}.")
             if self.gate.missing_roots:
                 sentences.append(f"Offline, as last indexed: {listed(self.gate.missing_roots)}.")
-        elif absent := [each.term.text for each in self.ranking.sought if each.is_absent]:
+        elif absent:
             sentences.append(f"No file has: {listed(absent, 12)}.")
+        if self._meaning_note:
+            sentences.append(self._meaning_note)
+        elif is_miss and not self.gate.choices.semantic:
+            sentences.append("Search is by keyword; `recall semantic on` adds search by meaning.")
         if self.query.is_cut_short:
             sentences.append(f"Only the first {MOST_TERMS} words were searched for.")
         if waiting := catalog.count_pending(WAITING):
@@ -133,15 +201,17 @@ class Search:
 
 
 @contextmanager
-def searching(profile: Profile, text: str, only: Filter, wanted: int) -> Iterator[Search]:
+def searching(profile: Profile, text: str, only: Filter, wanted: int, use: Use) -> Iterator[Search]:
     with reading(profile.data) as index:
-        yield Search(profile, index, text, only, wanted)
+        yield Search(profile, index, text, only, wanted, use)
 
 
-def search(profile: Profile, query: str, limit: int, only: Filter) -> SearchResult:
-    with searching(profile, query, only, limit) as this:
+def search(profile: Profile, query: str, limit: int, only: Filter, explain: bool) -> SearchResult:
+    with searching(profile, query, only, limit, "search") as this:
         found = list(islice(this.found(), limit))
         hits = [this.hit(each, most_copies=_COPIES_IN_ALL // len(found)) for each in found]
+        for hit, each in zip(hits, found, strict=True) if explain else ():
+            hit["explain"] = this.ranking.explained(each.match)
         result = SearchResult(
             query=query, count=len(hits), indexed_files=this.ranking.files, results=hits
         )

@@ -15,6 +15,7 @@ from ..store.database import database_path
 from ..store.index import Index, reading
 from ..store.schema import OCR, WAITING, File
 from ..wording import listed, local_time, plural
+from . import semantic
 from .gate import Gate
 from .index import skipped_folder_above
 
@@ -23,6 +24,7 @@ _SAMPLES = 5
 
 def stats(profile: Profile) -> Stats:
     gate, db = Gate(profile), database_path(profile.data)
+    meaning = semantic.status(profile)
     with reading(profile.data) as index:
         catalog = index.catalog
         reasons = catalog.count_reasons()
@@ -35,6 +37,7 @@ def stats(profile: Profile) -> Stats:
         pending = {
             "reading": catalog.count_pending(WAITING),
             "ocr": catalog.count_pending(OCR),
+            "vectors": meaning.get("waiting", 0),
             "folders": len(catalog.unwalked()),
             "erasing": int(catalog.meta("erased") != gate.choices.forgets and db.exists()),
         }
@@ -59,7 +62,7 @@ def stats(profile: Profile) -> Stats:
             forgotten=[shown(path) for path in sorted(gate.choices.forgotten)[:50]],
             db=shown(str(db)),
             ocr=_ocr(profile, index),
-            semantic={"enabled": False},
+            semantic=meaning,
         )
 
 

@@ -1,98 +1,123 @@
 """Is this message about that document? The hint speaks only on a yes.
 
-Two things count: how much of the message the match explains (cover), and how unlikely the shared
-words are to be chance (mass). The wording of the message moves the bar.
+The evidence is how much of the message the document explains, and how unlikely the shared words
+are to be chance. Its weights are a rounded logistic fit on public collections. Those of the cues
+are set by judgement, since such questions have few cues.
 """
 
 import math
 import re
 
-from ..text.words import terms
-from .ranking import Match, Ranking, Sought
+from ..text.letters import is_unspaced
+from ..text.stopwords import ASKING, EVERYDAY
+from .cues import Cues
+from .lookup import Sought
+from .match import Match
+from .ranking import Ranking
+from .scoring import ADJACENT, NEAR
 
-_DOCUMENT_NOUNS = (
-    r"agreement|attachment|bill|certificate|contract|cv|deck|doc|document|draft|e-?mail|expenses"
-    r"|file|form|handbook|invoice|itinerary|lease|letter|manual|memo|minutes|note|paper|payslip"
-    r"|pdf|policy|presentation|proposal|quote|receipt|report|r[eé]sum[eé]|scan|slide|spreadsheet"
-    r"|statement|ticket|transcript|warranty"
-)
-_NAMES_A_DOCUMENT = re.compile(
-    rf"(\b(my|our|the|that|those|which|last)|\w['’]s) (\S+ ){{0,3}}({_DOCUMENT_NOUNS})s?\b"
-    r"|\w\.(pdf|docx?|xlsx?|pptx?|csv|od[tsp]|md|txt|eml)\b",
-    re.IGNORECASE,
-)
-_ASKS_OF_THEIR_OWN = re.compile(r"\b(my|our|(do|did|am|are|have|must|can) (i|we))\b", re.IGNORECASE)
-_ASKS_TO_MAKE = re.compile(
-    r"^\W*(please |(can|could|would) you (please )?)?(write|compose|draft|create|generate|explain"
-    r"|translate|rewrite|implement|code|design|imagine|pretend|suggest|describe|solve|fix|debug)\b",
-    re.IGNORECASE,
-)
-_QUESTION = re.compile(r"[?？]|^\W*(wh[aeioy]\w*|how|is|are|do|does|did|can|find|show)\b", re.I)
-_CLAUSE_END = re.compile(r"(?<=[.!?:;])\s+|\n")
+_WEIGHTS = {
+    "cover": 3.9,  # the share of the message's worth that is anywhere in the document
+    "mass": 1.8,  # the logarithm of the worth that is in one passage and the name
+    "words": -3.0,  # the logarithm of how many words that took
+    "score": 3.6,  # the logarithm of the ranking's
+    "subject": 1.9,  # how much the whole document dwells on the words
+    "adjacent": 0.3,  # the worth of the pairs that are side by side in the passage too
+    "near": 0.4,
+    "absent": -1.5,  # the share of the message's worth that no document has
+    "name": 0.5,
+    "identifier": 2.0,
+    "own document": 2.5,
+    "a document": 1.0,
+    "make": -4.0,
+    "agent": -3.0,
+    "story": -2.5,  # several sentences, and none about the person
+}
+_BAR = 5.45
+# Once the hint speaks, a close runner-up is worth a line on less evidence.
+_BAR_FOR_OTHERS = 3.0
 
-# A small index cannot know that these words are common everywhere, so it is told.
-_EVERYDAY = frozenset(
-    terms(
-        """
-        able actually ask back bad best better big bye call check come cool day different easy end
-        even ever every far feel few find fine first get give go going good got great happy hello
-        help hey hi idea keep kind know last later let like little long look lot love make maybe
-        mean morning need never new next nice night no now oh ok okay old one people put question
-        really remind right said say see set show sorry sound start sure take talk tell thank
-        thanks thing think time today tomorrow try two use want way week well work yeah year yes
-        yesterday
-        """
-    ).split()
-)
-_EVERYDAY_WORTH = 0.25
+_MOST_MASS, _MOST_ADJACENT, _MOST_NEAR = 4.0, 1.5, 3.0
+# A small index cannot know that some words are common everywhere, so it is told.
+_ASKING_WORTH, _EVERYDAY_WORTH = 0.05, 0.25
 # Rarity is judged as if the index had at least this many passages: in a handful of files, a word
 # that they all share is still more likely to be their subject than to be common.
 _LEAST_PASSAGES = 200
-
-_MASS_THAT_IS_ENOUGH = 2.5
-_BAR = 0.55
+_IDENTIFIER = re.compile(r"[A-Za-z].*\d{3}|\d{5}")
 
 
-def is_about(message: str, ranking: Ranking, match: Match) -> bool:
-    return strength(message, ranking, match) >= _BAR
+def is_about(cues: Cues, ranking: Ranking, match: Match, *, is_first: bool) -> bool:
+    found = evidence(cues, ranking, match)
+    bar = _BAR if is_first else _BAR_FOR_OTHERS
+    return bool(found) and sum(_WEIGHTS[name] * found[name] for name in found) >= bar
 
 
-def strength(message: str, ranking: Ranking, match: Match) -> float:
-    """The whole message counts, and so does any one question about their own affairs in it."""
-    clauses = [
-        clause
-        for clause in _CLAUSE_END.split(message)
-        if _QUESTION.search(clause) and _ASKS_OF_THEIR_OWN.search(clause)
-    ]
-    return max(_strength(text, ranking, match) for text in {message, *clauses})
-
-
-def _strength(text: str, ranking: Ranking, match: Match) -> float:
-    said = [each for each in ranking.sought if each.term.text in text]
-    worth = {each.term.phrase: _worth(each, ranking.passages) for each in said}
-    found = (match.in_passage | match.in_name).intersection(worth)
-    telling = found - _EVERYDAY
-    names_a_document = bool(_NAMES_A_DOCUMENT.search(text))
-    is_identifier = any(re.search(r"[a-z].*\d{3}|\d{5}", phrase) for phrase in telling)
-    if is_identifier or (names_a_document and match.in_name):
+def evidence(cues: Cues, ranking: Ranking, match: Match) -> dict[str, float]:
+    """Empty if the two share too few words to be worth weighing."""
+    total = max(ranking.totals.passages, _LEAST_PASSAGES) + 1
+    worth = {each: _worth(each, total) for each in ranking.sought}
+    file = match.files[0].id
+    in_name = {each for each in worth if any(file in files for files in each.named.values())}
+    together = in_name.union(ranking.text.words_in(match.passage))
+    anywhere = set(match.found)
+    for wish in ("date", "kind"):
+        fitted = {s for s in worth if s.term.wish == wish and match.parts.get(wish)}
+        together, anywhere = together | fitted, anywhere | fitted
+    telling = [s for s in together if worth[s] and s.term.text.lower() not in EVERYDAY]
+    is_identifier = any(_IDENTIFIER.search(each.term.text) for each in telling)
+    names_it = cues.names_own_document or cues.names_a_document
+    # Two shared words are enough for a question or a bare title, but a remark needs more.
+    needed = 2 if names_it or cues.is_question or len(telling) == len(worth) else 3
+    if is_identifier or cues.names_own_document or (names_it and in_name):
         needed = 1
-    else:
-        # Two shared words are enough for a question, but a remark needs more.
-        needed = 2 if names_a_document or _QUESTION.search(text) else 3
     if len(telling) < needed:
+        return {}
+    size, in_all = _size(telling[0]), sum(worth.values())
+    found = sum(worth[each] for each in anywhere)
+    # Scores rest on the index's own rarities, which in a small index are near nothing.
+    unit = sum(each.worth for each in anywhere)
+
+    def pairs(label: str) -> float:
+        counts = ranking.text.pairs_in(match.passage, label)
+        return size**2 * sum(_rareness(count, total) for count in counts)
+
+    return {
+        "cover": found / in_all,
+        "mass": math.log(0.2 + min(sum(worth[each] for each in together), _MOST_MASS)),
+        "words": math.log(1 + len(telling) * size),
+        "score": math.log(match.score / unit * found),
+        "subject": match.parts.get("whole document", 0) / unit * found / in_all,
+        "adjacent": min(pairs(ADJACENT), _MOST_ADJACENT),
+        "near": min(pairs(NEAR), _MOST_NEAR),
+        "absent": sum(worth[s] for s in worth if s.is_absent and s not in together) / in_all,
+        "name": bool(in_name.intersection(telling)),
+        "identifier": is_identifier,
+        "own document": cues.names_own_document,
+        "a document": cues.names_a_document and not cues.names_own_document,
+        "make": cues.asks_to_make,
+        "agent": cues.is_about_the_agent and not cues.names_own_document,
+        "story": cues.has_several_sentences and not (names_it or cues.is_first_person),
+    }
+
+
+def _worth(sought: Sought, total: int) -> float:
+    word = sought.term.text.lower()
+    if sought.term.is_stop:
         return 0
-    mass = sum(worth[phrase] for phrase in found)
-    cover = mass / sum(worth.values())
-    unlikeliness = min(mass / _MASS_THAT_IS_ENOUGH, 1.5)
-    if names_a_document or is_identifier:
-        return cover * max(unlikeliness, 0.5) * 1.6
-    if _ASKS_TO_MAKE.search(text):
-        return cover * unlikeliness * 0.35
-    return cover * unlikeliness * (1.2 if _ASKS_OF_THEIR_OWN.search(text) else 1)
+    worth = _rareness(sought.count, total) * _size(sought)
+    if is_unspaced(word) and sought.is_absent:
+        return worth / 2  # half of all pairs of characters straddle two words
+    return min(
+        worth, _ASKING_WORTH if word in ASKING else _EVERYDAY_WORTH if word in EVERYDAY else 1
+    )
 
 
-def _worth(sought: Sought, passages: int) -> float:
-    """From 0 for a word in every passage to 1 for a word in one or none."""
-    total = max(passages, _LEAST_PASSAGES) + 1
-    worth = math.log(total / max(sought.count, 1)) / math.log(total)
-    return min(worth, _EVERYDAY_WORTH) if sought.term.phrase in _EVERYDAY else worth
+def _rareness(count: int, total: int) -> float:
+    """From 0 for what every passage has to 1 for what one has, or none."""
+    return max(math.log(total / max(count, 1)) / math.log(total), 0.01)
+
+
+def _size(sought: Sought) -> float:
+    """What share of a word it is. A word takes about two Chinese characters, or four Thai ones."""
+    text = sought.term.text
+    return 1 if not is_unspaced(text) else 0.3 if text < "\u1000" else 0.65

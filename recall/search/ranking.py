@@ -1,198 +1,182 @@
-"""Which documents match best? BM25 on passages, with phrase, name, folder and recency signals."""
+"""Which documents match best? Their text and names, then meaning, wishes, drafts and recency."""
 
-import math
-import time
 from collections import defaultdict
-from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Iterator
 from heapq import nlargest
 from itertools import islice
 
+from ..store.filters import Filter
 from ..store.index import Index
-from ..store.postings import Filter, NameMatch
 from ..store.schema import PASSAGE_BITS, File
-from .query import Query, Term
+from ..text.snippets import Marks
+from .lookup import Lookup, Sought, rarity
+from .match import Match
+from .meaning import Meaning
+from .preferences import Preferences
+from .query import Query
+from .scope import Scope
+from .scoring import TextScores
 
-# Each weight is in units of one mention of the word in the best passage.
-_PHRASE_WEIGHT = 0.3
-_ELSEWHERE_WEIGHT = 0.3  # a word that is in the document, but not in that passage
+# In units of one mention of the word in the text.
 _NAME_WEIGHTS = {"name": 1.5, "folder": 0.6}
-# A file saved today gains this share of its score, and one saved a year ago half of it.
-_RECENCY_SHARE = 0.02
-_YEAR_NS = 365 * 86_400 * 10**9
-
-# Rare words choose the candidates, until this many matches have been fetched. The commoner
-# words then only add to the scores of the best passages, and of the best-named documents.
-_MATCHES_FETCHED = 20_000
-_PASSAGES_RESCORED = 500
-_NAMED_RESCORED = 50
-_BATCH = 100
-
-
-@dataclass(slots=True)
-class Sought:
-    """A term, and what the index holds of it."""
-
-    term: Term
-    count: int
-    rarity: float
-    names: dict[str, list[NameMatch]]
-    strengths: dict[int, float] = field(default_factory=dict)  # by passage
-
-    @property
-    def is_absent(self) -> bool:
-        return not (self.count or any(self.names.values()))
-
-
-@dataclass(frozen=True, slots=True)
-class Match:
-    """One document, with every path that has its content, the best named first."""
-
-    score: float
-    files: list[File]
-    passage: int | None  # the best one; None if only the name matches
-    in_passage: frozenset[str]  # the phrases found there
-    in_name: frozenset[str]
+# So many documents are scored in full at a time. A wish must see all of a series of look-alikes.
+_BATCH = 30
+_BATCH_WITH_WISHES = 250
+_NAMES_COUNTED = 2000
+_NAMED_LOOKED_INSIDE = 4
 
 
 class Ranking:
-    def __init__(self, index: Index, query: Query, only: Filter, wanted: int) -> None:
-        self._catalog = index.catalog
-        self._postings = index.postings(only)
+    def __init__(
+        self,
+        index: Index,
+        query: Query,
+        only: Filter,
+        wanted: int,
+        *,
+        corrects: bool = False,
+        meaning_in: Callable[[Scope], Meaning | None] = lambda scope: None,
+    ) -> None:
+        self._index, self._query = index, query
+        self.totals = index.documents.totals()
         self.files = index.catalog.count_files()
-        self.passages = self._postings.passages
-        self.sought = self._look_up(query.terms)
-        self._passage_scores: defaultdict[int, float] = defaultdict(float)
-        self._name_scores: defaultdict[NameMatch, float] = defaultdict(float)
-        self._in_name: defaultdict[int, set[str]] = defaultdict(set)
-        self._score_names()
-        self._score_passages(query, wanted)
+        lookup = Lookup(index, query, self.totals, corrects=corrects)
+        in_order = lookup.in_order()
+        self.sought = list(dict.fromkeys(each for _, each in in_order))
+        self._scope = Scope(index, query, only, lookup)
+        self.text = TextScores(index.postings, self.totals, self._scope, in_order, wanted)
+        self._preferences = Preferences(query, self.sought)
+        self._meaning = meaning_in(self._scope)
+        self.scored: list[Match] = []  # the first batch, once `matches` has begun
+        self._named = {s: set().union(*s.named.values()) for s in self.sought if s.named}
+        telling = [each for each in self.sought if not (each.is_absent or each.term.wish)]
+        in_all = sum(each.worth for each in telling)
+        self._shares = {each: each.worth / in_all for each in telling}
+        self._names = [
+            (column, files, _NAME_WEIGHTS[column] * self._name_worth(each, len(files)))
+            for each in self.sought
+            for column, files in each.named.items()
+            if files
+        ]
 
-    def weights(self) -> dict[str, float]:
-        return {each.term.phrase: each.rarity for each in self.sought}
+    def marks(self) -> Marks:
+        return Marks(
+            [(each.readings, each.worth) for each in self.sought if not each.is_absent]
+            + [(phrase.phrases, 100) for phrase in self._scope.phrases]
+        )
 
     def matches(self) -> Iterator[Match]:
-        """Best first. Paths are fetched as they are needed, so take only as many as are wanted."""
-        text_scores, best = self._document_scores()
-        # A file with no document is its own group, told apart by a negative number.
-        scores = dict(text_scores)
-        for (file, document), score in self._name_scores.items():
-            group = document or -file
-            scores[group] = max(scores.get(group, 0), text_scores.get(group, 0) + score)
-        groups = iter(sorted(scores, key=scores.__getitem__, reverse=True))
-        while batch := list(islice(groups, _BATCH)):
-            matches = [
-                self._match(scores[group], files, best.get(group))
-                for group, files in self._files_of(batch).items()
-            ]
-            yield from sorted(matches, key=lambda match: (-match.score, match.files[0].path))
+        """Best first. They are scored as they are needed, so take only as many as are wanted."""
+        size = _BATCH_WITH_WISHES if self._query.wishes else _BATCH
+        size = max(size, Meaning.DEPTH) if self._meaning else size
+        by_text, by_name = self.text.documents(), self._named_files()
+        by_meaning = list(self._meaning.nearest) if self._meaning else []
+        seen: set[int] = set()
+        ceiling = None
+        while True:
+            documents, named = (
+                [*islice(by_text, size), *by_meaning],
+                list(islice(by_name, size // 2)),
+            )
+            if not (documents or named):
+                return
+            batch = self._scored(documents, named, seen)
+            if self._meaning:
+                self._meaning.fuse(batch)
+                self._meaning, by_meaning = None, []
+            self._preferences.add_to(batch)
+            batch.sort(key=lambda match: (-round(match.score, 9), match.files[0].path))
+            self.scored = self.scored or batch
+            for match in filter(self._has_the_phrases, batch):
+                if ceiling is not None and match.score > ceiling:
+                    match.parts["late candidate"] = ceiling - match.score
+                ceiling = match.score
+                yield match
 
     def best_passages(self, match: Match, most: int) -> list[int]:
-        scores, document = self._passage_scores, match.files[0].document
+        scores, document = self.text.of_passages, match.files[0].document
         inside = sorted(passage for passage in scores if passage >> PASSAGE_BITS == document)
-        return nlargest(most, inside, key=scores.__getitem__)
+        return nlargest(most, inside, key=lambda each: (each == match.passage, scores[each]))
 
-    def _look_up(self, terms: list[Term]) -> list[Sought]:
-        found: dict[str, Sought] = {}
-        for term in terms:
-            # As it was spelled if any document has that; else its parts in a row; else apart.
-            sought = self._sought(replace(term, phrase=term.joined)) if term.joined else None
-            if not sought or sought.is_absent:
-                sought = self._sought(term)
-            parts = [part for part in term.parts if not part.is_stop] if sought.is_absent else []
-            for each in self._look_up(parts) or [sought]:
-                found.setdefault(each.term.phrase, each)
-        return list(found.values())
+    def explained(self, match: Match) -> dict[str, float]:
+        """What each thing adds to the score."""
+        words = self.text.itemised(match.passage) if match.passage else {}
+        rest = dict(match.parts)
+        rest["passage"] = rest.get("passage", 0) - sum(words.values())
+        parts = {label: round(part, 4) for label, part in (words | rest).items()}
+        return {label: part for label, part in parts.items() if part}
 
-    def _sought(self, term: Term) -> Sought:
-        count = self._postings.count(term.phrase)
-        names = {column: self._postings.names(term.phrase, column) for column in _NAME_WEIGHTS}
-        return Sought(term, count, rarity(count, self.passages), names)
+    def _name_worth(self, sought: Sought, files: int) -> float:
+        return sought.weight * min(rarity(files, self.files), sought.rarity)
 
-    def _score_names(self) -> None:
-        allowed = self._postings.allowed_files
-        for each in self.sought:
-            for column, matches in each.names.items():
-                worth = _NAME_WEIGHTS[column] * min(rarity(len(matches), self.files), each.rarity)
-                for match in matches:
-                    if allowed is None or match.file in allowed:
-                        self._name_scores[match] += worth
-                        self._in_name[match.file].add(each.term.phrase)
-
-    def _score_passages(self, query: Query, wanted: int) -> None:
-        scores = self._passage_scores
-        common, fetched = [], 0
-        for each in sorted((each for each in self.sought if each.count), key=lambda s: s.count):
-            fetched += each.count
-            if fetched > _MATCHES_FETCHED and len({p >> PASSAGE_BITS for p in scores}) >= wanted:
-                common.append(each)
-            else:
-                each.strengths = self._add(each.term.phrase, each.count, each.rarity)
-        named = nlargest(_NAMED_RESCORED, self._name_scores, key=self._name_scores.__getitem__)
-        among = (
-            nlargest(_PASSAGES_RESCORED, scores, key=scores.__getitem__),
-            [match.document for match in named if match.document],
-        )
-        for each in common:
-            each.strengths = self._add(each.term.phrase, each.count, each.rarity, among)
-        holders = {each.term.text: each.strengths.keys() for each in self.sought}
-        for phrase, (first, second) in query.pairs.items():
-            both = holders.get(first.text, set()) & holders.get(second.text, set())
-            if both and (count := self._postings.count(phrase)):
-                self._add(phrase, count, _PHRASE_WEIGHT * rarity(count, self.passages), (both, []))
-
-    def _add(
-        self,
-        phrase: str,
-        count: int,
-        weight: float,
-        among: tuple[list[int] | set[int], list[int]] | None = None,
-    ) -> dict[int, float]:
-        strengths = self._postings.strengths(phrase, count, among)
-        for passage, strength in strengths.items():
-            self._passage_scores[passage] += weight * strength
-        return strengths
-
-    def _document_scores(self) -> tuple[dict[int, float], dict[int, int]]:
-        """Each document's score for its text, and its best passage."""
+    def _named_files(self) -> Iterator[int]:
+        """By their names alone, the best first. As in the text, rare words choose them."""
         scores: dict[int, float] = {}
-        best: dict[int, int] = {}
-        for passage, score in sorted(self._passage_scores.items()):
-            if score > scores.get(document := passage >> PASSAGE_BITS, 0):
-                scores[document], best[document] = score, passage
-        for each in self.sought:
-            for document in {passage >> PASSAGE_BITS for passage in each.strengths}:
-                if best[document] not in each.strengths:
-                    scores[document] += _ELSEWHERE_WEIGHT * each.rarity
-        return scores, best
+        for _, files, worth in sorted(self._names, key=lambda each: len(each[1])):
+            is_common = len(scores) > _BATCH and len(scores) + len(files) > _NAMES_COUNTED
+            for file in files & scores.keys() if is_common else self._scope.files(files):
+                scores[file] = scores.get(file, 0) + worth
+        if self._preferences.are_everything:
+            allowed = filter(self._scope.allows, self._index.catalog.all_files())
+            yield from self._preferences.fitting(allowed, _BATCH_WITH_WISHES // 2)
+        yield from sorted(sorted(scores), key=scores.__getitem__, reverse=True)
 
-    def _files_of(self, groups: list[int]) -> dict[int, list[File]]:
-        allowed = self._postings.allowed_files
-        files = defaultdict(list)
-        documents, alone = [g for g in groups if g > 0], [-g for g in groups if g < 0]
-        for file in self._catalog.files_of(documents, alone):
-            if allowed is None or file.id in allowed:
-                files[file.document or -file.id].append(file)
-        return files
+    def _scored(self, documents: list[int], named: list[int], seen: set[int]) -> list[Match]:
+        catalog = self._index.catalog
+        # A file with no document is a group of its own, told apart by a negative number.
+        groups: defaultdict[int, list[File]] = defaultdict(list)
+        for file in catalog.files_of(documents, named):
+            if (group := file.document or -file.id) not in seen and self._scope.allows(file):
+                groups[group].append(file)
+        seen.update(groups)
+        traits = self._index.documents.traits(group for group in groups if group > 0)
+        self.text.look_inside(self._worth_a_look(groups, documents))
+        in_text = self.text.of_documents({doc: each.characters for doc, each in traits.items()})
+        batch = []
+        for group, files in groups.items():
+            by_name = {file.id: self._name_parts(file) for file in files}
+            if len(files) > 1:
+                files.sort(key=lambda file: self._preference(file, by_name[file.id]))
+            match = Match(files, traits[group].likeness if group in traits else b"")
+            found = {each for each, named in self._named.items() if files[0].id in named}
+            if text := in_text.get(group):
+                match.passage = text.passage
+                match.parts = {"passage": text.of_passage, "whole document": text.of_whole}
+                found.update(text.words)
+            match.found = found
+            match.cover -= sum(worth for each, worth in self._shares.items() if each not in found)
+            # One word of many in a name is often chance.
+            trust = 0.5 + 0.5 * match.cover
+            match.parts |= {column: trust * part for column, part in by_name[files[0].id].items()}
+            batch.append(match)
+        return batch
 
-    def _match(self, score: float, files: list[File], passage: int | None) -> Match:
-        def preference(file: File) -> tuple[float, bool, int, str]:
-            by_name = self._name_scores.get(NameMatch(file.id, file.document), 0)
-            return -by_name, bool(file.target), len(file.path), file.path
+    def _worth_a_look(self, groups: dict[int, list[File]], by_text: list[int]) -> list[int]:
+        """Of those that no rare word brought, the ones near in meaning and the best named."""
+        others = groups.keys() - by_text
+        scores = {g: sum(self._name_parts(groups[g][0]).values()) for g in sorted(others) if g > 0}
+        most = _BATCH_WITH_WISHES if self._query.wishes else _NAMED_LOOKED_INSIDE
+        near = list(self._meaning.nearest) if self._meaning else []
+        return nlargest(most, scores, key=scores.__getitem__) + near[:_BATCH]
 
-        files.sort(key=preference)
-        age = max(time.time_ns() - max(file.mtime_ns for file in files), 0)
-        # Whole days, so that files saved together tie and the order does not drift.
-        years = age // (_YEAR_NS // 365) / 365
-        return Match(
-            score * (1 + _RECENCY_SHARE * 0.5**years),
-            files,
-            passage,
-            frozenset(each.term.phrase for each in self.sought if passage in each.strengths),
-            frozenset(self._in_name.get(files[0].id, ())),
-        )
+    def _name_parts(self, file: File) -> dict[str, float]:
+        parts: dict[str, float] = {}
+        for column, files, worth in self._names:
+            if file.id in files:
+                parts[column] = parts.get(column, 0) + worth
+        return parts
 
+    def _preference(self, file: File, by_name: dict[str, float]) -> tuple[float, bool, int, str]:
+        return -sum(by_name.values()), bool(file.target), len(file.path), file.path
 
-def rarity(count: int, total: int) -> float:
-    """BM25's inverse document frequency, in the form that is never negative."""
-    return math.log(1 + (max(total - count, 0) + 0.5) / (count + 0.5))
+    def _has_the_phrases(self, match: Match) -> bool:
+        """Also moves the match to the best passage that has the first of them."""
+        file, scores = match.files[0], self.text.of_passages
+        for phrase in reversed(self._scope.phrases):
+            inside = phrase.passages.get(file.document or 0, [])
+            ranked = sorted(inside, key=lambda passage: scores.get(passage, 0), reverse=True)
+            if passage := next(filter(phrase.begins_in, ranked), None):
+                match.passage = passage
+            elif not any(map(phrase.is_in_name, match.files)):
+                return False
+        return not self._scope.has_unwanted_phrase(file)

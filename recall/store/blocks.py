@@ -2,13 +2,14 @@
 
 import json
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import zip_longest
 
 from ..text.passages import Passage
-from ..text.words import terms
+from ..text.words import exact_words, seam, terms
 
 # Large enough to compress well, small enough to unpack one for each search result.
-_BLOCK_CHARS = 24_000
+_BLOCK_CHARS = 8000
 
 
 def pack(passages: Iterable[Passage]) -> Iterator[tuple[int, bytes]]:
@@ -29,14 +30,26 @@ def unpack(block: bytes) -> list[Passage]:
     return [Passage(*fields) for fields in json.loads(zlib.decompress(block))]
 
 
-def terms_of(passages: Iterable[Passage]) -> list[tuple[str, str]]:
-    return [(terms(passage.heading), terms(passage.text)) for passage in passages]
+def terms_of(passages: Sequence[Passage]) -> list[tuple[str, str]]:
+    rows = []
+    for passage, following in zip_longest(passages, passages[1:]):
+        text = terms(passage.text, passage.language)
+        heading = terms(passage.heading, passage.language) if passage.heading else ()
+        cut = _seam(passage.text, following.text) if following else ""
+        rows.append((text.main, " ".join([*heading, text.others, cut])))
+    return rows
+
+
+def _seam(before: str, after: str) -> str:
+    last = next(filter(None, map(exact_words, before.rsplit(maxsplit=8)[:-9:-1])), None)
+    first = next(filter(None, map(exact_words, after.split(maxsplit=8)[:8])), None)
+    return seam(last[-1], first[0]) if last and first else ""
 
 
 def checksum(rows: Iterable[tuple[str, str]]) -> int:
     total = 0
-    for heading, body in rows:
-        total = zlib.crc32(f"{heading}\t{body}\n".encode(), total)
+    for body, beside in rows:
+        total = zlib.crc32(f"{body}\t{beside}\n".encode(), total)
     return total
 
 

@@ -7,6 +7,8 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from ..paths import folded, shown
+from ..text.dating import Dating, file_dates
+from ..text.likeness import taken_apart
 from ..text.words import name_terms
 from .database import under
 from .schema import OCR, WAITING, Entry, File, Folder
@@ -38,10 +40,17 @@ class Catalog:
         return self._files(_UNDER, *under(path))
 
     def files_of(self, documents: Iterable[int], files: Iterable[int]) -> Iterator[File]:
-        """The files with these ids, and every path of these documents."""
-        listed = "IN (SELECT value FROM json_each(?))"
-        ids = json.dumps(list(documents)), json.dumps(list(files))
-        return self._files(f"document {listed} OR id {listed}", *ids)
+        """These files, and every path of their documents and of those documents."""
+        listed = "SELECT value FROM json_each(?)"
+        theirs = f"SELECT document FROM files WHERE id IN ({listed})"
+        named = json.dumps(list(files))
+        condition = f"document IN ({listed} UNION ALL {theirs}) OR id IN ({listed})"
+        return self._files(condition, json.dumps(list(documents)), named, named)
+
+    def family(self, file: File, most: int) -> Iterator[File]:
+        """The newest other files whose names differ from this one's only as drafts' do."""
+        others = "family = ? AND document != ? ORDER BY mtime_ns DESC LIMIT ?"
+        return self._files(others, file.family, file.document, most)
 
     def all_files(self) -> Iterator[File]:
         return self._files("1")
@@ -125,11 +134,14 @@ class Catalog:
         for file in list(self.files_in(folder.path)):
             self._index_name(file.id, file.path, label_terms)
 
-    def record_reading(self, file: File) -> None:
+    def record_reading(self, file: File, dating: Dating | None) -> None:
+        if dating is not None:
+            file = file._replace(**file_dates(_name(file.path), file.mtime_ns, dating)._asdict())
         self._db.execute(
             "UPDATE files SET size = :size, mtime_ns = :mtime_ns, pending = :pending,"
             " document = :document, reason = :reason, detail = :detail,"
-            " ocr_failures = :ocr_failures, ocr_failed_at = :ocr_failed_at WHERE id = :id",
+            " ocr_failures = :ocr_failures, ocr_failed_at = :ocr_failed_at, date = :date,"
+            " other_date = :other_date WHERE id = :id",
             file._asdict(),
         )
 
@@ -186,17 +198,20 @@ class Catalog:
             [*state, bool(entry.reason), path],
         )
         if not changed.rowcount:
+            name = _name(entry.path)
+            by_name = *file_dates(name, entry.mtime_ns, Dating()), *taken_apart(name)[:2]
             added = self._db.execute(
                 "INSERT INTO files (target, size, mtime_ns, recipe, reason, detail, pending,"
-                " path, folded, folder) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-                [*state, path, folded(entry.path), folder_id],
+                " path, folded, folder, date, other_date, name_date, family, marks)"
+                " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                [*state, path, folded(entry.path), folder_id, *by_name],
             )
             self._index_name(added.lastrowid, entry.path, label_terms)
 
     def _index_name(self, file_id: int | None, path: str, label_terms: str) -> None:
         self._db.execute(
             "INSERT OR REPLACE INTO name_terms (rowid, name, folder) VALUES (?, ?, ?)",
-            [file_id, name_terms(shown(os.path.basename(path))), label_terms],
+            [file_id, name_terms(_name(path)), label_terms],
         )
 
     def _files(self, condition: str, *values: Any) -> Iterator[File]:
@@ -209,3 +224,7 @@ class Catalog:
         for path, label, subfolders, omitted in self._db.execute(query, values):
             left_out = [(name, why) for name, why in json.loads(omitted)]
             yield Folder(os.fsdecode(path), label, json.loads(subfolders), left_out)
+
+
+def _name(path: str) -> str:
+    return shown(os.path.basename(path))

@@ -28,6 +28,7 @@ class Choices:
     # Counts requests to forget. The index notes the last one it has finished erasing.
     forgets: int = 0
     single_files: set[str] = field(default_factory=set)  # the roots that are not folders
+    semantic: bool = False
 
     def nearest(self, path: str) -> str | None:
         """The remembered or forgotten path that decides this one: the closest at or above it."""
@@ -74,7 +75,8 @@ def load_choices(folder: Path) -> Choices:
         if saved["format"] > _FORMAT_VERSION:
             raise StoreError(f"{path} was written by a newer recall. Update recall.")
         roots, forgotten = dict(saved["roots"]), set(saved["forgotten"])
-        return Choices(roots, forgotten, int(saved["forgets"]), set(saved["single_files"]))
+        forgets, single_files = int(saved["forgets"]), set(saved["single_files"])
+        return Choices(roots, forgotten, forgets, single_files, bool(saved.get("semantic")))
     except (FileNotFoundError, NotADirectoryError):
         return Choices()
     except (OSError, ValueError, KeyError, TypeError) as error:
@@ -107,6 +109,7 @@ def _serialised(choices: Choices) -> bytes:
         "forgotten": sorted(choices.forgotten),
         "forgets": choices.forgets,
         "single_files": sorted(choices.single_files.intersection(choices.roots)),
+        "semantic": choices.semantic,
     }
     return json.dumps(saved, indent=1).encode()
 

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from ..errors import DamagedIndex, StoreError
 from .schema import FORMAT_VERSION, TABLES
+from .spares import borrowed, close_spares
 
 # A name of our own: the catalog's plugin of the same name uses this folder too.
 _NAME = "recall-index.sqlite3"
@@ -40,7 +41,9 @@ def cannot_write(folder: Path, error: OSError) -> StoreError:
 
 
 @contextmanager
-def connect(folder: Path, *, create: bool, wait_s: float = 10) -> Iterator[sqlite3.Connection]:
+def connect(
+    folder: Path, *, create: bool, wait_s: float = 10, is_reader: bool = False
+) -> Iterator[sqlite3.Connection]:
     """A connection for one thread. Without `create`, a missing index reads as an empty one."""
     path = database_path(folder)
     try:
@@ -49,8 +52,12 @@ def connect(folder: Path, *, create: bool, wait_s: float = 10) -> Iterator[sqlit
             # SQLite gives its log files the database's own permissions.
             if not path.exists():
                 path.touch(mode=0o600)
-        with closing(_open(path, create, wait_s)) as db:
-            yield db
+        if is_reader:
+            with borrowed(path, lambda: _open(path, create, wait_s)) as db:
+                yield db
+        else:
+            with closing(_open(path, create, wait_s)) as db:
+                yield db
     except (sqlite3.Error, zlib.error) as error:
         raise _explained(error, path) from error
     except PermissionError as error:
@@ -66,6 +73,7 @@ def transaction(db: sqlite3.Connection) -> Iterator[None]:
 
 def discard(folder: Path) -> None:
     """Delete the database. The folder choices are elsewhere, and survive."""
+    close_spares()
     for suffix in ("-wal", "-shm", ""):
         Path(f"{database_path(folder)}{suffix}").unlink(missing_ok=True)
 
@@ -78,7 +86,10 @@ def under(folder: str) -> tuple[bytes, bytes, bytes]:
 
 def _open(path: Path, create: bool, wait_s: float) -> sqlite3.Connection:
     db = sqlite3.connect(
-        path if path.exists() else ":memory:", timeout=wait_s, isolation_level=None
+        path if path.exists() else ":memory:",
+        timeout=wait_s,
+        isolation_level=None,
+        check_same_thread=False,
     )
     try:
         version = db.execute("PRAGMA user_version").fetchone()[0]
@@ -89,8 +100,9 @@ def _open(path: Path, create: bool, wait_s: float) -> sqlite3.Connection:
             )
         if version == 0 and not create:
             db.close()
-            db = sqlite3.connect(":memory:", isolation_level=None)
+            db = sqlite3.connect(":memory:", isolation_level=None, check_same_thread=False)
         db.execute("PRAGMA synchronous = NORMAL")
+        db.execute("PRAGMA cache_size = -16000")
         if version == 0:
             _create(db)
     except BaseException:
@@ -100,6 +112,7 @@ def _open(path: Path, create: bool, wait_s: float) -> sqlite3.Connection:
 
 
 def _create(db: sqlite3.Connection) -> None:
+    db.execute("PRAGMA auto_vacuum = INCREMENTAL")
     db.execute("PRAGMA journal_mode = WAL")
     with transaction(db):
         if db.execute("PRAGMA user_version").fetchone()[0] == 0:

@@ -2,7 +2,7 @@
 
 import json
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from ..text.passages import Passage
@@ -21,6 +21,21 @@ class Stored(NamedTuple):
     readers: str
     pictures: int
     scans: int
+    dating: str
+
+
+class Totals(NamedTuple):
+    """Of the documents that can be searched."""
+
+    documents: int
+    passages: int
+    characters: int
+    languages: list[str]
+
+
+class Traits(NamedTuple):
+    characters: int
+    likeness: bytes
 
 
 class Documents:
@@ -47,13 +62,32 @@ class Documents:
 
     def count_passages(self) -> int:
         """How many passages can be searched."""
-        row = self._db.execute("SELECT value FROM meta WHERE key = 'passages'").fetchone()
-        return int(row[0]) if row else 0
+        return self.totals().passages
+
+    def totals(self) -> Totals:
+        counts = dict(self._db.execute("SELECT name, count FROM totals WHERE count > 0"))
+        sizes = [counts.pop(name, 0) for name in ("documents", "passages", "characters")]
+        return Totals(sizes[0], sizes[1], sizes[2], sorted(counts))
+
+    def traits(self, documents: Iterable[int]) -> dict[int, Traits]:
+        rows = self._db.execute(
+            "SELECT documents.id, characters, likeness FROM json_each(?)"
+            " JOIN documents ON documents.id = value",
+            [json.dumps(list(documents))],
+        )
+        return {document: Traits(size, likeness) for document, size, likeness in rows}
 
     def passage(self, passage_id: int) -> Passage:
-        query = "SELECT id, data FROM blocks WHERE id <= ? ORDER BY id DESC LIMIT 1"
-        first, block = self._db.execute(query, [passage_id]).fetchone()
-        return blocks.unpack(block)[int(passage_id - first)]
+        return next(self.passages_from(passage_id))
+
+    def passages_from(self, passage_id: int) -> Iterator[Passage]:
+        """To the end of its document."""
+        query = "SELECT id, data FROM blocks WHERE id BETWEEN ? AND ? ORDER BY id DESC LIMIT 1"
+        start, _ = _id_range(passage_id >> PASSAGE_BITS)
+        while row := self._db.execute(query, [start, passage_id]).fetchone():
+            passages = blocks.unpack(row[1])[passage_id - row[0] :]
+            yield from passages
+            start = passage_id = passage_id + max(len(passages), 1)
 
     def blocks(self, document: int) -> list[bytes]:
         query = "SELECT data FROM blocks WHERE id >= ? AND id < ? ORDER BY id"
@@ -65,14 +99,15 @@ class Documents:
         self._db.execute(update, [digest, recipe])
         [(document,)] = self._db.execute(
             "INSERT INTO documents VALUES (NULL, :digest, :recipe, :readers, :pictures, :scans,"
-            " :characters, :passages, NULL, :reason, :detail, :gaps) RETURNING id",
+            " :characters, :passages, NULL, :reason, :detail, :gaps, :dating, :likeness, 0)"
+            " RETURNING id",
             content._asdict()
             | {"digest": digest, "recipe": recipe}
             | {"passages": len(content.terms), "gaps": json.dumps(content.gaps)},
         )
         rows = [((document << PASSAGE_BITS) + first, block) for first, block in content.blocks]
         self._db.executemany("INSERT INTO blocks VALUES (?, ?)", rows)
-        self._post(document, content.terms)
+        self._post(document, content.terms, content.characters, content.languages)
         return Stored(document, *(getattr(content, name) for name in Stored._fields[1:]))
 
     def unused(self, *, reusable_too: bool) -> list[int]:
@@ -92,7 +127,9 @@ class Documents:
         for (checksum,) in removed:
             if checksum is not None:
                 self._unpost(document, checksum)
-            self._db.execute("DELETE FROM blocks WHERE id >= ? AND id < ?", _id_range(document))
+            ids = _id_range(document)
+            self._db.execute("DELETE FROM blocks WHERE id >= ? AND id < ?", ids)
+            self._db.execute("DELETE FROM vectors WHERE passage >= ? AND passage < ?", ids)
 
     def unposted(self) -> list[int]:
         """Documents whose text is stored and whose terms are not in the index."""
@@ -102,12 +139,12 @@ class Documents:
     def post_again(self, document: int) -> None:
         query = "SELECT 1 FROM documents WHERE id = ? AND checksum IS NULL"
         if self._db.execute(query, [document]).fetchone():
-            self._post(document, self._terms(document))
+            self._post(document, *self._as_posted(document))
 
     def unpost_all(self) -> None:
         self._db.execute("INSERT INTO passage_terms (passage_terms) VALUES ('delete-all')")
         self._db.execute("UPDATE documents SET checksum = NULL")
-        self._db.execute("DELETE FROM meta WHERE key = 'passages'")
+        self._db.execute("DELETE FROM totals")
 
     def merge_some(self) -> bool:
         """One step of dropping deleted terms from the index. False once none is left."""
@@ -116,6 +153,18 @@ class Documents:
             self._db.execute(f"INSERT INTO {table} ({table}, rank) VALUES ('merge', -500)")
         # Each command counts as one change even when it finds nothing to do.
         return self._db.total_changes - before > len(_FULL_TEXT_TABLES)
+
+    def shrink_some(self) -> bool:
+        """One step of handing free pages back, outside any transaction. False once none is left."""
+        self._db.executescript("PRAGMA incremental_vacuum(5000)")
+        return bool(self._db.execute("PRAGMA freelist_count").fetchone()[0])
+
+    def empty_log(self) -> None:
+        """If no reader is in the way this moment. A later run will, otherwise."""
+        patience = self._db.execute("PRAGMA busy_timeout").fetchone()[0]
+        self._db.execute("PRAGMA busy_timeout = 200")
+        self._db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+        self._db.execute(f"PRAGMA busy_timeout = {patience}")
 
     def scrub_files(self) -> bool:
         """Rewrite the database and empty its log, outside any transaction.
@@ -126,37 +175,47 @@ class Documents:
         self._db.execute("VACUUM")
         return not self._db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]
 
-    def _post(self, document: int, terms: list[tuple[str, str]]) -> None:
+    def _post(
+        self, document: int, terms: list[tuple[str, str]], size: int, languages: Iterable[str]
+    ) -> None:
         self._db.executemany(
-            "INSERT INTO passage_terms (rowid, heading, body) VALUES (?, ?, ?)",
+            "INSERT INTO passage_terms (rowid, body, beside) VALUES (?, ?, ?)",
             _numbered(document, terms),
         )
         update = "UPDATE documents SET checksum = ? WHERE id = ?"
         self._db.execute(update, [blocks.checksum(terms), document])
-        self._count(len(terms))
+        self._count(1, len(terms), size, languages)
 
     def _unpost(self, document: int, checksum: int) -> None:
         # A contentless table must be told the very terms that went in, or it is corrupted. If
         # they come out otherwise now (say the stemmer was upgraded), all terms are made afresh.
-        terms = self._terms(document)
+        terms, size, languages = self._as_posted(document)
         if blocks.checksum(terms) != checksum:
             self.unpost_all()
             return
         self._db.executemany(
-            "INSERT INTO passage_terms (passage_terms, rowid, heading, body)"
+            "INSERT INTO passage_terms (passage_terms, rowid, body, beside)"
             " VALUES ('delete', ?, ?, ?)",
             _numbered(document, terms),
         )
-        self._count(-len(terms))
+        self._count(-1, len(terms), size, languages)
 
-    def _terms(self, document: int) -> list[tuple[str, str]]:
-        return blocks.terms_of(p for block in self.blocks(document) for p in blocks.unpack(block))
+    def _as_posted(self, document: int) -> tuple[list[tuple[str, str]], int, set[str]]:
+        passages = [p for block in self.blocks(document) for p in blocks.unpack(block)]
+        size = sum(passage.start + len(passage.text) for passage in passages[-1:])
+        return blocks.terms_of(passages), size, {passage.language for passage in passages}
 
-    def _count(self, passages: int) -> None:
+    def _count(self, sign: int, passages: int, size: int, languages: Iterable[str]) -> None:
         self._db.execute(
-            "INSERT INTO meta VALUES ('passages', :value)"
-            " ON CONFLICT (key) DO UPDATE SET value = value + :value",
-            {"value": passages},
+            "INSERT INTO meta VALUES ('churn', ?)"
+            " ON CONFLICT (key) DO UPDATE SET value = value + excluded.value",
+            [passages],
+        )
+        counts = {"documents": int(passages > 0), "passages": passages, "characters": size}
+        self._db.executemany(
+            "INSERT INTO totals VALUES (?, ?)"
+            " ON CONFLICT (name) DO UPDATE SET count = count + excluded.count",
+            [(name, sign * n) for name, n in (counts | dict.fromkeys(languages, 1)).items()],
         )
 
     def _one(self, condition: str, *values: object) -> Stored | None:

@@ -9,8 +9,10 @@ from ..errors import DamagedIndex
 from .catalog import Catalog
 from .database import connect, transaction
 from .documents import Documents
+from .filters import Filter, passing
 from .pictures import Pictures
-from .postings import Filter, Postings
+from .postings import Postings
+from .vectors import Vectors
 
 
 class Index:
@@ -19,9 +21,11 @@ class Index:
         self.catalog = Catalog(db)
         self.documents = Documents(db)
         self.pictures = Pictures(db)
+        self.vectors = Vectors(db)
+        self.postings = Postings(db)
 
-    def postings(self, only: Filter) -> Postings:
-        return Postings(self._db, self.documents.count_passages(), only)
+    def passing(self, only: Filter) -> dict[int, int]:
+        return passing(self._db, only)
 
     def transaction(self) -> AbstractContextManager[None]:
         return transaction(self._db)
@@ -35,8 +39,7 @@ class Index:
 @contextmanager
 def reading(folder: Path) -> Iterator[Index]:
     """One unchanging view of the index, which never waits for a writer and creates nothing."""
-    with connect(folder, create=False) as db:
-        db.execute("PRAGMA temp_store = MEMORY")
+    with connect(folder, create=False, is_reader=True) as db:
         db.execute("BEGIN")
         yield Index(db)
 

@@ -1,108 +1,95 @@
-"""Which passages and names hold a phrase, and how prominently?
+"""Which passages and names hold a phrase, and how often?
 
 A phrase is terms joined by spaces, with a final `*` for a prefix. It reaches FTS5 as one quoted
-string, so nothing that a user types is ever query syntax.
+string, so nothing that a user types is ever query syntax. Several phrases mean any of them.
+
+Lists come back as one JSON text, which is several times quicker than a row for each number.
 """
 
 import json
-import math
 import sqlite3
-from collections.abc import Collection, Iterator
-from dataclasses import dataclass
-from typing import NamedTuple
+from collections.abc import Collection, Iterable
 
 from .schema import PASSAGE_BITS
 
-_HEADING_WEIGHT = 1.0
+Phrases = Collection[str]
 
-
-@dataclass(frozen=True, slots=True)
-class Filter:
-    """Which files a search may return."""
-
-    path: str = ""  # a substring of the folded path
-    extensions: tuple[str, ...] = ()  # folded, without the dot
-    from_ns: int | None = None
-    until_ns: int | None = None
-
-
-class NameMatch(NamedTuple):
-    file: int
-    document: int | None
+_PASSAGES = "FROM passage_terms WHERE passage_terms MATCH ?"
+_LAST_CHARACTER = "\U0010ffff"
 
 
 class Postings:
-    def __init__(self, db: sqlite3.Connection, passages: int, only: Filter) -> None:
+    def __init__(self, db: sqlite3.Connection) -> None:
         self._db = db
-        self.passages = passages
-        self.allowed_files: set[int] | None = None
-        self._only_passages = ""
-        if only != Filter():
-            self._apply(only)
 
-    def count(self, phrase: str) -> int:
-        """How many passages hold the phrase, whatever the filter."""
-        query = "SELECT count(*) FROM passage_terms WHERE passage_terms MATCH ?"
-        return int(self._db.execute(query, [_quoted(phrase)]).fetchone()[0])
+    def count(self, phrases: Phrases) -> int:
+        return int(self._db.execute(f"SELECT count(*) {_PASSAGES}", [_any(phrases)]).fetchone()[0])
 
-    def strengths(
-        self,
-        phrase: str,
-        count: int,
-        among: tuple[Collection[int], Collection[int]] | None = None,
-    ) -> dict[int, float]:
-        """BM25 without its rarity factor: about 1 for one mention in a passage of usual length.
+    def mentions(self, phrase: str) -> list[int]:
+        """A passage for each time that it has the phrase; but once only for several words."""
+        if " " in phrase:
+            return self.holding([phrase])
+        query = "SELECT group_concat(doc) FROM mentions WHERE term "
+        if phrase.endswith("*"):
+            return sorted(self._numbers(f"{query} BETWEEN ? AND ?", *_range(phrase[:-1])))
+        return self._numbers(f"{query} = ?", phrase)
 
-        `count` is the phrase's `count`. `among` keeps to some passages and whole documents.
-        """
-        condition, values = self._only_passages, []
-        if among is not None:
-            listed = "IN (SELECT value FROM json_each(?))"
-            # The plus keeps SQLite from running the whole match once for each listed row.
-            condition = f"AND (+rowid {listed} OR rowid >> {PASSAGE_BITS} {listed})"
-            values = [json.dumps(list(ids)) for ids in among]
-        # FTS5's own rarity is nil for a word in half the passages, which in a small index is
-        # every word. It is divided out here, and ranking applies its own.
-        rarity = math.log((max(self.passages - count, 0) + 0.5) / (count + 0.5))
-        rows = self._db.execute(
-            f"SELECT rowid, bm25(passage_terms, {_HEADING_WEIGHT}, 1) * ? FROM passage_terms"
-            f" WHERE passage_terms MATCH ? {condition}",
-            [-1 / (rarity if rarity > 0 else 1e-6), _quoted(phrase), *values],
+    def holding(self, *each_of: Phrases) -> list[int]:
+        """The passages that hold something from every one of these, in rising order."""
+        return self._matching(" AND ".join(f"({_any(phrases)})" for phrases in each_of))
+
+    def holding_in(self, phrases: Phrases, documents: Iterable[int]) -> list[int]:
+        return self._numbers(
+            "SELECT group_concat(passage_terms.rowid) FROM json_each(?) CROSS JOIN passage_terms"
+            f" WHERE passage_terms MATCH ? AND passage_terms.rowid >= value << {PASSAGE_BITS}"
+            f" AND passage_terms.rowid < (value + 1) << {PASSAGE_BITS}",
+            json.dumps(list(documents)),
+            _any(phrases),
         )
-        return dict(rows)
 
-    def names(self, phrase: str, column: str) -> list[NameMatch]:
-        """The files with the phrase in their `name` or their `folder`, whatever the filter."""
-        rows = self._db.execute(
-            "SELECT id, document FROM files"
-            " WHERE id IN (SELECT rowid FROM name_terms WHERE name_terms MATCH ?)",
-            [f"{column}: {_quoted(phrase)}"],
-        )
-        return [NameMatch(*row) for row in rows]
+    def near(self, pairs: Iterable[tuple[str, str]], between: int) -> list[int]:
+        """The passages where the two of a pair have at most so many words between them."""
+        groups = (f"NEAR({_quoted(one)} {_quoted(other)}, {between})" for one, other in pairs)
+        return self._matching(" OR ".join(groups))
 
-    def _apply(self, only: Filter) -> None:
-        conditions, values = zip(*_conditions(only), strict=True)
-        query = f"SELECT id, document FROM files WHERE {' AND '.join(conditions)}"
-        rows = self._db.execute(query, [value for group in values for value in group]).fetchall()
-        self.allowed_files = {file for file, _ in rows}
-        self._db.execute("CREATE TEMP TABLE IF NOT EXISTS allowed (document INTEGER PRIMARY KEY)")
-        self._db.execute("DELETE FROM allowed")
-        documents = json.dumps(sorted({document for _, document in rows if document}))
-        self._db.execute("INSERT INTO allowed SELECT value FROM json_each(?)", [documents])
-        self._only_passages = f"AND rowid >> {PASSAGE_BITS} IN allowed"
+    def first_holding(self, phrase: str, most: int) -> list[int]:
+        rows = self._db.execute(f"SELECT rowid {_PASSAGES} LIMIT ?", [_quoted(phrase), most])
+        return [passage for (passage,) in rows]
+
+    def named(self, phrases: Phrases, column: str = "{name folder}") -> list[int]:
+        """The files with a phrase in their `name` or their `folder`."""
+        query = "SELECT group_concat(rowid) FROM name_terms WHERE name_terms MATCH ?"
+        return self._numbers(query, f"{column}: ({_any(phrases)})")
+
+    def counts_of_terms(self, terms: Iterable[str]) -> dict[str, int]:
+        """Of those that are in any passage or name, how many have each."""
+        listed = json.dumps(list(terms))
+        return self._counts("json_each(?) CROSS JOIN {} WHERE term = value", listed)
+
+    def counts_from(self, prefix: str) -> dict[str, int]:
+        """The same, for all the terms that begin so."""
+        return self._counts("{} WHERE term BETWEEN ? AND ?", *_range(prefix))
+
+    def _counts(self, source: str, *values: str) -> dict[str, int]:
+        counts: dict[str, int] = {}
+        for table in ("name_vocabulary", "vocabulary"):
+            counts.update(self._db.execute(f"SELECT term, doc FROM {source.format(table)}", values))
+        return counts
+
+    def _matching(self, expression: str) -> list[int]:
+        return self._numbers(f"SELECT group_concat(rowid) {_PASSAGES}", expression)
+
+    def _numbers(self, query: str, *values: str) -> list[int]:
+        listed = self._db.execute(query, values).fetchone()[0]
+        return json.loads(f"[{listed}]") if listed else []
 
 
-def _conditions(only: Filter) -> Iterator[tuple[str, list[object]]]:
-    if only.path:
-        yield "instr(folded, ?)", [only.path]
-    if only.extensions:
-        ends_with_one = "(SELECT 1 FROM json_each(?) WHERE substr(folded, -length(value)) = value)"
-        yield f"EXISTS {ends_with_one}", [json.dumps([f".{each}" for each in only.extensions])]
-    # As floats, because a far date overflows an integer of nanoseconds.
-    if only.from_ns is not None:
-        yield "mtime_ns >= ?", [float(only.from_ns)]
-    if only.until_ns is not None:
-        yield "mtime_ns < ?", [float(only.until_ns)]
+def _range(prefix: str) -> tuple[str, str]:
+    return prefix, prefix + _LAST_CHARACTER
+
+
+def _any(phrases: Phrases) -> str:
+    return " OR ".join(map(_quoted, phrases)) or '""'
 
 
 def _quoted(phrase: str) -> str:

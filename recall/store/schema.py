@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from ..text.dating import Dating
+
 FORMAT_VERSION = 1
 
 # A passage's id is its document's id followed by its own number in these bits, so a full-text
@@ -14,6 +16,8 @@ READ, WAITING, RETRY, OCR = 0, 1, 2, 3
 # Paths are blobs of the system's own bytes, because a name need not be valid text.
 TABLES = (
     "CREATE TABLE meta (key TEXT PRIMARY KEY, value NOT NULL) WITHOUT ROWID",
+    # Of what can be searched: documents, passages, characters, and documents in each language.
+    "CREATE TABLE totals (name TEXT PRIMARY KEY, count INTEGER NOT NULL) WITHOUT ROWID",
     """CREATE TABLE folders (
         id INTEGER PRIMARY KEY,
         path BLOB NOT NULL UNIQUE,
@@ -36,8 +40,14 @@ TABLES = (
         reason TEXT NOT NULL,      -- why it has no text, if it has none
         detail TEXT NOT NULL,
         ocr_failures INTEGER NOT NULL DEFAULT 0,
-        ocr_failed_at REAL NOT NULL DEFAULT 0
+        ocr_failed_at REAL NOT NULL DEFAULT 0,
+        date TEXT NOT NULL,        -- its own, as 2026-03-14, 2026-03 or 2026; empty if unknown
+        other_date TEXT NOT NULL,  -- the other reading of a date such as 03/04/2026
+        name_date TEXT NOT NULL,
+        family TEXT NOT NULL,      -- the words of its name that its other drafts would share
+        marks TEXT NOT NULL        -- those that tell it from them: draft, signed, v2
     )""",
+    "CREATE INDEX files_by_family ON files (family, mtime_ns)",
     "CREATE INDEX files_by_folder ON files (folder)",
     "CREATE INDEX files_by_document ON files (document)",
     "CREATE INDEX files_pending ON files (pending, mtime_ns DESC) WHERE pending > 0",
@@ -54,6 +64,9 @@ TABLES = (
         reason TEXT NOT NULL,
         detail TEXT NOT NULL,
         gaps TEXT NOT NULL,        -- JSON phrases for what was not read
+        dating TEXT NOT NULL,      -- JSON of what its content says of its date
+        likeness BLOB NOT NULL,    -- for telling its drafts
+        embedded INTEGER NOT NULL, -- how many of its passages have vectors, from the first
         UNIQUE (digest, recipe)
     )""",
     "CREATE INDEX documents_unposted ON documents (id) WHERE checksum IS NULL",
@@ -67,13 +80,22 @@ TABLES = (
     )""",
     # Each block has the id of its first passage.
     "CREATE TABLE blocks (id INTEGER PRIMARY KEY, data BLOB NOT NULL)",
+    "CREATE TABLE vectors (passage INTEGER PRIMARY KEY, data BLOB NOT NULL)",
     # Terms arrive ready made, so the tokenizer only splits at spaces, alike in every SQLite.
+    # `beside` has the passage's headings, and the other terms of its words.
     """CREATE VIRTUAL TABLE passage_terms USING fts5 (
-        heading, body, content='', tokenize="ascii tokenchars '.'"
+        body, beside, content='', columnsize=0, tokenize="ascii tokenchars '._'"
     )""",
+    # Fewer and larger segments while indexing. A run merges them when it is done.
+    "INSERT INTO passage_terms (passage_terms, rank) VALUES ('hashsize', 16000000)",
+    "INSERT INTO passage_terms (passage_terms, rank) VALUES ('automerge', 16)",
+    "INSERT INTO passage_terms (passage_terms, rank) VALUES ('crisismerge', 64)",
+    "CREATE VIRTUAL TABLE mentions USING fts5vocab (passage_terms, instance)",
+    "CREATE VIRTUAL TABLE vocabulary USING fts5vocab (passage_terms, row)",
     """CREATE VIRTUAL TABLE name_terms USING fts5 (
-        name, folder, columnsize=0, tokenize="ascii tokenchars '.'"
+        name, folder, columnsize=0, tokenize="ascii tokenchars '._'"
     )""",
+    "CREATE VIRTUAL TABLE name_vocabulary USING fts5vocab (name_terms, row)",
 )
 
 
@@ -90,6 +112,11 @@ class File(NamedTuple):
     detail: str
     ocr_failures: int
     ocr_failed_at: float
+    date: str
+    other_date: str
+    name_date: str
+    family: str
+    marks: str
 
 
 class Entry(NamedTuple):
@@ -117,10 +144,13 @@ class Content(NamedTuple):
 
     characters: int
     blocks: list[tuple[int, bytes]]  # by the number of each block's first passage
-    terms: list[tuple[str, str]]  # of each passage's heading and text
+    terms: list[tuple[str, str]]  # of each passage, as the columns of passage_terms
     gaps: list[str]
     readers: str
     reason: str = ""
     detail: str = ""
     pictures: int = 0
     scans: int = 0
+    languages: tuple[str, ...] = ()  # of its passages
+    dating: str = Dating().pack()
+    likeness: bytes = b""

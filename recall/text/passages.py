@@ -27,6 +27,7 @@ class Passage(NamedTuple):
     number: int  # the number of the first line
     part: int  # which part of a very long section or line this is, from 1
     heading: str
+    language: str  # whose stems its terms are
 
     def cite(self, position: int = 0) -> str:
         """The place of the character at `position` in this passage."""

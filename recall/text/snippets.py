@@ -1,12 +1,18 @@
 """Which part of a passage shows why it matched?"""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import islice
 from typing import NamedTuple
 
-from .words import Word, joined_words, words
+from .amounts import numbers
+from .languages import ENGLISH
+from .letters import is_unspaced
+from .words import joined_words, lexicon, spaced_amounts, terms_of_run, words
 
 Span = tuple[int, int]
+
+_ANY = re.compile("[^ ]")
 
 
 class Snippet(NamedTuple):
@@ -18,12 +24,35 @@ class Snippet(NamedTuple):
 class _Match(NamedTuple):
     start: int
     end: int
-    phrase: str
+    key: int
 
 
-def snippet(text: str, weights: Mapping[str, float], width: int = 280) -> Snippet:
-    """`weights` maps each phrase sought (terms joined by spaces) to how much it says."""
-    matches = _matches(text, weights)
+class Marks:
+    """What to mark. Each thing sought is the phrases that stand for it, and how much it says."""
+
+    def __init__(self, sought: Iterable[tuple[Iterable[str], float]]) -> None:
+        self.keys: dict[str, int] = {}
+        self.weights: dict[int, float] = {}
+        self._by_first: dict[str, list[str]] = {}
+        for key, (phrases, self.weights[key]) in enumerate(sought):
+            for phrase in phrases:
+                self.keys[phrase] = key
+                self._by_first.setdefault(phrase.partition(" ")[0], []).append(phrase)
+        self.firsts = frozenset(self._by_first)
+        self.prefixes = tuple(first[:-1] for first in self.firsts if first.endswith("*"))
+        self.has_numbers = any(first[0].isdigit() for first in self.firsts)
+        # Most English words are ruled out by their first letters, without being stemmed.
+        starts = {re.escape(_start_of_word(first)) for first in self.firsts if first[0] >= "a"}
+        digits = ["[0-9]+"] * any(re.search("[0-9]", first) for first in self.firsts)
+        self.likely = re.compile("|".join([*sorted(starts), *digits, r"[^\0-\x7f]+"]))
+
+    def beginning_with(self, term: str) -> list[str]:
+        by_prefix = [f"{prefix}*" for prefix in self.prefixes if term.startswith(prefix)]
+        return self._by_first.get(term, []) + by_prefix
+
+
+def snippet(text: str, marks: Marks, language: str = ENGLISH, width: int = 280) -> Snippet:
+    matches, weights = _matches(text, marks, language), marks.weights
     shown = _densest(matches, weights, width * 2 // 3)
     start, end = _window(text, (shown[0].start, shown[-1].end) if shown else (0, 0), width)
     pieces, done = ["…" if text[:start].strip() else ""], start
@@ -35,28 +64,62 @@ def snippet(text: str, weights: Mapping[str, float], width: int = 280) -> Snippe
     return Snippet(line, _best_line(text, shown, weights), bool(shown))
 
 
-def _matches(text: str, weights: Mapping[str, float]) -> list[_Match]:
-    by_first: dict[str, list[str]] = {}
-    for phrase in weights:
-        by_first.setdefault(phrase.partition(" ")[0], []).append(phrase)
-    found: list[Word] = list(words(text))
-    matches = []
-    for index, word in enumerate(found):
-        for phrase in by_first.get(word.term, ()):
-            run = found[index : index + phrase.count(" ") + 1]
-            if " ".join(each.term for each in run) == phrase:
-                matches.append(_Match(word.start, run[-1].end, phrase))
-        if (initial := word.term[0] + "*") in weights:
-            matches.append(_Match(word.start, word.start + 1, initial))
-    matches += [_Match(w.start, w.end, w.term) for w in joined_words(text) if w.term in weights]
-    return sorted(matches)
+def keys_in(text: str, marks: Marks, language: str) -> list[int]:
+    """Which of the things sought the text has, by their numbers."""
+    return sorted({match.key for match in _matches(text, marks, language)})
 
 
-def _worth(matches: list[_Match], weights: Mapping[str, float]) -> float:
-    return sum(weights[phrase] for phrase in sorted({match.phrase for match in matches}))
+def _matches(text: str, marks: Marks, language: str) -> list[_Match]:
+    terms_of, matches = lexicon(language), []
+    for start, run in _runs(text, marks, language):
+        # A run between spaces is looked up whole, and taken apart only if it matches.
+        terms = terms_of_run(run, language)
+        if marks.firsts.isdisjoint(terms) and not any(t.startswith(marks.prefixes) for t in terms):
+            continue
+        for word in (*words(run), *(() if run.isalpha() else joined_words(run))):
+            for term in terms_of[word.text]:
+                for phrase in marks.beginning_with(term):
+                    if end := _end(text, start + word.start, start + word.end, phrase, language):
+                        matches.append(_Match(start + word.start, end, marks.keys[phrase]))
+    if marks.has_numbers:
+        for word in spaced_amounts(text):
+            known = (term for term in numbers(word.text) if term in marks.keys)
+            matches += [_Match(word.start, word.end, marks.keys[term]) for term in known]
+    return sorted(set(matches))
 
 
-def _densest(matches: list[_Match], weights: Mapping[str, float], width: int) -> list[_Match]:
+def _runs(text: str, marks: Marks, language: str) -> Iterator[tuple[int, str]]:
+    """The runs between spaces that may match, with where each starts."""
+    spaced = text.replace("\n", " ").replace("\t", " ")
+    lower, end = f"{spaced.lower()} ", 0
+    likely = marks.likely if language == ENGLISH and len(lower) == len(text) + 1 else _ANY
+    searched = f"{spaced} " if likely is _ANY else lower
+    while found := likely.search(searched, end):
+        start, end = searched.rfind(" ", 0, found.start()) + 1, searched.find(" ", found.start())
+        yield start, text[start:end]
+
+
+def _start_of_word(term: str) -> str:
+    # A stem's last letter may not be the word's (fly, fli), nor its last two (dying, die).
+    return term.removesuffix("ie")[: min(len(term) - 1, 3)] or term
+
+
+def _end(text: str, start: int, end: int, phrase: str, language: str) -> int:
+    """Where the phrase ends that may begin with the word from `start` to `end`; 0 if it is not."""
+    if " " not in phrase:
+        return start + 1 if phrase.endswith("*") and is_unspaced(phrase) else end
+    rest = phrase.removesuffix("*").split()[1:]
+    following = list(islice(words(text[start : start + 50 * len(rest) + 50]), 1, len(rest) + 1))
+    found = " ".join(term for word in following for term in lexicon(language)[word.text][:1])
+    fits = found.startswith(" ".join(rest)) if phrase.endswith("*") else found == " ".join(rest)
+    return start + following[-1].end if fits else 0
+
+
+def _worth(matches: list[_Match], weights: Mapping[int, float]) -> float:
+    return sum(weights[key] for key in sorted({match.key for match in matches}))
+
+
+def _densest(matches: list[_Match], weights: Mapping[int, float], width: int) -> list[_Match]:
     runs = [
         [first, *(m for m in matches[index + 1 : index + 40] if m.end - first.start <= width)]
         for index, first in enumerate(matches)
@@ -64,7 +127,7 @@ def _densest(matches: list[_Match], weights: Mapping[str, float], width: int) ->
     return max(runs, key=lambda run: (_worth(run, weights), run[0].start - run[-1].end), default=[])
 
 
-def _best_line(text: str, matches: list[_Match], weights: Mapping[str, float]) -> int:
+def _best_line(text: str, matches: list[_Match], weights: Mapping[int, float]) -> int:
     lines: dict[int, list[_Match]] = {}
     for match in matches:
         lines.setdefault(text.rfind("\n", 0, match.start) + 1, []).append(match)

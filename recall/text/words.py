@@ -1,148 +1,202 @@
 """What counts as the same word? Indexing, searching and highlighting all ask here.
 
-Two Pythons may share one index, so the rules use Unicode 3.2's tables, which every Python ships
-unchanged, and spelled-out ranges, rather than the interpreter's own idea of a letter.
+A word gives one main term, which holds its place in the text, and perhaps other terms under which
+it can be found too: "mueller" for Müller, "4120" for 4.120, "inv4471" for INV-4471.
 """
 
 import re
-import threading
-from collections.abc import Iterator
-from typing import NamedTuple
-from unicodedata import ucd_3_2_0 as unicode_3_2
+from collections.abc import Callable, Iterator
+from functools import cache, partial
+from typing import Generic, NamedTuple, TypeVar
 
-import Stemmer
+from . import amounts
+from .languages import BY_SCRIPT, COMPOUNDING, ENGLISH, stem, stemmer_for
+from .letters import LETTER, UNSPACED, fold, is_unspaced, lower, spelled_out, usual_width
+
+T = TypeVar("T")
 
 # Raise it with any change to the terms that a text gives. Stored text is then indexed again.
 RULES_VERSION = 1
 
-# Scripts written without spaces are indexed as overlapping pairs of characters.
-_UNSPACED = (
-    "\u0e01-\u0e3a\u0e40-\u0e4e\u0e81-\u0ecd\u1100-\u11ff\u2e80-\u2fdf\u3005-\u3007\u3041-\u309a"
-    "\u309d-\u309f\u30a1-\u30fa\u30fc-\u30ff\u3131-\u318e\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7a3"
-    "\uf900-\ufaff\uff66-\uff9f\U00020000-\U0003ffff"
-)
-_PUNCTUATION = (
-    "\x00-/:-@\\[-`{-\xa9\xab\xac\xae-\xb4\xb6-\xb9\xbb-\xbf\xd7\xf7\u02bc\u037e\u0387\u055a-\u055f"
-    "\u0589\u05be\u05c3\u05f3\u05f4\u060c\u061b\u061f\u066a-\u066d\u06d4\u0964\u0965\u0e3f\u0e4f"
-    "\u0e5a\u0e5b\u0f0b-\u0f14\u1361-\u1368\u1680\u2000-\u200b\u200e-\u205f\u2061-\u207f"
-    "\u20a0-\u214f\u2190-\u2bff\u2e00-\u2e7f\u3000-\u3004\u3008-\u3040\u309b\u309c\u30a0\u30fb"
-    "\ud800-\uf8ff\ufd3e\ufd3f\ufe00-\ufe6f\ufeff-\uff0f\uff1a-\uff20\uff3b-\uff40\uff5b-\uff65"
-    "\uffe0-\uffff\U0001f000-\U0001ffff"
-)
-_LETTER = f"[^{_PUNCTUATION}{_UNSPACED}]"
+# Terms that begin with a mark are no English stems, and so never collide with one.
+FOREIGN = "_"  # a stem in a language that shares its script with another
+BACKWARDS = "._"  # a long stem from its end, so that a prefix finds a compound's last part
+SEAM = ".."  # the last word of a passage and the first of the next
+
 _WORD = re.compile(
-    rf"(?P<unspaced>[{_UNSPACED}]+)"
-    rf"|(?P<amount>[0-9]{{1,3}}(?:,[0-9]{{3}})+(?:\.[0-9]+)?(?![0-9]|,[0-9]))"
-    rf"|(?P<word>[A-Za-z](?:\+\+|#)(?![A-Za-z])|{_LETTER}+(?:(?<=[0-9])\.[0-9]+)*)(?:['’ʼ][sS](?!{_LETTER}))?"
+    rf"([{UNSPACED}]+|(?=[0-9]){amounts.PUNCTUATED}|[A-Za-z](?:\+\+|#)(?![A-Za-z])"
+    rf"|{LETTER}+(?:(?<=[0-9])\.[0-9]+)*)(?:['’ʼ][sS](?!{LETTER}))?"
 )
 # Codes and names whose punctuation is part of them: INV-4471, 12/03/2026, O'Brien.
 _JOINED = re.compile(
-    rf"(?<!{_LETTER})(?:[OoDd]['’ʼ]{_LETTER}{{3,30}}+"
+    rf"(?<!{LETTER})(?:[OoDd]['’ʼ]{LETTER}{{3,30}}+"
     r"|(?=[A-Za-z_/-]{0,30}[0-9])[A-Za-z0-9]{1,20}+(?:[-_/][A-Za-z0-9]{1,20}+){1,5})"
 )
-_DECORATED_NUMBER = re.compile(r"v(?=[0-9]+\.[0-9])|(?<=[0-9])\.00$")
+_MAY_BE_JOINED = re.compile(r"[0-9'’ʼ]")
+_NUMBER = re.compile(r"[0-9][0-9.,'’\s]*|v[0-9]+(?:\.[0-9]+)+")
 _NAME_JOINT = re.compile(
-    r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})|(?<=[A-Za-z])(?=\d)|(?<=\d)(?=[A-Za-z])"
+    r"(?<=[a-zß-ÿ])(?=[A-ZÀ-Þ])|(?<=[A-Z])(?=[A-Z][a-z]{2})"
+    r"|(?<=[A-Za-zÀ-ÿ])(?=[0-9])|(?<=[0-9])(?=[A-Za-zÀ-ÿ])"
 )
+# Punctuation that is never part of a word. Without it, far fewer different runs are met.
+_SPACES_FOR_PUNCTUATION = bytes.maketrans(b'!"$%&()*:;<=>?@[\\]^`{|}~', b" " * 24)
+_OTHER_TERMS = re.compile("\1([^\2]*)\2")
 _LONGEST_TERM = 64
-
-# Accents, Hebrew and Arabic vowel signs, and characters that take no room on the page.
-_IGNORED = re.compile("[\xad\u0300-\u036f\u0591-\u05c7\u0640\u064b-\u065f\u0670\u200c\u200d\u2060]")
-_PLAIN_LETTERS = str.maketrans(
-    {"ø": "o", "ł": "l", "đ": "d", "ð": "d", "ı": "i", "æ": "ae", "œ": "oe", "ẞ": "ss"}
-)
+_SHORTEST_COMPOUND = 7
+_MOST_REMEMBERED = 200_000
 
 
 class Word(NamedTuple):
-    term: str
+    text: str
     start: int
     end: int
 
 
+class Terms(NamedTuple):
+    """Each is joined by spaces."""
+
+    main: str
+    others: str
+
+
 def words(text: str) -> Iterator[Word]:
-    """Each term of the text, with the characters that gave it."""
+    """In scripts without spaces, each character begins a word of two."""
     for found in _WORD.finditer(text):
-        kind = found.lastgroup or ""
-        start, end = found.span(kind)
-        if kind == "unspaced":
-            yield from _pairs(found[kind], start)
-        elif term := _TERM_OF_WORD[found[kind]]:
-            yield Word(term, start, end)
+        run, start = found[1], found.start()
+        if run.isascii() or not is_unspaced(run):
+            yield Word(run, start, found.end(1))
+        else:
+            for index in range(len(run)):
+                pair = run[index : index + 2]
+                yield Word(pair, start + index, start + index + len(pair))
 
 
 def joined_words(text: str) -> Iterator[Word]:
-    """One more term for each code or name with punctuation inside, beside those of its parts."""
+    """Codes and names with punctuation inside, as the one word that they also are."""
     for found in _JOINED.finditer(text):
-        yield Word(_TERM_OF_WORD[re.sub("[-_/'’ʼ]", "", found[0])], *found.span())
+        yield Word(re.sub("[-_/'’ʼ]", "", found[0]), *found.span())
 
 
-def terms(text: str) -> str:
-    """What is indexed: for each run between spaces, its `words` and then its `joined_words`."""
-    return " ".join(filter(None, map(_TERMS_OF_TOKEN.__getitem__, text.split())))
+def spaced_amounts(text: str) -> Iterator[Word]:
+    return (Word(found[0], *found.span()) for found in amounts.SPACED.finditer(text))
+
+
+def terms(text: str, language: str = ENGLISH) -> Terms:
+    runs = text.encode(errors="replace").translate(_SPACES_FOR_PUNCTUATION).split()
+    main = " ".join(map(_terms_of_runs(language).__getitem__, runs))
+    others = [term for found in amounts.SPACED.findall(text) for term in amounts.numbers(found)]
+    if "\1" in main:
+        pieces = _OTHER_TERMS.split(main)
+        main, others = "".join(pieces[::2]), others + pieces[1::2]
+    return Terms(main, " ".join(others))
+
+
+def terms_of_run(run: str, language: str) -> list[str]:
+    """All the terms of some text without spaces."""
+    found = _terms_of_runs(language)[run.encode(errors="replace")]
+    return found.replace("\1", " ").rstrip("\2").split()
 
 
 def name_terms(name: str) -> str:
     """The terms of a file or folder name, which also breaks at changes of case and at digits."""
     whole, parts = terms(name), terms(_NAME_JOINT.sub(" ", name).replace(".", " "))
-    return whole if whole == parts else f"{whole} {parts}"
+    return " ".join(dict.fromkeys(filter(None, [*whole, *parts])))
 
 
-def fold(word: str) -> str:
-    """The word without case or accents."""
-    if word.isascii():
-        return word.lower()
-    lower = "".join(
-        letter if unicode_3_2.category(letter) == "Cn" else letter.casefold()
-        for letter in unicode_3_2.normalize("NFKD", word)
-    )
-    # Some single characters unfold to several words, or to punctuation.
-    return re.sub(r"[^a-z0-9.\x80-\U0010ffff]", "", _IGNORED.sub("", lower)).translate(
-        _PLAIN_LETTERS
-    )
+def name_parts(name: str) -> list[str]:
+    return [word.text for word in words(_NAME_JOINT.sub(" ", name).replace(".", " "))]
 
 
-def is_unspaced(term: str) -> bool:
-    return bool(re.match(f"[{_UNSPACED}]", term))
+def exact_words(text: str) -> list[str]:
+    """The text as a quoted phrase compares it: no case, accents or punctuation, but no stems."""
+    return [exact for word in words(text) if (exact := _EXACT[word.text])]
 
 
-def _pairs(run: str, start: int) -> Iterator[Word]:
-    # The last character stands alone too, so that each character begins a term.
-    for index in range(len(run)):
-        pair = run[index : index + 2]
-        yield Word(unicode_3_2.normalize("NFKC", pair), start + index, start + index + len(pair))
+def seam(last: str, first: str) -> str:
+    """The term by which a phrase is found that a cut between two `exact_words` has split."""
+    return f"{SEAM}{last}.{first}"
 
 
-class _Stemmers(threading.local):
-    def __init__(self) -> None:
-        self.english = Stemmer.Stemmer("english", 0)
+@cache
+def lexicon(language: str) -> "Remembered[str, tuple[str, ...]]":
+    """The terms of each word in a text of this language, the main one first."""
+    return Remembered(partial(_terms_of_word, language=language))
 
 
-class _TermOfWord(dict[str, str]):
-    def __missing__(self, word: str) -> str:
-        term = fold(word.replace(",", "").replace("++", "plusplus").replace("#", "sharp"))[
-            :_LONGEST_TERM
-        ]
-        if term.isascii() and term.isalpha():
-            term = _STEMMERS.english.stemWord(term)
-        elif "." in term:
-            term = _DECORATED_NUMBER.sub("", term)
-        return _remember(self, word, term)
+def stem_term(word: str, language: str) -> str:
+    """A word's main term, for a word that is only a guess and so not worth remembering."""
+    return "".join(_terms_of_word(word, language)[:1])
 
 
-class _TermsOfToken(dict[str, str]):
-    def __missing__(self, token: str) -> str:
-        found = [*words(token), *(() if token.isalpha() else joined_words(token))]
-        return _remember(self, token, " ".join(word.term for word in found))
+K = TypeVar("K", str, bytes)
 
 
-def _remember(cache: dict[str, str], key: str, value: str) -> str:
-    if len(cache) > 200_000:
-        cache.clear()
-    if len(key) <= _LONGEST_TERM:
-        cache[key] = value
-    return value
+class Remembered(dict[K, T], Generic[K, T]):
+    """A function's answers, for `map` to look up without a call into Python."""
+
+    def __init__(self, function: Callable[[K], T]) -> None:
+        self._function: Callable[[K], T] = function
+
+    def __missing__(self, key: K) -> T:
+        if len(self) > _MOST_REMEMBERED:
+            self.clear()
+        value = self._function(key)
+        if len(key) <= _LONGEST_TERM:
+            self[key] = value
+        return value
 
 
-_STEMMERS = _Stemmers()
-_TERM_OF_WORD = _TermOfWord()
-_TERMS_OF_TOKEN = _TermsOfToken()
+def _terms_of_word(word: str, language: str) -> tuple[str, ...]:
+    if language == ENGLISH and word.isascii() and word.isalpha():
+        return (stem(word.lower()[:_LONGEST_TERM], ENGLISH),)
+    if is_unspaced(word):
+        return (usual_width(word),)
+    if not (plain := _exact(word)):
+        return ()
+    if _NUMBER.fullmatch(number := word if word[0] in "0123456789" else plain):
+        return amounts.numbers(number[:_LONGEST_TERM])
+    if re.search("[0-9]", plain) or not (stemmer := stemmer_for(plain, language)):
+        return (plain,)
+    accented = lower(word)[:_LONGEST_TERM] if word[-1] not in "+#" else plain
+    if stemmer in BY_SCRIPT:
+        return (fold(stem(accented, stemmer)) or plain,)
+    # Stemmers expect the accents, which people leave out or spell out.
+    spellings = [accented] * (stemmer != ENGLISH) + [plain, spelled_out(accented)]
+    stems = [fold(stem(each, stemmer)) or plain for each in dict.fromkeys(spellings)]
+    found = stems if stemmer == ENGLISH else [FOREIGN + each for each in stems]
+    if stemmer in COMPOUNDING and len(stems[0]) >= _SHORTEST_COMPOUND:
+        found.append(BACKWARDS + stems[0][::-1])
+    return tuple(dict.fromkeys(found))
+
+
+def _exact(word: str) -> str:
+    if is_unspaced(word):
+        return usual_width(word)[0]
+    if word[0] in "0123456789" and _NUMBER.fullmatch(word):
+        return amounts.numbers(word[:_LONGEST_TERM])[0]
+    return fold(word.replace("++", "plusplus").replace("#", "sharp"))[:_LONGEST_TERM]
+
+
+@cache
+def _terms_of_runs(language: str) -> Remembered[bytes, str]:
+    """For a run between spaces: its main terms, and then any others between \\1 and \\2."""
+    of_word = lexicon(language)
+
+    def terms_of(run: bytes) -> str:
+        text, bare = run.decode(), run.strip(b".,-_/'")
+        if bare.isalpha():
+            found = [of_word[bare.decode()]]
+        elif run.isascii():
+            found = [of_word[word] for word in _WORD.findall(text)]
+        else:
+            found = [each for word in words(text) if (each := of_word[word.text])]
+        others = [term for each in found for term in each[1:]]
+        if _MAY_BE_JOINED.search(text):
+            others += [term for word in joined_words(text) for term in of_word[word.text]]
+        main = " ".join([each[0] for each in found])
+        return f"{main}\1{' '.join(others)}\2" if others else main
+
+    return Remembered(terms_of)
+
+
+_EXACT: Remembered[str, str] = Remembered(_exact)

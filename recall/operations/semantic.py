@@ -1,0 +1,65 @@
+"""How is search by meaning turned on and off, and how far along is it?"""
+
+from ..errors import RecallError
+from ..indexing.report import Deadline
+from ..indexing.run import OnProgress, run
+from ..profile import Profile
+from ..results import Semantic
+from ..store.choices import editing_choices, load_choices
+from ..store.database import make_private
+from ..store.index import reading, writing
+
+
+def download_notice(profile: Profile) -> str:
+    """What to say before turning it on. Empty if there is nothing to download."""
+    from ..semantic.files import DEFAULT_MODEL
+    from ..semantic.vectors import model_of
+
+    model = model_of(profile)
+    if model.is_here() or not model.is_from_hub:
+        return ""
+    size = " (24 MB)" if model.name == DEFAULT_MODEL else ""
+    return (
+        f"Downloading the model {model.name}{size} from the Hugging Face hub. This is the only "
+        "download that recall makes, and nothing of yours is sent."
+    )
+
+
+def turn_on(profile: Profile, on_progress: OnProgress | None = None) -> Semantic:
+    """Then one index run begins on the vectors, and later ones go on."""
+    from ..semantic.vectors import fetch
+
+    make_private(profile.data)
+    fetch(profile)
+    with editing_choices(profile.data) as choices:
+        choices.semantic = True
+    if choices.roots:
+        settings = profile.settings
+        run(profile, choices.roots, Deadline(settings.budget_s), settings.max_files, on_progress)
+    return status(profile)
+
+
+def turn_off(profile: Profile) -> Semantic:
+    """The vectors go. The model stays, so that it is never downloaded twice."""
+    with editing_choices(profile.data) as choices:
+        choices.semantic = False
+    with writing(profile.data, create=False) as index, index.transaction():
+        index.vectors.clear()
+    return status(profile)
+
+
+def status(profile: Profile) -> Semantic:
+    if not load_choices(profile.data).semantic:
+        return Semantic(enabled=False)
+    from ..semantic.vectors import model_of
+
+    with reading(profile.data) as index:
+        waiting, passages = index.vectors.count_waiting(), index.documents.count_passages()
+    result = Semantic(enabled=True, done=max(passages - waiting, 0), waiting=waiting)
+    try:
+        result["model"] = (model := model_of(profile)).name
+        if not model.is_here():
+            result["problem"] = "The model is missing. Run `recall semantic on`."
+    except RecallError as error:
+        result["problem"] = str(error)
+    return result

@@ -1,0 +1,134 @@
+"""What does the index hold of each word? One that it lacks is taken apart, or corrected."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from ..store.documents import Totals
+from ..store.index import Index
+from ..text.stopwords import ASKING, EVERYDAY
+from ..text.words import lexicon
+from .query import Query, Term
+from .readings import Readings, name_phrases, readings_of
+from .spelling import Vocabulary
+
+NAME_COLUMNS = ("name", "folder")
+
+# Beside a word as typed. Those of a wish count for more when the file fits it.
+_WEIGHTS = {"": 1, "aside": 1, "date": 0.8, "kind": 0.4}
+_ASKING_WEIGHT, _EVERYDAY_WEIGHT = 0.25, 0.7
+_CORRECTED_WEIGHT = 0.8
+_PART_WEIGHT = 0.6
+_MOST_CORRECTIONS = 4
+_SHORTEST_PART = 4
+
+
+@dataclass(slots=True, eq=False)
+class Sought:
+    """A term, and what the index holds of it."""
+
+    term: Term
+    readings: Readings
+    count: int  # of passages
+    rarity: float
+    named: dict[str, set[int]]  # files, by the column that has it
+    weight: float
+    instead_of: str = ""  # what was typed, if this is a correction
+
+    @property
+    def is_absent(self) -> bool:
+        return not (self.count or self.named)
+
+    @property
+    def worth(self) -> float:
+        return self.weight * self.rarity
+
+
+class Lookup:
+    def __init__(self, index: Index, query: Query, totals: Totals, *, corrects: bool) -> None:
+        self._postings, self._query, self._passages = index.postings, query, totals.passages
+        self._vocabulary = Vocabulary(index, query.languages)
+        self._corrections_left = _MOST_CORRECTIONS if corrects else 0
+        self._known: dict[tuple[str, ...], Sought] = {}
+
+    def in_order(self) -> list[tuple[int, Sought]]:
+        """With each one's place in the query. Two forms of one word give the same `Sought`."""
+        return [(term.place, each) for term in self._query.terms for each in self._resolved(term)]
+
+    def as_typed(self, term: Term) -> Sought:
+        for readings in readings_of(term, self._query):
+            if term.is_prefix:
+                readings |= dict.fromkeys(self._vocabulary.shorter_stems(term.text), 1)
+            if not (sought := self._sought(term, readings)).is_absent:
+                break
+        return sought
+
+    def _resolved(self, term: Term) -> list[Sought]:
+        sought = self.as_typed(term)
+        if not sought.is_absent or term.is_prefix or term.wish:
+            return [sought]
+        if parts := [part for part in term.parts if not part.is_stop]:
+            return [each for part in parts for each in self._resolved(part)]
+        is_quoted = any(term.text in phrase for phrase in self._query.operators.phrases)
+        if self._corrections_left and not is_quoted:
+            self._corrections_left -= 1
+            if meant := self._vocabulary.correction(term.text):
+                return [self._instead(term, meant, _CORRECTED_WEIGHT, term.text)]
+        return [self._instead(term, p, _PART_WEIGHT, "") for p in self._halves(term)] or [sought]
+
+    def _instead(self, term: Term, text: str, weight: float, instead_of: str) -> Sought:
+        sought = self.as_typed(replace(term, text=text))
+        if sought.term.start == term.start:  # and not also typed rightly, earlier in the query
+            sought.weight, sought.instead_of = weight, instead_of
+        return sought
+
+    def _halves(self, term: Term) -> tuple[str, ...]:
+        """The two words of a compound that the documents only have apart."""
+        word = term.text
+        languages = self._query.compounding
+        if not (languages and word.isalpha() and len(word) < 40):
+            return ()
+
+        def splits() -> Iterator[tuple[str, str]]:
+            for at in range(_SHORTEST_PART, len(word) - _SHORTEST_PART + 1):
+                yield word[:at], word[at:]
+                if word[at - 1] == "s":  # which only joins them: Kündigung-s-frist
+                    yield word[: at - 1], word[at:]
+
+        stems = {
+            half: {lexicon(language)[half][0] for language in languages}
+            for split in splits()
+            for half in split
+        }
+        counts = self._postings.counts_of_terms(set().union(*stems.values()))
+        known = {half for half, forms in stems.items() if not forms.isdisjoint(counts)}
+        whole = [split for split in splits() if known.issuperset(split)]
+        if whole:
+            return max(whole, key=lambda split: min(map(len, split)))
+        longest = max(sorted(known), key=len, default="")
+        is_telling = len(longest) > _SHORTEST_PART and self._query.language
+        return (longest,) if is_telling else ()
+
+    def _sought(self, term: Term, readings: Readings) -> Sought:
+        if known := self._known.get(key := tuple(readings)):
+            return known
+        count = exact = self._postings.count(readings)
+        if count and min(readings.values()) < 1:
+            exact = self._postings.count([each for each, worth in readings.items() if worth == 1])
+        phrases = name_phrases(readings, self._query)
+        found = ((column, self._postings.named(phrases, column)) for column in NAME_COLUMNS)
+        named = {column: set(files) for column, files in found if files}
+        how_rare = rarity((exact + count) / 2, self._passages)
+        sought = Sought(term, readings, count, how_rare, named, _weight(term))
+        return self._known.setdefault(key, sought)
+
+
+def _weight(term: Term) -> float:
+    if (word := term.text.lower()) in EVERYDAY:
+        return _ASKING_WEIGHT if word in ASKING else _EVERYDAY_WEIGHT
+    return _WEIGHTS[term.wish]
+
+
+def rarity(count: float, total: int) -> float:
+    """BM25's inverse document frequency, in the form that is never negative."""
+    return math.log(1 + (max(total - count, 0) + 0.5) / (count + 0.5))

@@ -1,0 +1,112 @@
+"""Which documents are left by the filters, the quoted phrases and the excluded words?"""
+
+from collections.abc import Iterable
+from itertools import islice
+from os.path import basename
+
+from ..paths import shown
+from ..store.filters import Filter
+from ..store.index import Index
+from ..store.schema import PASSAGE_BITS, File
+from ..text.letters import is_unspaced
+from ..text.words import Word, exact_words, name_parts, seam, words
+from .lookup import Lookup
+from .operators import PREFIX
+from .query import Query, Term
+from .readings import name_phrases, phrase_of
+
+
+class Phrase:
+    """The index narrows a quoted phrase down by its stems, and the text has the last word."""
+
+    def __init__(self, index: Index, text: str, query: Query) -> None:
+        self._index, self._exact = index, exact_words(text)
+        typed, languages = list(words(text)), query.languages
+        self.phrases = _phrases(typed, languages)
+        passages = set(index.postings.holding(self.phrases))
+        seams = [seam(*self._exact[at - 1 : at + 1]) for at in range(1, len(self._exact))]
+        for term in index.postings.counts_of_terms(seams):
+            before_cut = _phrases(typed[: seams.index(term) + 1], languages)
+            passages.update(index.postings.holding([term], before_cut))
+        self.passages: dict[int, list[int]] = {}  # by document
+        for passage in sorted(passages):
+            self.passages.setdefault(passage >> PASSAGE_BITS, []).append(passage)
+        self.named = set(index.postings.named(name_phrases(self.phrases, query), "name"))
+
+    def begins_in(self, passage_id: int) -> bool:
+        passages = self._index.documents.passages_from(passage_id)
+        passage = next(passages)
+        own = exact_words(passage.text)
+        if self._is_in(own) or (passage.number == 1 and self._is_in(exact_words(passage.heading))):
+            return True
+        spill = len(self._exact) - 1
+        following = [
+            word for each in islice(passages, 3) for word in exact_words(each.text)[:spill]
+        ]
+        return self._is_in(own + following[:spill])
+
+    def is_in_name(self, file: File) -> bool:
+        name = shown(basename(file.path))
+        spellings = name, " ".join(name_parts(name))
+        return file.id in self.named and any(self._is_in(exact_words(each)) for each in spellings)
+
+    def _is_in(self, exact: list[str]) -> bool:
+        return f" {' '.join(self._exact)} " in f" {' '.join(exact)} "
+
+
+class Scope:
+    def __init__(self, index: Index, query: Query, only: Filter, lookup: Lookup) -> None:
+        operators, postings = query.operators, index.postings
+        self.phrases = [Phrase(index, text, query) for text in operators.phrases]
+        self._unwanted = [Phrase(index, text, query) for text in operators.unwanted_phrases]
+        self._files = index.passing(only) if only != Filter() else None
+        self.documents = None if self._files is None else set(self._files.values())
+        for phrase in self.phrases:
+            named = {file.document or 0 for file in index.catalog.files_of([], phrase.named)}
+            holders = named.union(phrase.passages)
+            self.documents = holders if self.documents is None else self.documents & holders
+        self.barred_documents: set[int] = set()
+        self._barred_files: set[int] = set()
+        for text in operators.unwanted:
+            prefix = PREFIX.fullmatch(text)
+            typed = list(words(text))
+            term = Term(text[typed[0].start : typed[-1].end], is_prefix=bool(prefix))
+            sought = lookup.as_typed(term)
+            exact = [phrase for phrase, worth in sought.readings.items() if worth == 1]
+            if is_unspaced(text) and len(typed) > 1:
+                exact = _phrases(typed, query.languages)
+            self.barred_documents.update(p >> PASSAGE_BITS for p in postings.holding(exact))
+            self._barred_files.update(postings.named(exact))
+
+    def passages(self, passages: list[int]) -> list[int]:
+        if (allowed := self.documents) is not None:
+            passages = [each for each in passages if each >> PASSAGE_BITS in allowed]
+        if barred := self.barred_documents:
+            passages = [each for each in passages if each >> PASSAGE_BITS not in barred]
+        return passages
+
+    def files(self, files: set[int]) -> set[int]:
+        return (files if self._files is None else files & self._files.keys()) - self._barred_files
+
+    def allows(self, file: File) -> bool:
+        return (
+            (self._files is None or file.id in self._files)
+            and (self.documents is None or (file.document or 0) in self.documents)
+            and file.id not in self._barred_files
+            and file.document not in self.barred_documents
+        )
+
+    def has_unwanted_phrase(self, file: File) -> bool:
+        return any(
+            phrase.is_in_name(file)
+            or any(map(phrase.begins_in, phrase.passages.get(file.document or 0, ())))
+            for phrase in self._unwanted
+        )
+
+
+def _phrases(typed: list[Word], languages: Iterable[str]) -> list[str]:
+    """A phrase that ends in one character of a script without spaces may go on in the text."""
+    texts = [word.text for word in typed]
+    is_open = is_unspaced(texts[-1])
+    texts[-1] = texts[-1][0] if is_open else texts[-1]
+    return list({phrase_of(texts, language) + "*" * is_open: 0 for language in languages})

@@ -1,0 +1,250 @@
+"""How well does each passage match, and each document as a whole? BM25, with words that are near.
+
+Rare words choose the candidates, and are counted. Commoner words only add to the candidates that
+have them, which bounds the work however large the index is.
+"""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import NamedTuple
+
+from ..store.documents import Totals
+from ..store.postings import Postings
+from ..store.schema import PASSAGE_BITS
+from ..text.letters import is_unspaced
+from ..text.words import BACKWARDS, FOREIGN
+from .lookup import Sought, rarity
+from .scope import Scope
+
+# BM25's k1 for a passage, and its k1 and b for a document. Passages are much of a size.
+_PASSAGE_SATURATION = 0.9
+_DOCUMENT_SATURATION = 2.4
+_DOCUMENT_LENGTH = 0.9
+_DOCUMENT_SHARE = 0.6
+# For neighbours in the query, side by side and near; and near, for words one apart in it.
+_ADJACENT_WEIGHT, _NEAR_WEIGHT = 0.25, 0.11
+_NEAR = 8  # words between them, beyond those that the query has
+_PAIRS_IN_DOCUMENT = 1.5  # a pair that recurs says more than a word that does
+_PHRASE_WEIGHT = 0.5
+_MOST_PAIRS = 24
+
+_PASSAGES_COUNTED = 3000
+
+ADJACENT, NEAR = "adjacent words", "nearby words"
+
+
+@dataclass(slots=True)
+class _Signal:
+    """Where a word, a pair or a phrase occurs."""
+
+    label: str
+    weight: float
+    count: int  # of all passages that have it
+    times: Mapping[int, float]  # by passage; perhaps only among the candidates
+    is_whole: bool
+    word: Sought | None = None
+
+
+class TextScore(NamedTuple):
+    passage: int  # the best
+    of_passage: float
+    of_whole: float
+    words: list[Sought]  # those found anywhere in the document
+
+
+class TextScores:
+    def __init__(
+        self,
+        postings: Postings,
+        totals: Totals,
+        scope: Scope,
+        in_order: list[tuple[int, Sought]],
+        wanted: int,
+    ) -> None:
+        self._postings, self._totals, self._scope = postings, totals, scope
+        self.of_passages: dict[int, float] = {}
+        self._words: dict[Sought, _Signal] = {}
+        self._signals: list[_Signal] = []
+        self._budget = _PASSAGES_COUNTED + totals.passages // 100
+        self._choosers: list[str] = []
+        for phrase in scope.phrases:
+            passages = scope.passages([p for inside in phrase.passages.values() for p in inside])
+            self._add(_once("quoted phrase", _PHRASE_WEIGHT, len(passages), passages, True))
+            self._choosers += phrase.phrases
+        self._common = self._count_rare(list(dict.fromkeys(each for _, each in in_order)), wanted)
+        for each in self._common:
+            among = scope.passages(postings.holding(each.readings, self._choosers))
+            self._add_word(each, _once(each.term.text, each.weight, each.count, among, False))
+        self._add_pairs(in_order)
+
+    def documents(self) -> Iterator[int]:
+        """Each once, by its best passage."""
+        scores, seen = self.of_passages, set()
+        for passage in sorted(scores, key=scores.__getitem__, reverse=True):
+            if (document := passage >> PASSAGE_BITS) not in seen:
+                seen.add(document)
+                yield document
+
+    def look_inside(self, documents: Iterable[int]) -> None:
+        """Seek the common words in documents that only a name or a meaning made candidates."""
+        if not self._common:
+            return
+        known = {passage >> PASSAGE_BITS for passage in self.of_passages}
+        if strangers := sorted(set(documents) - known):
+            for each in self._common:
+                signal = self._words[each]
+                found = dict.fromkeys(self._postings.holding_in(each.readings, strangers), 1.0)
+                self._score(signal, found)
+                signal.times = {**signal.times, **found}
+
+    def words_in(self, passage: int | None) -> list[Sought]:
+        return [each for each, signal in self._words.items() if passage in signal.times]
+
+    def pairs_in(self, passage: int | None, label: str) -> list[int]:
+        """For each ADJACENT or NEAR pair there, how many passages have it."""
+        return [s.count for s in self._signals if s.label == label and passage in s.times]
+
+    def itemised(self, passage: int) -> dict[str, float]:
+        """A passage's share of its document's score, by what earned it."""
+        parts: defaultdict[str, float] = defaultdict(float)
+        for signal in self._signals:
+            if times := signal.times.get(passage):
+                worth = signal.weight * rarity(signal.count, self._totals.passages)
+                label = f"word {signal.label}" if signal.word else signal.label
+                parts[label] += (1 - _DOCUMENT_SHARE) * worth * _saturated(times)
+        return dict(parts)
+
+    def of_documents(self, sizes: Mapping[int, int]) -> dict[int, TextScore]:
+        """For those that match, given their sizes."""
+        totals, scores, k = self._totals, self.of_passages, _DOCUMENT_SATURATION
+        inside = {passage for passage in scores if passage >> PASSAGE_BITS in sizes}
+        ranked = sorted(sorted(inside, reverse=True), key=scores.__getitem__)
+        best = {passage >> PASSAGE_BITS: passage for passage in ranked}
+        usual = totals.characters / max(totals.documents, 1) or 1
+        damping = {
+            doc: k * (1 - _DOCUMENT_LENGTH + _DOCUMENT_LENGTH * sizes[doc] / usual) for doc in best
+        }
+        wholes = dict.fromkeys(best, 0.0)
+        found: dict[int, list[Sought]] = {document: [] for document in best}
+        for signal in self._signals:
+            times: defaultdict[int, float] = defaultdict(float)
+            for passage in signal.times.keys() & inside:
+                times[passage >> PASSAGE_BITS] += signal.times[passage]
+            worth = signal.weight * rarity(self._holders(signal), totals.documents) * (k + 1)
+            worth *= 1 if signal.word else _PAIRS_IN_DOCUMENT
+            for document, total in times.items():
+                wholes[document] += worth * total / (total + damping[document])
+                if signal.word:
+                    found[document].append(signal.word)
+        share = _DOCUMENT_SHARE
+        return {
+            doc: TextScore(passage, (1 - share) * scores[passage], share * wholes[doc], found[doc])
+            for doc, passage in best.items()
+        }
+
+    def _holders(self, signal: _Signal) -> float:
+        """How many documents have it."""
+        holders = len({passage >> PASSAGE_BITS for passage in signal.times})
+        if signal.is_whole and len(signal.times) == signal.count:
+            return holders
+        # As if it clustered in documents everywhere as it does among the candidates.
+        documents = max(self._totals.documents, 1)
+        clustered = signal.count * holders / max(len(signal.times), 1)
+        return documents * (1 - math.exp(-clustered / documents))
+
+    def _count_rare(self, sought: list[Sought], wanted: int) -> list[Sought]:
+        """Count the words that the budget allows, and return the rest."""
+        allowed = self._scope.documents
+        share = 1 if allowed is None else max(len(allowed) / max(self._totals.documents, 1), 0.2)
+        left, common = self._budget - len(self.of_passages), []
+        # A month or a kind of file must not be all that chooses the candidates.
+        for each in sorted(sought, key=lambda each: (bool(each.term.wish), each.count)):
+            if not each.count:
+                continue
+            if each.count * share > left and self._has_documents(wanted):
+                common.append(each)
+            else:
+                left -= round(each.count * share)
+                times = self._times(each)
+                self._add_word(each, _Signal(each.term.text, each.weight, each.count, times, True))
+                self._choosers += each.readings
+        return common
+
+    def _has_documents(self, wanted: int) -> bool:
+        return len({passage >> PASSAGE_BITS for passage in self.of_passages}) >= wanted
+
+    def _times(self, sought: Sought) -> Mapping[int, float]:
+        # One word of the text may answer to several readings, so only the closest counts.
+        times: dict[int, float] = {}
+        for phrase, worth in sorted(sought.readings.items(), key=lambda reading: reading[1]):
+            counts = Counter(self._scope.passages(self._postings.mentions(phrase)))
+            times.update(counts if worth == 1 else {p: worth * n for p, n in counts.items()})
+        return times
+
+    def _add_pairs(self, in_order: list[tuple[int, Sought]]) -> None:
+        present = [(place, each) for place, each in in_order if each.count]
+        neighbours = {(a, b): max(j - i - 1, 0) for (i, a), (j, b) in pairwise(present)}
+        one_apart = {(a, b): 0 for (_, a), (_, b) in zip(present, present[2:], strict=False)}
+        for one, other in sorted(one_apart | neighbours, key=_rarest_first)[:_MOST_PAIRS]:
+            if one is other or self._words[one].times.keys().isdisjoint(self._words[other].times):
+                continue
+            gap = neighbours.get((one, other))
+            # Pairs of characters overlap, and so are always near.
+            is_near = is_unspaced(one.term.text) or self._add_pair(one, other, (gap or 0) + _NEAR)
+            if is_near and gap is not None:
+                self._add_pair(one, other, gap, is_adjacent=True)
+
+    def _add_pair(self, one: Sought, other: Sought, gap: int, *, is_adjacent: bool = False) -> bool:
+        found = self._postings.near(pairs, gap) if (pairs := _pairs(one, other)) else []
+        if among := [passage for passage in found if passage in self.of_passages]:
+            label, weight = (ADJACENT, _ADJACENT_WEIGHT) if is_adjacent else (NEAR, _NEAR_WEIGHT)
+            self._add(_once(label, weight * min(one.weight, other.weight), len(found), among, True))
+        return bool(among)
+
+    def _add_word(self, sought: Sought, signal: _Signal) -> None:
+        self._words[sought], signal.word = signal, sought
+        self._add(signal)
+
+    def _add(self, signal: _Signal) -> None:
+        self._signals.append(signal)
+        self._score(signal, signal.times)
+
+    def _score(self, signal: _Signal, times: Mapping[int, float]) -> None:
+        worth = signal.weight * rarity(signal.count, self._totals.passages)
+        gains = {each: worth * _saturated(each) for each in set(times.values())}
+        scores = self.of_passages
+        if not scores:
+            scores.update(zip(times, map(gains.__getitem__, times.values()), strict=True))
+            return
+        so_far = scores.get
+        for passage, each in times.items():
+            scores[passage] = so_far(passage, 0) + gains[each]
+
+
+def _once(label: str, weight: float, count: int, passages: list[int], is_whole: bool) -> _Signal:
+    return _Signal(label, weight, count, dict.fromkeys(passages, 1.0), is_whole)
+
+
+def _saturated(times: float) -> float:
+    return times * (_PASSAGE_SATURATION + 1) / (times + _PASSAGE_SATURATION)
+
+
+def _rarest_first(pair: tuple[Sought, Sought]) -> int:
+    return pair[0].count + pair[1].count
+
+
+def _pairs(one: Sought, other: Sought) -> list[tuple[str, str]]:
+    """Their readings, two by two. A passage has English stems or foreign ones, never both."""
+    ones, others = (
+        [p for p, worth in each.readings.items() if worth == 1 and not p.startswith(BACKWARDS)]
+        for each in (one, other)
+    )
+    return [
+        (a, b)
+        for a in ones
+        for b in others
+        if a.startswith(FOREIGN) == b.startswith(FOREIGN) or len(ones) == 1 or len(others) == 1
+    ][:8]

@@ -1,0 +1,111 @@
+"""Which word of the index did someone mean? It holds only stems, so its text is asked too."""
+
+import re
+from collections.abc import Collection, Iterator
+from difflib import get_close_matches
+from itertools import chain
+from os.path import basename
+
+from ..paths import shown
+from ..store.index import Index
+from ..text.languages import ENGLISH, stop_words
+from ..text.letters import fold, is_unspaced
+from ..text.stopwords import EVERYDAY
+from ..text.words import FOREIGN, lexicon, name_parts, stem_term, words
+
+_SHORTEST, _LONGEST = 4, 30
+# Shorter words are a letter away from too many others, so their first must be right.
+_MAY_BEGIN_WRONG = 6
+_MAY_HAVE_TWO_SLIPS = 8
+_CLOSENESS = 0.84
+# Terms are listed by this many first letters, and looked up one by one if those are wrong.
+_START = 3
+_ALPHABETS = ("abcdefghijklmnopqrstuvwxyz", "абвгдежзийклмнопрстуфхцчшщыьэюя")
+_PASSAGES_ASKED = 6
+
+
+class Vocabulary:
+    def __init__(self, index: Index, languages: Collection[str]) -> None:
+        self._index, self._languages = index, languages
+
+    def correction(self, typed: str) -> str:
+        """The commonest word that is one slip away, or two for a long word. Empty if none is."""
+        word = typed.lower()
+        is_identifier = not typed.isalpha() or bool(re.search("[A-Z]", typed[1:]))
+        if is_identifier or is_unspaced(word) or word in EVERYDAY:
+            return ""
+        if not _SHORTEST <= len(word) <= _LONGEST:
+            return ""
+        marks = {"" if language == ENGLISH else FOREIGN for language in self._languages}
+        starts = tuple(mark + fold(word)[:_START] for mark in marks)
+        postings, slips = self._index.postings, _slips(word)
+        listed = {term: n for start in starts for term, n in postings.counts_from(start).items()}
+        meant = {stem_term(slip, language): slip for slip in slips for language in self._languages}
+        counts = listed | postings.counts_of_terms(t for t in meant if not t.startswith(starts))
+
+        def likelihood(term: str) -> tuple[float, str]:
+            return counts[term] * slips[meant[term]], term
+
+        for term in sorted(counts.keys() & meant.keys(), key=likelihood, reverse=True)[:3]:
+            forms = self._forms(term)
+            # A slip can have a real word's stem by chance, and be nothing like that word.
+            close = [form for form in forms if form in slips] or get_close_matches(
+                meant[term], forms, 1, 0.75
+            )
+            if close and close[0] not in stop_words(ENGLISH):
+                return close[0]
+        if len(word) >= _MAY_HAVE_TWO_SLIPS:
+            stems = {stem_term(word, language) for language in self._languages}
+            near = (t for stem in sorted(stems) for t in get_close_matches(stem, listed, 2, 0.72))
+            forms = [form for term in near for form in self._forms(term)]
+            alike = [form for form in forms if abs(len(form) - len(word)) <= 2]
+            return "".join(get_close_matches(word, alike, 1, _CLOSENESS))
+        return ""
+
+    def shorter_stems(self, prefix: str) -> list[str]:
+        """The stems of words that begin so, where stemming cut into the prefix: insuran*."""
+        start = fold(prefix)
+        cuts = [start[:size] for size in range(3, len(start))]
+        cuts += [f"{cut}i" for cut in cuts] + [stem_term(start, ENGLISH)]
+        possible = {mark + cut for cut in cuts for mark in ("", FOREIGN)}
+        return [
+            term
+            for term in sorted(self._index.postings.counts_of_terms(possible))
+            if term == cuts[-1] or any(fold(form).startswith(start) for form in self._forms(term))
+        ]
+
+    def _forms(self, term: str) -> list[str]:
+        """How some documents spell a term."""
+        index = self._index
+        passages = map(index.documents.passage, index.postings.first_holding(term, _PASSAGES_ASKED))
+        in_text = (
+            (word.text, passage.language)
+            for passage in passages
+            for word in words(f"{passage.heading}\n{passage.text}")
+        )
+        files = index.catalog.files_of([], index.postings.named([term])[:_PASSAGES_ASKED])
+        in_names = (
+            (part, ENGLISH)
+            for file in files
+            for part in [*name_parts(shown(file.path)), *re.findall(r"\w+", basename(file.path))]
+        )
+        spelled = dict.fromkeys(chain(in_text, in_names))
+        found = (word.lower() for word, language in spelled if term in lexicon(language)[word])
+        return sorted(set(found))
+
+
+def _slips(word: str) -> dict[str, float]:
+    """The words one slip away, each with how likely such a slip is."""
+    alphabet = next((letters for letters in _ALPHABETS if word[0] in letters), "")
+    letters = sorted({*alphabet, *word})
+
+    def edits() -> Iterator[tuple[str, float]]:
+        for at in range(len(word) < _MAY_BEGIN_WRONG, len(word) + 1):
+            before, after = word[:at], word[at:]
+            yield before + after[1:], 3
+            yield before + after[1:2] + after[:1] + after[2:], 20
+            for letter in letters:
+                yield before + letter + after[1:], 1
+                yield before + letter + after, 20 if letter in (before[-1:], after[:1]) else 5
+
+    return {slip: chance for slip, chance in sorted(edits(), key=lambda e: e[1]) if slip != word}

@@ -1,0 +1,58 @@
+"""Which passages have a vector, and which wait for one? Writing expects the caller's transaction."""
+
+import json
+import sqlite3
+import time
+from collections.abc import Collection, Iterable, Iterator
+
+from .schema import PASSAGE_BITS
+
+_HAS_A_FILE = "EXISTS (SELECT 1 FROM files WHERE document = documents.id)"
+
+
+class Vectors:
+    def __init__(self, db: sqlite3.Connection) -> None:
+        self._db = db
+
+    def all(self) -> Iterator[tuple[int, bytes]]:
+        return self._db.execute("SELECT passage, data FROM vectors ORDER BY passage")
+
+    def stamp(self) -> float:
+        """It changes whenever vectors are added."""
+        row = self._db.execute("SELECT value FROM meta WHERE key = 'vectors'").fetchone()
+        return float(row[0]) if row else 0
+
+    def embedded_among(self, documents: Collection[int]) -> set[int]:
+        rows = self._db.execute(
+            "SELECT value FROM json_each(?) WHERE EXISTS (SELECT 1 FROM vectors WHERE"
+            f" passage >= value << {PASSAGE_BITS} AND passage < (value + 1) << {PASSAGE_BITS})",
+            [json.dumps(list(documents))],
+        )
+        return {document for (document,) in rows}
+
+    def waiting(self, most: int) -> list[tuple[int, int]]:
+        """The documents with fewer than `most` passages done and more to do, with how many are."""
+        return self._db.execute(
+            f"SELECT id, embedded FROM documents WHERE embedded < min(passages, ?) AND {_HAS_A_FILE}"
+            " ORDER BY (SELECT max(mtime_ns) FROM files WHERE document = documents.id) DESC",
+            [most],
+        ).fetchall()
+
+    def count_waiting(self) -> int:
+        query = "SELECT total(passages - embedded) FROM documents WHERE embedded < passages"
+        return int(self._db.execute(f"{query} AND {_HAS_A_FILE}").fetchone()[0])
+
+    def add(self, vectors: Iterable[tuple[int, bytes]]) -> None:
+        """In each document's order. An empty vector is for a passage that the model passed over."""
+        for passage, vector in vectors:
+            document, number = divmod(passage, 2**PASSAGE_BITS)
+            update = "UPDATE documents SET embedded = embedded + 1 WHERE id = ? AND embedded = ?"
+            # No row changes if the document was forgotten meanwhile.
+            if self._db.execute(update, [document, number]).rowcount and vector:
+                self._db.execute("INSERT INTO vectors VALUES (?, ?)", [passage, vector])
+        self._db.execute("INSERT OR REPLACE INTO meta VALUES ('vectors', ?)", [time.time()])
+
+    def clear(self) -> None:
+        self._db.execute("DELETE FROM vectors")
+        self._db.execute("UPDATE documents SET embedded = 0 WHERE embedded")
+        self._db.execute("DELETE FROM meta WHERE key IN ('vectors', 'vector_model')")

@@ -1,0 +1,100 @@
+"""Which dates does this text spell? Each is ISO text, as exact as it was given: 2026-03."""
+
+import datetime
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from .letters import fold
+from .months import MONTHS
+
+_YEAR = r"(?P<year>(?:19|20)[0-9]{2})"
+_NAME = r"(?<![^\W\d_])(?P<name>[^\W\d_]{3,12})\.?"
+_DAY = r"(?P<day>[0-3]?[0-9])(?:st|nd|rd|th|er|º|\.)?"
+_MONTH = r"(?P<month>[01]?[0-9])"
+_GAP = r"(?:,? +(?:of |de |del )?|[-_./]|)"
+_SHORT_YEAR = r"(?P<short>[0-9]{2})"
+# The more exact first: a later pattern gets only the text that earlier ones left.
+_SPELLINGS = [
+    re.compile(rf"(?<![0-9])(?<![0-9][.,]){pattern}(?![0-9]|[.,][0-9])", re.IGNORECASE)
+    for pattern in (
+        rf"{_YEAR}(?P<mark>[-/._ ]|\. ){_MONTH}(?P=mark)(?P<day>[0-3]?[0-9])",
+        rf"{_YEAR} ?[年년] ?{_MONTH} ?[月월](?: ?(?P<day>[0-3]?[0-9]) ?[日일])?",
+        rf"(?P<a>[0-3]?[0-9])(?P<mark>[-/._]|\. )(?P<b>[0-3]?[0-9])(?P=mark){_YEAR}",
+        rf"{_DAY}{_GAP}{_NAME}{_GAP}{_YEAR}",
+        rf"{_NAME}{_GAP}{_DAY}(?:,? +|[-_,]){_YEAR}",
+        rf"{_DAY}[-/ ]{_NAME}[-/ ]'?{_SHORT_YEAR}(?!:)",
+        rf"(?<!/)(?P<a>[0-3]?[0-9])(?P<mark>/)(?P<b>[0-3]?[0-9])/{_SHORT_YEAR}",
+        rf"(?<![-v])(?P<a>[0-3][0-9])(?P<mark>[-.])(?P<b>[0-3][0-9])(?P=mark){_SHORT_YEAR}(?!-)",
+        rf"{_NAME}{_GAP}{_YEAR}",
+        rf"{_YEAR}[-_./](?P<month>[01][0-9])(?![-/][0-9])",
+        rf"(?<![0-9][-/]){_MONTH}[-_./]{_YEAR}",
+    )
+]
+# Only in file names and queries: in a text these are mostly other numbers.
+_BRIEF_SPELLINGS = [
+    re.compile(rf"(?<![0-9]){pattern}(?![0-9])", re.IGNORECASE)
+    for pattern in (
+        rf"{_YEAR}(?P<month>[01][0-9])(?P<day>[0-3][0-9])?(?:[0-9]{{6}})?",
+        rf"{_YEAR}[-_ ]?{_NAME}",
+        rf"{_YEAR} (?P<month>[01][0-9])",
+        rf"{_NAME}(?:[-_']| '|)(?P<short>2[0-9])(?![a-z])",
+        _YEAR,
+    )
+]
+_MAY_HAVE_A_DATE = re.compile(r"(?:19|20)[0-9]{2}|[0-9][-/. ]\w{1,3}[-/. ]'?[0-9]{2}")
+
+
+class Date(NamedTuple):
+    start: int
+    end: int
+    # 03/04/2026 has two: the day first, then the month first.
+    readings: tuple[str, ...]
+    # What it shows of its author's habit: "day" first for 25/03/2026, "month" for 03/25/2026.
+    first: str = ""
+
+
+def dates(text: str, *, brief: bool = False) -> list[Date]:
+    """In the text's order. `brief` adds spellings such as 20260314, Mar26 and a bare year."""
+    spellings = _SPELLINGS if _MAY_HAVE_A_DATE.search(text) else []
+    found: list[Date] = []
+    for spelling in [*spellings, *(_BRIEF_SPELLINGS if brief else ())]:
+        for date in _spelled(spelling, text):
+            if not any(date.start < other.end and other.start < date.end for other in found):
+                found.append(date)
+    return sorted(found)
+
+
+def _spelled(spelling: re.Pattern[str], text: str) -> Iterator[Date]:
+    position = 0
+    while found := spelling.search(text, position):
+        date = _date(found)
+        position = found.end() if date.readings else found.start() + 1
+        if date.readings:
+            yield date
+
+
+def _date(found: re.Match[str]) -> Date:
+    parts = found.groupdict()
+    year = int(parts.get("year") or 2000 + int(parts["short"]))
+    year -= 100 if year >= 2070 else 0
+    if "a" in parts:
+        a, b = int(parts["a"]), int(parts["b"])
+        day_first, month_first = _iso(year, b, a), _iso(year, a, b)
+        if day_first and "." in parts["mark"]:
+            month_first = ""  # where dots are used, the day comes first
+        first = "" if day_first and month_first else "day" if day_first else "month"
+        readings = tuple(dict.fromkeys(filter(None, [day_first, month_first])))
+        return Date(*found.span(), readings, first)
+    if "name" not in parts and "month" not in parts:
+        return Date(*found.span(), (str(year),))
+    month = MONTHS.get(fold(parts["name"]), 0) if "name" in parts else int(parts["month"])
+    iso = _iso(year, month, int(parts["day"])) if parts.get("day") else _iso(year, month, 1)[:7]
+    return Date(*found.span(), (iso,) if iso else ())
+
+
+def _iso(year: int, month: int, day: int) -> str:
+    try:
+        return datetime.date(year, month, day).isoformat()
+    except ValueError:
+        return ""
