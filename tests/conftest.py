@@ -4,7 +4,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from helpers import ROOT
+from helpers import ROOT, write
 from hermes_recall.recall import Library, Settings
 from make_demo_corpus import make_demo_corpus
 from newer_hermes import NewerHermes
@@ -40,6 +40,19 @@ def docs(user):
 @pytest.fixture
 def library(home):
     return Library(home, Settings(ocr=False))
+
+
+@pytest.fixture
+def indexed(library, docs):
+    """Index files given as name and text."""
+
+    def index(files):
+        for name, text in files.items():
+            write(docs / name, text)
+        library.index(docs)
+        return library
+
+    return index
 
 
 @pytest.fixture(scope="session")

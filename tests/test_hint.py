@@ -15,7 +15,7 @@ def hinted(text):
 def test_the_hint_names_the_file_with_its_date_a_line_and_the_tool(firm, demo):
     text = firm.before_turn(QUESTION)
     path = demo / "Invoices/acme-invoice-2026-03.pdf"
-    date = firm.call("search", query=QUESTION)["results"][0]["modified"][:10]
+    date = firm.call("search", query=QUESTION)["results"][0]["date"]
     assert hinted(text) == [str(path)]
     assert f"- {path} ({date}, page 1): [Acme] " in text
     assert "recall_open" in text
@@ -127,3 +127,48 @@ def test_it_gives_up_rather_than_wait_for_a_stuck_disk(firm, monkeypatch):
     monkeypatch.setattr(hint, "searching", lambda *arguments: released.wait())
     assert firm.before_turn(QUESTION) == ""
     released.set()
+
+
+@pytest.mark.parametrize(
+    ("message", "speaks"),
+    [
+        ("when does the boiler warranty expire?", True),
+        ("Halvorsen boiler warranty", True),
+        ("is a cracked flue covered by my warranty?", True),
+        ("is a cracked flue covered by anyone?", False),
+        ("write a limerick about a boiler warranty that expires", False),
+        ("can you explain when a boiler warranty would expire", False),
+        ("does your boiler warranty expire?", False),
+        ("when does the boiler warranty expire? -boiler warr*", True),
+        ("when does the bolier waranty expire?", False),
+        ("Traceback: boiler warranty expired in line 9\n" * 500, False),
+        ("Some pasted line.\n" * 1200 + "When does my boiler warranty expire?", True),
+    ],
+    ids=lambda value: str(value)[:40],
+)
+def test_the_wording_moves_the_bar(host, docs, message, speaks):
+    write(docs / "a.txt", "Halvorsen boiler warranty. Parts are covered. It expires in 2031.")
+    host.call("index", path=str(docs))
+    assert bool(host.before_turn(message)) == speaks
+
+
+@pytest.mark.parametrize(
+    ("text", "about", "other"),
+    [
+        (
+            "Der Mietvertrag hat eine Kündigungsfrist von drei Monaten und gilt für die Wohnung.",
+            "Wie lang ist die Kündigungsfrist in meinem Mietvertrag?",
+            "Wie ist das Wetter in drei Tagen?",
+        ),
+        (
+            "房屋租赁合同。押金为两个月租金，退租需提前三十天通知房东。",
+            "退租需要提前多少天通知房东？",
+            "今天天气怎么样？",
+        ),
+    ],
+)
+def test_it_holds_in_other_languages(host, docs, text, about, other):
+    path = write(docs / "a.txt", text)
+    host.call("index", path=str(docs))
+    assert host.before_turn(other) == ""
+    assert hinted(host.before_turn(about)) == [str(path)]

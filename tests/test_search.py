@@ -5,20 +5,7 @@ import random
 import pytest
 from helpers import first, names, pick, write
 from hermes_recall.recall import RecallError
-from hermes_recall.recall.search import ranking
-
-
-@pytest.fixture
-def indexed(library, docs):
-    """Index files given as name and text."""
-
-    def index(files):
-        for name, text in files.items():
-            write(docs / name, text)
-        library.index(docs)
-        return library
-
-    return index
+from hermes_recall.recall.search import scoring
 
 
 @pytest.mark.parametrize(
@@ -158,9 +145,8 @@ def test_dates_are_inclusive(library, docs):
 def test_common_words_still_count_when_rare_ones_choose_the_candidates(indexed, monkeypatch):
     files = {f"{number}.txt": f"common filler {number}" for number in range(20)}
     library = indexed(files | {"both.txt": "rare x common", "one.txt": "rare x y"})
-    unplanned = library.search("rare common", limit=2)
-    monkeypatch.setattr(ranking, "_MATCHES_FETCHED", 5)
-    assert library.search("rare common", limit=2) == unplanned
+    monkeypatch.setattr(scoring, "_PASSAGES_COUNTED", 5)
+    assert names(library, "rare common", limit=2) == ["both.txt", "one.txt"]
     assert library.search("rare common", limit=10)["count"] == 10
 
 
@@ -184,7 +170,9 @@ def test_a_miss_says_what_was_searched_and_what_is_unseen(library, user, docs):
         f"No match. Searched for quagga in 4 files under {user / 'drive'}, {docs}. "
         "Unread, and searched by name only: 1 picture. "
         "Waiting for OCR (see recall_stats): 1 file. "
-        f"Offline, as last indexed: {user / 'drive'}. Pending, not read yet: 1 file."
+        f"Offline, as last indexed: {user / 'drive'}. "
+        "Search is by keyword; `recall semantic on` adds search by meaning. "
+        "Pending, not read yet: 1 file."
     )
 
 

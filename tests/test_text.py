@@ -3,8 +3,8 @@ import random
 import pytest
 from hermes_recall.recall.text.fence import fenced
 from hermes_recall.recall.text.passages import cut
-from hermes_recall.recall.text.snippets import snippet
-from hermes_recall.recall.text.words import joined_words, name_terms, terms, words
+from hermes_recall.recall.text.snippets import Marks, snippet
+from hermes_recall.recall.text.words import lexicon, name_terms, terms, words
 
 PIECES = [*"ab ZÉß.,-'’\n\t19合同。ไทยｶ\u0301\xa0\u2003\x1c😀", "  ", "\n\n", "4,120.00", "'s"]
 
@@ -27,13 +27,14 @@ def random_texts(count=300):
     ],
 )
 def test_spellings_of_a_word_give_one_term(text, expected):
-    assert terms(text) == expected
+    assert " ".join(terms(text)).split() == expected.split()
 
 
 def test_the_quick_way_gives_the_same_terms_as_the_careful_one():
     for text in random_texts():
-        careful = [*words(text), *joined_words(text)]
-        assert sorted(terms(text).split()) == sorted(word.term for word in careful)
+        for language in ("english", "german"):
+            careful = [term for word in words(text) for term in lexicon(language)[word.text][:1]]
+            assert terms(text, language).main.split() == careful
 
 
 def test_names_break_at_case_digits_and_underscores():
@@ -56,7 +57,7 @@ def test_a_cut_prefers_a_paragraph_to_a_sentence():
 
 def test_a_snippet_keeps_the_spelling_and_shows_the_densest_part():
     text = "Notice one.\n" + "Filler words here. " * 40 + "\nGive NOTICES to the Landlord’s café."
-    found = snippet(text, {"notic": 1, "landlord": 2, "cafe": 1})
+    found = snippet(text, Marks([(["notic"], 1), (["landlord"], 2), (["cafe"], 1)]))
     assert found.text == "…Give [NOTICES] to the [Landlord]’s [café]."
     assert text[found.position :].startswith("Give")
 

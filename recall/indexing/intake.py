@@ -69,6 +69,12 @@ class Intake:
                 if future is first or not future.cancel()
             }
             self._collect(wait(self._running, _GRACE_SECONDS).done)
+        except RecallError:
+            # No worker starts, or nothing can be stored: the files in hand would fail alike.
+            for future in self._running:
+                future.cancel()
+            self._running = {}
+            raise
         finally:
             # Also on Ctrl-C: keep what is done, and let what has begun finish by itself.
             for future, file in self._running.items():

@@ -5,21 +5,19 @@ import importlib.util
 import os
 import shutil
 import subprocess
-import sys
 from contextlib import suppress
-from pathlib import Path
 from typing import Any
 
 from ..errors import StoreError
 from ..profile import Profile
 from ..settings import Settings
 from ..store.index import reading, writing
+from ..wording import install_command
 from .jobs import Job, Verdict
 from .report import Deadline
 
 _PACKAGES = ("rapidocr", "onnxruntime")
 _PROBE = f"import importlib.util as u; exit(not all(map(u.find_spec, {_PACKAGES})))"
-_PLUGIN = Path(__file__).parents[2]
 
 
 def engine_for(settings: Settings) -> str | None:
@@ -34,14 +32,8 @@ def engine_for(settings: Settings) -> str | None:
 def install_advice(settings: Settings) -> str:
     if not settings.ocr:
         return "The ocr setting is off."
-    python = settings.worker_python or sys.executable
-    # An installed wheel has no project to name, so its extra's packages are named instead.
-    is_project = (_PLUGIN / "pyproject.toml").exists()
-    wanted = f'"{_PLUGIN}[ocr]"' if is_project else "rapidocr onnxruntime pi-heif"
-    return (
-        f'Install Tesseract, or run: "{python}" -m pip install {wanted} '
-        "(if Hermes manages that Python, use one of your own, and name it in worker_python)."
-    )
+    command = install_command(settings.worker_python, "ocr", "rapidocr onnxruntime pi-heif")
+    return f"Install Tesseract, or run: {command}"
 
 
 def with_ocr(job: Job, start_at: str = "") -> Job:

@@ -117,7 +117,7 @@ def passages_of(document: Document, size: int) -> Iterator[Passage]:
     start, previous = 0, ""
     sections = [section for section in document.sections if section.text.strip()]
     title = _label(document.title)
-    usual = language_of(_sample(sections))
+    usual = language_of(_sample(sections)) if sections else ENGLISH
     seen: Counter[str] = Counter()
     for section in sections:
         where, heading = _label(section.where), _label(section.heading)

@@ -12,6 +12,7 @@ from ..search.cues import Cues, cues_of
 from ..search.evidence import is_about
 from ..search.match import Match
 from ..store.filters import Filter
+from ..store.schema import File
 from ..text.fence import fenced, one_line
 from ..wording import shortened
 from .search import Found, Search, searching
@@ -58,28 +59,28 @@ def hint(profile: Profile, message: str, was_offered: Callable[[str], bool]) -> 
 def _sure(search: Search, cues: Cues, quiet: PathPatterns, most: int) -> Iterator[Found]:
     """The best match if the evidence is enough, and then its close rivals."""
     best: Match | None = None
+
+    def is_quiet(file: File) -> bool:
+        return quiet.match(file.path) or quiet.match(file.target)
+
     for match in islice(search.ranking.matches(), most):
         if best and match.score < _SHARE_OF_BEST * best.score:
             return
-        if all(quiet.match(file.path) or quiet.match(file.target) for file in match.files):
+        if all(map(is_quiet, match.files)):
             continue
         # Before the gate, which asks the disk: most messages end here.
-        if not is_about(cues, search.ranking, match, is_first=not best):
-            if not best:
-                return
-        elif found := search.admitted(match):
-            if not (quiet.match(found.file.path) or quiet.match(found.file.target)):
-                best = best or match
-                yield found
+        is_sure = is_about(cues, search.ranking, match, is_first=not best)
+        if not (is_sure or best):
+            return
+        if is_sure and (found := search.admitted(match)) and not is_quiet(found.file):
+            best = best or match
+            yield found
 
 
 def _line(hit: Hit) -> str:
     others = "has other versions" if "versions" in hit else ""
-    facts = ", ".join(
-        filter(
-            None, [hit.get("date", hit["modified"][:10]), hit["where"], hit.get("state"), others]
-        )
-    )
+    day = hit.get("date") or hit["modified"][:10]
+    facts = ", ".join(filter(None, [day, hit["where"], hit.get("state"), others]))
     return one_line(f"- {hit['path']} ({facts}): {shortened(hit['snippet'], _LINE_CHARS + 40)}")
 
 

@@ -130,6 +130,8 @@ class Search:
             if not line.is_marked:
                 above = snippet(passage.heading, marks, passage.language, 100)
                 hit["snippet"] = f"{above.text}: {line.text}" if above.is_marked else line.text
+            if found.match.parts.get("meaning") and not found.match.found:
+                notes.append("Found by meaning: it has none of the words.")
             stored = self.index.documents.get(file.document or 0)
             notes += [f"Not read: {listed(stored.gaps)}."] if stored and stored.gaps else []
         else:

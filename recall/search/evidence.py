@@ -29,8 +29,8 @@ _WEIGHTS = {
     "identifier": 2.0,
     "own document": 2.5,
     "a document": 1.0,
-    "make": -4.0,
-    "agent": -3.0,
+    "make": -6.0,
+    "agent": -5.0,
     "story": -2.5,  # several sentences, and none about the person
 }
 _BAR = 5.45
@@ -107,9 +107,9 @@ def _worth(sought: Sought, total: int) -> float:
     worth = _rareness(sought.count, total) * _size(sought)
     if is_unspaced(word) and sought.is_absent:
         return worth / 2  # half of all pairs of characters straddle two words
-    return min(
-        worth, _ASKING_WORTH if word in ASKING else _EVERYDAY_WORTH if word in EVERYDAY else 1
-    )
+    if word in EVERYDAY:
+        return min(worth, _ASKING_WORTH if word in ASKING else _EVERYDAY_WORTH)
+    return worth
 
 
 def _rareness(count: int, total: int) -> float:

@@ -6,9 +6,11 @@ from typing import ClassVar
 
 from .match import Match
 
-_SHARE = 0.35
+# Beside the best keyword score, where that is one mention of each word. The stronger the keywords,
+# the less meaning counts: the model blurs exact terms and figures.
+_WEIGHT, _MOST_WEIGHT = 0.16, 3.0
 # Something is always nearest. A document that shares no word must be this near to be a result.
-_LEAST_COSINE = 0.3
+_LEAST_COSINE = 0.2
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,21 +21,27 @@ class Meaning:
     # Of some documents, those that have vectors.
     embedded_among: Callable[[Collection[int]], set[int]]
 
-    def fuse(self, batch: list[Match]) -> None:
-        """Add meaning to each score, and drop the matches that have neither words nor meaning."""
+    def fuse(self, batch: list[Match], worth: float) -> None:
+        """Add meaning to each score, and drop the matches that have neither words nor meaning.
+
+        `worth` is that of all the query's words.
+        """
         cosines = [cosine for _, cosine in self.nearest.values()]
         if not (cosines and batch):
             return
         # With few documents, the farthest of them says nothing of what far is.
         far = min(cosines) if len(cosines) >= self.DEPTH else min(*cosines, 0.1)
         spread = max(max(cosines) - far, 0.1)
-        unit = (max(match.score for match in batch) or 1) * _SHARE / (1 - _SHARE)
+        best = max(batch, key=lambda match: match.score)
+        strength = (best.score / worth) ** 2 * sum(each.worth for each in best.found) / worth
+        weight = _WEIGHT / max(strength, _WEIGHT / _MOST_WEIGHT)
+        unit = weight * (best.score or 1)
         embedded = self.embedded_among([match.files[0].document or 0 for match in batch])
         for match in batch:
             document = match.files[0].document or 0
             if document not in embedded:
                 # Not judged yet, or in a language that the model lacks: its words stand in.
-                match.parts["meaning"] = match.score * _SHARE / (1 - _SHARE)
+                match.parts["meaning"] = weight * match.score
             elif document in self.nearest:
                 passage, cosine = self.nearest[document]
                 if match.score or cosine >= _LEAST_COSINE:

@@ -1,4 +1,4 @@
-"""What lifts a document besides its words? Its date and kind if wished for, being final, being new."""
+"""What lifts a document besides its words? A wished-for date or kind, finality, newness."""
 
 import datetime
 import time
@@ -15,6 +15,7 @@ from .wishes import ANY_YEAR
 
 # Each is a share of the score so far.
 _MONTH_SHARE, _YEAR_SHARE = 0.5, 0.15
+_OTHER_MONTH_SHARE = 0.5
 _KIND_SHARE = 0.4
 _LATEST_SHARE = 0.3
 _FINAL_SHARES = {"": 0.06, "final": 0.25, "draft": -0.06}  # by the stage wished for
@@ -57,6 +58,10 @@ class Preferences:
             if wishes.periods:
                 fit = max(map(self._date_fit, match.files))
                 parts["date"] = fit and fit * self._gain(match, "date", date_share * base)
+                if not fit and date_share == _MONTH_SHARE and match.files[0].date:
+                    # It speaks of that month, as an invoice does of the next, but is not from it.
+                    spelled = (s.worth for s in match.found if s.term.wish == "date")
+                    parts["date"] = -_OTHER_MONTH_SHARE * min(sum(spelled), base)
             if wishes.extensions:
                 fit = max(map(self._kind_fit, match.files))
                 parts["kind"] = fit and fit * self._gain(match, "kind", _KIND_SHARE * base)
@@ -126,7 +131,7 @@ def _fit(period: str, date: str, today: datetime.date) -> float:
             return 0
         # "March" is most likely the last one.
         months_ago = (today.year - int(date[:4])) * 12 + today.month - int(date[5:7])
-        recency = 0.5 + 0.5 ** (max(months_ago, 0) // 12 + 1)
+        recency = 0.6 + 0.4 * 0.5 ** (max(months_ago, 0) // 12)
         return recency * _fit(date[:4] + period[4:], date, today)
     if date.startswith(period):
         return 1

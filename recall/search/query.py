@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from itertools import groupby
 
 from ..text.languages import COMPOUNDING, ENGLISH, language_of_query, stop_words
-from ..text.letters import is_unspaced, lower
+from ..text.letters import is_unspaced, lower, usual_width
 from ..text.stopwords import UNSPACED_STOP_WORDS
 from ..text.words import Word, spaced_amounts, words
 from .operators import PREFIX, Operators, split_operators
@@ -125,7 +125,7 @@ def _character_pairs(text: str, run: list[Word]) -> Iterator[Term]:
     ]
     for index, word in enumerate(run):
         is_stop = any(start <= word.start and word.end <= end for start, end in asking)
-        if len(word.text) == 2:
+        if len(usual_width(word.text)) > 1:
             yield Term(word.text, word.start, is_stop)
         elif index == 0 or run[index - 1].end != word.end:
             yield Term(word.text, word.start, is_prefix=True)  # a character begins many pairs

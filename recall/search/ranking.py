@@ -1,5 +1,6 @@
 """Which documents match best? Their text and names, then meaning, wishes, drafts and recency."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from heapq import nlargest
@@ -46,7 +47,8 @@ class Ranking:
         self._scope = Scope(index, query, only, lookup)
         self.text = TextScores(index.postings, self.totals, self._scope, in_order, wanted)
         self._preferences = Preferences(query, self.sought)
-        self._meaning = meaning_in(self._scope)
+        has_words = any(not re.search(r"\d", term.text) for term in query.terms)
+        self._meaning = meaning_in(self._scope) if has_words else None
         self.scored: list[Match] = []  # the first batch, once `matches` has begun
         self._named = {s: set().union(*s.named.values()) for s in self.sought if s.named}
         telling = [each for each in self.sought if not (each.is_absent or each.term.wish)]
@@ -82,7 +84,7 @@ class Ranking:
                 return
             batch = self._scored(documents, named, seen)
             if self._meaning:
-                self._meaning.fuse(batch)
+                self._meaning.fuse(batch, sum(each.worth for each in self.sought))
                 self._meaning, by_meaning = None, []
             self._preferences.add_to(batch)
             batch.sort(key=lambda match: (-round(match.score, 9), match.files[0].path))

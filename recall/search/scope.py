@@ -8,7 +8,7 @@ from ..paths import shown
 from ..store.filters import Filter
 from ..store.index import Index
 from ..store.schema import PASSAGE_BITS, File
-from ..text.letters import is_unspaced
+from ..text.letters import is_unspaced, usual_width
 from ..text.words import Word, exact_words, name_parts, seam, words
 from .lookup import Lookup
 from .operators import PREFIX
@@ -108,5 +108,5 @@ def _phrases(typed: list[Word], languages: Iterable[str]) -> list[str]:
     """A phrase that ends in one character of a script without spaces may go on in the text."""
     texts = [word.text for word in typed]
     is_open = is_unspaced(texts[-1])
-    texts[-1] = texts[-1][0] if is_open else texts[-1]
+    texts[-1] = usual_width(texts[-1])[0] if is_open else texts[-1]
     return list({phrase_of(texts, language) + "*" * is_open: 0 for language in languages})

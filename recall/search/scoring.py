@@ -185,7 +185,7 @@ class TextScores:
         return times
 
     def _add_pairs(self, in_order: list[tuple[int, Sought]]) -> None:
-        present = [(place, each) for place, each in in_order if each.count]
+        present = [(place, each) for place, each in in_order if each.count and not each.term.wish]
         neighbours = {(a, b): max(j - i - 1, 0) for (i, a), (j, b) in pairwise(present)}
         one_apart = {(a, b): 0 for (_, a), (_, b) in zip(present, present[2:], strict=False)}
         for one, other in sorted(one_apart | neighbours, key=_rarest_first)[:_MOST_PAIRS]:

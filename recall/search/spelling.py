@@ -102,10 +102,21 @@ def _slips(word: str) -> dict[str, float]:
     def edits() -> Iterator[tuple[str, float]]:
         for at in range(len(word) < _MAY_BEGIN_WRONG, len(word) + 1):
             before, after = word[:at], word[at:]
-            yield before + after[1:], 3
             yield before + after[1:2] + after[:1] + after[2:], 20
             for letter in letters:
-                yield before + letter + after[1:], 1
                 yield before + letter + after, 20 if letter in (before[-1:], after[:1]) else 5
+            # "Care" is no slip for "car", nor for "card".
+            if len(word) > _SHORTEST:
+                yield before + after[1:], 3
+                yield from ((before + letter + after[1:], 1) for letter in letters)
+        # Two double letters are often both wrong: acomodation, neccesary.
+        if len(word) >= _MAY_HAVE_TWO_SLIPS:
+            yield from ((twice, 2) for once in _doubled(word) for twice in _doubled(once))
 
     return {slip: chance for slip, chance in sorted(edits(), key=lambda e: e[1]) if slip != word}
+
+
+def _doubled(word: str) -> Iterator[str]:
+    """With one consonant made double, or single."""
+    for found in re.finditer(r"(?<=.)([bcdfglmnprst])\1?", word):
+        yield word[: found.start()] + found[1] * (3 - len(found[0])) + word[found.end() :]

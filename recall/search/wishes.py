@@ -13,7 +13,7 @@ from ..text.letters import fold
 from ..text.months import AMBIGUOUS, MONTHS
 
 _KINDS = {
-    "spreadsheets? spread.?sheets? workbooks? excel xlsx? tabelle": "xlsx xlsm xlsb xls ods csv tsv",
+    "spread.?sheets? workbooks? excel xlsx? tabelle": "xlsx xlsm xlsb xls ods csv tsv",
     "decks? slides? slideshows? presentations? powerpoints? pptx?": "pptx pptm ppsx ppt pps odp",
     "e-?mails? e-?mailed mails? courriel": "eml emlx msg mbox",
     "pdfs?": "pdf",
@@ -46,7 +46,8 @@ _LATEST = re.compile(
     re.IGNORECASE,
 )
 _BEFORE_A_MONTH = re.compile(
-    r"(?:\b(?:in|from|for|of|the|my|our|last|this|early|late|im|vom|en|de|du)|['’]s|\d\w{0,2}\.?) $",
+    r"(?:\b(?:in|from|for|of|the|my|our|last|this|early|late|im|vom|en|de|du)"
+    r"|['’]s|\d\w{0,2}\.?) $",
     re.IGNORECASE,
 )
 _DAY_BEFORE = re.compile(r"\b([0-3]?\d)(?:st|nd|rd|th|\.)? (?:of )?$")
@@ -85,7 +86,7 @@ def wishes_in(text: str, today: datetime.date) -> tuple[Wishes, list[Span]]:
                 spans.append((*found.span(), kind))
                 yield found
 
-    periods = []
+    periods: list[str] = []
     for date in dates(text, brief=True):
         # A number within a code, or far from now, is no date: INV-2026-0312, room 1905.
         is_apart = not re.search(r"\w[-/_]?$", text[: date.start], re.ASCII) and not re.match(
@@ -103,7 +104,7 @@ def wishes_in(text: str, today: datetime.date) -> tuple[Wishes, list[Span]]:
     parts = list(_months(text, spans))
     if years:
         for found in untaken(_QUARTER, "date"):
-            parts += [f"-{int(found[1]) * 3 - back:02}" for back in range(3)]
+            parts += [f"-{int(found[1]) * 3 - back:02}" for back in (2, 1, 0)]
     if parts:
         periods = [period for period in periods if period not in years]
         periods += [year + part for year in years or [ANY_YEAR] for part in parts]

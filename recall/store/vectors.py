@@ -1,4 +1,4 @@
-"""Which passages have a vector, and which wait for one? Writing expects the caller's transaction."""
+"""Which passages have a vector, and which wait for one? Writing is in the caller's transaction."""
 
 import json
 import sqlite3
@@ -33,7 +33,8 @@ class Vectors:
     def waiting(self, most: int) -> list[tuple[int, int]]:
         """The documents with fewer than `most` passages done and more to do, with how many are."""
         return self._db.execute(
-            f"SELECT id, embedded FROM documents WHERE embedded < min(passages, ?) AND {_HAS_A_FILE}"
+            f"SELECT id, embedded FROM documents WHERE embedded < min(passages, ?) AND"
+            f" {_HAS_A_FILE}"
             " ORDER BY (SELECT max(mtime_ns) FROM files WHERE document = documents.id) DESC",
             [most],
         ).fetchall()

@@ -12,7 +12,8 @@ PUNCTUATED = (
 )
 # These may as well be numbers that stand side by side, so their parts are words too.
 SPACED = re.compile(
-    rf"[1-9](?<![0-9.,/:-][1-9])[0-9]{{0,2}}(?:[ \xa0\u2009\u202f][0-9]{{3}})+(?:[.,][0-9]{{1,2}})?{_END}"
+    rf"[1-9](?<![0-9.,/:-][1-9])[0-9]{{0,2}}(?:[ \xa0\u2009\u202f][0-9]{{3}})+"
+    rf"(?:[.,][0-9]{{1,2}})?{_END}"
 )
 _DECIMAL_COMMA = re.compile(r"(.*),([0-9]{1,2})")
 _DOTTED = re.compile(r"[1-9][0-9]{0,2}(?:\.[0-9]{3})+")

@@ -81,7 +81,7 @@ def taken_apart(name: str) -> Name:
         stem = f"{stem[: date.start]} {stem[date.end :]}"
     stamps = {date.readings[0] for date in found}
     days = frozenset(stamp for stamp in stamps if len(stamp) == len("2026-03-14"))
-    family, marks, numbers = [], set(), stamps - days
+    family, marks, numbers = [], set[str](), stamps - days
     parts = [fold(part) for part in name_parts(stem)]
     counting = False
     for part, following in zip(parts, [*parts[1:], ""], strict=False):

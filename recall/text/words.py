@@ -7,6 +7,7 @@ it can be found too: "mueller" for Müller, "4120" for 4.120, "inv4471" for INV-
 import re
 from collections.abc import Callable, Iterator
 from functools import cache, partial
+from itertools import zip_longest
 from typing import Generic, NamedTuple, TypeVar
 
 from . import amounts
@@ -32,6 +33,8 @@ _JOINED = re.compile(
     rf"(?<!{LETTER})(?:[OoDd]['’ʼ]{LETTER}{{3,30}}+"
     r"|(?=[A-Za-z_/-]{0,30}[0-9])[A-Za-z0-9]{1,20}+(?:[-_/][A-Za-z0-9]{1,20}+){1,5})"
 )
+# macOS spells Korean and Japanese names in parts, and half-width kana have their marks apart.
+_CHARACTER = re.compile(".[\u1160-\u11ff\u3099\u309a\uff9e\uff9f]*")
 _MAY_BE_JOINED = re.compile(r"[0-9'’ʼ]")
 _NUMBER = re.compile(r"[0-9][0-9.,'’\s]*|v[0-9]+(?:\.[0-9]+)+")
 _NAME_JOINT = re.compile(
@@ -66,9 +69,10 @@ def words(text: str) -> Iterator[Word]:
         if run.isascii() or not is_unspaced(run):
             yield Word(run, start, found.end(1))
         else:
-            for index in range(len(run)):
-                pair = run[index : index + 2]
-                yield Word(pair, start + index, start + index + len(pair))
+            characters = _CHARACTER.findall(run)
+            for character, following in zip_longest(characters, characters[1:], fillvalue=""):
+                yield Word(character + following, start, start + len(character + following))
+                start += len(character)
 
 
 def joined_words(text: str) -> Iterator[Word]:

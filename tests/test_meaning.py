@@ -1,0 +1,137 @@
+"""With the real model, which is downloaded once for all of these."""
+
+import shutil
+import subprocess
+import sys
+
+import pytest
+from helpers import RECALL, eventually, names, stored_bytes, write
+from hermes_recall.recall import Library, RecallError, Settings
+from hermes_recall.recall.semantic import vectors
+from hermes_recall.recall.store.index import reading
+
+pytest.importorskip("onnxruntime")
+pytest.importorskip("tokenizers")
+
+FILES = {
+    "letter.txt": "Your automobile insurance policy renews. The premium for the vehicle is 412.",
+    "soup.txt": "Simmer the lentils with onion and coconut milk for twenty minutes.",
+    "notes.md": "The dentist said to floss, and to come back in spring.",
+    "zh.txt": "房屋租赁合同，押金为两个月租金。",
+    "de.txt": "Die Kündigungsfrist für die Wohnung ist in dem Vertrag mit uns geregelt.",
+}
+
+
+@pytest.fixture(scope="module")
+def download(tmp_path_factory):
+    home = tmp_path_factory.mktemp("model")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("HERMES_HOME", str(home))
+        done = subprocess.run([*RECALL, "semantic", "on"], capture_output=True, text=True)
+    if "could not be downloaded" in done.stderr:
+        pytest.skip("the Hugging Face hub cannot be reached")
+    return done, next(home.glob("plugin-data/recall/recall-models/*"))
+
+
+@pytest.fixture
+def model(download):
+    return str(download[1])
+
+
+@pytest.fixture
+def library(home, docs, model):
+    for name, text in FILES.items():
+        write(docs / name, text)
+    library = Library(home, Settings(ocr=False, semantic_model=model))
+    library.index(docs)
+    return library
+
+
+def test_the_download_is_announced(download):
+    done, _ = download
+    assert done.returncode == 0 and done.stderr.startswith("Downloading the model Xenova/")
+    assert done.stdout.startswith("Search by meaning is on")
+
+
+def test_meaning_finds_what_shares_no_word(library):
+    assert "by keyword" in library.search("car cover")["note"]
+    assert library.semantic(True)["waiting"] == 0
+    [hit] = library.search("car cover", explain=True)["results"]
+    assert hit["name"] == "letter.txt" and hit["explain"]["meaning"] > 0
+    assert hit["note"].startswith("Found by meaning")
+    assert names(library, "zanzibarquartz") == names(library, "412-9") == []
+    assert library.semantic(False) == {"enabled": False} == library.stats()["semantic"]
+    assert names(library, "car cover") == []
+
+
+def test_it_obeys_filters_operators_and_forget(library, docs, data):
+    library.semantic(True)
+    assert names(library, "car cover", ext="md") == []
+    assert names(library, "car cover -premium") == []
+    assert names(library, '"car cover"') == []
+    with reading(data) as index:
+        stored = [vector for _, vector in index.vectors.all()]
+    assert [len(vector) for vector in stored] == [384] * 3  # a byte each, for English only
+    library.forget(docs / "letter.txt")
+    assert names(library, "car cover") == []
+    assert sum(vector in stored_bytes(data) for vector in stored) == 2
+
+
+def test_an_english_model_leaves_other_languages_as_they_were(library):
+    queries = "押金多少", "Wie ist die Frist für die Wohnung?"
+    before = [library.search(query) for query in queries]
+    library.semantic(True)
+    assert [library.search(query) for query in queries] == before
+
+
+def test_vectors_fill_in_within_budgets_and_opening_passages_come_first(
+    library, docs, data, monkeypatch
+):
+    library.semantic(True)
+    monkeypatch.setattr(vectors, "_PASSAGES_AT_ONCE", 2)
+    for name in "ab":
+        write(docs / f"{name}.txt", f"Quagga {name}. " + "Some long text about herds. " * 200)
+    while "reading" in library.stats()["pending"] or library.stats()["files"] < 7:
+        library.index(budget_s=0)
+    assert library.index(budget_s=0)["partial"]
+    with reading(data) as index:
+        assert {passage % 2**20 for passage, _ in index.vectors.all()} == {0}
+    result = library.search("quagga")
+    assert result["count"] == 2 and "keyword only, so far" in result["note"]
+    assert library.stats()["pending"]["vectors"] > 0
+    assert not library.index()["partial"] and library.stats()["pending"] == {}
+
+
+def test_without_the_model_search_is_by_keyword_and_says_so(library, home, user, model):
+    shutil.copytree(model, copy := user / "model")
+    library = Library(home, Settings(ocr=False, semantic_model=str(copy)))
+    library.semantic(True)
+    shutil.rmtree(copy)
+    result = library.search("lentils")
+    assert result["count"] == 1 and result["note"].startswith("Searched by keyword only. The model")
+    assert "missing" in library.stats()["semantic"]["problem"]
+    assert not library.index()["partial"]
+
+
+@pytest.mark.parametrize("name", ["/no/such/folder", "not a name"])
+def test_a_bad_model_setting_leaves_it_off(home, name):
+    library = Library(home, Settings(semantic_model=name))
+    with pytest.raises(RecallError, match="model"):
+        library.semantic(True)
+    assert library.stats()["semantic"] == {"enabled": False}
+
+
+def test_the_slash_command_turns_it_on(host, library, model):
+    host.settings["semantic_model"] = model
+    host.slash("semantic on")
+    eventually(lambda: host.call("search", query="car cover")["count"])
+
+
+def test_the_model_is_never_loaded_in_the_calling_process(library, home, model):
+    library.semantic(True)
+    program = (
+        "import sys; from hermes_recall.recall import Library, Settings;"
+        f"library = Library(settings=Settings(semantic_model={model!r}));"
+        "print(library.search('car cover')['count'], {'numpy', 'onnxruntime'} & set(sys.modules))"
+    )
+    assert subprocess.check_output([sys.executable, "-c", program], text=True) == "1 set()\n"

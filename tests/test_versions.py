@@ -1,0 +1,82 @@
+import os
+
+import pytest
+from helpers import names, write
+
+LEASE = (
+    "Tenancy agreement between the landlord and the tenant for the flat in Mill Lane. Rent is "
+    "{} a month, paid in advance. The tenant keeps the garden tidy and gives two months of notice. "
+    "The landlord repairs the roof, the boiler and the drains, and insures the building."
+)
+BILL = (
+    "Northern Water bill\n{}\nThank you for being our customer. Your charges for water and "
+    "sewerage are shown below, and will be taken by direct debit from your usual account. Total {}"
+)
+
+
+def versions(library, query):
+    return {
+        hit["name"]: [os.path.basename(path) for path in hit.get("versions", [])]
+        for hit in library.search(query)["results"]
+    }
+
+
+@pytest.mark.parametrize(
+    "oldest_first",
+    [
+        ["Lease draft.txt", "Lease_v2.md", "Signed/lease SIGNED.txt"],
+        ["lease.txt", "lease (1).txt", "Copy of lease.txt"],
+        ["LeaseV1.txt", "LeaseV2.txt", "LeaseV10.txt"],
+        [
+            "lease draft 2025-01-05.txt",
+            "lease draft 2 2025-01-20.txt",
+            "lease final 2025-02-01.txt",
+        ],
+        ["flat lease draft.txt", "flat lease v2.txt", "flat tenancy signed.txt"],
+    ],
+)
+def test_a_hit_names_its_other_drafts_newest_first(library, docs, oldest_first):
+    for number, name in enumerate(oldest_first):
+        write(docs / name, LEASE.format(900 + number), age_days=30 - number)
+    write(docs / "lease of the garage.txt", "The garage rent is 40 a month, to the landlord.")
+    library.index(docs)
+    old, middle, new = map(os.path.basename, oldest_first)
+    assert versions(library, "rent") == {
+        old: [new, middle],
+        middle: [new, old],
+        new: [middle, old],
+        "lease of the garage.txt": [],
+    }
+
+
+@pytest.mark.parametrize(
+    "bills",
+    [
+        {"bill-2025-03.txt": "", "bill-2025-04.txt": ""},
+        {"bill march.txt": "", "bill april.txt": ""},
+        {"bill 2025-03-01.txt": "", "bill 2025-04-01.txt": ""},
+        {"bill.txt": "Date: 1 March 2025", "bill (1).txt": "Date: 1 April 2025"},
+        {"bill.txt": "Invoice no. 4471", "bill final.txt": "Invoice no. 4472"},
+        {"03/bill.txt": "", "04/bill.md": ""},
+        {"bill 101 draft.txt": "", "bill 102 final.txt": ""},
+        {"bill 2024-03 final.txt": "", "bill 2024-04 final.txt": ""},
+    ],
+)
+def test_bills_from_one_template_are_different_documents(indexed, bills):
+    files = {name: BILL.format(line, 40 + n) for n, (name, line) in enumerate(bills.items())}
+    assert list(versions(indexed(files), "water").values()) == [[], []]
+
+
+def test_the_signed_one_comes_first_unless_the_draft_is_asked_for(library, docs):
+    write(docs / "lease draft.txt", LEASE.format(900), age_days=1)
+    write(docs / "lease signed.txt", LEASE.format(950), age_days=400)
+    library.index(docs)
+    assert names(library, "lease notice")[0] == "lease signed.txt"
+    assert names(library, "lease, not the draft")[0] == "lease signed.txt"
+    assert names(library, "draft lease")[0] == "lease draft.txt"
+
+
+def test_a_deleted_draft_is_not_named(indexed, docs):
+    library = indexed({"lease v1.txt": LEASE.format(900), "lease v2.txt": LEASE.format(950)})
+    (docs / "lease v1.txt").unlink()
+    assert versions(library, "rent") == {"lease v2.txt": []}
