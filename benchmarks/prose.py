@@ -15,6 +15,7 @@ from hermes_recall.recall.text.passages import cut
 from hermes_recall.recall.text.stopwords import STOP_WORDS
 
 FILE_CHARS = 28_000  # about 25 passages
+LARGE_COPIES = 12
 HANDBOOKS = "en-US de-DE fr-FR es-ES it-IT nl-NL pt-BR ru-RU ja-JP zh-CN".split()
 QUESTIONS = (
     "what does it say about the {} {} and the {} {}?",

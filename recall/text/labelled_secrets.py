@@ -6,6 +6,7 @@ from collections.abc import Iterator
 Span = tuple[int, int]
 
 _LABEL = re.compile(r"(pass(?:word|wd|phrase|wort|code)|pwd)|secret|token|key")
+_OPENINGS = [re.compile(opening) for opening in ("pass", "pwd", "secret", "token", "key")]
 _ASCII_LOWER = str.maketrans("ABCDEFGHIJKLMNOPQRSTUVWXYZ", "abcdefghijklmnopqrstuvwxyz")
 
 # "Key" is an ordinary word too, so what comes soon after it must itself look like one.
@@ -45,13 +46,19 @@ def labelled_secrets(text: str) -> Iterator[Span]:
     if len(lower) != len(text):
         lower = text.translate(_ASCII_LOWER)
     table_end = 0
-    for label in _LABEL.finditer(lower):
+    for label in _labels(lower):
         if label.start() >= table_end and "|" in text[max(label.start() - 20, 0) : label.end() + 4]:
             spans, table_end = _column_below(text, label.start())
             yield from spans
         is_password = bool(label[1])
         if span := (_password if is_password else _key)(text, label.start(), label.end()):
             yield span
+
+
+def _labels(lower: str) -> Iterator[re.Match[str]]:
+    # Plain searches for their first letters are ten times quicker than one for any of them.
+    starts = (found.start() for opening in _OPENINGS for found in opening.finditer(lower))
+    return filter(None, (_LABEL.match(lower, start) for start in sorted(starts)))
 
 
 def _key(text: str, start: int, end: int) -> Span | None:

@@ -45,14 +45,18 @@ def language_of(text: str, otherwise: str = ENGLISH) -> str:
 
     That leaves English stems for the Latin words in a Russian or Greek text.
     """
+    if text.count(" the ", 0, _SAMPLE) > 2:
+        return ENGLISH
     sample = text[:_SAMPLE].lower().replace(",", " ").split()
     found = _ANY_TELLING.intersection(sample)
     if (english := len(found & _TELLING[ENGLISH])) * 2 > len(found):
         return ENGLISH if english > 2 else otherwise
+    if len(found) < (lead := 2 + len(sample) // 40):
+        return otherwise
     counts = {language: len(found & words) for language, words in _TELLING.items()}
     best = max(counts, key=lambda language: (counts[language], language == otherwise))
     # Neighbouring languages share words, so it takes a clear lead to change from the usual one.
-    if counts[best] < counts[otherwise] + 2 + len(sample) // 40:
+    if counts[best] < counts[otherwise] + lead:
         return otherwise
     return ENGLISH if best in BY_SCRIPT else best
 

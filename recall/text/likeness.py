@@ -12,7 +12,7 @@ from .months import AMBIGUOUS, MONTHS
 from .words import name_parts
 
 _SKETCH_SIZE = 24
-_WORDS_SKETCHED = 500
+_WORDS_SKETCHED = 400
 
 DRAFT = frozenset("draft entwurf brouillon borrador bozza old alt unsigned wip superseded".split())
 FINAL = frozenset(

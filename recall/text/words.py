@@ -8,6 +8,8 @@ import re
 from collections.abc import Callable, Iterator
 from functools import cache, partial
 from itertools import zip_longest
+from operator import add
+from string import ascii_lowercase, ascii_uppercase
 from typing import Generic, NamedTuple, TypeVar
 
 from . import amounts
@@ -41,12 +43,16 @@ _NAME_JOINT = re.compile(
     r"(?<=[a-zß-ÿ])(?=[A-ZÀ-Þ])|(?<=[A-Z])(?=[A-Z][a-z]{2})"
     r"|(?<=[A-Za-zÀ-ÿ])(?=[0-9])|(?<=[0-9])(?=[A-Za-zÀ-ÿ])"
 )
-# Punctuation that is never part of a word. Without it, far fewer different runs are met.
-_SPACES_FOR_PUNCTUATION = bytes.maketrans(b'!"$%&()*:;<=>?@[\\]^`{|}~', b" " * 24)
+# In lower case, and without the punctuation that is never part of a word, far fewer runs differ.
+_SIMPLER = bytes.maketrans(
+    ascii_uppercase.encode() + b'!"$%&()*:;<=>?@[\\]^`{|}~\n',
+    ascii_lowercase.encode() + b" " * 25,
+)
+_IS_PLAINLY_UNSPACED = re.compile("[\u3041-\u3096\u30a1-\u30fa\u30fc\u4e00-\u9fff\uac00-\ud7a3]+")
 _OTHER_TERMS = re.compile("\1([^\2]*)\2")
 _LONGEST_TERM = 64
 _SHORTEST_COMPOUND = 7
-_MOST_REMEMBERED = 200_000
+_MOST_REMEMBERED = 300_000
 
 
 class Word(NamedTuple):
@@ -86,9 +92,11 @@ def spaced_amounts(text: str) -> Iterator[Word]:
 
 
 def terms(text: str, language: str = ENGLISH) -> Terms:
-    runs = text.encode(errors="replace").translate(_SPACES_FOR_PUNCTUATION).split()
+    simple = text.encode(errors="replace").translate(_SIMPLER)
+    runs = simple.replace(b". ", b"  ").replace(b", ", b"  ").split()
     main = " ".join(map(_terms_of_runs(language).__getitem__, runs))
-    others = [term for found in amounts.SPACED.findall(text) for term in amounts.numbers(found)]
+    spaced = amounts.SPACED.findall(text) if amounts.may_be_spaced(simple) else ()
+    others = [term for found in spaced for term in amounts.numbers(found)]
     if "\1" in main:
         pieces = _OTHER_TERMS.split(main)
         main, others = "".join(pieces[::2]), others + pieces[1::2]
@@ -113,6 +121,8 @@ def name_parts(name: str) -> list[str]:
 
 def exact_words(text: str) -> list[str]:
     """The text as a quoted phrase compares it: no case, accents or punctuation, but no stems."""
+    if (bare := text.strip(".,:;()[]")).isascii() and bare.isalpha():
+        return [bare.lower()[:_LONGEST_TERM]]
     return [exact for word in words(text) if (exact := _EXACT[word.text])]
 
 
@@ -187,18 +197,21 @@ def _terms_of_runs(language: str) -> Remembered[bytes, str]:
     of_word = lexicon(language)
 
     def terms_of(run: bytes) -> str:
-        text, bare = run.decode(), run.strip(b".,-_/'")
-        if bare.isalpha():
-            found = [of_word[bare.decode()]]
-        elif run.isascii():
-            found = [of_word[word] for word in _WORD.findall(text)]
-        else:
-            found = [each for word in words(text) if (each := of_word[word.text])]
-        others = [term for each in found for term in each[1:]]
+        if language == ENGLISH and run.isalpha():
+            return stem(run[:_LONGEST_TERM].decode().lower(), ENGLISH)
+        text, main, others = run.decode(), list[str](), list[str]()
+        for word in _WORD.findall(text):
+            if word.isascii() or not is_unspaced(word):
+                found = of_word[word]
+                main += found[:1]
+                others += found[1:]
+            elif _IS_PLAINLY_UNSPACED.fullmatch(word):
+                main += [*map(add, word, word[1:]), word[-1]]
+            else:
+                main += [of_word[pair.text][0] for pair in words(word)]
         if _MAY_BE_JOINED.search(text):
             others += [term for word in joined_words(text) for term in of_word[word.text]]
-        main = " ".join([each[0] for each in found])
-        return f"{main}\1{' '.join(others)}\2" if others else main
+        return f"{' '.join(main)}\1{' '.join(others)}\2" if others else " ".join(main)
 
     return Remembered(terms_of)
 

@@ -1,0 +1,159 @@
+"""What does indexing cost in time, disk and memory? Beside Recoll and a bare walk, in one run.
+
+    python benchmarks/index_speed.py PACKAGES FOLDER [STEP...]
+
+PACKAGES is described in prose.py. The corpora and indexes are kept in FOLDER, which needs 5 GB.
+Needs Debian's recollcmd and poppler-utils. The steps are: text mixed large refresh rename edits.
+"""
+
+import os
+import random
+import shutil
+import sqlite3
+import subprocess
+import sys
+import threading
+import time
+from collections.abc import Callable
+from contextlib import closing
+from functools import cache
+from pathlib import Path
+
+import prose
+import psutil
+from hermes_recall.recall import Library, Settings
+from labelled_sets import index_whole
+from mixed_folder import write_mixed, write_pdf
+
+PACKAGES, FOLDER = (Path(each).resolve() for each in [*sys.argv[1:], ".", "."][:2])
+texts = cache(lambda: prose.pieces(PACKAGES))
+
+
+def seconds(action: Callable[[], object]) -> float:
+    started = time.perf_counter()
+    action()
+    return time.perf_counter() - started
+
+
+def library_of(name: str, *, fresh: bool = False) -> Library:
+    if fresh:
+        shutil.rmtree(FOLDER / "homes" / name, ignore_errors=True)
+    return Library(FOLDER / "homes" / name, Settings(ocr=False))
+
+
+def size_of(library: Library) -> int:
+    return sum(path.stat().st_size for path in Path(library.stats()["db"]).parent.iterdir())
+
+
+def first_index(name: str) -> float:
+    """By the command, so that starting Python and the workers counts."""
+    library_of(name, fresh=True)
+    command = [Path(sys.executable).with_name("recall"), "index", FOLDER / name]
+    variables = os.environ | {"HERMES_HOME": str(FOLDER / "homes" / name)}
+    return seconds(lambda: subprocess.run(command, env=variables, check=True, capture_output=True))
+
+
+def beside_recoll(name: str) -> None:
+    home = FOLDER / "homes" / "recoll"
+    shutil.rmtree(home, ignore_errors=True)
+    home.mkdir(parents=True)
+    (home / "recoll.conf").write_text(f"topdirs = {FOLDER / name}\nnoaspell = 1\nloglevel = 0\n")
+    command = ["recollindex", "-c", home, "-z"]
+    theirs = seconds(lambda: subprocess.run(command, check=True, capture_output=True))
+    ours, stats = first_index(name), library_of(name).stats()
+    print(f"{name}: {stats['files']:,} files, {stats['chunks']:,} passages")
+    print(f"  recall {ours:.1f} s, Recoll {theirs:.1f} s: {theirs / ours:.2f} times faster")
+
+
+def text() -> None:
+    prose.write_texts(texts(), FOLDER / "text")
+    beside_recoll("text")
+    extracted, size = sum(len(each.encode()) for _, each in texts()), size_of(library_of("text"))
+    print(f"  {size / 1e6:.0f} MB for {extracted / 1e6:.0f} MB of text: {size / extracted:.2f}")
+
+
+def mixed() -> None:
+    write_mixed(texts()[::3], FOLDER / "mixed")
+    beside_recoll("mixed")
+
+
+def large() -> None:
+    """In this process, to see what Hermes's would grow by."""
+    prose.write_texts(texts(), FOLDER / "text")
+    prose.write_texts(texts(), FOLDER / "large", copies=prose.LARGE_COPIES)
+    small, library, process = first_index("text"), library_of("large", fresh=True), psutil.Process()
+    texts.cache_clear()
+    sizes, done = [process.memory_info().rss], threading.Event()
+
+    def sample() -> None:
+        while not done.wait(0.05):
+            sizes.append(process.memory_info().rss)
+
+    threading.Thread(target=sample).start()
+    took = seconds(lambda: index_whole(library, [FOLDER / "large"]))
+    done.set()
+    stats = library.stats()
+    print(f"large: {stats['files']:,} files, {stats['chunks']:,} passages in {took:.0f} s")
+    print(f"  {took / prose.LARGE_COPIES / small:.2f} times the small one's cost for a file")
+    print(f"  the process grew by {(max(sizes) - sizes[0]) / 1e6:.0f} MB")
+    print(f"  {size_of(library) / 1e6:.0f} MB on disk")
+
+
+def refresh() -> None:
+    prose.write_texts(texts(), FOLDER / "large", copies=prose.LARGE_COPIES)
+    index_whole(library := library_of("large"), [FOLDER / "large"])
+
+    def bare_walk() -> None:
+        for folder, _, names in os.walk(FOLDER / "large"):
+            for name in names:
+                os.stat(os.path.join(folder, name))
+
+    bare = min(seconds(bare_walk) for _ in range(5))
+    ours = min(seconds(library.index) for _ in range(5))
+    print(f"refresh of {library.index()['unchanged']:,} unchanged files")
+    print(f"  recall {ours:.2f} s, a bare walk {bare:.2f} s: {ours / bare:.1f} times as long")
+
+
+def rename() -> None:
+    shutil.rmtree(root := FOLDER / "renamed", ignore_errors=True)
+    (root / "before").mkdir(parents=True)
+    for number, (_, each) in enumerate(texts()[:1000]):
+        write_pdf(root / "before" / f"{number}.pdf", each)
+    library = library_of("renamed", fresh=True)
+    first = seconds(lambda: index_whole(library, [root]))
+    before = documents_in(library)
+    (root / "before").rename(root / "after")
+    again = seconds(lambda: index_whole(library, [root]))
+    print(f"renaming 1,000 PDFs: {len(documents_in(library) - before)} extracted again")
+    print(f"  {again:.1f} s, after a first index of {first:.1f} s")
+
+
+def documents_in(library: Library) -> set[tuple[int]]:
+    """Each extraction gets a number that is never used again."""
+    with closing(sqlite3.connect(library.stats()["db"])) as db:
+        return set(db.execute("SELECT id FROM documents"))
+
+
+def edits() -> None:
+    shutil.rmtree(root := FOLDER / "edited", ignore_errors=True)
+    prose.write_texts(texts()[::10], root)
+    library, generator = library_of("edited", fresh=True), random.Random(1)
+    paths, largest = sorted(root.rglob("*.txt")), 0
+    for _ in range(50):
+        index_whole(library, [root])
+        largest = max(largest, size_of(library))
+        for path in generator.sample(paths, len(paths) // 10):
+            path.write_text(f"{generator.random()}\n{generator.choice(texts())[1]}", "utf-8")
+    index_whole(library, [root])
+    index_whole(fresh := library_of("fresh", fresh=True), [root])
+    at_end, at_most = size_of(library) / size_of(fresh), largest / size_of(fresh)
+    print(f"50 rounds that each rewrite a tenth of {len(paths)} files")
+    print(f"  {at_end:.2f} times a fresh index at the end, and {at_most:.2f} at most")
+
+
+if __name__ == "__main__":
+    steps = {step.__name__: step for step in (text, mixed, large, refresh, rename, edits)}
+    if len(sys.argv) < 3 or not steps.keys() >= set(sys.argv[3:]):
+        sys.exit(__doc__)
+    for name in sys.argv[3:] or steps:
+        steps[name]()
