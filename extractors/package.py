@@ -87,6 +87,12 @@ class Part:
         folder, file = posixpath.split(name)
         self.links_name = posixpath.join(folder, "_rels", f"{file}.rels")
 
+    @property
+    def checksum(self) -> tuple[int, int, bool]:
+        """The same for the same content in any file, and known without unpacking it."""
+        member = self.package.archive.getinfo(self.package.members[self.name])
+        return member.CRC, member.file_size, self.package.is_strict
+
     def read(self) -> bytes:
         data = read_member(self.package.archive, self.package.members[self.name])
         return _STRICT_NAME.sub(_USUAL_NAME, data) if self.package.is_strict else data

@@ -2,11 +2,12 @@
 
 import re
 from collections import defaultdict
+from functools import cached_property
 from typing import NamedTuple
 
 from .archive import Element
 from .numerals import numeral
-from .package import SCHEMAS
+from .package import SCHEMAS, Part
 
 W = f"{{{SCHEMAS}/wordprocessingml/2006/main}}"
 VAL = W + "val"
@@ -33,13 +34,22 @@ class _Level(NamedTuple):
     is_legal: bool  # shows the levels above it in digits: "Article II", then "2.1"
 
 
+def by_id(styles: Element) -> dict[str | None, Element]:
+    return {style.get(W + "styleId"): style for style in styles.iter(W + "style")}
+
+
 class Styles:
     """Ask about paragraphs in reading order: each numbered one advances its list."""
 
-    def __init__(self, styles: Element, numbering: Element | None) -> None:
-        self._styles = {style.get(W + "styleId"): style for style in styles.iter(W + "style")}
+    def __init__(self, styles: dict[str | None, Element], numbering: Part | None) -> None:
+        self._styles = styles
+        self._numbering = numbering
         self._resolved: dict[str | None, dict[str, str]] = {}
-        self._lists = _Lists(numbering) if numbering is not None else None
+
+    @cached_property
+    def _lists(self) -> "_Lists | None":
+        """Templates define lists that most documents never use."""
+        return _Lists(self._numbering.xml()) if self._numbering else None
 
     def level_and_number(self, properties: Element) -> tuple[int, str]:
         """The heading level (0 for body text) and the number, from a paragraph's `pPr`."""
@@ -47,7 +57,7 @@ class Styles:
         settings = self._of_style(own.get("pStyle")) | own
         outline = int(settings.get("outlineLvl", _BODY_TEXT))
         number = ""
-        if self._lists and "numId" in settings:
+        if "numId" in settings and self._lists:
             number = self._lists.advance(settings["numId"], int(settings.get("ilvl", 0)))
         return (outline + 1 if outline < _BODY_TEXT else 0), number
 
