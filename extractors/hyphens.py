@@ -1,6 +1,7 @@
 """Is the hyphen at a line's end part of the word, or only where the word was split?"""
 
 import re
+from itertools import chain
 
 # Stands for a hyphen and the line break after it, as PDFium writes them.
 LINE_END_HYPHEN = "\ufffe"
@@ -27,7 +28,7 @@ def rejoin_hyphens(texts: list[str]) -> list[str]:
     """Mend the words split in one document. "INV-4471" and "self-made" keep their own hyphen."""
     if not any(LINE_END_HYPHEN in text for text in texts):
         return texts
-    usage = _Usage({token for text in texts for token in text.split()})
+    usage = _Usage(set(chain.from_iterable(map(str.split, texts))))
 
     def rejoin(text: str) -> str:
         first, *rest = text.split(LINE_END_HYPHEN)

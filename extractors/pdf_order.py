@@ -17,7 +17,7 @@ from .ocr.lines import Line, in_reading_order, runs_on
 
 _LINE = re.compile(f"[^\r\n{LINE_END_HYPHEN}]+{LINE_END_HYPHEN}?")
 _LONGEST_LABEL = 40
-_LABELS = re.compile(rf"(?:^[^\d\n]{{2,{_LONGEST_LABEL}}}\n){{3}}", re.MULTILINE)
+_LABELS = re.compile(rf"\n(?:[^\d\n]{{2,{_LONGEST_LABEL}}}+\n){{3}}")
 _SHORTEST_COLUMN = 20  # in characters
 _FEWEST_ROWS = 3
 # In points. Wider than the spaces of justified text.
@@ -38,11 +38,12 @@ def as_read(text: str, layer: pdfium.PdfTextPage) -> str:
     spans = [found.span() for found in _LINE.finditer(text)]
     long = [(start, end) for start, end in spans if end - start > 2 * _SHORTEST_COLUMN]
     # Asking where every line lies would slow every page down.
-    if any(len(_columns(text, layer, *span)) > 1 for span in long[1::4]):
+    sampled = (span for span in long[1::4] if _gutters(layer, *span))
+    if any(len(_columns(text, layer, *span)) > 1 for span in sampled):
         rows = [_columns(text, layer, *span) for span in spans]
         if _has_prose_columns(rows):
             return _by_position([piece for row in rows for piece in row])
-    if _LABELS.search(text):
+    if _LABELS.search("\n" + text):
         return _values_beside_labels(text, layer, spans)
     return text
 
@@ -50,22 +51,26 @@ def as_read(text: str, layer: pdfium.PdfTextPage) -> str:
 def _piece(text: str, layer: pdfium.PdfTextPage, start: int, end: int) -> _Piece:
     x, y = ctypes.c_double(), ctypes.c_double()
     words = text[start:end].rstrip()
-    raw.FPDFText_GetCharOrigin(layer, _index(layer, start + len(words) - 1), x, y)
+    raw.FPDFText_GetCharOrigin(layer.raw, _index(layer, start + len(words) - 1), x, y)
     right = x.value
-    raw.FPDFText_GetCharOrigin(layer, _index(layer, start), x, y)
+    raw.FPDFText_GetCharOrigin(layer.raw, _index(layer, start), x, y)
     return _Piece(words, x.value, right, y.value)
 
 
 def _index(layer: pdfium.PdfTextPage, offset: int) -> int:
-    return int(raw.FPDFText_GetCharIndexFromTextIndex(layer, offset))
+    return int(raw.FPDFText_GetCharIndexFromTextIndex(layer.raw, offset))
+
+
+def _gutters(layer: pdfium.PdfTextPage, start: int, end: int) -> list[float]:
+    count = raw.FPDFText_CountRects(layer.raw, _index(layer, start), end - start)
+    # A line that is drawn letter by letter costs too much to look through.
+    boxes = [layer.get_rect(n) for n in range(count)] if 1 < count < 20 else []
+    return [(a[2] + b[0]) / 2 for a, b in pairwise(boxes) if b[0] - a[2] > _GUTTER]
 
 
 def _columns(text: str, layer: pdfium.PdfTextPage, start: int, end: int) -> list[_Piece]:
     """One line, cut at each gutter."""
-    count = raw.FPDFText_CountRects(layer, _index(layer, start), end - start)
-    # A line that is drawn letter by letter costs too much to look through.
-    boxes = [layer.get_rect(n) for n in range(count)] if 1 < count < 20 else []
-    gutters = [(a[2] + b[0]) / 2 for a, b in pairwise(boxes) if b[0] - a[2] > _GUTTER]
+    gutters = _gutters(layer, start, end)
     if not gutters:
         return [_piece(text, layer, start, end)]
 

@@ -5,6 +5,7 @@ import math
 import re
 import unicodedata
 from collections import defaultdict
+from functools import lru_cache
 
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
@@ -23,6 +24,11 @@ _LAM = "\u0644"
 _VOWELS = b"aeiouyAEIOUY"
 _CONSONANTS = b"bcdfghjklmnpqrstvwxzBCDFGHJKLMNPQRSTVWXZ"
 _ODD_SIGNS = b'!"#&*<>?@[\\]^`{}~'
+_KINDS = bytes.maketrans(
+    _VOWELS + _CONSONANTS + _ODD_SIGNS,
+    b"a" * len(_VOWELS) + b"b" * len(_CONSONANTS) + b"!" * len(_ODD_SIGNS),
+)
+_PLAIN = bytes(range(32, 127)) + b"\r\n"
 _CHARACTERS_SAMPLED = 16
 # What poor OCR writes and no language does: l for 1 and O for 0 or the reverse, vv for w, a
 # capital I that ends a small word, and specks taken for punctuation.
@@ -38,11 +44,18 @@ def layer_text(layer: pdfium.PdfTextPage) -> str:
     text: str = layer.get_text_range()
     if is_gibberish(text) and _is_unmapped(layer):
         return "\ufffd" * len(text)
-    if _RIGHT_TO_LEFT.search(text):
+    if _RIGHT_TO_LEFT.search(_unusual(text)):
         return _mend_directions(_text_by_position(layer))
     if _is_overprinted(text, layer):
         return _text_by_position(layer)
     return as_read(_mark_lost_glyphs(text, layer), layer)
+
+
+@lru_cache(maxsize=1)
+def _unusual(text: str) -> str:
+    """All but plain ASCII. Patterns go through this much sooner than through the whole page."""
+    data = text.encode("utf-8", "surrogatepass")
+    return data.translate(None, _PLAIN).decode("utf-8", "surrogatepass")
 
 
 def _mend_directions(text: str) -> str:
@@ -60,19 +73,17 @@ def _mend_directions(text: str) -> str:
 def sound_part(text: str) -> tuple[str, bool]:
     """What is worth keeping of a page's text, and whether some of it is garbled."""
     # A font with no map to Unicode gives codes that are not characters. A few are bullets.
-    junk = len(_NOT_A_CHARACTER.findall(text)) + text.count("\ufffd")
+    junk = len(_NOT_A_CHARACTER.findall(_unusual(text))) + text.count("\ufffd")
     if junk < 10 or junk < 0.1 * len(text):
         return tidy(text), is_gibberish(text)
     # The rest may be in a sound font, and is kept if it has words.
     return tidy(text) if re.search(r"[^\W\d_]{4} [^\W\d_]{2}", text) else "", True
 
 
+@lru_cache(maxsize=1)  # asked twice of most pages
 def is_gibberish(text: str) -> bool:
     """A font with a wrong map gives real characters in proportions that no language has."""
-    data = text.encode("ascii", "ignore")
-    vowels, consonants, signs = (
-        len(data) - len(data.translate(None, kind)) for kind in (_VOWELS, _CONSONANTS, _ODD_SIGNS)
-    )
+    vowels, consonants, signs = map(text.encode("ascii", "ignore").translate(_KINDS).count, b"ab!")
     mostly_letters = vowels + consonants > max(40, 0.6 * len(text))
     return (mostly_letters and vowels < 0.22 * consonants) or signs > max(10, 0.15 * len(text))
 
@@ -89,8 +100,12 @@ def _is_unmapped(layer: pdfium.PdfTextPage) -> bool:
 
 
 def tidy(text: str) -> str:
-    text = _LIGATURE.sub(lambda found: unicodedata.normalize("NFKC", found[0]), text)
-    text = re.sub(r"\xad\s*", "", _NOT_A_CHARACTER.sub(" ", text))
+    unusual = _unusual(text)
+    if _LIGATURE.search(unusual):
+        text = _LIGATURE.sub(lambda found: unicodedata.normalize("NFKC", found[0]), text)
+    if _NOT_A_CHARACTER.search(unusual):
+        text = _NOT_A_CHARACTER.sub(" ", text)
+    text = re.sub(r"\xad\s*", "", text)
     return "\n".join(filter(None, map(str.strip, text.splitlines())))
 
 
@@ -110,21 +125,23 @@ def _is_overprinted(text: str, layer: pdfium.PdfTextPage) -> bool:
     Asking for every character's position would take ten times as long as reading the page.
     """
     words = text.split()
-    offsets: list[int] = []
+    rest, passed = text, 0  # the text from one word on, and the number of words before it
     last_seen: dict[str, int] = {}
 
-    def place(word: int) -> tuple[float, float]:
+    def place(ending: str) -> tuple[float, float]:
         x, y = ctypes.c_double(), ctypes.c_double()
-        index = raw.FPDFText_GetCharIndexFromTextIndex(layer, offsets[word])
-        raw.FPDFText_GetCharOrigin(layer, index, x, y)
+        index = raw.FPDFText_GetCharIndexFromTextIndex(layer.raw, len(text) - len(ending))
+        raw.FPDFText_GetCharOrigin(layer.raw, index, x, y)
         return x.value, y.value
 
     for index, word in enumerate(words):
         start = last_seen.get(word, -100)
         last_seen[word] = index
         if index - start < 30 and words[start:index] == words[index : 2 * index - start]:
-            offsets = offsets or [found.start() for found in re.finditer(r"\S+", text)]
-            if math.dist(place(start), place(index)) < _SAME_PLACE_POINTS:
+            behind = max(index - 30, 0)
+            rest, passed = rest.split(None, behind - passed)[-1], behind
+            first, second = (rest.split(None, word - passed)[-1] for word in (start, index))
+            if math.dist(place(first), place(second)) < _SAME_PLACE_POINTS:
                 return True
     return False
 
