@@ -4,12 +4,11 @@ import re
 from collections.abc import Iterable
 from struct import Struct
 
-from openpyxl.utils import get_column_letter
-
 from .cells import BUILT_IN_FORMATS
 from .findings import margin_section
 from .model import Picture, Section
 from .number_formats import Display, display_for
+from .numerals import column_letters
 from .workbook import margin_text
 
 _ERRORS = {
@@ -51,7 +50,7 @@ def displays(formats: Iterable[int], codes: dict[int, str], from_1904: bool) -> 
 def comment_line(row: int, column: int, text: str) -> str:
     """Rows and columns count from 0."""
     text = _THREAD_NOTICE.sub("", " ".join(text.split()))
-    return text and f"{get_column_letter(column + 1)}{row + 1}: {text}"
+    return text and f"{column_letters(column + 1)}{row + 1}: {text}"
 
 
 def side_sections(

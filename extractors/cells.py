@@ -5,18 +5,21 @@ from collections.abc import Iterator
 from datetime import date, time, timedelta
 from xml.etree import ElementTree
 
-from openpyxl.styles.numbers import BUILTIN_FORMATS
-from openpyxl.utils import column_index_from_string
-from openpyxl.utils.datetime import MAC_EPOCH, WINDOWS_EPOCH, to_excel
-
-# The public reader pads every gap with empty cells, trusts the declared size of the sheet and
-# rejects a workbook over any flaw in its styles. The cell parser under it does none of that.
-from openpyxl.worksheet._reader import WorkSheetParser
-
 from .findings import UNSAVED_FORMULAS
 from .grid import Row
+from .imports import without
 from .number_formats import Display, display_for, general
 from .package import SCHEMAS, Package, Part
+
+# openpyxl wants NumPy only to write its numbers, and takes almost twice as long to load with it.
+with without("numpy"):
+    from openpyxl.styles.numbers import BUILTIN_FORMATS
+    from openpyxl.utils import column_index_from_string
+    from openpyxl.utils.datetime import MAC_EPOCH, WINDOWS_EPOCH, to_excel
+
+    # The public reader pads every gap with empty cells, trusts the declared size of the sheet and
+    # rejects a workbook over any flaw in its styles. The cell parser under it does none of that.
+    from openpyxl.worksheet._reader import WorkSheetParser
 
 X = f"{{{SCHEMAS}/spreadsheetml/2006/main}}"
 

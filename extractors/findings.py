@@ -9,20 +9,12 @@ from .formats import PICTURES, format_of
 from .members import attach
 from .model import Document, Limits, Picture, Section
 from .pictures import SMALLEST_BYTES, picture
-from .properties import created_in
+from .properties import created_in, real_title
 
 EMBEDDED_OBJECTS = "embedded objects"
 UNSAVED_FORMULAS = "formulas with no saved result"
 MISSING_PARTS = "parts that are missing from the file"
 
-# What programs and templates put in the title property when the author has not.
-_STOCK_TITLE = re.compile(
-    r"(untitled|anonymous|unspecified|title|no slide title|default|normal|blank|document"
-    r"|word document|presentation|slide|book|workbook|sheet|folie|diapositiv[ae]|dia)[\W\d]*"
-    r"|(\S+[ -]){0,2}powerpoint([ -]\S+)?|microsoft word - .*"
-    r"|.*\.(doc|dot|xls|ppt|pot|od|rtf|tmp)\w?|\[.*\]|[\W\d]*",
-    re.IGNORECASE,
-)
 _PAGE_LABEL = re.compile(
     r"(page|seite|p[aá]gina|sida|side|strona)? ?\d{0,3} ?((of|von|de|sur|di|van) ?\d{0,3})?",
     re.IGNORECASE,
@@ -77,11 +69,6 @@ class Findings:
 
     def _size(self, member: str) -> int:
         return self._archive.getinfo(member).file_size
-
-
-def real_title(title: str) -> str:
-    title = " ".join(title.split())
-    return "" if _STOCK_TITLE.fullmatch(title) else title
 
 
 def margin_section(lines: list[str], where: str) -> Section:

@@ -5,10 +5,9 @@ from typing import NamedTuple
 
 from .code_pages import codec_for
 from .compound import open_compound
-from .findings import real_title
 from .model import Document, Limits, Section, Unreadable
 from .pictures import SMALLEST_BYTES, picture
-from .properties import day_of_windows_time
+from .properties import day_of_windows_time, real_title
 
 _SUMMARY = "\x05SummaryInformation"
 _CODE_PAGE, _TITLE, _CREATED = 1, 2, 12

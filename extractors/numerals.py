@@ -22,3 +22,9 @@ def numeral(number: int, first: str) -> str:
             times, number = divmod(number, worth)
             text += letters * times
     return text.upper() if first.isupper() else text
+
+
+def column_letters(number: int) -> str:
+    """A sheet's column: 1 is A, 28 is AB. openpyxl is too slow to load for this alone."""
+    rounds, letter = divmod(number - 1, 26)
+    return (column_letters(rounds) if rounds > 0 else "") + chr(ord("A") + letter)

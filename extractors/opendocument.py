@@ -6,12 +6,12 @@ from itertools import groupby
 from typing import IO
 
 from lxml import etree
-from openpyxl.utils import get_column_letter
 
 from .archive import Element, open_archive, parse_xml, read_member
 from .findings import UNSAVED_FORMULAS, margin_section
 from .grid import Row, sheet_sections
 from .model import Document, Limits, Section, Unreadable
+from .numerals import column_letters
 from .opendocument_numbering import paragraph_numbers
 from .opendocument_text import (
     CELL,
@@ -207,7 +207,7 @@ class _Sheets:
         text = " ".join(self._reader.lines(cell.iterchildren(PARAGRAPH)))
         self._drawings += self._reader.lines(child for child in cell if child.tag != PARAGRAPH)
         for comment in self._reader.take_comments():
-            place = f"{get_column_letter(min(column, _MOST_COLUMNS))}{row}"
+            place = f"{column_letters(min(column, _MOST_COLUMNS))}{row}"
             self._comments.append(f"{place}: {' '.join(comment.split())}")
         return text
 

@@ -3,10 +3,10 @@
 import posixpath
 import re
 from functools import cached_property
+from html import escape
 from io import BytesIO
 from typing import IO, NamedTuple
 from urllib.parse import unquote
-from xml.sax.saxutils import quoteattr
 from zipfile import ZipFile
 
 from .archive import Element, open_archive, parse_xml, read_member
@@ -63,14 +63,14 @@ class Package:
                 for link_id, link in source.links.items():
                     if link.kind not in kinds:
                         continue
-                    target = quoteattr(f"/{link.part.name}")
+                    target = escape(f"/{link.part.name}")
                     links.append(
-                        f"<Relationship Id={quoteattr(link_id)} Type={quoteattr(link.type)}"
-                        f" Target={target}/>"
+                        f'<Relationship Id="{escape(link_id)}" Type="{escape(link.type)}"'
+                        f' Target="{target}"/>'
                     )
                     if target not in types:
                         types[target] = (
-                            f'<Override PartName={target} ContentType="{kinds[link.kind]}"/>'
+                            f'<Override PartName="{target}" ContentType="{kinds[link.kind]}"/>'
                         )
                         archive.writestr(link.part.name, link.part.read())
                 archive.writestr(source.links_name, _list("Relationships", "relationships", links))

@@ -7,8 +7,7 @@ import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 from pypdfium2 import PdfFormEnv as Form  # its own name before a bar trips Hermes's scanner
 
-from .findings import real_title
-from .properties import day_of
+from .properties import day_of, real_title
 
 
 def title_of(pdf: pdfium.PdfDocument) -> str:

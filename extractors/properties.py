@@ -1,4 +1,4 @@
-"""When do a file's properties say that it was made?"""
+"""What do a file's properties say that it is called, and when it was made?"""
 
 import datetime
 import re
@@ -13,6 +13,19 @@ _TEMPLATE_DAYS = frozenset(
     "2013-12-23 2013-01-27 2006-09-16 2006-08-16 2015-06-05 1996-10-14 1996-12-17".split()
 )
 _EARLIEST = "1985"  # before that, a clock was never set
+# What programs and templates put in the title property when the author has not.
+_STOCK_TITLE = re.compile(
+    r"(untitled|anonymous|unspecified|title|no slide title|default|normal|blank|document"
+    r"|word document|presentation|slide|book|workbook|sheet|folie|diapositiv[ae]|dia)[\W\d]*"
+    r"|(\S+[ -]){0,2}powerpoint([ -]\S+)?|microsoft word - .*"
+    r"|.*\.(doc|dot|xls|ppt|pot|od|rtf|tmp)\w?|\[.*\]|[\W\d]*",
+    re.IGNORECASE,
+)
+
+
+def real_title(title: str) -> str:
+    title = " ".join(title.split())
+    return "" if _STOCK_TITLE.fullmatch(title) else title
 
 
 def day_of(stamp: str) -> str:

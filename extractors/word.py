@@ -1,7 +1,5 @@
 """What does a Word document say, and under which heading?"""
 
-import email
-import email.policy
 from collections.abc import Iterable
 from dataclasses import replace
 
@@ -230,6 +228,8 @@ class _Story:
 
 
 def _archived_page(data: bytes) -> bytes:
+    import email.policy  # slow to import, and seldom needed
+
     page = email.message_from_bytes(data, policy=email.policy.default).get_body(("html", "plain"))
     if page is None:
         return b""
