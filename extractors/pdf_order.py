@@ -49,12 +49,16 @@ def as_read(text: str, layer: pdfium.PdfTextPage) -> str:
 
 
 def _piece(text: str, layer: pdfium.PdfTextPage, start: int, end: int) -> _Piece:
-    x, y = ctypes.c_double(), ctypes.c_double()
     words = text[start:end].rstrip()
-    raw.FPDFText_GetCharOrigin(layer.raw, _index(layer, start + len(words) - 1), x, y)
-    right = x.value
-    raw.FPDFText_GetCharOrigin(layer.raw, _index(layer, start), x, y)
-    return _Piece(words, x.value, right, y.value)
+    left, baseline = origin(layer, start)
+    return _Piece(words, left, origin(layer, start + len(words) - 1)[0], baseline)
+
+
+def origin(layer: pdfium.PdfTextPage, offset: int) -> tuple[float, float]:
+    """Where the character at this offset of the text stands on the page."""
+    x, y = ctypes.c_double(), ctypes.c_double()
+    raw.FPDFText_GetCharOrigin(layer.raw, _index(layer, offset), x, y)
+    return x.value, y.value
 
 
 def _index(layer: pdfium.PdfTextPage, offset: int) -> int:
@@ -75,7 +79,7 @@ def _columns(text: str, layer: pdfium.PdfTextPage, start: int, end: int) -> list
         return [_piece(text, layer, start, end)]
 
     def column(word: re.Match[str]) -> int:
-        left = _piece(text, layer, *word.span()).left
+        left, _ = origin(layer, word.start())
         return sum(gutter < left for gutter in gutters)
 
     words = re.compile(r"\S+").finditer(text, start, end)

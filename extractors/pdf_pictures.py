@@ -26,6 +26,7 @@ _SMALLEST_AREA = 100 * 72
 _LINE_WIDTH, _LINE_HEIGHT = 100, 8
 # Shares of a page.
 _PAGE_SIZED, _MARGIN, _WELL_FILLED = 0.6, 0.1, 0.2
+_MAY_SHOW_IMAGE = frozenset((raw.FPDF_PAGEOBJ_IMAGE, raw.FPDF_PAGEOBJ_FORM))
 _LETTERS_SAMPLED = 40
 _PIXELS_PER_POINT = 300 / 72
 _LONGEST_SIDE = 3500
@@ -171,6 +172,10 @@ def _within(letters: list[_Letter], box: Box) -> list[_Letter]:
 
 
 def _images(page: pdfium.PdfPage) -> list[pdfium.PdfImage]:
+    # pypdfium2 wraps each object before it filters them, and most pages have only text and lines.
+    objects = map(partial(raw.FPDFPage_GetObject, page.raw), range(raw.FPDFPage_CountObjects(page)))
+    if _MAY_SHOW_IMAGE.isdisjoint(map(raw.FPDFPageObj_GetType, objects)):
+        return []
     return list(page.get_objects([raw.FPDF_PAGEOBJ_IMAGE]))
 
 

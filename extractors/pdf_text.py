@@ -11,7 +11,7 @@ import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
 from .hyphens import LINE_END_HYPHEN
-from .pdf_order import as_read
+from .pdf_order import as_read, origin
 
 # An overprint lies closer to its original than this; the two l's of a small "ll" do not.
 _SAME_PLACE_POINTS = 0.8
@@ -128,20 +128,14 @@ def _is_overprinted(text: str, layer: pdfium.PdfTextPage) -> bool:
     rest, passed = text, 0  # the text from one word on, and the number of words before it
     last_seen: dict[str, int] = {}
 
-    def place(ending: str) -> tuple[float, float]:
-        x, y = ctypes.c_double(), ctypes.c_double()
-        index = raw.FPDFText_GetCharIndexFromTextIndex(layer.raw, len(text) - len(ending))
-        raw.FPDFText_GetCharOrigin(layer.raw, index, x, y)
-        return x.value, y.value
-
     for index, word in enumerate(words):
         start = last_seen.get(word, -100)
         last_seen[word] = index
         if index - start < 30 and words[start:index] == words[index : 2 * index - start]:
             behind = max(index - 30, 0)
             rest, passed = rest.split(None, behind - passed)[-1], behind
-            first, second = (rest.split(None, word - passed)[-1] for word in (start, index))
-            if math.dist(place(first), place(second)) < _SAME_PLACE_POINTS:
+            offsets = (len(text) - len(rest.split(None, n - passed)[-1]) for n in (start, index))
+            if math.dist(*(origin(layer, offset) for offset in offsets)) < _SAME_PLACE_POINTS:
                 return True
     return False
 
