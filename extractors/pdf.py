@@ -19,6 +19,10 @@ from .pdf_extras import attachments_of, created_of, notes_of, pinned_to, title_o
 from .pdf_pictures import PdfPictures
 from .pdf_text import layer_text, sound_part, tidy
 
+# Once glibc has seen a block this large freed, it keeps that much for reuse. Otherwise it hands
+# each page's memory back to the system and asks for it again, which takes a tenth of the time.
+bytes(4_000_000)
+
 
 @dataclass(slots=True)
 class _Page:
