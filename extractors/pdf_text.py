@@ -131,7 +131,10 @@ def _is_overprinted(text: str, layer: pdfium.PdfTextPage) -> bool:
     for index, word in enumerate(words):
         start = last_seen.get(word, -100)
         last_seen[word] = index
-        if index - start < 30 and words[start:index] == words[index : 2 * index - start]:
+        if index - start >= 30 or (end := 2 * index - start) > len(words):
+            continue
+        # Comparing the last words first spares nearly all the slices.
+        if words[index - 1] == words[end - 1] and words[start:index] == words[index:end]:
             behind = max(index - 30, 0)
             rest, passed = rest.split(None, behind - passed)[-1], behind
             offsets = (len(text) - len(rest.split(None, n - passed)[-1]) for n in (start, index))
