@@ -184,3 +184,11 @@ def test_an_exponent_is_marked_once():
     up = '<w:r><w:rPr><w:vertAlign w:val="superscript"/></w:rPr><w:t>{}</w:t></w:r>'.format
     after = up("-") + up(1) + up(2) + run(" on the 1") + up("st")
     assert text_of(paragraph("10", after=after)) == "10^-12 on the 1st"
+
+
+def test_each_file_is_read_with_its_own_styles():
+    body = paragraph("Rent", '<w:pStyle w:val="Own"/>') + paragraph("Due monthly.")
+    for name in ("heading 1", "plainer 1", "heading 1"):
+        styles = xml("w:styles", f'<w:style w:styleId="Own"><w:name w:val="{name}"/></w:style>')
+        sections = read(docx(body, styles=part("styles", styles)), "a.docx").sections
+        assert sections[-1].heading == ("Rent" if name == "heading 1" else "")
