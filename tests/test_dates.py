@@ -17,9 +17,11 @@ SAVED = int(datetime.datetime(2026, 9, 1).timestamp()) * 10**9
 @pytest.mark.parametrize(
     "spelling",
     "2026-03-14|2026/3/14|2026.03.14|14 March 2026|14th of March, 2026|March 14, 2026"
-    "|Mar. 14th 2026|14-MAR-26|14Mar2026|14.03.2026|14. 3. 2026|14.03.26|14/3/26"
+    "|Mar. 14th 2026|14-MAR-26|14Mar2026|14.03.2026|14. 3. 2026|14MAR26|14 / 03 /"
+    " 2026|2026–03–14|14/3/26"
     "|03/14/2026|3-14-2026"
     "|14. März 2026|14 mars 2026|14 de marzo de 2026|14 марта 2026|2026年3月14日"
+    "|14th day of March, 2026|14\xa0March\xa02026|２０２６年３月１４日"
     "|Sat, 14 Mar 2026 09:30:00 +0100|2026-03-14T09:30:00Z".split("|"),
 )
 def test_spellings_of_a_day(spelling):
@@ -50,6 +52,18 @@ def test_every_month_has_its_number():
         ("IMG_20250704_101500.jpg", "", "", ["2025-07-04"]),
         ("payslip Nov25.pdf", "", "", ["2025-11"]),
         ("Budget2024.xlsx", "", "2025-01-05", ["2024"]),
+        ("a.pdf", "14 March 2026\nYour letter dated 2 January 2025", "", ["2026-03-14"]),
+        ("a.pdf", "Hire date: 04/15/2015\nPay date: 03/14/2026", "", ["2026-03-14"]),
+        ("a.pdf", "Sort code 20-11-25, version 10.11.12", "", []),
+        ("a.pdf", "D.O.B. 12/05/1984\nExp. date: 14/03/2026", "", []),
+        ("a.pdf", "Due date | Invoice date\n13/04/2026 | 14/03/2026", "", ["2026-03-14"]),
+        ("a.pdf", "Due date:\n13 April 2026\nDate:\n14 March 2026", "", ["2026-03-14"]),
+        ("a.pdf", "Endless Pools\nPrepared by Ann, 14 March 2026", "", ["2026-03-14"]),
+        ("a.pdf", "Datum: 4.3.26", "", ["2026-03-04"]),
+        ("a.pdf", "Date: 20260314", "", ["2026-03-14"]),
+        ("statement_03142026.pdf", "", "", ["2026-03-14"]),
+        ("payslip Mar 26.pdf", "", "", ["2026-03"]),
+        ("IMG_2019.jpg", "", "", []),
         ("scan2041.pdf", "", "", []),
         ("a.docx", "No day.", "2025-01-05", ["2025-01-05"]),
         ("a.docx", "No day.", "2027-01-05", []),
@@ -76,6 +90,10 @@ def test_which_date_is_the_documents_own(name, text, created, expected):
         ("last month's bill", ["2025-12"]),
         ("Q2 2025 report", ["2025-04", "2025-05", "2025-06"]),
         ("Rechnung vom März", ["****-03"]),
+        ("Aqua May invoice", ["****-05"]),
+        ("Jan water bill", ["****-01"]),
+        ("receipt for $2025", []),
+        ("2000 euros", []),
         ("may I keep a dog", []),
         ("the mail from Jan", []),
         ("INV-2025-0312", []),
@@ -176,7 +194,19 @@ def test_spellings_of_an_amount_find_each_other(indexed, asked):
 
 @pytest.mark.parametrize(
     ("asked", "written"),
-    [("89,5", "89.50"), ("1234", "1,234.56"), ("250k", "250,000"), ("123456", "1,23,456")],
+    [
+        ("89,5", "89.50"),
+        ("1234", "1,234.56"),
+        ("250k", "250,000"),
+        ("123456", "1,23,456"),
+        ("4120", "EUR4,120.00"),
+        ("500", "USD500"),
+        ("85000", "８５，０００円"),
+        ("401k", "401(k)"),
+        ("wifi", "Wi-Fi"),
+        ("iphone", "了iPhone15手机"),
+        ("INV-44*", "INV-4471"),
+    ],
 )
 def test_an_amount_as_it_is_remembered(indexed, asked, written):
     assert names(indexed({"a.txt": f"Paid {written}."}), asked) == ["a.txt"]
@@ -203,3 +233,9 @@ def test_wishes_alone_list_the_files_that_fit(indexed):
     year = datetime.date.today().year - 1
     library = indexed({f"a {year}-05.csv": "a,b", f"b {year - 1}.csv": "c,d", f"c {year}.txt": "e"})
     assert names(library, "spreadsheets from last year") == [f"a {year}-05.csv"]
+
+
+def test_last_and_current_are_words_too(indexed):
+    library = indexed({"a.txt": "Last will and testament", "b.txt": "current account"})
+    assert names(library, "my last will") == ["a.txt"]
+    assert first(library, "my current account")["snippet"] == "[current] [account]"

@@ -124,3 +124,17 @@ def test_code_and_tables_are_not_taken_for_a_language():
 def test_every_snowball_language_can_be_chosen():
     variants = {"porter", "dutch_porter"}
     assert {*STOP_WORDS, *BY_SCRIPT} == set(Stemmer.algorithms()) - variants
+
+
+@pytest.mark.parametrize(
+    ("query", "name"),
+    [
+        ("Kosten", "a.txt"),
+        ("Wohnung", "a.txt"),
+        ("Gas", "a.txt"),
+        ("Protokoll", "Übergabeprotokoll.jpg"),
+    ],
+)
+def test_german_compounds_in_a_list_and_in_a_name(indexed, query, name):
+    files = {"a.txt": "Nebenkostenabrechnung\nGasrechnung\nWohnungen", "Übergabeprotokoll.jpg": "x"}
+    assert names(indexed(files), query) == [name]

@@ -121,6 +121,16 @@ def test_a_bad_model_setting_leaves_it_off(home, name):
     assert library.stats()["semantic"] == {"enabled": False}
 
 
+def test_another_model_has_its_own_vectors(library, home, user, model):
+    library.semantic(True)
+    shutil.copytree(model, user / "other")
+    library = Library(home, Settings(ocr=False, semantic_model=str(user / "other")))
+    assert "keyword only" in library.search("lentils")["note"]
+    assert library.stats()["semantic"]["done"] == 0
+    library.index()
+    assert names(library, "car cover") == ["letter.txt"]
+
+
 def test_the_slash_command_turns_it_on(host, library, model):
     host.settings["semantic_model"] = model
     host.slash("semantic on")

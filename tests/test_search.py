@@ -65,8 +65,9 @@ def test_words_joined_only_by_the_asker_are_still_found(indexed):
 def test_no_query_is_a_syntax_error(indexed):
     library = indexed({"a.txt": "near and or not"})
     pieces = [*"\"'*^:(){}-+,.\\%_\0\ud800 ", "NEAR", "AND", "OR", "NOT", "body:", "合", "\u0301"]
+    pieces += [" -", "\u0e33", "4,1", " May ", "2026", "ß", "０"]
     generator = random.Random(1)
-    for _ in range(300):
+    for _ in range(600):
         query = "".join(generator.choices(pieces, k=generator.randrange(1, 9))) + '"'
         assert library.search(query)["count"] in (0, 1)
     assert names(library, "NOT") == ["a.txt"]

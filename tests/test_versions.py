@@ -32,6 +32,8 @@ def versions(library, query):
             "lease draft 2 2025-01-20.txt",
             "lease final 2025-02-01.txt",
         ],
+        ["Drafts/lease.txt", "Old/lease.md", "Signed/lease.text"],
+        ["Mietvertragsentwurf.txt", "Mietvertrag neu.txt", "Mietvertrag unterschrieben.txt"],
         ["flat lease draft.txt", "flat lease v2.txt", "flat tenancy signed.txt"],
     ],
 )
@@ -57,6 +59,9 @@ def test_a_hit_names_its_other_drafts_newest_first(library, docs, oldest_first):
         {"bill 2025-03-01.txt": "", "bill 2025-04-01.txt": ""},
         {"bill.txt": "Date: 1 March 2025", "bill (1).txt": "Date: 1 April 2025"},
         {"bill.txt": "Invoice no. 4471", "bill final.txt": "Invoice no. 4472"},
+        {"bill.txt": "Date: 1 March 2025", "bill corrected.txt": "Date: 1 April 2025"},
+        {"bill Jan.txt": "", "bill Mar final.txt": ""},
+        {"bill.txt": "For the month of May", "bill (1).txt": "For the month of June"},
         {"03/bill.txt": "", "04/bill.md": ""},
         {"bill 101 draft.txt": "", "bill 102 final.txt": ""},
         {"bill 2024-03 final.txt": "", "bill 2024-04 final.txt": ""},
@@ -69,7 +74,7 @@ def test_bills_from_one_template_are_different_documents(indexed, bills):
 
 def test_the_signed_one_comes_first_unless_the_draft_is_asked_for(library, docs):
     write(docs / "lease draft.txt", LEASE.format(900), age_days=1)
-    write(docs / "lease signed.txt", LEASE.format(950), age_days=400)
+    write(docs / "lease signed.txt", LEASE.format(950) + " Witnessed." * 60, age_days=400)
     library.index(docs)
     assert names(library, "lease notice")[0] == "lease signed.txt"
     assert names(library, "lease, not the draft")[0] == "lease signed.txt"
@@ -80,3 +85,11 @@ def test_a_deleted_draft_is_not_named(indexed, docs):
     library = indexed({"lease v1.txt": LEASE.format(900), "lease v2.txt": LEASE.format(950)})
     (docs / "lease v1.txt").unlink()
     assert versions(library, "rent") == {"lease v2.txt": []}
+
+
+def test_one_form_for_two_parties_is_two_documents(indexed):
+    files = {
+        "lease Acme signed.txt": f"With Acme Ltd. {LEASE}",
+        "lease Globex draft.txt": f"With Globex Ltd. {LEASE}",
+    }
+    assert list(versions(indexed(files), "rent").values()) == [[], []]

@@ -51,15 +51,17 @@ def turn_off(profile: Profile) -> Semantic:
 def status(profile: Profile) -> Semantic:
     if not load_choices(profile.data).semantic:
         return Semantic(enabled=False)
-    from ..semantic.vectors import model_of
+    from ..semantic.vectors import is_current, model_of
 
-    with reading(profile.data) as index:
-        waiting, passages = index.vectors.count_waiting(), index.documents.count_passages()
-    result = Semantic(enabled=True, done=max(passages - waiting, 0), waiting=waiting)
     try:
-        result["model"] = (model := model_of(profile)).name
-        if not model.is_here():
-            result["problem"] = "The model is missing. Run `recall semantic on`."
+        model = model_of(profile)
     except RecallError as error:
-        result["problem"] = str(error)
+        return Semantic(enabled=True, problem=str(error))
+    with reading(profile.data) as index:
+        passages = index.documents.count_passages()
+        waiting = index.vectors.count_waiting() if is_current(index, model) else passages
+    done = max(passages - waiting, 0)
+    result = Semantic(enabled=True, model=model.name, done=done, waiting=waiting)
+    if not model.is_here():
+        result["problem"] = "The model is missing. Run `recall semantic on`."
     return result

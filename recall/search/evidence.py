@@ -7,6 +7,7 @@ are set by judgement, since such questions have few cues.
 
 import math
 import re
+from os.path import basename
 
 from ..text.letters import is_unspaced
 from ..text.stopwords import ASKING, EVERYDAY
@@ -29,6 +30,9 @@ _WEIGHTS = {
     "identifier": 2.0,
     "own document": 2.5,
     "a document": 1.0,
+    "own thing": 2.0,  # "my rent", and the document has the word
+    "file name": 6.0,  # in full
+    "definition": -3.0,
     "make": -6.0,
     "agent": -5.0,
     "story": -2.5,  # several sentences, and none about the person
@@ -43,6 +47,7 @@ _ASKING_WORTH, _EVERYDAY_WORTH = 0.05, 0.25
 # Rarity is judged as if the index had at least this many passages: in a handful of files, a word
 # that they all share is still more likely to be their subject than to be common.
 _LEAST_PASSAGES = 200
+_LEAST_WORTH_IF_NAMED = 0.4
 _IDENTIFIER = re.compile(r"[A-Za-z].*\d{3}|\d{5}")
 
 
@@ -55,7 +60,9 @@ def is_about(cues: Cues, ranking: Ranking, match: Match, *, is_first: bool) -> b
 def evidence(cues: Cues, ranking: Ranking, match: Match) -> dict[str, float]:
     """Empty if the two share too few words to be worth weighing."""
     total = max(ranking.totals.passages, _LEAST_PASSAGES) + 1
-    worth = {each: _worth(each, total) for each in ranking.sought}
+    # A hundred bills from one supplier do not make its name say nothing.
+    least = _LEAST_WORTH_IF_NAMED if cues.names_own_document or cues.names_a_document else 0
+    worth = {each: _worth(each, total, least) for each in ranking.sought}
     file = match.files[0].id
     in_name = {each for each in worth if any(file in files for files in each.named.values())}
     together = in_name.union(ranking.text.words_in(match.passage))
@@ -68,7 +75,9 @@ def evidence(cues: Cues, ranking: Ranking, match: Match) -> dict[str, float]:
     names_it = cues.names_own_document or cues.names_a_document
     # Two shared words are enough for a question or a bare title, but a remark needs more.
     needed = 2 if names_it or cues.is_question or len(telling) == len(worth) else 3
-    if is_identifier or cues.names_own_document or (names_it and in_name):
+    is_owned = any(each.term.text.lower() in cues.owned for each in telling)
+    name = basename(match.files[0].path).lower()
+    if is_identifier or is_owned or cues.names_own_document or (names_it and in_name):
         needed = 1
     if len(telling) < needed:
         return {}
@@ -94,17 +103,20 @@ def evidence(cues: Cues, ranking: Ranking, match: Match) -> dict[str, float]:
         "identifier": is_identifier,
         "own document": cues.names_own_document,
         "a document": cues.names_a_document and not cues.names_own_document,
-        "make": cues.asks_to_make,
+        "own thing": is_owned,
+        "file name": "." in name and name in cues.text.lower(),
+        "definition": cues.asks_for_a_definition and not is_identifier and not cues.owned,
+        "make": cues.asks_to_make * (0.25 if cues.names_own_document else 1),
         "agent": cues.is_about_the_agent and not cues.names_own_document,
         "story": cues.has_several_sentences and not (names_it or cues.is_first_person),
     }
 
 
-def _worth(sought: Sought, total: int) -> float:
+def _worth(sought: Sought, total: int, least: float) -> float:
     word = sought.term.text.lower()
     if sought.term.is_stop:
         return 0
-    worth = _rareness(sought.count, total) * _size(sought)
+    worth = max(_rareness(sought.count, total), least) * _size(sought)
     if is_unspaced(word) and sought.is_absent:
         return worth / 2  # half of all pairs of characters straddle two words
     if word in EVERYDAY:

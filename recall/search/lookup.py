@@ -9,7 +9,7 @@ from ..store.index import Index
 from ..text.stopwords import ASKING, EVERYDAY
 from ..text.words import lexicon
 from .query import Query, Term
-from .readings import Readings, name_phrases, readings_of
+from .readings import PART_OF_COMPOUND, Readings, name_phrases, readings_of
 from .spelling import Vocabulary
 
 NAME_COLUMNS = ("name", "folder")
@@ -113,8 +113,8 @@ class Lookup:
         if known := self._known.get(key := tuple(readings)):
             return known
         count = exact = self._postings.count(readings)
-        if count and min(readings.values()) < 1:
-            exact = self._postings.count([each for each, worth in readings.items() if worth == 1])
+        if count and PART_OF_COMPOUND in readings.values():
+            exact = self._postings.count([p for p in readings if readings[p] > PART_OF_COMPOUND])
         phrases = name_phrases(readings, self._query)
         found = ((column, self._postings.named(phrases, column)) for column in NAME_COLUMNS)
         named = {column: set(files) for column, files in found if files}

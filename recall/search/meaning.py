@@ -33,7 +33,8 @@ class Meaning:
         far = min(cosines) if len(cosines) >= self.DEPTH else min(*cosines, 0.1)
         spread = max(max(cosines) - far, 0.1)
         best = max(batch, key=lambda match: match.score)
-        strength = (best.score / worth) ** 2 * sum(each.worth for each in best.found) / worth
+        typed = sum(each.worth for each in best.found if not each.instead_of)
+        strength = (best.score / worth) ** 2 * typed / worth
         weight = _WEIGHT / max(strength, _WEIGHT / _MOST_WEIGHT)
         unit = weight * (best.score or 1)
         embedded = self.embedded_among([match.files[0].document or 0 for match in batch])

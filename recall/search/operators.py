@@ -13,7 +13,7 @@ _OPERATOR = re.compile(
     # A minus before a figure is a sign.
     r"|(?<!\S)-(?P<unwanted>[^\W\d_][^\s\"]*)"
 )
-PREFIX = re.compile(r"[(]?([^\W_]{2,})\*[,.;:?!)]?")
+PREFIX = re.compile(r"[(]?([^\W_]{2,}|(?=.*[0-9])[A-Za-z0-9]+[-/][-/A-Za-z0-9]*)\*[,.;:?!)]?")
 
 
 class Operators(NamedTuple):

@@ -70,6 +70,8 @@ class Preferences:
             # Whole days, so that files saved together tie and the order does not drift.
             days = max(now - max([file.mtime_ns for file in match.files]), 0) // _DAY_NS
             parts["recency"] = base * _RECENCY_SHARE * 0.5 ** (days / 365)
+        if wishes.stage != "draft":
+            _put_finals_first([match for match in batch if match.files[0].marks])
         if wishes.is_latest and batch:
             _favour_latest(batch)
 
@@ -98,6 +100,21 @@ def _finality(file: File) -> float:
     if marks & FINAL:
         return 0.5 if marks & FINAL == {"final"} else 1  # what is called final is often not
     return -1 if marks & DRAFT else -0.5
+
+
+def _put_finals_first(marked: list[Match]) -> None:
+    """A draft is often the shorter, and so the better match. It must not be the one quoted."""
+    for final in (match for match in marked if _finality(match.files[0]) > 0):
+        file = final.files[0]
+        earlier = [
+            match.score
+            for match in marked
+            if match.files[0].family == file.family
+            and _finality(match.files[0]) < _finality(file)
+            and match.found <= final.found
+            and match.parts.get("date", 0) <= final.parts.get("date", 0) * 2
+        ]
+        final.parts["draft or final"] += max(max(earlier, default=0) * 1.01 - final.score, 0)
 
 
 def _favour_latest(batch: list[Match]) -> None:

@@ -16,7 +16,7 @@ from .wishes import Wishes, wishes_in
 MOST_TERMS = 48
 _LONGEST_PHRASE = 24
 # After these, a stop word is a noun: "my will".
-_DETERMINERS = frozenset({"my", "our", "his", "her", "their", "the"})
+_DETERMINERS = frozenset({"my", "our", "his", "her", "their", "the", "last"})
 _ALSO_NOUNS = frozenset({"will", "can", "mine"})
 
 

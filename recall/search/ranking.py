@@ -48,7 +48,8 @@ class Ranking:
         self.text = TextScores(index.postings, self.totals, self._scope, in_order, wanted)
         self._preferences = Preferences(query, self.sought)
         has_words = any(not re.search(r"\d", term.text) for term in query.terms)
-        self._meaning = meaning_in(self._scope) if has_words else None
+        has_subject = has_words and not self._preferences.are_everything
+        self._meaning = meaning_in(self._scope) if has_subject else None
         self.scored: list[Match] = []  # the first batch, once `matches` has begun
         self._named = {s: set().union(*s.named.values()) for s in self.sought if s.named}
         telling = [each for each in self.sought if not (each.is_absent or each.term.wish)]

@@ -6,15 +6,16 @@ from collections.abc import Iterable, Iterator
 from ..text.amounts import SPACED, in_thousands, numbers
 from ..text.languages import ENGLISH
 from ..text.letters import fold, is_unspaced, usual_width
-from ..text.words import BACKWARDS, FOREIGN, joined_words, lexicon, words
+from ..text.words import BACKWARDS, FOREIGN, INNER, joined_words, lexicon, name_parts, words
 from .query import Query, Term
 
 # Each phrase, with what a match of it is worth beside one of the word as typed.
 Readings = dict[str, float]
 
-_PART_OF_COMPOUND = 0.5
+PART_OF_COMPOUND = 0.5
 _ROUNDED = 0.7
-_SHORTEST_PART = 4
+_OTHER_LANGUAGE = 0.6
+_SHORTEST_PART = 3
 
 
 def readings_of(term: Term, query: Query) -> Iterator[Readings]:
@@ -24,19 +25,29 @@ def readings_of(term: Term, query: Query) -> Iterator[Readings]:
         yield {usual_width(text) + "*" * term.is_prefix: 1}
     elif term.is_prefix:
         marks = {"" if language == ENGLISH else FOREIGN for language in languages}
-        yield {f"{mark}{fold(text)}*": 1 for mark in sorted(marks)}
+        start = fold(re.sub("[-_/]", "", text))  # a code is indexed without its punctuation too
+        starts = {mark + start for mark in marks}
+        if "german" in languages:
+            starts.add(FOREIGN + re.sub("(?<=[aou])e", "", start))
+        yield {f"{each}*": 1 for each in sorted(starts)}
     elif SPACED.fullmatch(text):
         yield _of_number(numbers(text))
     elif thousands := in_thousands(text):
-        yield {phrase_of([word.text for word in words(text)], ENGLISH): 1, thousands: 1}
+        yield {phrase_of(apart, ENGLISH): 1 for apart in ([text], name_parts(text))} | {
+            thousands: 1
+        }
     elif len(parts := list(words(text))) == 1:
         yield _of_word(text, query)
+        if len(apart := name_parts(text)) > 1 and text.isalnum() and not text.isalpha():
+            yield {phrase_of(apart, ENGLISH): 1}  # 401k, for 401(k)
     else:
+        phrases = (phrase_of([part.text for part in parts], language) for language in languages)
+        in_a_row: Readings = dict.fromkeys(phrases, 1)
         for joined in joined_words(text):
             if joined.end - joined.start == len(text):
-                yield _of_word(joined.text, query)
-        phrases = (phrase_of([part.text for part in parts], language) for language in languages)
-        yield dict.fromkeys(phrases, 1)
+                is_a_word = text.replace("-", "").isalpha()  # e-mail, and so also "e mail"
+                yield _of_word(joined.text, query) | (in_a_row if is_a_word else {})
+        yield in_a_row
 
 
 def phrase_of(typed: Iterable[str], language: str) -> str:
@@ -47,7 +58,7 @@ def name_phrases(readings: Iterable[str], query: Query) -> list[str]:
     """Names are too short to have a language, so a foreign stem finds the words that it begins."""
     phrases = []
     for phrase in readings:
-        if not phrase.startswith((FOREIGN, BACKWARDS)):
+        if not phrase.startswith(FOREIGN):
             phrases.append(phrase)
         elif query.language != ENGLISH and re.fullmatch(rf"{FOREIGN}\w{{5,}}", phrase):
             phrases.append(f"{phrase.removeprefix(FOREIGN)}*")
@@ -60,11 +71,13 @@ def _of_word(word: str, query: Query) -> Readings:
     readings: Readings = {}
     for language in query.languages:
         found = [term for term in lexicon(language)[word] if not term.startswith(BACKWARDS)]
-        readings |= dict.fromkeys(found, 1)
         stem = found[0].removeprefix(FOREIGN) if found and found[0].startswith(FOREIGN) else ""
+        is_unlikely = bool(stem) and query.language == ENGLISH and stem != fold(word)
+        readings |= dict.fromkeys(found, _OTHER_LANGUAGE if is_unlikely else 1)
         if language in query.compounding and len(stem) >= _SHORTEST_PART:
-            ends = f"{FOREIGN}{stem}*", f"{BACKWARDS}{stem[::-1]}*"
-            readings |= dict.fromkeys(ends, _PART_OF_COMPOUND)
+            parts = [f"{FOREIGN}{stem}*"]
+            parts += [f"{INNER}{stem}*", f"{BACKWARDS}{stem[::-1]}*"] * (len(stem) > _SHORTEST_PART)
+            readings |= dict.fromkeys(parts, PART_OF_COMPOUND)
     return readings
 
 

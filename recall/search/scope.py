@@ -13,7 +13,7 @@ from ..text.words import Word, exact_words, name_parts, seam, words
 from .lookup import Lookup
 from .operators import PREFIX
 from .query import Query, Term
-from .readings import name_phrases, phrase_of
+from .readings import PART_OF_COMPOUND, name_phrases, phrase_of
 
 
 class Phrase:
@@ -70,11 +70,12 @@ class Scope:
         for text in operators.unwanted:
             prefix = PREFIX.fullmatch(text)
             typed = list(words(text))
-            term = Term(text[typed[0].start : typed[-1].end], is_prefix=bool(prefix))
-            sought = lookup.as_typed(term)
-            exact = [phrase for phrase, worth in sought.readings.items() if worth == 1]
-            if is_unspaced(text) and len(typed) > 1:
+            if any(is_unspaced(word.text) for word in typed):
                 exact = _phrases(typed, query.languages)
+            else:
+                term = Term(text[typed[0].start : typed[-1].end], is_prefix=bool(prefix))
+                readings = lookup.as_typed(term).readings
+                exact = [phrase for phrase, worth in readings.items() if worth > PART_OF_COMPOUND]
             self.barred_documents.update(p >> PASSAGE_BITS for p in postings.holding(exact))
             self._barred_files.update(postings.named(exact))
 

@@ -52,7 +52,7 @@ class Vocabulary:
             close = [form for form in forms if form in slips] or get_close_matches(
                 meant[term], forms, 1, 0.75
             )
-            if close and close[0] not in stop_words(ENGLISH):
+            if close and not any(close[0] in stop_words(each) for each in self._languages):
                 return close[0]
         if len(word) >= _MAY_HAVE_TWO_SLIPS:
             stems = {stem_term(word, language) for language in self._languages}
@@ -108,6 +108,8 @@ def _slips(word: str) -> dict[str, float]:
             # "Care" is no slip for "car", nor for "card".
             if len(word) > _SHORTEST:
                 yield before + after[1:], 3
+            # Nor is "rental" for "dental".
+            if len(word) > _SHORTEST and (at or len(word) >= _MAY_HAVE_TWO_SLIPS):
                 yield from ((before + letter + after[1:], 1) for letter in letters)
         # Two double letters are often both wrong: acomodation, neccesary.
         if len(word) >= _MAY_HAVE_TWO_SLIPS:

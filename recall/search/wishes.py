@@ -41,20 +41,23 @@ _RECENT = re.compile(
 _LATEST = re.compile(
     r"\b(?:latest|newest|most recent|up.to.date|neueste[nmrs]?|aktuellste[nmrs]?|plus r[ée]cente?"
     r"|m[áa]s reciente)\b"
-    r"|(?<=\bmy )(?:last|current)\b|(?<=\bour )(?:last|current)\b|(?<=\bthe )last\b(?! \d)"
-    r"|^(?:last|letzte[nrs]?|derni[eè]re?|[úu]ltim[oa])\b",
+    r"|(?:(?:(?<=\bmy )|(?<=\bour ))(?:last|current)|(?<=\bthe )last"
+    r"|^(?:last|letzte[nrs]?|derni[eè]re?|[úu]ltim[oa]))\b"
+    r"(?! (?:\d+|will|names?|day|wishes|words|minute|resort|account)\b)",
     re.IGNORECASE,
 )
 _BEFORE_A_MONTH = re.compile(
-    r"(?:\b(?:in|from|for|of|the|my|our|last|this|early|late|im|vom|en|de|du)"
-    r"|['’]s|\d\w{0,2}\.?) $",
+    r"(?:\b(?:in|for|of|the|my|our|last|this|early|late|im|vom|en|de|du)|['’]s|\d\w{0,2}\.?) $",
     re.IGNORECASE,
 )
+_BEFORE_A_PERSON = re.compile(r"\b(?:from|to|with|by|did|does|ask|and) $", re.IGNORECASE)
+_CURRENCY = r"[$£€¥₹]|\b(?:eur|usd|gbp|chf|euros?|dollars?|pounds?)\b"
+_BEFORE_NO_DATE = re.compile(rf"(?:\w[-/_]?|(?:{_CURRENCY}) ?)$", re.ASCII | re.IGNORECASE)
+_AFTER_NO_DATE = re.compile(rf"[-/_]?\w|[.,]\d| ?(?:{_CURRENCY})", re.ASCII | re.IGNORECASE)
 _DAY_BEFORE = re.compile(r"\b([0-3]?\d)(?:st|nd|rd|th|\.)? (?:of )?$")
 _DAY_AFTER = re.compile(r" ([0-3]?\d)(?:st|nd|rd|th)?\b(?![.,]\d)")
-_VERB_MAY = re.compile(
-    r" (?:i|we|you|he|she|it|they|be|have|not|also|\w+(?:se|ce|te|ve|ct))\b", re.I
-)
+_VERB_MAY = re.compile(r" (?:i|we|you|he|she|it|they|be|have|not|also)\b", re.IGNORECASE)
+_FEW_WORDS = 5
 _NOT_A_DRAFT = re.compile(r"\b(?:not|no|rather than|instead of) (?:the |a |an )?drafts?\b", re.I)
 _STAGE = re.compile(r"\b(?:(final|(?:counter)?signed|executed)|drafts?)\b", re.IGNORECASE)
 _QUARTER = re.compile(r"\bq([1-4])\b", re.IGNORECASE)
@@ -88,9 +91,9 @@ def wishes_in(text: str, today: datetime.date) -> tuple[Wishes, list[Span]]:
 
     periods: list[str] = []
     for date in dates(text, brief=True):
-        # A number within a code, or far from now, is no date: INV-2026-0312, room 1905.
-        is_apart = not re.search(r"\w[-/_]?$", text[: date.start], re.ASCII) and not re.match(
-            r"[-/_]?\w", text[date.end :], re.ASCII
+        # A number within a code, a price, or one far from now is no date: INV-2026-0312, $2025.
+        is_apart = not (
+            _BEFORE_NO_DATE.search(text[: date.start]) or _AFTER_NO_DATE.match(text, date.end)
         )
         if is_apart and "1970" <= date.readings[0][:4] <= str(today.year + 1):
             periods += date.readings
@@ -102,9 +105,8 @@ def wishes_in(text: str, today: datetime.date) -> tuple[Wishes, list[Span]]:
     periods += [period for found in untaken(_RECENT, "aside") for period in _recent(found, today)]
     years = [period for period in periods if len(period) == 4]
     parts = list(_months(text, spans))
-    if years:
-        for found in untaken(_QUARTER, "date"):
-            parts += [f"-{int(found[1]) * 3 - back:02}" for back in (2, 1, 0)]
+    for found in untaken(_QUARTER, "date"):
+        parts += [f"-{int(found[1]) * 3 - back:02}" for back in (2, 1, 0)]
     if parts:
         periods = [period for period in periods if period not in years]
         periods += [year + part for year in years or [ANY_YEAR] for part in parts]
@@ -124,18 +126,23 @@ def _months(text: str, spans: list[Span]) -> Iterator[str]:
             continue
         before, after = text[: found.start()], text[found.end() :]
         day = _DAY_BEFORE.search(before) or _DAY_AFTER.match(after)
-        is_may = name == "may" and not _VERB_MAY.match(after)
-        if name in AMBIGUOUS and not (day or is_may or _is_introduced(before, name)):
+        if name in AMBIGUOUS and not (day or _is_a_month(found[0], before, after)):
             continue
         start = found.start() - (5 if before.lower().endswith("last ") else 0)
         spans += [(start, found.start(), "aside"), (*found.span(), "date")]
         yield f"-{MONTHS[name]:02}" + (f"-{int(day[1]):02}" if day else "")
 
 
-def _is_introduced(before: str, name: str) -> bool:
-    # "From Jan" is a person as often as not, and "in Jan" never is.
-    introducer = _BEFORE_A_MONTH.search(before)
-    return bool(introducer) and (name in ("may", "mai") or not re.search("from |for ", before[-5:]))
+def _is_a_month(word: str, before: str, after: str) -> bool:
+    """For the names that are also people's, or verbs."""
+    if _BEFORE_A_MONTH.search(before):
+        return True
+    is_brief = len(f"{before} {after}".split()) < _FEW_WORDS
+    if word.lower() in ("may", "mai"):
+        is_named = word.istitle() and bool(before)
+        return (is_brief or is_named or not after.strip("?. ")) and not _VERB_MAY.match(after)
+    is_a_person = _BEFORE_A_PERSON.search(before) or after.startswith(("'", "’"))
+    return word.lower() in ("jan", "mar", "mars") and is_brief and not is_a_person
 
 
 def _recent(found: re.Match[str], today: datetime.date) -> list[str]:

@@ -35,10 +35,14 @@ def fetch(profile: Profile) -> None:
     _ask(profile, "embed", _folder(model), [("test", ENGLISH)])
 
 
+def is_current(index: Index, model: Model) -> bool:
+    return index.catalog.meta("vector_model") == _identity(model)
+
+
 def fill(profile: Profile, index: Index, deadline: Deadline) -> bool:
     """Make vectors until time is up; a few, whatever the time. True when none is left to make."""
     model = model_of(profile)
-    if index.catalog.meta("vector_model") != _identity(model):
+    if not is_current(index, model):
         with index.transaction():
             index.vectors.clear()
             index.catalog.set_meta("vector_model", _identity(model))
@@ -55,8 +59,8 @@ def fill(profile: Profile, index: Index, deadline: Deadline) -> bool:
 def meaning_of(profile: Profile, index: Index, query: Query, scope: Scope) -> Meaning | None:
     model = model_of(profile)
     folder = _folder(model)
-    if index.catalog.meta("vector_model") != _identity(model):
-        return None
+    if not is_current(index, model):
+        raise ModelError(f"The next index run begins on the vectors for {model.name}.")
     allowed = None if scope.documents is None else list(scope.documents)
     asked = query.operators.text, query.language or ENGLISH
     where = allowed, list(scope.barred_documents)

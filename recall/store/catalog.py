@@ -199,7 +199,10 @@ class Catalog:
         )
         if not changed.rowcount:
             name = _name(entry.path)
-            by_name = *file_dates(name, entry.mtime_ns, Dating()), *taken_apart(name)[:2]
+            by_name = (
+                *file_dates(name, entry.mtime_ns, Dating()),
+                *taken_apart(shown(entry.path))[:2],
+            )
             added = self._db.execute(
                 "INSERT INTO files (target, size, mtime_ns, recipe, reason, detail, pending,"
                 " path, folded, folder, date, other_date, name_date, family, marks)"

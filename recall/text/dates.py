@@ -10,39 +10,48 @@ from .months import MONTHS
 
 _YEAR = r"(?P<year>(?:19|20)[0-9]{2})"
 _NAME = r"(?<![^\W\d_])(?P<name>[^\W\d_]{3,12})\.?"
-_DAY = r"(?P<day>[0-3]?[0-9])(?:st|nd|rd|th|er|º|\.)?"
+_DAY = r"(?P<day>[0-3]?[0-9])(?:st|nd|rd|th|er|º|\.|»)?"
 _MONTH = r"(?P<month>[01]?[0-9])"
-_GAP = r"(?:,? +(?:of |de |del )?|[-_./]|)"
+_GAP = r"(?:,? +(?:(?:day )?of |de |del )?|[-_./]|)"
 _SHORT_YEAR = r"(?P<short>[0-9]{2})"
+_NO_COUNTER = r"(?<!img.|dsc.|scan)(?<!img|dsc)(?<!\bpo.|\bno.)"  # IMG_2019 is from any year
+_PLAIN_MARKS = str.maketrans(
+    "\xa0\u202f\u2010\u2011\u2013０１２３４５６７８９／", "  ---0123456789/"
+)
 # The more exact first: a later pattern gets only the text that earlier ones left.
 _SPELLINGS = [
     re.compile(rf"(?<![0-9])(?<![0-9][.,]){pattern}(?![0-9]|[.,][0-9])", re.IGNORECASE)
     for pattern in (
         rf"{_YEAR}(?P<mark>[-/._ ]|\. ){_MONTH}(?P=mark)(?P<day>[0-3]?[0-9])",
         rf"{_YEAR} ?[年년] ?{_MONTH} ?[月월](?: ?(?P<day>[0-3]?[0-9]) ?[日일])?",
-        rf"(?P<a>[0-3]?[0-9])(?P<mark>[-/._]|\. )(?P<b>[0-3]?[0-9])(?P=mark){_YEAR}",
+        rf"(?P<a>[0-3]?[0-9])(?P<mark>[-/._]|\. | / )(?P<b>[0-3]?[0-9])(?P=mark){_YEAR}",
         rf"{_DAY}{_GAP}{_NAME}{_GAP}{_YEAR}",
         rf"{_NAME}{_GAP}{_DAY}(?:,? +|[-_,]){_YEAR}",
-        rf"{_DAY}[-/ ]{_NAME}[-/ ]'?{_SHORT_YEAR}(?!:)",
+        rf"{_DAY}[-/ ]?{_NAME}[-/ ]?'?{_SHORT_YEAR}(?!:)",
         rf"(?<!/)(?P<a>[0-3]?[0-9])(?P<mark>/)(?P<b>[0-3]?[0-9])/{_SHORT_YEAR}",
-        rf"(?<![-v])(?P<a>[0-3][0-9])(?P<mark>[-.])(?P<b>[0-3][0-9])(?P=mark){_SHORT_YEAR}(?!-)",
         rf"{_NAME}{_GAP}{_YEAR}",
         rf"{_YEAR}[-_./](?P<month>[01][0-9])(?![-/][0-9])",
         rf"(?<![0-9][-/]){_MONTH}[-_./]{_YEAR}",
     )
 ]
-# Only in file names and queries: in a text these are mostly other numbers.
+# Only in file names, in queries and after a label: elsewhere these are mostly other numbers.
 _BRIEF_SPELLINGS = [
     re.compile(rf"(?<![0-9]){pattern}(?![0-9])", re.IGNORECASE)
     for pattern in (
-        rf"{_YEAR}(?P<month>[01][0-9])(?P<day>[0-3][0-9])?(?:[0-9]{{6}})?",
+        rf"(?<![-.v])(?P<a>[0-3]?[0-9])(?P<mark>[-.])(?P<b>[0-3]?[0-9])(?P=mark){_SHORT_YEAR}",
+        rf"{_YEAR}(?P<month>[01][0-9])(?P<day>[0-3][0-9])(?:[0-9]{{6}})?",
+        rf"(?P<a>[0-3][0-9])(?P<mark>)(?P<b>[0-3][0-9]){_YEAR}",
+        rf"{_NO_COUNTER}{_YEAR}(?P<month>[01][0-9])",
         rf"{_YEAR}[-_ ]?{_NAME}",
         rf"{_YEAR} (?P<month>[01][0-9])",
         rf"{_NAME}(?:[-_']| '|)(?P<short>2[0-9])(?![a-z])",
-        _YEAR,
+        rf"{_NO_COUNTER}{_YEAR}",
     )
 ]
-_MAY_HAVE_A_DATE = re.compile(r"(?:19|20)[0-9]{2}|[0-9][-/. ]\w{1,3}[-/. ]'?[0-9]{2}")
+_DIGIT = re.compile(r"\d")
+_MAY_HAVE_A_DATE = re.compile(
+    r"(?:19|20)[0-9]{2}|[0-9](?:[-/. ]\w{1,3}[-/. ]'?|[^\W\d]{3})[0-9]{2}"
+)
 
 
 class Date(NamedTuple):
@@ -56,6 +65,9 @@ class Date(NamedTuple):
 
 def dates(text: str, *, brief: bool = False) -> list[Date]:
     """In the text's order. `brief` adds spellings such as 20260314, Mar26 and a bare year."""
+    if not _DIGIT.search(text):
+        return []
+    text = text if text.isascii() else text.translate(_PLAIN_MARKS)
     spellings = _SPELLINGS if _MAY_HAVE_A_DATE.search(text) else []
     found: list[Date] = []
     for spelling in [*spellings, *(_BRIEF_SPELLINGS if brief else ())]:

@@ -11,21 +11,30 @@ from .dates import Date, dates
 OPENING_CHARS = 2000
 _HEAD_CHARS = 500
 
-_LABEL = re.compile(
-    r"(?:\bdated?|\bissued?|\bsent|\bsigned|\bcreated|\bpublished|datum|\bvom|, den|, le|\bfecha"
-    r"|\bdata|\bdato|\bдата|日期|日付|発行日)"
+# A field that gives the document's own date. In a sentence, "dated" is often another one's.
+_OWN_LABEL = re.compile(
+    r"(?:(?:^|[|\t,;]|\d |  )\W*(?:date[d ]?|sent|created|published|issued|datum"
+    r"|fecha|dat[ao]|дата)"
+    r"|(?:invoice|issue|pay|payment|statement|bill|billing|order|document|report|receipt|tax|letter"
+    r"|transaction|meeting) date|(?:last )?updated|(?:rechnungs|ausstellungs|beleg|factuur)datum"
+    r"|, den|, le|日期|日付|発行日)"
     r"(?: (?:on|of issue|issued|de emisi.n|de (?:la )?factur[ae]|d.émission))?"
-    r"[\s:：|*=\"']*(?:\w{3,9}day,? |\w{3}, )?(?:the )?$",
+    r"[\s:：|*=\"']*(?:\w{3,9}day,? |\w{3}, )?(?:the )?\Z",
     re.IGNORECASE,
 )
+_ANY_LABEL = re.compile(r"(?:date|datum|fecha|data|дата)\W*\Z", re.IGNORECASE)
+# As a letter is dated: on a line of its own, or after a place.
+_ALONE = re.compile(r"\W*(?:[^\W\d]+(?: [^\W\d]+)?, )?")
 # A date that the document speaks of, and was not written on.
 _OTHER_EVENT = re.compile(
-    r"(?:\b(?:due|by|until|till|before|since|expir\w*|valid|birth|born|dob|deadline|renew\w*|end\w*"
-    r"|start\w*|next|previous|last|deliver\w*|effective|bis|fällig\w*|geburt\w*|geboren|gültig"
-    r"|échéance|naissance|avant|jusqu\w*|vencimiento|nacimiento|hasta|scadenza|verval\w*)\b"
-    r"[^\n\d.;]{0,16})$",
+    r"\b(?:due|until|till|before|since|exp|expir\w*|valid|birth|born|d\.?o\.?b|deadline|renew\w*"
+    r"|ends?|ending|start\w*|hired?|joined|next|previous|deliver\w*|effective|by(?="
+    r" \Z)|bis|fällig\w*"
+    r"|geburt\w*|geboren|gültig|échéance|naissance|avant|jusqu\w*|vencimiento|nacimiento|hasta"
+    r"|scadenza|verval\w*|your (?:letter|e-?mail|order))(?:\W+[^\W\d]{1,5}){0,2}\W*\Z",
     re.IGNORECASE,
 )
+_LINE_WITH_A_DIGIT = re.compile(r"(?m)^[^\n\d]*+\d.*")
 
 Source = Literal["", "label", "text"]
 
@@ -53,25 +62,50 @@ class FileDates(NamedTuple):
 
 
 def dating_of(opening: str, created: str, is_english: bool) -> Dating:
+    ranked: list[tuple[int, Date]] = []
+    found: list[Date] = []
     # Lines are searched one by one, since most have no date and are quickly passed over.
-    found = [
-        date._replace(start=line.start() + date.start)
-        for line in re.finditer(r"(?m)^[^\n0-9]*+[0-9].*", opening[:OPENING_CHARS])
-        for date in dates(line[0])
-    ]
-    before = {date: opening[max(date.start - 50, 0) : date.start] for date in found}
-    own = [date for date in found if not _OTHER_EVENT.search(before[date])]
-    labelled = [date for date in own if _LABEL.search(before[date])]
-    heading = [date for date in own if date.start < _HEAD_CHARS and date.readings[0] >= "1970"]
-    if not (labelled or heading):
+    for line in _LINE_WITH_A_DIGIT.finditer(opening, 0, OPENING_CHARS):
+        usual = dates(line[0])
+        has_label = not usual and re.search("dat[eu]", line[0], re.IGNORECASE)
+        for date in dates(line[0], brief=True) if has_label else usual:
+            label, is_near_top = (
+                _label_of(opening, line, date),
+                line.start() + date.start < _HEAD_CHARS,
+            )
+            if has_label and not (len(date.readings[0]) > 4 and _ANY_LABEL.search(label)):
+                continue
+            found.append(date)
+            if _OTHER_EVENT.search(label):
+                continue
+            is_alone = _ALONE.fullmatch(line[0], 0, date.start) and len(line[0]) - date.end < 4
+            if _OWN_LABEL.search(label) or (is_alone and is_near_top and len(date.readings[0]) > 7):
+                ranked.append((0, date))
+            elif (is_near_top or _ANY_LABEL.search(label)) and date.readings[0] >= "1970":
+                ranked.append((1, date))
+    if not ranked:
         return Dating(created=created)
-    readings = _settled((labelled or heading)[0], found, is_english)
-    return Dating("label" if labelled else "text", readings, created)
+    rank, date = min(ranked, key=lambda each: each[0])
+    return Dating("text" if rank else "label", _settled(date, found, is_english), created)
+
+
+def _label_of(text: str, line: re.Match[str], date: Date) -> str:
+    """What stands before the date; or above it, in a table or a form."""
+    before = line[0][: date.start]
+    above = text[: line.start()].rstrip().rpartition("\n")[2]
+    cells = before.split("|")
+    is_under_headings = "|" in above and above.count("|") == line[0].count("|")
+    if is_under_headings and not (cells[-1].strip() or re.search(r"\d", above)):
+        return above.split("|")[len(cells) - 1].strip()
+    is_under_label = not before.strip() and (above.endswith(":") or _ANY_LABEL.search(above))
+    return (above if is_under_label else before)[-60:]
 
 
 def file_dates(name: str, mtime_ns: int, dating: Dating) -> FileDates:
     """A labelled date comes first, then the name's, then one near the top, then the properties'."""
-    named = max(dates(name, brief=True), key=lambda date: len(date.readings[0]), default=None)
+    # In a name, "Mar 26" is a month of 2026.
+    found = dates(name, brief=True) or dates(re.sub(r" (?=2\d\b)", "-", name), brief=True)
+    named = max(found, key=lambda date: len(date.readings[0]), default=None)
     saved = _day_after(mtime_ns)
     in_name = named.readings if named else ()
     # A bare number in a name is a year only if the year has come: "scan 2041" is a counter.

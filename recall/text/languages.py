@@ -32,6 +32,7 @@ BY_SCRIPT = frozenset(languages[0] for languages in _OF_SCRIPT if languages[0])
 _NOT_LATIN = {language for languages in _OF_SCRIPT for language in languages} - {"serbian"}
 
 _SAMPLE = 600
+_GERMAN_NOUN = re.compile(r"\w{4}(?:ung|ungen|[hk]eit|schaft|trag|kosten|steuer|nummer)\b|ß")
 # Tables and code are full of single letters, so those prove nothing.
 _TELLING = {
     language: frozenset(form for word in words for form in (word, fold(word)) if len(word) > 1)
@@ -52,13 +53,18 @@ def language_of(text: str, otherwise: str = ENGLISH) -> str:
     if (english := len(found & _TELLING[ENGLISH])) * 2 > len(found):
         return ENGLISH if english > 2 else otherwise
     if len(found) < (lead := 2 + len(sample) // 40):
-        return otherwise
+        return "german" if not english and _looks_german(sample) else otherwise
     counts = {language: len(found & words) for language, words in _TELLING.items()}
     best = max(counts, key=lambda language: (counts[language], language == otherwise))
     # Neighbouring languages share words, so it takes a clear lead to change from the usual one.
     if counts[best] < counts[otherwise] + lead:
         return otherwise
     return ENGLISH if best in BY_SCRIPT else best
+
+
+def _looks_german(words: list[str]) -> bool:
+    """Invoices and lists have no small words, and German ones are full of compounds."""
+    return len(_GERMAN_NOUN.findall(" ".join(words))) > max(len(words) / 25, 1)
 
 
 def language_of_query(words: Iterable[str], indexed: Iterable[str]) -> str:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from .amounts import numbers
 from .languages import ENGLISH
 from .letters import is_unspaced
-from .words import joined_words, lexicon, spaced_amounts, terms_of_run, words
+from .words import lexicon, other_words, spaced_amounts, terms_of_run, words
 
 Span = tuple[int, int]
 
@@ -44,6 +44,7 @@ class Marks:
         # Most English words are ruled out by their first letters, without being stemmed.
         starts = {re.escape(_start_of_word(first)) for first in self.firsts if first[0] >= "a"}
         digits = ["[0-9]+"] * any(re.search("[0-9]", first) for first in self.firsts)
+        starts.add(r"-(?<=[a-z]-)(?<![a-z]{3}-)")  # Wi-Fi
         self.likely = re.compile("|".join([*sorted(starts), *digits, r"[^\0-\x7f]+"]))
 
     def beginning_with(self, term: str) -> list[str]:
@@ -76,7 +77,7 @@ def _matches(text: str, marks: Marks, language: str) -> list[_Match]:
         terms = terms_of_run(run, language)
         if marks.firsts.isdisjoint(terms) and not any(t.startswith(marks.prefixes) for t in terms):
             continue
-        for word in (*words(run), *(() if run.isalpha() else joined_words(run))):
+        for word in (*words(run), *other_words(run)):
             for term in terms_of[word.text]:
                 for phrase in marks.beginning_with(term):
                     if end := _end(text, start + word.start, start + word.end, phrase, language):

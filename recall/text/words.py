@@ -13,7 +13,7 @@ from string import ascii_lowercase, ascii_uppercase
 from typing import Generic, NamedTuple, TypeVar
 
 from . import amounts
-from .languages import BY_SCRIPT, COMPOUNDING, ENGLISH, stem, stemmer_for
+from .languages import BY_SCRIPT, COMPOUNDING, ENGLISH, stem, stemmer_for, stop_words
 from .letters import LETTER, UNSPACED, fold, is_unspaced, lower, spelled_out, usual_width
 
 T = TypeVar("T")
@@ -24,20 +24,31 @@ RULES_VERSION = 1
 # Terms that begin with a mark are no English stems, and so never collide with one.
 FOREIGN = "_"  # a stem in a language that shares its script with another
 BACKWARDS = "._"  # a long stem from its end, so that a prefix finds a compound's last part
+INNER = "._."  # a long stem from where one of its middle parts may begin
 SEAM = ".."  # the last word of a passage and the first of the next
 
 _WORD = re.compile(
     rf"([{UNSPACED}]+|(?=[0-9]){amounts.PUNCTUATED}|[A-Za-z](?:\+\+|#)(?![A-Za-z])"
+    rf"|(?i:eur|usd|gbp|chf|[ac][au]d|inr|[sdn][eko]k|pln|rs|kr)(?=[0-9]{{1,3}}[.,][0-9])"
     rf"|{LETTER}+(?:(?<=[0-9])\.[0-9]+)*)(?:['’ʼ][sS](?!{LETTER}))?"
 )
-# Codes and names whose punctuation is part of them: INV-4471, 12/03/2026, O'Brien.
+# Codes and names whose punctuation is part of them: INV-4471, 12/03/2026, O'Brien, Wi-Fi.
 _JOINED = re.compile(
     rf"(?<!{LETTER})(?:[OoDd]['’ʼ]{LETTER}{{3,30}}+"
-    r"|(?=[A-Za-z_/-]{0,30}[0-9])[A-Za-z0-9]{1,20}+(?:[-_/][A-Za-z0-9]{1,20}+){1,5})"
+    r"|(?=[A-Za-z_/-]{0,30}[0-9])[A-Za-z0-9]{1,20}+(?:[-_/][A-Za-z0-9]{1,20}+){1,5}"
+    rf"|(?<!-)[A-Za-z]{{1,2}}-[A-Za-z]{{2,5}}(?!{LETTER}|-))"
 )
+# iPhone15, USD500, 3000km
+_LETTERS_AND_A_NUMBER = re.compile(
+    r"(?<![A-Za-z0-9])(?:([A-Za-z]{3,20})([0-9]{1,9}(?:\.[0-9]+)?)|([0-9]{2,9})([A-Za-z]{2,20}))"
+    r"(?![A-Za-z0-9])"
+)
+_WIDE_NUMBER = re.compile("[０-９]+(?:[，．][０-９]+)*")
+# Where one part of a compound often ends and another, with more to follow, can begin.
+_JOINT = re.compile("(?<=.{4})(?<=en|er|.[stz])(?=(?:sch|[^aeiou][lprt]?)?[aeiou].{7})")
 # macOS spells Korean and Japanese names in parts, and half-width kana have their marks apart.
 _CHARACTER = re.compile(".[\u1160-\u11ff\u3099\u309a\uff9e\uff9f]*")
-_MAY_BE_JOINED = re.compile(r"[0-9'’ʼ]")
+_MAY_HAVE_OTHERS = re.compile(r"[-0-9'’ʼ]")
 _NUMBER = re.compile(r"[0-9][0-9.,'’\s]*|v[0-9]+(?:\.[0-9]+)+")
 _NAME_JOINT = re.compile(
     r"(?<=[a-zß-ÿ])(?=[A-ZÀ-Þ])|(?<=[A-Z])(?=[A-Z][a-z]{2})"
@@ -52,6 +63,7 @@ _IS_PLAINLY_UNSPACED = re.compile("[\u3041-\u3096\u30a1-\u30fa\u30fc\u4e00-\u9ff
 _OTHER_TERMS = re.compile("\1([^\2]*)\2")
 _LONGEST_TERM = 64
 _SHORTEST_COMPOUND = 7
+_LONGEST_SIMPLE_WORD = 10
 _MOST_REMEMBERED = 300_000
 
 
@@ -70,7 +82,7 @@ class Terms(NamedTuple):
 
 def words(text: str) -> Iterator[Word]:
     """In scripts without spaces, each character begins a word of two."""
-    for found in _WORD.finditer(text):
+    for found in _WORD.finditer(_with_usual_digits(text)):
         run, start = found[1], found.start()
         if run.isascii() or not is_unspaced(run):
             yield Word(run, start, found.end(1))
@@ -85,6 +97,14 @@ def joined_words(text: str) -> Iterator[Word]:
     """Codes and names with punctuation inside, as the one word that they also are."""
     for found in _JOINED.finditer(text):
         yield Word(re.sub("[-_/'’ʼ]", "", found[0]), *found.span())
+
+
+def other_words(text: str) -> Iterator[Word]:
+    """The `joined_words`, and the two parts of each word that is letters and a number."""
+    if _MAY_HAVE_OTHERS.search(text):
+        yield from joined_words(text)
+        for found in _LETTERS_AND_A_NUMBER.finditer(text):
+            yield from (Word(found[n], *found.span(n)) for n in range(1, 5) if found[n])
 
 
 def spaced_amounts(text: str) -> Iterator[Word]:
@@ -112,7 +132,10 @@ def terms_of_run(run: str, language: str) -> list[str]:
 def name_terms(name: str) -> str:
     """The terms of a file or folder name, which also breaks at changes of case and at digits."""
     whole, parts = terms(name), terms(_NAME_JOINT.sub(" ", name).replace(".", " "))
-    return " ".join(dict.fromkeys(filter(None, [*whole, *parts])))
+    # A name is too short to tell its language, and a long word in it may be a compound.
+    long = (word for word in name_parts(name) if len(word) > _LONGEST_SIMPLE_WORD)
+    inner = [t for word in long for t in lexicon("german")[word] if t.startswith(BACKWARDS)]
+    return " ".join(dict.fromkeys(filter(None, [*whole, *parts, *inner])))
 
 
 def name_parts(name: str) -> list[str]:
@@ -160,6 +183,10 @@ class Remembered(dict[K, T], Generic[K, T]):
         return value
 
 
+def _with_usual_digits(text: str) -> str:
+    return text if text.isascii() else _WIDE_NUMBER.sub(lambda found: usual_width(found[0]), text)
+
+
 def _terms_of_word(word: str, language: str) -> tuple[str, ...]:
     if language == ENGLISH and word.isascii() and word.isalpha():
         return (stem(word.lower()[:_LONGEST_TERM], ENGLISH),)
@@ -174,12 +201,15 @@ def _terms_of_word(word: str, language: str) -> tuple[str, ...]:
     accented = lower(word)[:_LONGEST_TERM] if word[-1] not in "+#" else plain
     if stemmer in BY_SCRIPT:
         return (fold(stem(accented, stemmer)) or plain,)
+    if stemmer != ENGLISH and plain in stop_words(stemmer):
+        return (f"{FOREIGN}{plain}{FOREIGN}",)  # or "les" and "leasse" would share a stem
     # Stemmers expect the accents, which people leave out or spell out.
     spellings = [accented] * (stemmer != ENGLISH) + [plain, spelled_out(accented)]
     stems = [fold(stem(each, stemmer)) or plain for each in dict.fromkeys(spellings)]
     found = stems if stemmer == ENGLISH else [FOREIGN + each for each in stems]
     if stemmer in COMPOUNDING and len(stems[0]) >= _SHORTEST_COMPOUND:
         found.append(BACKWARDS + stems[0][::-1])
+        found += [INNER + stems[0][joint.start() :] for joint in _JOINT.finditer(stems[0])]
     return tuple(dict.fromkeys(found))
 
 
@@ -199,7 +229,7 @@ def _terms_of_runs(language: str) -> Remembered[bytes, str]:
     def terms_of(run: bytes) -> str:
         if language == ENGLISH and run.isalpha():
             return stem(run[:_LONGEST_TERM].decode().lower(), ENGLISH)
-        text, main, others = run.decode(), list[str](), list[str]()
+        text, main, others = _with_usual_digits(run.decode()), list[str](), list[str]()
         for word in _WORD.findall(text):
             if word.isascii() or not is_unspaced(word):
                 found = of_word[word]
@@ -209,8 +239,7 @@ def _terms_of_runs(language: str) -> Remembered[bytes, str]:
                 main += [*map(add, word, word[1:]), word[-1]]
             else:
                 main += [of_word[pair.text][0] for pair in words(word)]
-        if _MAY_BE_JOINED.search(text):
-            others += [term for word in joined_words(text) for term in of_word[word.text]]
+        others += [term for word in other_words(text) for term in of_word[word.text]]
         return f"{' '.join(main)}\1{' '.join(others)}\2" if others else " ".join(main)
 
     return Remembered(terms_of)
