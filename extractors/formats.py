@@ -44,7 +44,7 @@ FORMATS = (
 _BY_EXTENSION = {extension: row for row in FORMATS for extension in row.extensions.split()}
 
 # Not worth opening to find out. Any other extension is told by its content.
-_NEVER_READ = frozenset(
+NEVER_READ = frozenset(
     """
     7z aac apk arw avi bz2 class cr2 db deb dll dmg dng dylib exe flac gz ico iso jar m4a m4v mkv
     mov mp3 mp4 msi nef ogg otf pkg psd pyc rar so sqlite tar tgz ttf wasm wav webm whl wmv woff
@@ -64,7 +64,7 @@ def format_of(name: str) -> Format:
 
 def reason_not_to_read(name: str) -> Reason | None:
     """Why a file of this name would give no text, where the name is enough to tell."""
-    return "unknown_type" if extension_of(name) in _NEVER_READ else None
+    return "unknown_type" if extension_of(name) in NEVER_READ else None
 
 
 def extract(data: bytes, name: str, limits: Limits) -> Document:

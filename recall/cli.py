@@ -13,7 +13,9 @@ from .home import default_home
 from .profile import Profile
 from .render import render
 from .settings import Settings
+from .text.passages import printable
 from .tools import INDEX, OPEN, SEARCH, TOOLS, Argument, Result, attempt, to_json
+from .wording import listed
 
 DONE, NO_MATCH, ERROR = 0, 1, 2
 INTERRUPTED = 130
@@ -69,6 +71,9 @@ def add_commands(parser: argparse.ArgumentParser) -> None:
         for flag in flags:
             _add_flag(command, flag)
         _add_flag(command, Argument("json", "flag", "Print the tool's own result"))
+    summary = "Keep the remembered folders current until stopped."
+    command = commands.add_parser("watch", help=summary, description=summary)
+    _add_flag(command, Argument("json", "flag", "Print each run's result as a line of JSON"))
     summary = "Also search by meaning, with a small model that is downloaded once."
     command = commands.add_parser("semantic", help=summary, description=summary)
     command.add_argument("recall_state", metavar="on|off", choices=["on", "off"])
@@ -90,12 +95,12 @@ def run(namespace: argparse.Namespace, profile: Callable[[], Profile]) -> int:
     """Carry out a parsed command, and return its exit status."""
     verb, command = namespace.recall_verb, _COMMANDS.get(namespace.recall_verb, _call_tool)
     try:
-        result = attempt(lambda: command(namespace, replace(profile(), exits_after_call=True)))
+        result = attempt(lambda: command(namespace, profile))
         _print(verb, result, namespace.recall_json)
     except KeyboardInterrupt:
         kept = " What was done is kept; run it again to go on." if verb == "index" else ""
         print(f"Stopped.{kept}", file=sys.stderr)
-        return INTERRUPTED
+        return DONE if verb == "watch" else INTERRUPTED
     except BrokenPipeError:
         # Whoever was reading has had enough, and Python must not flush to them again at exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
@@ -103,10 +108,11 @@ def run(namespace: argparse.Namespace, profile: Callable[[], Profile]) -> int:
     return _status(verb, result)
 
 
-def _call_tool(namespace: argparse.Namespace, profile: Profile) -> Result:
+def _call_tool(namespace: argparse.Namespace, load: Callable[[], Profile]) -> Result:
     # Imported late: Hermes loads this module at every start, for its parser.
     from .library import library_for
 
+    profile = replace(load(), exits_after_call=True)
     tool = next(tool for tool in TOOLS if tool.verb == namespace.recall_verb)
     given = {each.name: getattr(namespace, f"recall_{each.name}") for each in tool.arguments}
     if tool is SEARCH:
@@ -120,9 +126,10 @@ def _call_tool(namespace: argparse.Namespace, profile: Profile) -> Result:
         return tool.call(library_for(profile, bar.show), given | limits)
 
 
-def _semantic(namespace: argparse.Namespace, profile: Profile) -> Result:
+def _semantic(namespace: argparse.Namespace, load: Callable[[], Profile]) -> Result:
     from .operations import semantic
 
+    profile = load()
     if namespace.recall_state == "off":
         return semantic.turn_off(profile)
     if notice := semantic.download_notice(profile):
@@ -130,7 +137,25 @@ def _semantic(namespace: argparse.Namespace, profile: Profile) -> Result:
     return semantic.turn_on(profile)
 
 
-_COMMANDS = {"semantic": _semantic}
+def _watch(namespace: argparse.Namespace, load: Callable[[], Profile]) -> Result:
+    import psutil
+
+    from .indexing.pool import lower_priority
+    from .operations.watch import watch
+
+    def say(line: str) -> None:
+        print(line, file=sys.stderr, flush=True)
+
+    lower_priority(psutil.Process())
+    for number, result in enumerate(watch(load, say)):
+        if not number:
+            say(printable(f"Watching {listed(result['roots'])}. Ctrl-C stops."))
+        if not number or result["indexed"] or result["skipped"] or result["removed"]:
+            _print("index", result, namespace.recall_json)
+    return {}
+
+
+_COMMANDS = {"semantic": _semantic, "watch": _watch}
 
 
 def _print(verb: str, result: Result, as_json: bool) -> None:

@@ -20,7 +20,7 @@ from pathlib import Path
 
 from .errors import Refused
 from .paths import folded, shown, within
-from .secret_names import is_secret_name
+from .secret_names import NAME_RULES, is_secret_name
 
 _VIRTUAL = ("/proc", "/sys", "/dev")
 _APPLICATION_DATA = ("Library", "AppData", ".local")
@@ -61,6 +61,7 @@ class PathPatterns:
 
     def __init__(self, patterns: Iterable[str]) -> None:
         parts = [part for pattern in patterns for part in self._expressions(pattern.strip())]
+        self.expressions = sorted(parts)
         self._expression = re.compile("|".join(parts)) if parts else None
 
     def match(self, path: str) -> bool:
@@ -112,6 +113,12 @@ class Policy:
         if _under(key, self._application_data) and not _under(key, self._cloud_drives):
             return Refusal("application_data")
         return _refusal_by_name(path, folder, self._excludes)
+
+    def fingerprint(self) -> str:
+        """It differs between two policies that may judge a path differently."""
+        places = map(sorted, (self._hermes, self._application_data, self._cloud_drives))
+        names = _SECRET_FOLDERS.pattern, sorted(_SKIPPED_FOLDERS), _LITTER.pattern, NAME_RULES
+        return ascii([self._home, *places, *names, self._excludes.expressions])
 
     def skips(self, folder: str) -> bool:
         """Whether a walk passes this folder by. Naming it as a root still indexes it."""

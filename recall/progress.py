@@ -20,8 +20,6 @@ class ProgressBar:
     def show(self, report: Report) -> None:
         if report.waiting_for_lock:
             self._say_once("Another index run is under way. Waiting for it to end.")
-        if report.past_budget:
-            self._say_once("Finishing a slow file, which may pass the budget. Ctrl-C stops.")
         if report.to_read and report.to_read != self._bar.total:
             self._bar.set_description("Reading", refresh=False)
             self._bar.reset(total=report.to_read)

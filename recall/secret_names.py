@@ -65,6 +65,8 @@ _ABOUT_PASSWORDS = re.compile(
     r"|comparison|flow|py|js|ts)\b|password protected"
 )
 
+NAME_RULES = _GLOBS, *(each.pattern for each in (_COPY_MARK, _TERMS, _PASSWORDS, _ABOUT_PASSWORDS))
+
 
 def is_secret_name(name: str) -> bool:
     # Windows opens "keys.txt." and "keys.txt:stream" as "keys.txt".

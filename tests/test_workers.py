@@ -74,16 +74,19 @@ def test_a_file_that_outlasts_the_budget_is_finished_in_the_background(unruly, d
 
 
 @posix_only
-def test_the_command_stays_for_a_slow_file_if_it_could_read_no_other(unruly, home, docs, tmp_path):
+def test_the_command_returns_on_time_and_a_slow_file_is_still_finished(
+    unruly, home, docs, tmp_path
+):
     write(docs / "slow.txt", str(tmp_path / "quagga"))
     settings = {"settings": {"worker_python": str(tmp_path / "python")}}
     write(home / "config.yaml", json.dumps({"plugins": {"entries": {"recall": settings}}}))
-    command = [*RECALL, "index", docs, "--budget-s", "0.1", "--json"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
-        assert b"slow file" in process.stderr.readline()
-        write(tmp_path / "quagga")
-        result = json.load(process.stdout)
-    assert pick(result, "indexed partial") == {"indexed": 1, "partial": False}
+    # The file cannot end until the command has.
+    result = json.loads(
+        subprocess.check_output([*RECALL, "index", docs, "--budget-s=0.1", "--json"])
+    )
+    assert result["partial"] and "Still reading in the background: 1 slow file" in result["note"]
+    write(tmp_path / "quagga")
+    assert eventually(lambda: names(unruly, "quagga")) == ["slow.txt"]
 
 
 @posix_only

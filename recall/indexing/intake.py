@@ -6,6 +6,7 @@ import threading
 from collections import deque
 from collections.abc import Callable, Iterable
 from concurrent.futures import FIRST_COMPLETED, Future, wait
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -13,11 +14,12 @@ from ..errors import RecallError
 from ..profile import Profile
 from ..store.index import Index, writing
 from ..store.schema import File
+from ..wording import plural
 from . import jobs
 from .jobs import Outcome
 from .ocr import PictureDesk, with_ocr
 from .outcomes import save_outcome
-from .pool import indexing_pool, ocr_pool
+from .pool import detach, indexing_pool, ocr_pool
 from .report import Deadline, Report
 
 logger = logging.getLogger(__name__)
@@ -87,12 +89,17 @@ class Intake:
         """Give the files that outlasted a run, this one or an earlier, a moment more."""
         ours = [thread for (data, _), thread in list(_late.items()) if data == self._profile.data]
         patience = Deadline(min(deadline.left(), _WAIT_FOR_LATE_FILES_SECONDS))
-        if ours and self._profile.exits_after_call and not self._report.read:
-            # Leaving would end the file, and every later run would only begin it again.
-            patience, self._report.past_budget = Deadline(jobs.SECONDS_PER_FILE * 2), True
-            self._on_progress()
         for thread in ours:
             thread.join(patience.left())
+        late = [path for data, path in list(_late) if data == self._profile.data]
+        if late and self._profile.exits_after_call:
+            # Leaving would end them, and every later run would only begin them again.
+            settings = asdict(self._profile.settings)
+            places = str(self._profile.home), str(self._profile.hermes_root or "")
+            detach("indexing.late", "finish", *places, settings, late)
+            self._report.note = (
+                f"Still reading in the background: {plural(len(late), 'slow file')}."
+            )
 
     def _fill_one_transaction(self, queue: deque[File], deadline: Deadline) -> None:
         due = Deadline(min(_SECONDS_PER_TRANSACTION, deadline.left()))
@@ -105,8 +112,12 @@ class Intake:
                 break
 
     def _begin(self, file: File) -> None:
-        resolved = os.path.realpath(file.path)
-        if resolved != (file.target or file.path) or self._profile.policy.refusal(file.path):
+        # That no link has taken its place is for the worker to see, as it opens the file.
+        resolved, policy = file.target or file.path, self._profile.policy
+        is_moved = file.target and (
+            os.path.realpath(file.path) != resolved or policy.refusal(file.path)
+        )
+        if is_moved or policy.refusal_of_resolved(resolved):
             self._finished.append((file, Outcome(failure=jobs.GONE)))
             return
         job = jobs.job_for(resolved, os.path.basename(resolved), self._profile.settings)

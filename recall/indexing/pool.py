@@ -27,29 +27,51 @@ _SCRIPT = Path(__file__).with_name("worker.py")
 _Task = tuple[Future[Any], Job | Errand, Ask]
 
 
+def lower_priority(process: psutil.Process) -> None:
+    with suppress(psutil.Error):
+        process.nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", max(process.nice(), 10)))
+
+
+def detach(module: str, function: str, *arguments: object) -> None:
+    """Call one of our functions in a process that outlives this one."""
+    child = _start(sys.executable, subprocess.DEVNULL, "detached")
+    assert child.stdin
+    with child.stdin:
+        pickle.dump((_own_path(), module, function, arguments), child.stdin, protocol=5)
+    threading.Thread(target=child.wait, daemon=True).start()
+
+
+def _start(python: str, output: int, *words: str) -> "subprocess.Popen[bytes]":
+    return subprocess.Popen(
+        [python, "-I", _SCRIPT, *words],
+        stdin=subprocess.PIPE,
+        stdout=output,
+        stderr=subprocess.DEVNULL,
+        # Apart from the terminal, so that Ctrl-C is not mistaken for a parser's crash.
+        start_new_session=True,
+        creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+    )
+
+
+def _own_path() -> list[str]:
+    # Hermes's own interpreter may be bare, with its packages added at run time.
+    return [os.path.abspath(folder) for folder in sys.path]
+
+
 class _Worker:
     """One process. Its methods block, and belong to one thread."""
 
     def __init__(self, python: str, background: bool) -> None:
         self._python = os.path.expanduser(python) or sys.executable
         try:
-            self._child = subprocess.Popen(
-                [self._python, "-I", _SCRIPT],
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                stderr=subprocess.DEVNULL,
-                # Apart from the terminal, so that Ctrl-C is not mistaken for a parser's crash.
-                start_new_session=True,
-                creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
-            )
+            self._child = _start(self._python, subprocess.PIPE)
         except OSError as error:
             raise self._cannot_start(error.strerror) from error
         self._limits: tuple[float, int] | None = (time.monotonic() + _START_SECONDS, sys.maxsize)
         self._stopped_for = ""
         self._process = psutil.Process(self._child.pid)
         threading.Thread(target=self._watch, name="recall-watch", daemon=True).start()
-        # Hermes's own interpreter may be bare, with its packages added at run time.
-        kind, value = self._exchange([] if python else [os.path.abspath(p) for p in sys.path])
+        kind, value = self._exchange([] if python else _own_path())
         self._limits = None
         if kind != "ready":
             self.close()
@@ -57,8 +79,7 @@ class _Worker:
         # On Windows a virtual environment's python.exe only launches the real one.
         self._process = psutil.Process(value)
         if background:
-            with suppress(psutil.Error):
-                self._process.nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 10))
+            lower_priority(self._process)
 
     def is_alive(self) -> bool:
         return self._child.poll() is None and not self._stopped_for

@@ -31,7 +31,6 @@ class Report:
     note: str = ""
     # For showing progress.
     waiting_for_lock: bool = False
-    past_budget: bool = False
     seen: int = 0
     read: int = 0
     to_read: int = 0

@@ -25,6 +25,7 @@ from .walk import Walk
 # OCR that fails is tried in each of the next runs, and after this many failures once an hour.
 _QUICK_TRIES = 4
 _REST_SECONDS = 3600
+_MOMENT_SECONDS = 0.3
 
 OnProgress = Callable[[Report], None]
 
@@ -39,15 +40,24 @@ def run(
     """Bring the index up to date for these remembered roots, and any remembered inside them."""
     report = Report(partial=True)
     on_progress = on_progress or (lambda report: None)
+
+    def patience(waited: float) -> bool:
+        # Our own other writers, such as a file that is finished late, take only a moment.
+        if waited > _MOMENT_SECONDS:
+            report.waiting_for_lock = True
+            on_progress(report)
+        return waited < _MOMENT_SECONDS or not deadline.passed()
+
     try:
         with (
             _turn(profile, deadline, report, on_progress),
-            writing(profile.data, min(deadline.left() + 0.5, 3600)) as index,
+            writing(profile.data, patience) as index,
         ):
             roots = [*roots, *settle_roots(profile, index, report)]
             _Run(profile, roots, index, report, on_progress).go(deadline, max_files)
+        report.waiting_for_lock = False
     except Busy:
-        report.waiting_for_lock = True
+        report.waiting_for_lock = report.partial = True
     return report
 
 
@@ -96,7 +106,7 @@ class _Run:
     def go(self, deadline: Deadline, max_files: int) -> None:
         index, catalog = self._index, self._index.catalog
         left_by_others = not self._whole and catalog.meta("partial")
-        catalog.set_meta("partial", True)  # in case we are killed
+        index.note("partial", True)  # in case we are killed
         erased = upkeep.erase_forgotten(index, self._profile.data, deadline)
         self._roots = [root for root in self._roots if self._is_walkable(root)]
         upkeep.update_terms(index, deadline)
@@ -121,7 +131,7 @@ class _Run:
             catalog.set_meta("last_index", time.time())
             if self._whole:
                 catalog.set_meta("last_refresh", time.time())
-        index.documents.empty_log()
+        index.empty_log()
 
     def _walk_and_read(self, deadline: Deadline, max_files: int) -> bool:
         """True if the walk came to its end."""

@@ -55,10 +55,11 @@ def erase_forgotten(index: Index, data: Path, deadline: Deadline) -> bool:
             index.documents.unpost_all()  # far quicker than one document at a time
     if not drop_unused(index, deadline):
         return False
-    index.pictures.drop_unused()
-    if not (_merge(index, deadline) and index.documents.scrub_files()):
+    with index.transaction():
+        index.pictures.drop_unused()
+    if not (_merge(index, deadline) and index.scrub_files()):
         return False
-    catalog.set_meta("erased", choices.forgets)
+    index.note("erased", choices.forgets)
     return True
 
 
@@ -69,10 +70,10 @@ def compact(index: Index, deadline: Deadline) -> None:
     """
     is_due = index.catalog.meta("churn") > index.documents.count_passages() * _CHURN_TO_MERGE
     if is_due and not deadline.passed() and _merge(index, deadline):
-        while index.documents.shrink_some():
+        while index.shrink_some():
             if deadline.passed():
                 return
-        index.catalog.set_meta("churn", 0)
+        index.note("churn", 0)
 
 
 def _merge(index: Index, deadline: Deadline) -> bool:

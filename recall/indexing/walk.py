@@ -1,5 +1,6 @@
 """What has changed under the roots? Brings the index's list of files in line with the disk."""
 
+import json
 import os
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
@@ -9,9 +10,10 @@ from ..policy import RULES
 from ..profile import Profile
 from ..store.choices import Choices, load_choices
 from ..store.index import Index
-from ..store.schema import OCR, READ, Entry, File, Folder
+from ..store.schema import OCR, READ, Entry, File, Folder, Settled
 from .listing import UNREADABLE, Lister, Listing
 from .report import Deadline, Report
+from .signatures import Signer
 
 _CHANGES_PER_TRANSACTION = 1000
 
@@ -21,6 +23,7 @@ class _Change:
     folder: Folder
     saved: list[Entry] = field(default_factory=list)
     removed: list[File] = field(default_factory=list)
+    signature: bytes = b""  # once these and the changes before are saved, the folder is settled
 
 
 class Walk:
@@ -38,16 +41,23 @@ class Walk:
         self._index, self._catalog = index, index.catalog
         self._on_progress = on_progress
         self._lister = Lister(profile, choices)
+        self._signer = Signer(profile, choices)
         self._visited: dict[str, list[str]] = {}
         self._changes: list[_Change] = []
         self._unsaved = 0
 
     def go(self, stack: list[str], deadline: Deadline) -> None:
         """Visit the paths on `stack` and all below them. What time leaves undone stays on it."""
+        settled = self._catalog.settled_folders()
         while stack:
             path = stack[-1]
-            if path not in self._visited and not self._visit(path, deadline):
-                break
+            if path not in self._visited:
+                # Taken before the listing, so that a change between the two is seen next time.
+                signature = self._signer.signature(path)
+                if path in settled and settled[path].signature == signature:
+                    self._pass_by(path, settled[path])
+                elif not self._visit(path, signature, deadline):
+                    break
             stack[-1:] = [os.path.join(path, name) for name in reversed(self._visited[path])]
             self._on_progress()
             if deadline.passed():
@@ -69,7 +79,13 @@ class Walk:
                 self._catalog.remove_folders(folders)
             self._report.removed += len(files)
 
-    def _visit(self, path: str, deadline: Deadline) -> bool:
+    def _pass_by(self, path: str, folder: Settled) -> None:
+        self._visited[path] = json.loads(folder.subfolders)
+        self._report.seen += folder.files
+        self._report.unchanged += folder.files - folder.unread
+        self._count_omitted(why for _, why in json.loads(folder.omitted))
+
+    def _visit(self, path: str, signature: bytes, deadline: Deadline) -> bool:
         """False if time ran out among the files of a very large folder."""
         is_file_root = path in self._choices.roots and not os.path.isdir(path)
         folder, only = os.path.split(path) if is_file_root else (path, None)
@@ -105,6 +121,8 @@ class Walk:
             if start and deadline.passed():
                 return False
             self._queue(_Change(record, saved[start : start + _CHANGES_PER_TRANSACTION]))
+        if signature and UNREADABLE not in dict(listing.omitted).values():
+            self._queue(_Change(record, signature=signature))
         self._count_omitted(why for _, why in listing.omitted)
         self._visited[path] = listing.subfolders
         return True
@@ -146,6 +164,10 @@ class Walk:
             now = load_choices(self._profile.data)
             for change in self._changes:
                 saved = change.saved
+                if change.signature:
+                    if now.forgets == self._choices.forgets:
+                        self._catalog.sign_folder(change.folder.path, change.signature)
+                    continue
                 if now.forgets != self._choices.forgets:
                     saved = [entry for entry in saved if now.covers(entry.path, entry.target)]
                     if not saved and not now.covers(change.folder.path):

@@ -61,6 +61,12 @@ def main() -> None:
         del outcome
 
 
+def run_detached() -> None:
+    sys.path[:], *call = pickle.load(sys.stdin.buffer)
+    _load_reading()
+    _called(*call)
+
+
 def _called(module: str, function: str, arguments: tuple[object, ...]) -> tuple[object, str, str]:
     try:
         loaded = importlib.import_module(f"{_PACKAGE}.recall.{module}")
@@ -91,7 +97,7 @@ def _load_reading() -> Any:
 
 if __name__ == "__main__":
     try:
-        main()
+        run_detached() if sys.argv[1:] == ["detached"] else main()
     finally:
         # An orderly exit would wait for the listening thread's lock on its pipe.
         os._exit(1)

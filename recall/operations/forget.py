@@ -76,7 +76,7 @@ def _scrub(profile: Profile) -> bool:
     if not database_path(profile.data).exists():
         return True
     try:
-        with writing(profile.data, wait_s=5) as index:
+        with writing(profile.data, lambda waited: waited < 5) as index:
             return erase_forgotten(index, profile.data, Deadline(_ERASING_SECONDS))
     except Busy:
         return False

@@ -123,8 +123,8 @@ def index(
         result["note"] = "Another index run is under way. Index again when it has ended."
     elif report.partial:
         result["note"] = "Work is left. Index again to go on; what is done can be searched now."
-    elif report.note:
-        result["note"] = report.note
+    if report.note:
+        result["note"] = f"{report.note} {result.get('note', '')}".strip()
     return result
 
 

@@ -3,6 +3,7 @@
 import json
 import os
 import sqlite3
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import Any
 
@@ -11,7 +12,7 @@ from ..text.dating import Dating, file_dates
 from ..text.likeness import taken_apart
 from ..text.words import name_terms
 from .database import under
-from .schema import OCR, WAITING, Entry, File, Folder
+from .schema import OCR, WAITING, Entry, File, Folder, Settled
 
 _FILE = ", ".join(File._fields)
 _UNDER = "(path = ? OR (path > ? AND path < ?))"
@@ -102,6 +103,16 @@ class Catalog:
     def folders_with_omissions(self) -> Iterator[Folder]:
         return self._folders("omitted != '[]' ORDER BY path")
 
+    def settled_folders(self) -> dict[str, Settled]:
+        unread = f"SELECT folder FROM files WHERE pending > 0 AND pending < {OCR}"
+        waiting = Counter(folder for (folder,) in self._db.execute(unread))
+        rows = self._db.execute(
+            "SELECT id, path, signature, subfolders, omitted,"
+            " (SELECT count(*) FROM files WHERE folder = folders.id) FROM folders"
+            " WHERE signature NOT NULL"
+        )
+        return {os.fsdecode(path): Settled._make([*rest, waiting[id]]) for id, path, *rest in rows}
+
     def unwalked(self) -> list[str]:
         """The folders that a walk had still to list when its time ran out."""
         return [os.fsdecode(path) for (path,) in self._db.execute("SELECT path FROM unwalked")]
@@ -118,9 +129,9 @@ class Catalog:
         known = self.folder(folder.path)
         row = os.fsencode(folder.path), folder.label, *map(json.dumps, folder[2:])
         [(folder_id,)] = self._db.execute(
-            "INSERT INTO folders VALUES (NULL, ?, ?, ?, ?) ON CONFLICT (path) DO UPDATE SET"
-            " label = excluded.label, subfolders = excluded.subfolders, omitted = excluded.omitted"
-            " RETURNING id",
+            "INSERT INTO folders VALUES (NULL, ?, ?, ?, ?, NULL) ON CONFLICT (path) DO UPDATE SET"
+            " label = excluded.label, subfolders = excluded.subfolders, omitted = excluded.omitted,"
+            " signature = NULL RETURNING id",
             row,
         )
         if known and known.label != folder.label:
@@ -128,6 +139,10 @@ class Catalog:
         label_terms = name_terms(folder.label)
         for entry in entries:
             self._save_file(folder_id, label_terms, entry)
+
+    def sign_folder(self, path: str, signature: bytes) -> None:
+        update = "UPDATE folders SET signature = ? WHERE path = ?"
+        self._db.execute(update, [signature, os.fsencode(path)])
 
     def index_names(self, folder: Folder) -> None:
         label_terms = name_terms(folder.label)

@@ -1,10 +1,14 @@
 """How is the database opened, and what do its failures mean to a person?"""
 
+import errno
 import os
+import shutil
 import sqlite3
+import time
 import zlib
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager, suppress
+from functools import partial
 from pathlib import Path
 
 from ..errors import DamagedIndex, StoreError
@@ -13,6 +17,18 @@ from .spares import borrowed, close_spares
 
 # A name of our own: the catalog's plugin of the same name uses this folder too.
 _NAME = "recall-index.sqlite3"
+
+
+_MILLISECONDS_PER_TRY = 100
+_USUAL_WAIT_SECONDS = 10
+_CANNOT_WRITE = (errno.EACCES, errno.EPERM, errno.EROFS, errno.ENOSPC, errno.EDQUOT)
+
+# Whether to go on waiting for the write lock, after so many seconds.
+Patience = Callable[[float], bool]
+
+
+def usual_patience(waited: float) -> bool:
+    return waited < _USUAL_WAIT_SECONDS
 
 
 class Busy(StoreError):
@@ -27,8 +43,8 @@ def make_private(folder: Path) -> None:
     """Create the data folder, readable by its owner only."""
     try:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        if folder.stat().st_mode & 0o077:
-            folder.chmod(0o700)
+        if (mode := folder.stat().st_mode) & 0o077:
+            folder.chmod(mode & 0o700)
     except OSError as error:
         raise cannot_write(folder, error) from error
 
@@ -41,9 +57,7 @@ def cannot_write(folder: Path, error: OSError) -> StoreError:
 
 
 @contextmanager
-def connect(
-    folder: Path, *, create: bool, wait_s: float = 10, is_reader: bool = False
-) -> Iterator[sqlite3.Connection]:
+def connect(folder: Path, *, create: bool, is_reader: bool = False) -> Iterator[sqlite3.Connection]:
     """A connection for one thread. Without `create`, a missing index reads as an empty one."""
     path = database_path(folder)
     try:
@@ -52,21 +66,36 @@ def connect(
             # SQLite gives its log files the database's own permissions.
             if not path.exists():
                 path.touch(mode=0o600)
-        if is_reader:
-            with borrowed(path, lambda: _open(path, create, wait_s)) as db:
-                yield db
-        else:
-            with closing(_open(path, create, wait_s)) as db:
-                yield db
+        opened = partial(_open, path, create)
+        with borrowed(path, opened) if is_reader else closing(opened()) as db:
+            if not is_reader:
+                db.execute(f"PRAGMA busy_timeout = {_MILLISECONDS_PER_TRY}")
+            yield db
     except (sqlite3.Error, zlib.error) as error:
         raise _explained(error, path) from error
-    except PermissionError as error:
-        raise cannot_write(folder, error) from error
+    except OSError as error:
+        if error.errno in _CANNOT_WRITE:
+            raise cannot_write(folder, error) from error
+        raise
+
+
+def patiently(db: sqlite3.Connection, statement: str, patience: Patience) -> None:
+    """Run a statement that needs the write lock, trying again for as long as there is patience."""
+    started = time.monotonic()
+    while True:
+        try:
+            db.executescript(statement)
+        except sqlite3.OperationalError as error:
+            if not (_is_busy(error) and patience(time.monotonic() - started)):
+                raise
+            time.sleep(0.01)
+        else:
+            return
 
 
 @contextmanager
-def transaction(db: sqlite3.Connection) -> Iterator[None]:
-    db.execute("BEGIN IMMEDIATE")
+def transaction(db: sqlite3.Connection, patience: Patience = usual_patience) -> Iterator[None]:
+    patiently(db, "BEGIN IMMEDIATE", patience)
     with db:
         yield
 
@@ -84,10 +113,10 @@ def under(folder: str) -> tuple[bytes, bytes, bytes]:
     return os.fsencode(folder), stem + os.sep.encode(), stem + bytes([ord(os.sep) + 1])
 
 
-def _open(path: Path, create: bool, wait_s: float) -> sqlite3.Connection:
+def _open(path: Path, create: bool) -> sqlite3.Connection:
     db = sqlite3.connect(
         path if path.exists() else ":memory:",
-        timeout=wait_s,
+        timeout=_USUAL_WAIT_SECONDS,
         isolation_level=None,
         check_same_thread=False,
     )
@@ -104,16 +133,19 @@ def _open(path: Path, create: bool, wait_s: float) -> sqlite3.Connection:
         db.execute("PRAGMA synchronous = NORMAL")
         db.execute("PRAGMA cache_size = -16000")
         if version == 0:
-            _create(db)
+            _create(db, path)
     except BaseException:
         db.close()
         raise
     return db
 
 
-def _create(db: sqlite3.Connection) -> None:
+def _create(db: sqlite3.Connection, path: Path) -> None:
     db.execute("PRAGMA auto_vacuum = INCREMENTAL")
-    db.execute("PRAGMA journal_mode = WAL")
+    # Of two processes that ask at once, one is refused without any wait.
+    patiently(db, "PRAGMA journal_mode = WAL", usual_patience)
+    if db.execute("PRAGMA journal_mode").fetchone()[0] not in ("wal", "memory"):
+        raise _no_shared_memory(path)
     with transaction(db):
         if db.execute("PRAGMA user_version").fetchone()[0] == 0:
             for table in TABLES:
@@ -128,11 +160,37 @@ def _explained(error: Exception, path: Path) -> StoreError:
             f"The index at {path} is damaged. Run `recall index --rebuild` (or recall_index with "
             "rebuild) to make a new one; your folder choices are kept."
         )
-    if code.startswith(("SQLITE_BUSY", "SQLITE_LOCKED")):
+    if code == "SQLITE_FULL" or (code.startswith("SQLITE_IOERR") and _is_full(path.parent)):
+        return StoreError(
+            f"The disk that holds {path} is full. Free some space and index again; what is done "
+            "and your folder choices are kept."
+        )
+    if code.startswith(("SQLITE_IOERR_SHM", "SQLITE_IOERR_LOCK", "SQLITE_PROTOCOL")):
+        return _no_shared_memory(path)
+    if code.startswith(("SQLITE_READONLY", "SQLITE_CANTOPEN", "SQLITE_PERM")):
+        return cannot_write(path.parent, OSError(errno.EROFS, "it or the index in it is read-only"))
+    if _is_busy(error):
         return Busy("Another program is writing to the index. Try again in a moment.")
     if "fts5" in str(error) and "no such module" in str(error):
         return StoreError("This Python's SQLite lacks FTS5. Use a Python from python.org or uv.")
     return StoreError(
         f"The index at {path} cannot be used: {error}. "
         "Check the folder's permissions and the free space, then try again."
+    )
+
+
+def _is_busy(error: Exception) -> bool:
+    return getattr(error, "sqlite_errorname", "").startswith(("SQLITE_BUSY", "SQLITE_LOCKED"))
+
+
+def _is_full(folder: Path) -> bool:
+    with suppress(OSError):
+        return shutil.disk_usage(folder).free < 2**20
+    return False
+
+
+def _no_shared_memory(path: Path) -> StoreError:
+    return StoreError(
+        f"The filesystem of {path.parent} cannot hold SQLite's write-ahead log, as network drives "
+        "often cannot. Move that folder to a local disk, and leave a link in its place."
     )

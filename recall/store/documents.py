@@ -39,7 +39,7 @@ class Traits(NamedTuple):
 
 
 class Documents:
-    """Methods that write expect the caller's transaction, unless they say otherwise."""
+    """Methods that write expect the caller's transaction."""
 
     def __init__(self, db: sqlite3.Connection) -> None:
         self._db = db
@@ -153,27 +153,6 @@ class Documents:
             self._db.execute(f"INSERT INTO {table} ({table}, rank) VALUES ('merge', -500)")
         # Each command counts as one change even when it finds nothing to do.
         return self._db.total_changes - before > len(_FULL_TEXT_TABLES)
-
-    def shrink_some(self) -> bool:
-        """One step of handing free pages back, outside any transaction. False once none is left."""
-        self._db.executescript("PRAGMA incremental_vacuum(5000)")
-        return bool(self._db.execute("PRAGMA freelist_count").fetchone()[0])
-
-    def empty_log(self) -> None:
-        """If no reader is in the way this moment. A later run will, otherwise."""
-        patience = self._db.execute("PRAGMA busy_timeout").fetchone()[0]
-        self._db.execute("PRAGMA busy_timeout = 200")
-        self._db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
-        self._db.execute(f"PRAGMA busy_timeout = {patience}")
-
-    def scrub_files(self) -> bool:
-        """Rewrite the database and empty its log, outside any transaction.
-
-        `secure_delete` would not do: pages that SQLite rearranges keep scraps of old rows.
-        False if a reader still holds the log open.
-        """
-        self._db.execute("VACUUM")
-        return not self._db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]
 
     def _post(
         self, document: int, terms: list[tuple[str, str]], size: int, languages: Iterable[str]

@@ -7,17 +7,19 @@ from pathlib import Path
 
 from ..errors import DamagedIndex
 from .catalog import Catalog
-from .database import connect, transaction
+from .database import Patience, connect, patiently, transaction, usual_patience
 from .documents import Documents
 from .filters import Filter, passing
 from .pictures import Pictures
 from .postings import Postings
 from .vectors import Vectors
 
+_TRIES_TO_EMPTY_LOG = 20
+
 
 class Index:
-    def __init__(self, db: sqlite3.Connection) -> None:
-        self._db = db
+    def __init__(self, db: sqlite3.Connection, patience: Patience = usual_patience) -> None:
+        self._db, self._patience = db, patience
         self.catalog = Catalog(db)
         self.documents = Documents(db)
         self.pictures = Pictures(db)
@@ -28,7 +30,29 @@ class Index:
         return passing(self._db, only)
 
     def transaction(self) -> AbstractContextManager[None]:
-        return transaction(self._db)
+        return transaction(self._db, self._patience)
+
+    def note(self, key: str, value: float) -> None:
+        """Set one value of `meta`, in a transaction of its own."""
+        with self.transaction():
+            self.catalog.set_meta(key, value)
+
+    def shrink_some(self) -> bool:
+        """One step of handing free pages back to the disk. False once none is left."""
+        patiently(self._db, "PRAGMA incremental_vacuum(5000)", self._patience)
+        return bool(self._db.execute("PRAGMA freelist_count").fetchone()[0])
+
+    def empty_log(self) -> bool:
+        """False if a reader is in the way this moment."""
+        return not self._db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]
+
+    def scrub_files(self) -> bool:
+        """Rewrite the database and empty its log. False if a reader holds the log open.
+
+        `secure_delete` would not do: pages that SQLite rearranges keep scraps of old rows.
+        """
+        patiently(self._db, "VACUUM", self._patience)
+        return any(self.empty_log() for _ in range(_TRIES_TO_EMPTY_LOG))
 
     def check(self) -> None:
         """Read the whole database, and raise `DamagedIndex` if it is not sound."""
@@ -45,6 +69,8 @@ def reading(folder: Path) -> Iterator[Index]:
 
 
 @contextmanager
-def writing(folder: Path, wait_s: float = 10, *, create: bool = True) -> Iterator[Index]:
-    with connect(folder, create=create, wait_s=wait_s) as db:
-        yield Index(db)
+def writing(
+    folder: Path, patience: Patience = usual_patience, *, create: bool = True
+) -> Iterator[Index]:
+    with connect(folder, create=create) as db:
+        yield Index(db, patience)

@@ -23,7 +23,8 @@ TABLES = (
         path BLOB NOT NULL UNIQUE,
         label TEXT NOT NULL,       -- the part of the path whose words are searched
         subfolders TEXT NOT NULL,  -- JSON names
-        omitted TEXT NOT NULL      -- JSON [name, why] of what the walk left out
+        omitted TEXT NOT NULL,     -- JSON [name, why] of what the walk left out
+        signature BLOB             -- of its entries and the rules, when the index last matched it
     )""",
     "CREATE TABLE unwalked (path BLOB PRIMARY KEY) WITHOUT ROWID",
     """CREATE TABLE files (
@@ -49,6 +50,9 @@ TABLES = (
     )""",
     "CREATE INDEX files_by_family ON files (family, mtime_ns)",
     "CREATE INDEX files_by_folder ON files (folder)",
+    """CREATE TRIGGER file_removed AFTER DELETE ON files BEGIN
+        UPDATE folders SET signature = NULL WHERE id = old.folder;
+    END""",
     "CREATE INDEX files_by_document ON files (document)",
     "CREATE INDEX files_pending ON files (pending, mtime_ns DESC) WHERE pending > 0",
     """CREATE TABLE documents (
@@ -137,6 +141,16 @@ class Folder(NamedTuple):
     label: str
     subfolders: list[str]
     omitted: list[tuple[str, str]]
+
+
+class Settled(NamedTuple):
+    """A folder that the index matched when it had this signature."""
+
+    signature: bytes
+    subfolders: str  # JSON, as is `omitted`
+    omitted: str
+    files: int
+    unread: int
 
 
 class Content(NamedTuple):

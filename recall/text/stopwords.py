@@ -28,7 +28,8 @@ _LISTS = {
         welchen welcher welches wem wen wenn wer werden wie wieviel wir wird wo wurde wurden zu zum
         zur""",
     "french": """
-        à a ai au aux avec avez avons c car ce ces cet cette combien comment d dans de des dois doit du
+        à a ai au aux avec avez avons c car ce ces cet cette combien comment d dans de des dois
+        doit du
         elle elles en est et été être il ils j je l la le les leur leurs ma mais me mes moi mon n
         ne nos notre nous on ont ou où par pas peut plus pour pourquoi qu quand que quel quelle
         quelles quels qui quoi s sa se sera ses si son sont sur tu un une vos votre vous y""",

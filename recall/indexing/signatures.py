@@ -1,0 +1,44 @@
+"""Has anything in this folder changed? One hash answers, at little more than the cost of `stat`."""
+
+import hashlib
+import marshal
+import os
+import sys
+from operator import attrgetter
+
+from ...extractors.formats import FORMATS, NEVER_READ, PLAIN
+from ..profile import Profile
+from ..store.choices import Choices
+from . import jobs
+
+# The flags tell a cloud placeholder, and on Windows a junction.
+_FLAGS = {"win32": ["st_file_attributes"], "darwin": ["st_flags"]}.get(sys.platform, [])
+_facts = attrgetter("st_size", "st_mtime_ns", "st_mode", *_FLAGS)
+
+
+class Signer:
+    def __init__(self, profile: Profile, choices: Choices) -> None:
+        settings = profile.settings
+        # All else that decides what a listing gives.
+        rules = (
+            profile.policy.fingerprint(),
+            sorted(choices.roots),
+            sorted(choices.forgotten),
+            jobs.max_bytes(settings),
+            jobs.recipe_for("", settings),
+            [PLAIN, *FORMATS, sorted(NEVER_READ)],
+        )
+        self._rules = hashlib.sha256(ascii(rules).encode()).digest()
+
+    def signature(self, folder: str) -> bytes:
+        """Empty if the folder needs a close look anyway: a link may lead elsewhere by now."""
+        entries = []
+        try:
+            with os.scandir(folder) as found:
+                for entry in found:
+                    if entry.is_symlink():
+                        return b""
+                    entries.append((entry.name, entry.is_dir() or _facts(entry.stat())))
+        except OSError:
+            return b""
+        return hashlib.sha256(self._rules + marshal.dumps(entries, 2)).digest()[:16]

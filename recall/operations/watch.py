@@ -1,0 +1,90 @@
+"""How are the remembered folders kept current? Any change in them starts an ordinary run.
+
+A run passes by unchanged folders at the cost of a `stat` for each file, so one policy and one way
+of indexing serve, and an event that is lost or merged loses nothing.
+"""
+
+import os
+import time
+from collections.abc import Callable, Generator, Iterator
+from contextlib import closing
+from itertools import takewhile
+
+import watchfiles
+
+from ..errors import BadArgument
+from ..paths import upwards
+from ..policy import is_litter
+from ..profile import Profile
+from ..results import IndexResult
+from ..store.choices import Choices, load_choices
+from . import index
+
+_TICK_SECONDS = 1
+# Network drives send no events for other machines' changes.
+_SECONDS_BETWEEN_RUNS = 300
+_SECONDS_BETWEEN_RUNS_WITHOUT_EVENTS = 10
+
+
+def watch(
+    profile: Callable[[], Profile], on_notice: Callable[[str], None]
+) -> Iterator[IndexResult]:
+    """The result of each run, without end. Settings and folder choices may change meanwhile."""
+    if not load_choices(profile().data).roots:
+        raise BadArgument("There is no folder to watch. Name one with `recall index` first.")
+    while True:
+        watched, is_due = _watched(current := profile()), True
+        with closing(_changes(current, watched, on_notice)) as changes:
+            for has_changed in changes:
+                if _watched(current) != watched:
+                    break
+                if is_due or has_changed:
+                    current = profile()
+                    roots = index.Roots(accepted=list(load_choices(current.data).roots))
+                    settings = current.settings
+                    result = index.index(
+                        current, roots, settings.refresh_budget_s, settings.max_files
+                    )
+                    is_due = result["partial"]
+                    yield result
+
+
+def _watched(profile: Profile) -> list[str]:
+    """Editors replace a file rather than write to it, so it is its folder that is watched."""
+    choices = load_choices(profile.data)
+    folders = {os.path.dirname(r) if r in choices.single_files else r for r in choices.roots}
+    return sorted(filter(os.path.isdir, folders))
+
+
+def _changes(
+    profile: Profile, folders: list[str], on_notice: Callable[[str], None]
+) -> Generator[bool, None, None]:
+    """Once a second or so, whether a run is due. The first answer comes once the watch is set."""
+    choices, last = load_choices(profile.data), time.monotonic()
+    try:
+        for events in watchfiles.watch(
+            *folders,
+            watch_filter=lambda _, path: _may_matter(profile, choices, path),
+            debounce=_TICK_SECONDS * 1000,
+            rust_timeout=_TICK_SECONDS * 1000,
+            yield_on_timeout=True,
+            ignore_permission_denied=True,
+        ):
+            is_due = bool(events) or time.monotonic() - last > _SECONDS_BETWEEN_RUNS
+            last = time.monotonic() if is_due else last
+            yield is_due
+    except (OSError, RuntimeError) as error:
+        seconds = _SECONDS_BETWEEN_RUNS_WITHOUT_EVENTS
+        on_notice(f"The system cannot report changes ({error}). Looking every {seconds} seconds.")
+        while True:
+            yield True
+            time.sleep(seconds)
+
+
+def _may_matter(profile: Profile, choices: Choices, path: str) -> bool:
+    """Our own writes to the index must not, or a run would start the next."""
+    if profile.policy.refusal_of_resolved(path) or is_litter(os.path.basename(path)):
+        return False
+    root = choices.nearest(path)
+    inside = takewhile(lambda each: each != root, upwards(os.path.dirname(path)))
+    return root is not None and (path == root or not any(map(profile.policy.skips, inside)))
