@@ -6,6 +6,7 @@ PACKAGES is described in prose.py. The corpora and indexes are kept in FOLDER, w
 Needs Debian's recollcmd and poppler-utils. The steps are: text mixed large refresh rename edits.
 """
 
+import json
 import os
 import random
 import shutil
@@ -46,10 +47,13 @@ def size_of(library: Library) -> int:
 
 
 def first_index(name: str) -> float:
-    """By the command, so that starting Python and the workers counts."""
-    library_of(name, fresh=True)
+    """By the command, so that starting Python and the workers counts. No OCR: Recoll does none."""
+    shutil.rmtree(home := FOLDER / "homes" / name, ignore_errors=True)
+    home.mkdir(parents=True)
+    settings = {"plugins": {"entries": {"recall": {"settings": {"ocr": False}}}}}
+    (home / "config.yaml").write_text(json.dumps(settings))
     command = [Path(sys.executable).with_name("recall"), "index", FOLDER / name]
-    variables = os.environ | {"HERMES_HOME": str(FOLDER / "homes" / name)}
+    variables = os.environ | {"HERMES_HOME": str(home)}
     return seconds(lambda: subprocess.run(command, env=variables, check=True, capture_output=True))
 
 

@@ -23,7 +23,7 @@ def counted(counts: Mapping[str, int]) -> str:
 
 def local_time(seconds: float) -> str:
     try:
-        return datetime.datetime.fromtimestamp(seconds).strftime("%Y-%m-%d %H:%M")
+        return datetime.datetime.fromtimestamp(seconds).isoformat(" ", "minutes")
     except (OSError, OverflowError, ValueError):
         return "1970-01-01 00:00"  # Windows has no local time before that
 

@@ -10,7 +10,7 @@ from ..text.words import RULES_VERSION
 from .jobs import is_current
 from .report import Deadline
 
-_SECONDS_PER_TRANSACTION = 0.25
+_SECONDS_PER_TRANSACTION = 0.2
 _CHURN_TO_MERGE = 0.2  # passages added and removed, for each one there is
 
 
@@ -92,8 +92,10 @@ def _in_batches(
     while documents:
         due = Deadline(_SECONDS_PER_TRANSACTION)
         with index.transaction():
-            while documents and not due.passed():
+            while documents:
                 chore(documents.pop())
+                if due.passed():
+                    break
         if deadline.passed():
             break
     return not documents

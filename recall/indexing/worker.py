@@ -5,6 +5,7 @@ start us, and messages are pickles of built-in types only.
 """
 
 import faulthandler
+import gc
 import importlib
 import importlib.util
 import os
@@ -48,6 +49,9 @@ def main() -> None:
     except ImportError as error:
         send("failed", str(error))
         return
+    # Readers make many small objects and few cycles.
+    gc.freeze()
+    gc.set_threshold(50_000)
     send("ready", os.getpid())
     while True:
         kind, first, *rest = inbox.get()

@@ -9,7 +9,7 @@ from ..policy import PathPatterns
 from ..profile import Profile
 from ..results import Hit
 from ..search.cues import Cues, cues_of
-from ..search.evidence import is_about
+from ..search.evidence import is_about, is_worth_a_search
 from ..search.match import Match
 from ..store.filters import Filter
 from ..store.schema import File
@@ -36,7 +36,7 @@ class Hint(NamedTuple):
 
 def hint(profile: Profile, message: str, was_offered: Callable[[str], bool]) -> Hint | None:
     cues = cues_of(message)
-    if not (cues.text and profile.settings.max_hints):
+    if not (is_worth_a_search(cues) and profile.settings.max_hints):
         return None
     quiet = PathPatterns(profile.settings.quiet_paths)
     lines: list[str] = []

@@ -30,7 +30,7 @@ _WEIGHTS = {
     "identifier": 2.0,
     "own document": 2.5,
     "a document": 1.0,
-    "own thing": 2.0,  # "my rent", and the document has the word
+    "own thing": 2.3,  # "my rent", and the document has the word
     "file name": 6.0,  # in full
     "definition": -3.0,
     "make": -6.0,
@@ -48,7 +48,13 @@ _ASKING_WORTH, _EVERYDAY_WORTH = 0.05, 0.25
 # that they all share is still more likely to be their subject than to be common.
 _LEAST_PASSAGES = 200
 _LEAST_WORTH_IF_NAMED = 0.4
-_IDENTIFIER = re.compile(r"[A-Za-z].*\d{3}|\d{5}")
+_IDENTIFIER = re.compile(r"[A-Za-z]\S{0,20}\d{3}|\d{5}")
+
+
+def is_worth_a_search(cues: Cues) -> bool:
+    """Next to no evidence outweighs a task or small talk that names no document."""
+    names_one = cues.names_own_document or cues.names_a_document or _IDENTIFIER.search(cues.text)
+    return bool(cues.text and (names_one or not (cues.asks_to_make or cues.is_about_the_agent)))
 
 
 def is_about(cues: Cues, ranking: Ranking, match: Match, *, is_first: bool) -> bool:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from ..store.documents import Totals
 from ..store.index import Index
 from ..text.stopwords import ASKING, EVERYDAY
-from ..text.words import lexicon
+from ..text.words import FOREIGN, lexicon
 from .query import Query, Term
 from .readings import PART_OF_COMPOUND, Readings, name_phrases, readings_of
 from .spelling import Vocabulary
@@ -29,6 +29,7 @@ class Sought:
 
     term: Term
     readings: Readings
+    present: Readings  # those that some passage has
     count: int  # of passages
     rarity: float
     named: dict[str, set[int]]  # files, by the column that has it
@@ -47,7 +48,7 @@ class Sought:
 class Lookup:
     def __init__(self, index: Index, query: Query, totals: Totals, *, corrects: bool) -> None:
         self._postings, self._query, self._passages = index.postings, query, totals.passages
-        self._vocabulary = Vocabulary(index, query.languages)
+        self._vocabulary = Vocabulary(index, query.likely_languages)
         self._corrections_left = _MOST_CORRECTIONS if corrects else 0
         self._known: dict[tuple[str, ...], Sought] = {}
 
@@ -112,14 +113,18 @@ class Lookup:
     def _sought(self, term: Term, readings: Readings) -> Sought:
         if known := self._known.get(key := tuple(readings)):
             return known
-        count = exact = self._postings.count(readings)
-        if count and PART_OF_COMPOUND in readings.values():
-            exact = self._postings.count([p for p in readings if readings[p] > PART_OF_COMPOUND])
+        counts = {phrase: self._postings.count(phrase) for phrase in readings}
+        # English and foreign stems are in different passages; all else may be in the same ones.
+        exact = [phrase for phrase in readings if readings[phrase] > PART_OF_COMPOUND]
+        count = sum(counts[phrase] for phrase in exact if phrase.startswith(FOREIGN))
+        count += max((counts[p] for p in exact if not p.startswith(FOREIGN)), default=0)
+        wider = max([count, *counts.values()])
         phrases = name_phrases(readings, self._query)
         found = ((column, self._postings.named(phrases, column)) for column in NAME_COLUMNS)
         named = {column: set(files) for column, files in found if files}
-        how_rare = rarity((exact + count) / 2, self._passages)
-        sought = Sought(term, readings, count, how_rare, named, _weight(term))
+        present = {phrase: worth for phrase, worth in readings.items() if counts[phrase]}
+        how_rare = rarity((count + wider) / 2, self._passages)
+        sought = Sought(term, readings, present, wider, how_rare, named, _weight(term))
         return self._known.setdefault(key, sought)
 
 

@@ -15,6 +15,7 @@ from .wishes import Wishes, wishes_in
 
 MOST_TERMS = 48
 _LONGEST_PHRASE = 24
+_MOST_GUESSED = 4
 # After these, a stop word is a noun: "my will".
 _DETERMINERS = frozenset({"my", "our", "his", "her", "their", "the", "last"})
 _ALSO_NOUNS = frozenset({"will", "can", "mine"})
@@ -46,6 +47,11 @@ class Query:
     is_cut_short: bool
 
     @property
+    def likely_languages(self) -> tuple[str, ...]:
+        """Those worth the cost of guessing at a misspelt word in."""
+        return (ENGLISH,) if self.language == ENGLISH else self.languages[:_MOST_GUESSED]
+
+    @property
     def compounding(self) -> frozenset[str]:
         """The languages in which its words may be compounds, or parts of them."""
         if self.language and self.language not in COMPOUNDING:
@@ -73,7 +79,7 @@ def parse(text: str, indexed: Collection[str] = (), *, has_operators: bool = Fal
         seen.add(term.text.lower())
         if size <= MOST_TERMS:
             sought.append(term)
-    languages = tuple(dict.fromkeys([ENGLISH, *indexed]))
+    languages = tuple(dict.fromkeys([ENGLISH, *[language] * (language in indexed), *indexed]))
     return Query(sought, operators, wishes, language, languages, size > MOST_TERMS)
 
 

@@ -21,10 +21,10 @@ from .scoring import TextScores
 # In units of one mention of the word in the text.
 _NAME_WEIGHTS = {"name": 1.5, "folder": 0.6}
 # So many documents are scored in full at a time. A wish must see all of a series of look-alikes.
-_BATCH = 30
+_BATCH = 24
 _BATCH_WITH_WISHES = 250
 _NAMES_COUNTED = 2000
-_NAMED_LOOKED_INSIDE = 4
+_NAMED_LOOKED_INSIDE = 3
 
 
 class Ranking:
@@ -38,7 +38,7 @@ class Ranking:
         corrects: bool = False,
         meaning_in: Callable[[Scope], Meaning | None] = lambda scope: None,
     ) -> None:
-        self._index, self._query = index, query
+        self._index, self._query, self._wanted = index, query, wanted
         self.totals = index.documents.totals()
         self.files = index.catalog.count_files()
         lookup = Lookup(index, query, self.totals, corrects=corrects)
@@ -70,7 +70,7 @@ class Ranking:
 
     def matches(self) -> Iterator[Match]:
         """Best first. They are scored as they are needed, so take only as many as are wanted."""
-        size = _BATCH_WITH_WISHES if self._query.wishes else _BATCH
+        size = _BATCH_WITH_WISHES if self._query.wishes else max(_BATCH, 2 * self._wanted)
         size = max(size, Meaning.DEPTH) if self._meaning else size
         by_text, by_name = self.text.documents(), self._named_files()
         by_meaning = list(self._meaning.nearest) if self._meaning else []
@@ -176,7 +176,7 @@ class Ranking:
         """Also moves the match to the best passage that has the first of them."""
         file, scores = match.files[0], self.text.of_passages
         for phrase in reversed(self._scope.phrases):
-            inside = phrase.passages.get(file.document or 0, [])
+            inside = phrase.inside(file.document)
             ranked = sorted(inside, key=lambda passage: scores.get(passage, 0), reverse=True)
             if passage := next(filter(phrase.begins_in, ranked), None):
                 match.passage = passage

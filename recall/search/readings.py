@@ -72,7 +72,7 @@ def _of_word(word: str, query: Query) -> Readings:
     for language in query.languages:
         found = [term for term in lexicon(language)[word] if not term.startswith(BACKWARDS)]
         stem = found[0].removeprefix(FOREIGN) if found and found[0].startswith(FOREIGN) else ""
-        is_unlikely = bool(stem) and query.language == ENGLISH and stem != fold(word)
+        is_unlikely = bool(stem) and query.language == ENGLISH and not word.istitle()
         readings |= dict.fromkeys(found, _OTHER_LANGUAGE if is_unlikely else 1)
         if language in query.compounding and len(stem) >= _SHORTEST_PART:
             parts = [f"{FOREIGN}{stem}*"]

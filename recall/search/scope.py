@@ -1,5 +1,6 @@
 """Which documents are left by the filters, the quoted phrases and the excluded words?"""
 
+from bisect import bisect_left
 from collections.abc import Iterable
 from itertools import islice
 from os.path import basename
@@ -23,15 +24,19 @@ class Phrase:
         self._index, self._exact = index, exact_words(text)
         typed, languages = list(words(text)), query.languages
         self.phrases = _phrases(typed, languages)
-        passages = set(index.postings.holding(self.phrases))
+        self.passages = index.postings.holding(self.phrases)
         seams = [seam(*self._exact[at - 1 : at + 1]) for at in range(1, len(self._exact))]
         for term in index.postings.counts_of_terms(seams):
             before_cut = _phrases(typed[: seams.index(term) + 1], languages)
-            passages.update(index.postings.holding([term], before_cut))
-        self.passages: dict[int, list[int]] = {}  # by document
-        for passage in sorted(passages):
-            self.passages.setdefault(passage >> PASSAGE_BITS, []).append(passage)
+            self.passages += index.postings.holding([term], before_cut)
+        self.passages.sort()
         self.named = set(index.postings.named(name_phrases(self.phrases, query), "name"))
+
+    def inside(self, document: int | None) -> list[int]:
+        """The passages of a document in which it may begin."""
+        first = (document or 0) << PASSAGE_BITS
+        start, end = (bisect_left(self.passages, at) for at in (first, first + 2**PASSAGE_BITS))
+        return self.passages[start:end]
 
     def begins_in(self, passage_id: int) -> bool:
         passages = self._index.documents.passages_from(passage_id)
@@ -63,7 +68,7 @@ class Scope:
         self.documents = None if self._files is None else set(self._files.values())
         for phrase in self.phrases:
             named = {file.document or 0 for file in index.catalog.files_of([], phrase.named)}
-            holders = named.union(phrase.passages)
+            holders = named.union([passage >> PASSAGE_BITS for passage in phrase.passages])
             self.documents = holders if self.documents is None else self.documents & holders
         self.barred_documents: set[int] = set()
         self._barred_files: set[int] = set()
@@ -99,8 +104,7 @@ class Scope:
 
     def has_unwanted_phrase(self, file: File) -> bool:
         return any(
-            phrase.is_in_name(file)
-            or any(map(phrase.begins_in, phrase.passages.get(file.document or 0, ())))
+            phrase.is_in_name(file) or any(map(phrase.begins_in, phrase.inside(file.document)))
             for phrase in self._unwanted
         )
 

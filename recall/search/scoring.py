@@ -30,10 +30,14 @@ _NEAR = 8  # words between them, beyond those that the query has
 _PAIRS_IN_DOCUMENT = 1.5  # a pair that recurs says more than a word that does
 _PHRASE_WEIGHT = 0.5
 _MOST_PAIRS = 24
+_MOST_INTERSECTED = 4
 
-_PASSAGES_COUNTED = 3000
+# How many passages the rare words may bring: so many for each word, and a share of the index.
+_PASSAGES_PER_WORD, _SHARE_COUNTED = 450, 1 / 150
+# When even the rarest word has more than both of these, a sample of the matches must do.
+_MOST_CANDIDATES, _SHARE_SAMPLED = 5000, 1 / 16
 
-ADJACENT, NEAR = "adjacent words", "nearby words"
+ADJACENT, NEAR, QUOTED = "adjacent words", "nearby words", "quoted phrase"
 
 
 @dataclass(slots=True)
@@ -43,7 +47,7 @@ class _Signal:
     label: str
     weight: float
     count: int  # of all passages that have it
-    times: Mapping[int, float]  # by passage; perhaps only among the candidates
+    times: dict[int, float]  # by passage; perhaps only among the candidates
     is_whole: bool
     word: Sought | None = None
 
@@ -68,15 +72,22 @@ class TextScores:
         self.of_passages: dict[int, float] = {}
         self._words: dict[Sought, _Signal] = {}
         self._signals: list[_Signal] = []
-        self._budget = _PASSAGES_COUNTED + totals.passages // 100
         self._choosers: list[str] = []
+        sought = list(dict.fromkeys(each for _, each in in_order if each.count))
+        self._budget = _PASSAGES_PER_WORD * max(len(sought), 4) + totals.passages * _SHARE_COUNTED
         for phrase in scope.phrases:
-            passages = scope.passages([p for inside in phrase.passages.values() for p in inside])
-            self._add(_once("quoted phrase", _PHRASE_WEIGHT, len(passages), passages, True))
+            found = scope.passages(phrase.passages)
+            self._add(_once(QUOTED, _PHRASE_WEIGHT, len(found), found[-_MOST_CANDIDATES:], True))
             self._choosers += phrase.phrases
-        self._common = self._count_rare(list(dict.fromkeys(each for _, each in in_order)), wanted)
+        most = max(_MOST_CANDIDATES, totals.passages * _SHARE_SAMPLED)
+        self._common = sought
+        if min((each.count for each in sought), default=0) > most and self._sample(
+            in_order, wanted
+        ):
+            return
+        self._common = self._count_rare(sought, wanted)
         for each in self._common:
-            among = scope.passages(postings.holding(each.readings, self._choosers))
+            among = scope.passages(postings.holding(each.present, self._choosers))
             self._add_word(each, _once(each.term.text, each.weight, each.count, among, False))
         self._add_pairs(in_order)
 
@@ -90,15 +101,10 @@ class TextScores:
 
     def look_inside(self, documents: Iterable[int]) -> None:
         """Seek the common words in documents that only a name or a meaning made candidates."""
-        if not self._common:
+        if not (self._common and (strangers := sorted(set(documents)))):
             return
-        known = {passage >> PASSAGE_BITS for passage in self.of_passages}
-        if strangers := sorted(set(documents) - known):
-            for each in self._common:
-                signal = self._words[each]
-                found = dict.fromkeys(self._postings.holding_in(each.readings, strangers), 1.0)
-                self._score(signal, found)
-                signal.times = {**signal.times, **found}
+        for each in self._common:
+            self._extend(each, self._postings.holding_in(each.present, strangers))
 
     def words_in(self, passage: int | None) -> list[Sought]:
         return [each for each, signal in self._words.items() if passage in signal.times]
@@ -155,6 +161,27 @@ class TextScores:
         clustered = signal.count * holders / max(len(signal.times), 1)
         return documents * (1 - math.exp(-clustered / documents))
 
+    def _sample(self, in_order: list[tuple[int, Sought]], wanted: int) -> bool:
+        """For common words only: the passages with them in a row, and some with them all."""
+        postings, scope, words = self._postings, self._scope, self._common
+        if not scope.phrases:
+            rarest = sorted(words, key=lambda each: each.count)[:_MOST_INTERSECTED]
+            found = scope.passages(postings.holding(*(each.present for each in rarest)))
+            self.of_passages.update(dict.fromkeys(found[-_MOST_CANDIDATES:], 0))
+            if not self._has_documents(wanted):
+                self.of_passages.clear()
+                return False
+            if len(in_order) > 1:
+                phrase = " ".join(next(iter(each.readings), "") for _, each in in_order)
+                found = scope.passages(postings.holding([phrase])) if "*" not in phrase else []
+                self._add(
+                    _once(ADJACENT, _PHRASE_WEIGHT, len(found), found[-_MOST_CANDIDATES:], True)
+                )
+        candidates = list(self.of_passages)
+        for each in words:
+            self._add_word(each, _once(each.term.text, each.weight, each.count, candidates, False))
+        return True
+
     def _count_rare(self, sought: list[Sought], wanted: int) -> list[Sought]:
         """Count the words that the budget allows, and return the rest."""
         allowed = self._scope.documents
@@ -162,24 +189,27 @@ class TextScores:
         left, common = self._budget - len(self.of_passages), []
         # A month or a kind of file must not be all that chooses the candidates.
         for each in sorted(sought, key=lambda each: (bool(each.term.wish), each.count)):
-            if not each.count:
-                continue
             if each.count * share > left and self._has_documents(wanted):
                 common.append(each)
             else:
-                left -= round(each.count * share)
+                left -= each.count * share
                 times = self._times(each)
                 self._add_word(each, _Signal(each.term.text, each.weight, each.count, times, True))
-                self._choosers += each.readings
+                self._choosers += each.present
         return common
 
     def _has_documents(self, wanted: int) -> bool:
-        return len({passage >> PASSAGE_BITS for passage in self.of_passages}) >= wanted
+        documents = set()
+        for passage in self.of_passages:
+            documents.add(passage >> PASSAGE_BITS)
+            if len(documents) >= wanted:
+                return True
+        return False
 
-    def _times(self, sought: Sought) -> Mapping[int, float]:
+    def _times(self, sought: Sought) -> dict[int, float]:
         # One word of the text may answer to several readings, so only the closest counts.
         times: dict[int, float] = {}
-        for phrase, worth in sorted(sought.readings.items(), key=lambda reading: reading[1]):
+        for phrase, worth in sorted(sought.present.items(), key=lambda reading: reading[1]):
             counts = Counter(self._scope.passages(self._postings.mentions(phrase)))
             times.update(counts if worth == 1 else {p: worth * n for p, n in counts.items()})
         return times
@@ -189,20 +219,38 @@ class TextScores:
         neighbours = {(a, b): max(j - i - 1, 0) for (i, a), (j, b) in pairwise(present)}
         one_apart = {(a, b): 0 for (_, a), (_, b) in zip(present, present[2:], strict=False)}
         for one, other in sorted(one_apart | neighbours, key=_rarest_first)[:_MOST_PAIRS]:
-            if one is other or self._words[one].times.keys().isdisjoint(self._words[other].times):
-                continue
             gap = neighbours.get((one, other))
+            # Two common words side by side are rare, and bring candidates of their own.
+            brings = one in self._common and other in self._common
+            if brings and gap is None:
+                continue
+            is_apart = self._words[one].times.keys().isdisjoint(self._words[other].times)
+            if one is other or (is_apart and not brings) or not (pairs := _pairs(one, other)):
+                continue
+            weight = min(one.weight, other.weight)
+            adjacent = self._postings.near(pairs, gap) if brings and gap is not None else None
+            if adjacent and len(adjacent) <= _PASSAGES_PER_WORD:
+                for word in (one, other):
+                    self._extend(word, self._scope.passages(adjacent))
             # Pairs of characters overlap, and so are always near.
-            is_near = is_unspaced(one.term.text) or self._add_pair(one, other, (gap or 0) + _NEAR)
-            if is_near and gap is not None:
-                self._add_pair(one, other, gap, is_adjacent=True)
+            if not is_unspaced(one.term.text):
+                near = self._postings.near(pairs, (gap or 0) + _NEAR)
+                if not self._add_pair(NEAR, weight * _NEAR_WEIGHT, near):
+                    continue
+            if gap is not None:
+                adjacent = self._postings.near(pairs, gap) if adjacent is None else adjacent
+                self._add_pair(ADJACENT, weight * _ADJACENT_WEIGHT, adjacent)
 
-    def _add_pair(self, one: Sought, other: Sought, gap: int, *, is_adjacent: bool = False) -> bool:
-        found = self._postings.near(pairs, gap) if (pairs := _pairs(one, other)) else []
+    def _add_pair(self, label: str, weight: float, found: list[int]) -> bool:
         if among := [passage for passage in found if passage in self.of_passages]:
-            label, weight = (ADJACENT, _ADJACENT_WEIGHT) if is_adjacent else (NEAR, _NEAR_WEIGHT)
-            self._add(_once(label, weight * min(one.weight, other.weight), len(found), among, True))
+            self._add(_once(label, weight, len(found), among, True))
         return bool(among)
+
+    def _extend(self, common: Sought, passages: list[int]) -> None:
+        signal = self._words[common]
+        found = {passage: 1.0 for passage in passages if passage not in signal.times}
+        self._score(signal, found)
+        signal.times.update(found)
 
     def _add_word(self, sought: Sought, signal: _Signal) -> None:
         self._words[sought], signal.word = signal, sought
@@ -239,7 +287,7 @@ def _rarest_first(pair: tuple[Sought, Sought]) -> int:
 def _pairs(one: Sought, other: Sought) -> list[tuple[str, str]]:
     """Their readings, two by two. A passage has English stems or foreign ones, never both."""
     ones, others = (
-        [p for p, worth in each.readings.items() if worth == 1 and not p.startswith(BACKWARDS)]
+        [p for p, worth in each.present.items() if worth == 1 and not p.startswith(BACKWARDS)]
         for each in (one, other)
     )
     return [

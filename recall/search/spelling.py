@@ -21,7 +21,7 @@ _CLOSENESS = 0.84
 # Terms are listed by this many first letters, and looked up one by one if those are wrong.
 _START = 3
 _ALPHABETS = ("abcdefghijklmnopqrstuvwxyz", "абвгдежзийклмнопрстуфхцчшщыьэюя")
-_PASSAGES_ASKED = 6
+_PASSAGES_ASKED = 4
 
 
 class Vocabulary:
@@ -41,25 +41,34 @@ class Vocabulary:
         postings, slips = self._index.postings, _slips(word)
         listed = {term: n for start in starts for term, n in postings.counts_from(start).items()}
         meant = {stem_term(slip, language): slip for slip in slips for language in self._languages}
-        counts = listed | postings.counts_of_terms(t for t in meant if not t.startswith(starts))
-
-        def likelihood(term: str) -> tuple[float, str]:
-            return counts[term] * slips[meant[term]], term
-
-        for term in sorted(counts.keys() & meant.keys(), key=likelihood, reverse=True)[:3]:
-            forms = self._forms(term)
-            # A slip can have a real word's stem by chance, and be nothing like that word.
-            close = [form for form in forms if form in slips] or get_close_matches(
-                meant[term], forms, 1, 0.75
-            )
-            if close and not any(close[0] in stop_words(each) for each in self._languages):
-                return close[0]
+        elsewhere = (term for term in meant if not term.startswith(starts))
+        # Slips in the first letters are rarer, and dearer to look for.
+        found = self._likeliest(listed, meant, slips) or self._likeliest(
+            postings.counts_of_terms(elsewhere), meant, slips
+        )
+        if found:
+            return found
         if len(word) >= _MAY_HAVE_TWO_SLIPS:
             stems = {stem_term(word, language) for language in self._languages}
             near = (t for stem in sorted(stems) for t in get_close_matches(stem, listed, 2, 0.72))
             forms = [form for term in near for form in self._forms(term)]
             alike = [form for form in forms if abs(len(form) - len(word)) <= 2]
             return "".join(get_close_matches(word, alike, 1, _CLOSENESS))
+        return ""
+
+    def _likeliest(
+        self, counts: dict[str, int], meant: dict[str, str], slips: dict[str, float]
+    ) -> str:
+        def likelihood(term: str) -> tuple[float, str]:
+            return counts[term] * slips[meant[term]], term
+
+        for term in sorted(counts.keys() & meant.keys(), key=likelihood, reverse=True)[:3]:
+            forms = self._forms(term)
+            # A slip can have a real word's stem by chance, and be nothing like that word.
+            close = [form for form in forms if form in slips]
+            close = close or get_close_matches(meant[term], forms, 1, 0.75)
+            if close and not any(close[0] in stop_words(each) for each in self._languages):
+                return close[0]
         return ""
 
     def shorter_stems(self, prefix: str) -> list[str]:

@@ -27,11 +27,12 @@ def versions_of(index: Index, match: Match, rivals: Iterable[Match]) -> list[Fil
     family = list(index.catalog.family(file, _FAMILY_COMPARED)) if file.family else []
     traits = index.documents.traits(other.document or 0 for other in family) if family else {}
     others = {other: traits[other.document or 0].likeness for other in family}
+    name, marks = file.family, file.marks
     for rival in rivals:
         other = rival.files[0]
-        is_alike = other.family.startswith(file.family) or file.family.startswith(other.family)
-        if rival is not match and rival.likeness and (is_alike or other.marks != file.marks):
-            others[other] = rival.likeness
+        if other.marks != marks or other.family[: len(name)] == name[: len(other.family)]:
+            others[other] = rival.likeness if rival is not match else b""
+    others = {other: likeness for other, likeness in others.items() if likeness}
     own = Likeness.unpack(match.likeness) if others else None
     found = [
         other

@@ -9,7 +9,8 @@ from ..text.passages import Passage
 from ..text.words import exact_words, seam, terms
 
 # Large enough to compress well, small enough to unpack one for each search result.
-_BLOCK_CHARS = 8000
+_BLOCK_CHARS = 6000
+_EDGE_CHARS = 70
 
 
 def pack(passages: Iterable[Passage]) -> Iterator[tuple[int, bytes]]:
@@ -26,8 +27,12 @@ def pack(passages: Iterable[Passage]) -> Iterator[tuple[int, bytes]]:
         yield first, _compressed(run)
 
 
-def unpack(block: bytes) -> list[Passage]:
-    return [Passage(*fields) for fields in json.loads(zlib.decompress(block))]
+def unpack(block: bytes, skipped: int = 0) -> Iterator[Passage]:
+    fields, *texts = zlib.decompress(block).split(b"\0")
+    for (lead, start, *rest), text in zip(
+        json.loads(fields)[skipped:], texts[skipped:], strict=True
+    ):
+        yield Passage(lead, start, text.decode(), *rest)
 
 
 def terms_of(passages: Sequence[Passage]) -> list[tuple[str, str]]:
@@ -41,8 +46,8 @@ def terms_of(passages: Sequence[Passage]) -> list[tuple[str, str]]:
 
 
 def _seam(before: str, after: str) -> str:
-    last = next(filter(None, map(exact_words, before.rsplit(maxsplit=8)[:-9:-1])), None)
-    first = next(filter(None, map(exact_words, after.split(maxsplit=8)[:8])), None)
+    last = next(filter(None, map(exact_words, reversed(before[-_EDGE_CHARS:].split()))), None)
+    first = next(filter(None, map(exact_words, after[:_EDGE_CHARS].split())), None)
     return seam(last[-1], first[0]) if last and first else ""
 
 
@@ -54,4 +59,6 @@ def checksum(rows: Iterable[tuple[str, str]]) -> int:
 
 
 def _compressed(run: list[Passage]) -> bytes:
-    return zlib.compress(json.dumps(run, ensure_ascii=False, separators=(",", ":")).encode(), 4)
+    """JSON of all but the texts, and then each text after a NUL, which no text has."""
+    fields = json.dumps([passage[:2] + passage[3:] for passage in run], separators=(",", ":"))
+    return zlib.compress("\0".join([fields, *(passage.text for passage in run)]).encode(), 1)

@@ -136,18 +136,15 @@ class Catalog:
         )
         if known and known.label != folder.label:
             self.index_names(known._replace(label=folder.label))
-        label_terms = name_terms(folder.label)
-        for entry in entries:
-            self._save_file(folder_id, label_terms, entry)
+        added = {self._save_file(folder_id, entry): entry.path for entry in entries}
+        self._index_names({file: path for file, path in added.items() if file}, folder.label)
 
     def sign_folder(self, path: str, signature: bytes) -> None:
         update = "UPDATE folders SET signature = ? WHERE path = ?"
         self._db.execute(update, [signature, os.fsencode(path)])
 
     def index_names(self, folder: Folder) -> None:
-        label_terms = name_terms(folder.label)
-        for file in list(self.files_in(folder.path)):
-            self._index_name(file.id, file.path, label_terms)
+        self._index_names({file.id: file.path for file in self.files_in(folder.path)}, folder.label)
 
     def record_reading(self, file: File, dating: Dating | None) -> None:
         if dating is not None:
@@ -202,7 +199,8 @@ class Catalog:
             values,
         )
 
-    def _save_file(self, folder_id: int, label_terms: str, entry: Entry) -> None:
+    def _save_file(self, folder_id: int, entry: Entry) -> int | None:
+        """Its id, if it is new."""
         path, target = os.fsencode(entry.path), os.fsencode(entry.target)
         state = target, *entry[2:]
         # A changed file keeps its old text until it has been read again.
@@ -224,18 +222,21 @@ class Catalog:
                 " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
                 [*state, path, folded(entry.path), folder_id, *by_name],
             )
-            self._index_name(added.lastrowid, entry.path, label_terms)
+            return added.lastrowid
+        return None
 
-    def _index_name(self, file_id: int | None, path: str, label_terms: str) -> None:
-        self._db.execute(
-            "INSERT OR REPLACE INTO name_terms (rowid, name, folder) VALUES (?, ?, ?)",
-            [file_id, name_terms(_name(path)), label_terms],
-        )
+    def _index_names(self, paths: dict[int, str], label: str) -> None:
+        label_terms = name_terms(label) if paths else ""
+        rows = [(file, name_terms(_name(paths[file])), label_terms) for file in sorted(paths)]
+        self._db.executemany("DELETE FROM name_terms WHERE rowid = ?", [row[:1] for row in rows])
+        self._db.executemany("INSERT INTO name_terms (rowid, name, folder) VALUES (?, ?, ?)", rows)
 
     def _files(self, condition: str, *values: Any) -> Iterator[File]:
         rows = self._db.execute(f"SELECT {_FILE} FROM files WHERE {condition}", values)
         for file_id, path, target, *rest in rows:
-            yield File(file_id, os.fsdecode(path), os.fsdecode(target), *rest)
+            yield File._make(
+                [file_id, os.fsdecode(path), os.fsdecode(target) if target else "", *rest]
+            )
 
     def _folders(self, condition: str, *values: Any) -> Iterator[Folder]:
         query = f"SELECT path, label, subfolders, omitted FROM folders WHERE {condition}"

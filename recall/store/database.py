@@ -141,6 +141,7 @@ def _open(path: Path, create: bool) -> sqlite3.Connection:
 
 
 def _create(db: sqlite3.Connection, path: Path) -> None:
+    db.execute("PRAGMA page_size = 16384")  # smaller pages are left a fifth empty by our blocks
     db.execute("PRAGMA auto_vacuum = INCREMENTAL")
     # Of two processes that ask at once, one is refused without any wait.
     patiently(db, "PRAGMA journal_mode = WAL", usual_patience)

@@ -3,6 +3,7 @@
 import json
 import sqlite3
 from collections.abc import Iterable, Iterator
+from operator import itemgetter
 from typing import NamedTuple
 
 from ..text.passages import Passage
@@ -30,7 +31,7 @@ class Totals(NamedTuple):
     documents: int
     passages: int
     characters: int
-    languages: list[str]
+    languages: list[str]  # the commonest first
 
 
 class Traits(NamedTuple):
@@ -43,6 +44,7 @@ class Documents:
 
     def __init__(self, db: sqlite3.Connection) -> None:
         self._db = db
+        self._unwritten: list[tuple[int, str | None, str, str]] = []
 
     def keys(self, *, with_unread_pictures: bool) -> set[tuple[bytes, str]]:
         """The digest and recipe of everything that need not be extracted again."""
@@ -67,7 +69,9 @@ class Documents:
     def totals(self) -> Totals:
         counts = dict(self._db.execute("SELECT name, count FROM totals WHERE count > 0"))
         sizes = [counts.pop(name, 0) for name in ("documents", "passages", "characters")]
-        return Totals(sizes[0], sizes[1], sizes[2], sorted(counts))
+        return Totals(
+            sizes[0], sizes[1], sizes[2], sorted(counts, key=lambda name: (-counts[name], name))
+        )
 
     def traits(self, documents: Iterable[int]) -> dict[int, Traits]:
         rows = self._db.execute(
@@ -85,9 +89,11 @@ class Documents:
         query = "SELECT id, data FROM blocks WHERE id BETWEEN ? AND ? ORDER BY id DESC LIMIT 1"
         start, _ = _id_range(passage_id >> PASSAGE_BITS)
         while row := self._db.execute(query, [start, passage_id]).fetchone():
-            passages = blocks.unpack(row[1])[passage_id - row[0] :]
-            yield from passages
-            start = passage_id = passage_id + max(len(passages), 1)
+            before = passage_id
+            for passage in blocks.unpack(row[1], passage_id - row[0]):
+                yield passage
+                passage_id += 1
+            start = passage_id = max(passage_id, before + 1)
 
     def blocks(self, document: int) -> list[bytes]:
         query = "SELECT data FROM blocks WHERE id >= ? AND id < ? ORDER BY id"
@@ -141,7 +147,18 @@ class Documents:
         if self._db.execute(query, [document]).fetchone():
             self._post(document, *self._as_posted(document))
 
+    def write_terms(self) -> None:
+        """Last in a transaction, since FTS5 ends a segment at each other statement."""
+        insert = (
+            "INSERT INTO passage_terms (rowid, passage_terms, body, beside) VALUES (?, ?, ?, ?)"
+        )
+        self._db.executemany(insert, sorted(self._unwritten, key=itemgetter(0)))
+
+    def discard_terms(self) -> None:
+        self._unwritten.clear()
+
     def unpost_all(self) -> None:
+        self.discard_terms()
         self._db.execute("INSERT INTO passage_terms (passage_terms) VALUES ('delete-all')")
         self._db.execute("UPDATE documents SET checksum = NULL")
         self._db.execute("DELETE FROM totals")
@@ -157,10 +174,7 @@ class Documents:
     def _post(
         self, document: int, terms: list[tuple[str, str]], size: int, languages: Iterable[str]
     ) -> None:
-        self._db.executemany(
-            "INSERT INTO passage_terms (rowid, body, beside) VALUES (?, ?, ?)",
-            _numbered(document, terms),
-        )
+        self._unwritten += _numbered(document, None, terms)
         update = "UPDATE documents SET checksum = ? WHERE id = ?"
         self._db.execute(update, [blocks.checksum(terms), document])
         self._count(1, len(terms), size, languages)
@@ -172,11 +186,7 @@ class Documents:
         if blocks.checksum(terms) != checksum:
             self.unpost_all()
             return
-        self._db.executemany(
-            "INSERT INTO passage_terms (passage_terms, rowid, body, beside)"
-            " VALUES ('delete', ?, ?, ?)",
-            _numbered(document, terms),
-        )
+        self._unwritten += _numbered(document, "delete", terms)
         self._count(-1, len(terms), size, languages)
 
     def _as_posted(self, document: int) -> tuple[list[tuple[str, str]], int, set[str]]:
@@ -207,5 +217,7 @@ def _id_range(document: int) -> tuple[int, int]:
     return document << PASSAGE_BITS, (document + 1) << PASSAGE_BITS
 
 
-def _numbered(document: int, terms: list[tuple[str, str]]) -> Iterator[tuple[int, str, str]]:
-    return ((row_id, *row) for row_id, row in enumerate(terms, document << PASSAGE_BITS))
+def _numbered(
+    document: int, command: str | None, terms: list[tuple[str, str]]
+) -> Iterator[tuple[int, str | None, str, str]]:
+    return ((row_id, command, *row) for row_id, row in enumerate(terms, document << PASSAGE_BITS))

@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
 
 from ..errors import DamagedIndex
@@ -29,8 +29,14 @@ class Index:
     def passing(self, only: Filter) -> dict[int, int]:
         return passing(self._db, only)
 
-    def transaction(self) -> AbstractContextManager[None]:
-        return transaction(self._db, self._patience)
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        try:
+            with transaction(self._db, self._patience):
+                yield
+                self.documents.write_terms()
+        finally:
+            self.documents.discard_terms()
 
     def note(self, key: str, value: float) -> None:
         """Set one value of `meta`, in a transaction of its own."""
@@ -39,7 +45,7 @@ class Index:
 
     def shrink_some(self) -> bool:
         """One step of handing free pages back to the disk. False once none is left."""
-        patiently(self._db, "PRAGMA incremental_vacuum(5000)", self._patience)
+        patiently(self._db, "PRAGMA incremental_vacuum(2000)", self._patience)
         return bool(self._db.execute("PRAGMA freelist_count").fetchone()[0])
 
     def empty_log(self) -> bool:

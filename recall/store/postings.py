@@ -22,8 +22,10 @@ class Postings:
     def __init__(self, db: sqlite3.Connection) -> None:
         self._db = db
 
-    def count(self, phrases: Phrases) -> int:
-        return int(self._db.execute(f"SELECT count(*) {_PASSAGES}", [_any(phrases)]).fetchone()[0])
+    def count(self, phrase: str) -> int:
+        return int(
+            self._db.execute(f"SELECT count(*) {_PASSAGES}", [_quoted(phrase)]).fetchone()[0]
+        )
 
     def mentions(self, phrase: str) -> list[int]:
         """A passage for each time that it has the phrase; but once only for several words."""

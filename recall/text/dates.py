@@ -48,6 +48,7 @@ _BRIEF_SPELLINGS = [
         rf"{_NO_COUNTER}{_YEAR}",
     )
 ]
+_LETTERS = re.compile(r"[^\W\d_]{3,12}")
 _DIGIT = re.compile(r"\d")
 _MAY_HAVE_A_DATE = re.compile(
     r"(?:19|20)[0-9]{2}|[0-9](?:[-/. ]\w{1,3}[-/. ]'?|[^\W\d]{3})[0-9]{2}"
@@ -69,8 +70,14 @@ def dates(text: str, *, brief: bool = False) -> list[Date]:
         return []
     text = text if text.isascii() else text.translate(_PLAIN_MARKS)
     spellings = _SPELLINGS if _MAY_HAVE_A_DATE.search(text) else []
+    if not (spellings or brief):
+        return []
+    # Trying every word as a month is slow, and most lines have none.
+    has_month = any(fold(word) in MONTHS for word in _LETTERS.findall(text))
     found: list[Date] = []
     for spelling in [*spellings, *(_BRIEF_SPELLINGS if brief else ())]:
+        if "name" in spelling.groupindex and not has_month:
+            continue
         for date in _spelled(spelling, text):
             if not any(date.start < other.end and other.start < date.end for other in found):
                 found.append(date)

@@ -67,7 +67,7 @@ def dating_of(opening: str, created: str, is_english: bool) -> Dating:
     # Lines are searched one by one, since most have no date and are quickly passed over.
     for line in _LINE_WITH_A_DIGIT.finditer(opening, 0, OPENING_CHARS):
         usual = dates(line[0])
-        has_label = not usual and re.search("dat[eu]", line[0], re.IGNORECASE)
+        has_label = not usual and "dat" in line[0].lower()
         for date in dates(line[0], brief=True) if has_label else usual:
             label, is_near_top = (
                 _label_of(opening, line, date),

@@ -13,7 +13,7 @@ from .months import MONTHS
 from .words import name_parts
 
 _SKETCH_SIZE = 24
-_WORDS_SKETCHED = 400
+_WORDS_SKETCHED = 300
 
 DRAFT = frozenset("draft old alt unsigned wip superseded".split())
 FINAL = frozenset("final signed executed countersigned approved".split())
@@ -35,17 +35,17 @@ _IN_OTHER_WORDS = {
 _NUMBERED = frozenset({"v", "ver", "version", "rev", "revision", "r"})
 _COPY = re.compile(r"^(?:copy|kopie|copie|copia) (?:of|von|de) |\(\d{1,2}\)|\bcopy(?: \d)?\b", re.I)
 _REFERENCE = re.compile(
-    r"(?:\b(?:no|nr|ref|number|nummer|reference|invoice|order|receipt|rechnung|facture)\b|n[°º]|#)"
-    r"[\s.:#|]{0,4}([A-Z]{0,6}[-/]?[0-9][A-Z0-9/-]{2,20})",
-    re.IGNORECASE,
+    r"(?:n(?:o|r|umber|ummer|[°º])|re(?:f|ference|ceipt|chnung)|invoice|order|facture|#)"
+    r"(?:[\s.:#|]{1,4}|(?<=[#°º]))([a-z]{0,6}[-/]?[0-9][a-z0-9/-]{2,20})"
 )
+_HEAD_CHARS = 1000
 _RECURRING = re.compile(
     r"invoice|\bbill|statement|pay ?s[lt][iu][pb]|receipt|time ?sheet|minutes|agenda"
     r"|rechnung|auszug"
     r"|fa[ct]tu+r|relevé|recibo|сч[её]т|发票|請求書",
     re.IGNORECASE,
 )
-_PROPER_NAME = re.compile(r"(?<=[a-z,:] )[A-Z][a-z]{2,}")
+_PROPER_NAME = re.compile(r" (?<=[a-z,:] )([A-Z][a-z]{2,})")
 _MOST_PROPER_NAMES = 24
 _FIGURE = re.compile(r"[0-9]+")
 
@@ -86,12 +86,12 @@ class Name(NamedTuple):
 
 
 def likeness_of(opening: str, terms: str) -> Likeness:
-    words = terms.encode().split(maxsplit=_WORDS_SKETCHED)[:_WORDS_SKETCHED]
+    words = terms[: _WORDS_SKETCHED * 12].encode().split(maxsplit=_WORDS_SKETCHED)[:_WORDS_SKETCHED]
     pairs = set(map(zlib.crc32, words[1:], map(zlib.crc32, words)))
-    references = " ".join(sorted(set(_REFERENCE.findall(opening))))
-    names = list(dict.fromkeys(_PROPER_NAME.findall(opening)))
+    references = " ".join(sorted(set(_REFERENCE.findall(opening[:_HEAD_CHARS].lower()))))
+    names = list(dict.fromkeys(_PROPER_NAME.findall(opening, 0, _HEAD_CHARS)))
     return Likeness(
-        zlib.crc32(references.upper().encode()),
+        zlib.crc32(references.encode()),
         zlib.crc32(" ".join(_FIGURE.findall(opening)).encode()),
         bool(_RECURRING.search(opening, 0, 200)),
         frozenset(sorted(pairs)[:_SKETCH_SIZE]),

@@ -3,16 +3,22 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import islice
+from string import ascii_lowercase
 from typing import NamedTuple
 
 from .amounts import numbers
 from .languages import ENGLISH
 from .letters import is_unspaced
-from .words import lexicon, other_words, spaced_amounts, terms_of_run, words
+from .words import FOREIGN, Word, lexicon, other_words, spaced_amounts, terms_of_run, words
 
 Span = tuple[int, int]
 
-_ANY = re.compile("[^ ]")
+# How the terms begin, for the languages whose stemmers change only a word's end.
+_INITIALS = {ENGLISH: tuple(ascii_lowercase), "": (FOREIGN,)}
+_ROMANCE = ("french", "italian", "portuguese", "spanish")
+_NOT_ASCII = re.compile(r"[^\0-\x7f]+")
+_DIGITS = re.compile("[0-9]+")
+_SHORT_PREFIX = re.compile(r"-(?<=[a-z]-)(?<![a-z]{3}-)")  # Wi-Fi
 
 
 class Snippet(NamedTuple):
@@ -41,11 +47,12 @@ class Marks:
         self.firsts = frozenset(self._by_first)
         self.prefixes = tuple(first[:-1] for first in self.firsts if first.endswith("*"))
         self.has_numbers = any(first[0].isdigit() for first in self.firsts)
-        # Most English words are ruled out by their first letters, without being stemmed.
-        starts = {re.escape(_start_of_word(first)) for first in self.firsts if first[0] >= "a"}
-        digits = ["[0-9]+"] * any(re.search("[0-9]", first) for first in self.firsts)
-        starts.add(r"-(?<=[a-z]-)(?<![a-z]{3}-)")  # Wi-Fi
-        self.likely = re.compile("|".join([*sorted(starts), *digits, r"[^\0-\x7f]+"]))
+        # Most words are ruled out by their first letters, without being stemmed.
+        self.starts = {
+            language: {_start_of_word(first) for first in self.firsts if first.startswith(initials)}
+            for language, initials in _INITIALS.items()
+        }
+        self.has_digits = any(re.search("[0-9]", first) for first in self.firsts)
 
     def beginning_with(self, term: str) -> list[str]:
         by_prefix = [f"{prefix}*" for prefix in self.prefixes if term.startswith(prefix)]
@@ -75,9 +82,11 @@ def _matches(text: str, marks: Marks, language: str) -> list[_Match]:
     for start, run in _runs(text, marks, language):
         # A run between spaces is looked up whole, and taken apart only if it matches.
         terms = terms_of_run(run, language)
-        if marks.firsts.isdisjoint(terms) and not any(t.startswith(marks.prefixes) for t in terms):
+        begins = marks.prefixes and any(term.startswith(marks.prefixes) for term in terms)
+        if not begins and marks.firsts.isdisjoint(terms):
             continue
-        for word in (*words(run), *other_words(run)):
+        is_simple = run.isascii() and run.isalpha()
+        for word in [Word(run, 0, len(run))] if is_simple else (*words(run), *other_words(run)):
             for term in terms_of[word.text]:
                 for phrase in marks.beginning_with(term):
                     if end := _end(text, start + word.start, start + word.end, phrase, language):
@@ -91,18 +100,26 @@ def _matches(text: str, marks: Marks, language: str) -> list[_Match]:
 
 def _runs(text: str, marks: Marks, language: str) -> Iterator[tuple[int, str]]:
     """The runs between spaces that may match, with where each starts."""
-    spaced = text.replace("\n", " ").replace("\t", " ")
-    lower, end = f"{spaced.lower()} ", 0
-    likely = marks.likely if language == ENGLISH and len(lower) == len(text) + 1 else _ANY
-    searched = f"{spaced} " if likely is _ANY else lower
-    while found := likely.search(searched, end):
-        start, end = searched.rfind(" ", 0, found.start()) + 1, searched.find(" ", found.start())
-        yield start, text[start:end]
+    lower = f"{text} ".lower().replace("\n", " ").replace("\t", " ")
+    starts = marks.starts.get("" if language in _ROMANCE else language)
+    if starts is None or len(lower) != len(text) + 1:
+        yield from ((found.start(), found[0]) for found in re.finditer(r"[^ \n\t]+", text))
+        return
+    signs = [_SHORT_PREFIX, *[_DIGITS] * marks.has_digits, *[_NOT_ASCII] * (not text.isascii())]
+    places = [found.start() for sign in signs for found in sign.finditer(lower)]
+    for letters in starts:
+        at = -1
+        while (at := lower.find(letters, at + 1)) >= 0:
+            places.append(at)
+    for start in {lower.rfind(" ", 0, at) + 1 for at in places}:
+        yield start, text[start : lower.find(" ", start)]
 
 
 def _start_of_word(term: str) -> str:
     # A stem's last letter may not be the word's (fly, fli), nor its last two (dying, die).
-    return term.removesuffix("ie")[: min(len(term) - 1, 3)] or term
+    if term.startswith(FOREIGN):
+        return term[1:3].rstrip("*_aeiou") or term[1:2]
+    return term.rstrip("*").removesuffix("ie")[: max(min(len(term) - 1, 3), len(term) - 3)] or term
 
 
 def _end(text: str, start: int, end: int, phrase: str, language: str) -> int:
