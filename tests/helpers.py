@@ -6,6 +6,7 @@ import time
 from pathlib import Path
 
 import pytest
+from hermes_recall.recall import Library, Settings
 from PIL import Image, ImageDraw, ImageFont
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -52,3 +53,22 @@ def page_of(text, size=(700, 300)):
     image = Image.new("RGB", size, "white")
     ImageDraw.Draw(image).text((40, 40), text, "black", ImageFont.load_default(32), spacing=18)
     return image
+
+
+def to_the_end(library, **limits):
+    eventually(lambda: not library.index(**limits)["partial"])
+
+
+def answers(library, queries):
+    """All that a caller can learn of the index, for comparing two."""
+    stats = pick(library.stats(), "files chunks skip_reasons pending roots forgotten")
+    return stats, [library.search(query, limit=25) for query in queries]
+
+
+def fresh_twin(library, home):
+    """A new index of the same folders, with the same ones forgotten."""
+    choices = Path(library.stats()["db"]).with_name("recall-folders.json")
+    write(home / "plugin-data" / "recall" / choices.name, choices.read_bytes())
+    twin = Library(home, Settings(ocr=False))
+    to_the_end(twin)
+    return twin

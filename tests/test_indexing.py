@@ -9,9 +9,10 @@ from types import SimpleNamespace
 
 import pytest
 from filelock import FileLock
-from helpers import eventually, first, names, pick, posix_only, write
+from helpers import first, names, pick, posix_only, stored_bytes, to_the_end, write
 from hermes_recall.recall import Library, RecallError, Settings
 from hermes_recall.recall.indexing import disk
+from hermes_recall.recall.indexing.listing import Lister
 from simple_pdf import pdf_bytes
 
 COUNTS = "indexed unchanged skipped removed"
@@ -24,10 +25,6 @@ def stored_documents(library):
         return [row[0] for row in db.execute("SELECT id FROM documents ORDER BY id")]
     finally:
         db.close()
-
-
-def to_the_end(library, **limits):
-    eventually(lambda: not library.index(**limits)["partial"])
 
 
 def test_only_what_changed_is_read_again(library, docs):
@@ -318,30 +315,29 @@ def test_when_the_word_rules_differ_the_terms_are_made_again_from_stored_text(
     db.close()
 
 
-@pytest.mark.parametrize("seed", range(3))
-def test_after_any_edits_a_refreshed_index_answers_as_a_fresh_one(library, user, docs, seed):
-    generator = random.Random(seed)
-    vocabulary = ["alpha", "bravo", "charlie", "delta", "echo"]
-
-    def some_path():
-        folders = generator.choices(vocabulary[:2], k=generator.randrange(3))
-        return docs.joinpath(*folders, f"{generator.choice(vocabulary)}.txt")
-
+def test_an_unchanged_folder_is_passed_by_until_it_or_the_rules_change(
+    library, home, docs, monkeypatch
+):
+    for name in ("a/1.txt", "a/2.log", "a/.env", "b/3.txt"):
+        write(docs / name, f"quagga {name}")
     library.index(docs)
-    for step in range(1, 40):
-        path, other = some_path(), some_path()
-        action = generator.choice(["write", "write", "copy", "move", "delete", "run"])
-        if action == "write":
-            write(path, " ".join(generator.choices(vocabulary, k=5)), age_days=step)
-        elif action == "run":
-            library.index(max_files=1, budget_s=generator.choice([0, 10]))
-        elif path.exists() and path != other:
-            if action != "delete":
-                write(other, path.read_bytes(), age_days=step)
-            if action != "copy":
-                path.unlink()
-    to_the_end(library)
-    fresh = Library(user / "fresh", Settings())
-    fresh.index(docs)
-    for word in vocabulary:
-        assert library.search(word, limit=25) == fresh.search(word, limit=25)
+    listed, real = [], Lister.list
+    monkeypatch.setattr(Lister, "list", lambda *a: listed.append(a[1]) or real(*a))
+    assert pick(library.index(), "unchanged refused") == {"unchanged": 3, "refused": 1}
+    assert listed == []
+    write(docs / "b/3.txt", "another size")
+    assert pick(library.index(), "indexed unchanged") == {"indexed": 1, "unchanged": 2}
+    assert listed == [str(docs / "b")]
+    assert Library(home, Settings(excludes=("*.log",))).index()["removed"] == 1
+    assert library.index()["indexed"] == 1
+
+
+def test_the_room_of_deleted_files_is_handed_back(library, docs, data):
+    generator = random.Random(1)
+    for number in range(30):
+        write(docs / "big" / f"{number}.txt", generator.randbytes(20_000).hex(" ", 3))
+    library.index(docs)
+    full = len(stored_bytes(data))
+    shutil.rmtree(docs / "big")
+    library.index()
+    assert len(stored_bytes(data)) < full / 3

@@ -1,8 +1,9 @@
 import os
 
 import pytest
-from helpers import names, posix_only, write
+from helpers import names, posix_only, stored_bytes, write
 from hermes_recall.recall import Library, RecallError, Settings
+from hermes_recall.recall.indexing.pool import Pool
 from hermes_recall.recall.policy import RULES, PathPatterns
 from hermes_recall.recall.secret_names import is_secret_name
 
@@ -153,6 +154,29 @@ def test_a_file_swapped_for_a_link_after_indexing_is_no_result(library, user, do
     notes.unlink()
     notes.symlink_to(write(user / ".ssh/id_rsa", "key"))
     assert names(library, "quagga") == []
+
+
+@posix_only
+@pytest.mark.parametrize("swapped", ["file", "folder"])
+@pytest.mark.parametrize("action", ["index", "open"])
+def test_a_swap_for_a_link_between_the_check_and_the_read(
+    library, user, docs, data, monkeypatch, swapped, action
+):
+    notes, key = write(docs / "a/config", "quagga"), write(user / ".ssh/config", "zanzibar")
+    submit = Pool.submit
+
+    def swap_first(*arguments):
+        path, target = (notes, key) if swapped == "file" else (notes.parent, key.parent)
+        path.rename(user / "away")
+        path.symlink_to(target)
+        return submit(*arguments)
+
+    monkeypatch.setattr(Pool, "submit", swap_first)
+    if action == "open":
+        with pytest.raises(RecallError, match="changed as it was being opened"):
+            library.open(notes)
+    else:
+        assert library.index(docs)["chunks"] == 0 and b"zanzibar" not in stored_bytes(data)
 
 
 @posix_only

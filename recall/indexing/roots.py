@@ -33,6 +33,9 @@ def settle_roots(profile: Profile, index: Index, report: Report) -> list[str]:
                 files = list(index.catalog.files_under(root))
                 index.catalog.remove_files(files)
                 index.catalog.remove_folders(list(index.catalog.folders_under(root)))
+                parent = index.catalog.folder(os.path.dirname(root))
+                if parent and not known.covers(parent.path):
+                    index.catalog.remove_folders([parent])  # it was there for this file alone
             report.removed += len(files)
             with editing_choices(profile.data) as choices:
                 choices.move(root, destination) if destination else choices.drop(root)
@@ -55,7 +58,8 @@ def _destination(profile: Profile, choices: Choices, root: str) -> str | None:
 def _is_deleted(choices: Choices, root: str) -> bool:
     """A single file, or a folder inside another root, is gone if its disk is there without it."""
     parent = os.path.dirname(root)
-    around = parent if root in choices.single_files else choices.root_of(parent)
+    enclosing = next((folder for folder in upwards(parent) if folder in choices.roots), None)
+    around = enclosing or (parent if root in choices.single_files else None)
     try:
         os.lstat(root)
     except (FileNotFoundError, NotADirectoryError):

@@ -136,7 +136,7 @@ class _Run:
     def _walk_and_read(self, deadline: Deadline, max_files: int) -> bool:
         """True if the walk came to its end."""
         catalog = self._index.catalog
-        unwalked = catalog.unwalked()
+        unwalked = list(filter(self._choices.covers, catalog.unwalked()))
         resumed = [path for path in unwalked if self._is_ours(path)]
         unseen = [root for root in self._roots if os.path.isdir(root) and not catalog.folder(root)]
         stack = [*resumed, *unseen] if resumed else sorted(self._roots, reverse=True)

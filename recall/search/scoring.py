@@ -12,7 +12,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from ..store.documents import Totals
-from ..store.postings import Postings
+from ..store.postings import Phrases, Postings
 from ..store.schema import PASSAGE_BITS
 from ..text.letters import is_unspaced
 from ..text.words import BACKWARDS, FOREIGN
@@ -79,7 +79,7 @@ class TextScores:
             found = scope.passages(phrase.passages)
             self._add(_once(QUOTED, _PHRASE_WEIGHT, len(found), found[-_MOST_CANDIDATES:], True))
             self._choosers += phrase.phrases
-        most = max(_MOST_CANDIDATES, totals.passages * _SHARE_SAMPLED)
+        most = self._most = max(_MOST_CANDIDATES, totals.passages * _SHARE_SAMPLED)
         self._common = sought
         if min((each.count for each in sought), default=0) > most and self._sample(
             in_order, wanted
@@ -104,7 +104,9 @@ class TextScores:
         if not (self._common and (strangers := sorted(set(documents)))):
             return
         for each in self._common:
-            self._extend(each, self._postings.holding_in(each.present, strangers))
+            # FTS5 would gather a prefix's terms anew for each document.
+            whole = [phrase for phrase in each.present if not phrase.endswith("*")]
+            self._extend(each, self._postings.holding_in(whole, strangers))
 
     def words_in(self, passage: int | None) -> list[Sought]:
         return [each for each, signal in self._words.items() if passage in signal.times]
@@ -163,20 +165,23 @@ class TextScores:
 
     def _sample(self, in_order: list[tuple[int, Sought]], wanted: int) -> bool:
         """For common words only: the passages with them in a row, and some with them all."""
-        postings, scope, words = self._postings, self._scope, self._common
-        if not scope.phrases:
+        words = self._common
+
+        def some(*each_of: Phrases) -> list[int]:
+            if self._scope.documents is None and not self._scope.barred_documents:
+                return self._postings.last_holding(each_of, _MOST_CANDIDATES)
+            return self._scope.passages(self._postings.holding(*each_of))[-_MOST_CANDIDATES:]
+
+        if not self._scope.phrases:
             rarest = sorted(words, key=lambda each: each.count)[:_MOST_INTERSECTED]
-            found = scope.passages(postings.holding(*(each.present for each in rarest)))
-            self.of_passages.update(dict.fromkeys(found[-_MOST_CANDIDATES:], 0))
+            self.of_passages.update(dict.fromkeys(some(*(each.present for each in rarest)), 0))
             if not self._has_documents(wanted):
                 self.of_passages.clear()
                 return False
-            if len(in_order) > 1:
-                phrase = " ".join(next(iter(each.readings), "") for _, each in in_order)
-                found = scope.passages(postings.holding([phrase])) if "*" not in phrase else []
-                self._add(
-                    _once(ADJACENT, _PHRASE_WEIGHT, len(found), found[-_MOST_CANDIDATES:], True)
-                )
+            phrase = " ".join(next(iter(each.readings), "") for _, each in in_order)
+            if len(in_order) > 1 and "*" not in phrase:
+                found = some([phrase])
+                self._add(_once(ADJACENT, _PHRASE_WEIGHT, len(found), found, True))
         candidates = list(self.of_passages)
         for each in words:
             self._add_word(each, _once(each.term.text, each.weight, each.count, candidates, False))
@@ -222,7 +227,7 @@ class TextScores:
             gap = neighbours.get((one, other))
             # Two common words side by side are rare, and bring candidates of their own.
             brings = one in self._common and other in self._common
-            if brings and gap is None:
+            if brings and (gap is None or min(one.count, other.count) > self._most):
                 continue
             is_apart = self._words[one].times.keys().isdisjoint(self._words[other].times)
             if one is other or (is_apart and not brings) or not (pairs := _pairs(one, other)):

@@ -203,26 +203,30 @@ class Catalog:
         """Its id, if it is new."""
         path, target = os.fsencode(entry.path), os.fsencode(entry.target)
         state = target, *entry[2:]
-        # A changed file keeps its old text until it has been read again.
+        dates = file_dates(_name(entry.path), entry.mtime_ns, Dating())
+        # A changed file keeps its old text, and the date of that, until it has been read again.
         changed = self._db.execute(
             "UPDATE files SET target = ?, size = ?, mtime_ns = ?, recipe = ?, reason = ?,"
-            " detail = ?, pending = ?, ocr_failures = 0, document = iif(?, NULL, document)"
-            " WHERE path = ?",
-            [*state, bool(entry.reason), path],
+            " detail = ?, pending = ?, ocr_failures = 0, name_date = ? WHERE path = ?",
+            [*state, dates.name_date, path],
         )
         if not changed.rowcount:
-            name = _name(entry.path)
-            by_name = (
-                *file_dates(name, entry.mtime_ns, Dating()),
-                *taken_apart(shown(entry.path))[:2],
-            )
-            added = self._db.execute(
+            return self._db.execute(
                 "INSERT INTO files (target, size, mtime_ns, recipe, reason, detail, pending,"
                 " path, folded, folder, date, other_date, name_date, family, marks)"
                 " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-                [*state, path, folded(entry.path), folder_id, *by_name],
-            )
-            return added.lastrowid
+                [
+                    *state,
+                    path,
+                    folded(entry.path),
+                    folder_id,
+                    *dates,
+                    *taken_apart(shown(entry.path))[:2],
+                ],
+            ).lastrowid
+        if entry.reason:
+            update = "UPDATE files SET document = NULL, date = ?, other_date = ? WHERE path = ?"
+            self._db.execute(update, [dates.date, dates.other_date, path])
         return None
 
     def _index_names(self, paths: dict[int, str], label: str) -> None:

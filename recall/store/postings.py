@@ -38,7 +38,11 @@ class Postings:
 
     def holding(self, *each_of: Phrases) -> list[int]:
         """The passages that hold something from every one of these, in rising order."""
-        return self._matching(" AND ".join(f"({_any(phrases)})" for phrases in each_of))
+        return self._matching(_all(each_of))
+
+    def last_holding(self, each_of: Iterable[Phrases], most: int) -> list[int]:
+        latest = f"SELECT rowid AS id {_PASSAGES} ORDER BY rowid DESC LIMIT {most}"
+        return self._numbers(f"SELECT group_concat(id) FROM ({latest})", _all(each_of))
 
     def holding_in(self, phrases: Phrases, documents: Iterable[int]) -> list[int]:
         return self._numbers(
@@ -88,6 +92,10 @@ class Postings:
 
 def _range(prefix: str) -> tuple[str, str]:
     return prefix, prefix + _LAST_CHARACTER
+
+
+def _all(each_of: Iterable[Phrases]) -> str:
+    return " AND ".join(f"({_any(phrases)})" for phrases in each_of)
 
 
 def _any(phrases: Phrases) -> str:
