@@ -12,6 +12,7 @@ provides_tools:
   - recall_open
   - recall_stats
   - recall_forget
+  - recall_note
 provides_hooks:
   - pre_llm_call
   - on_session_start
@@ -81,3 +82,7 @@ config_schema:
     type: str
     default: ""
     description: Interpreter for the processes that read files
+  notes_path:
+    type: str
+    default: ""
+    description: A Markdown folder or Obsidian vault

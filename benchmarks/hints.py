@@ -30,7 +30,7 @@ def measure(label: str, folders: list[Path], asked: Questions, others: list[str]
         index_whole(library := Library(profile.home, profile.settings), folders)
 
         def named(message: str) -> set[str]:
-            found = hint(profile, message, lambda path: False)
+            found = hint(profile, message)
             return {Path(path).name for path in found.paths} if found else set()
 
         right = mean(bool(named(text) & relevant) for text, relevant in asked)

@@ -77,7 +77,7 @@ def text() -> None:
 
 
 def mixed() -> None:
-    write_mixed(texts()[::3], FOLDER / "mixed")
+    write_mixed(texts(), FOLDER / "mixed")
     beside_recoll("mixed")
 
 

@@ -100,7 +100,7 @@ def measure(name: str, texts: list[tuple[str, str]], kept: Path, messages: list[
         )
 
     def hinting(message: str) -> object:
-        return hint(Profile(home, SETTINGS), message, lambda path: False)
+        return hint(Profile(home, SETTINGS), message)
 
     plain = plain_fts5(folder, kept / f"{name}-plain.sqlite3")
     limit = tantivy_search(folder, kept / f"{name}-tantivy")

@@ -27,6 +27,7 @@ _EXAMPLES = {
     "open": 'recall open lease.pdf --where "page 3"',
     "stats": "recall stats ~/Documents/lease.pdf",
     "forget": "recall forget ~/Documents/Medical",
+    "note": 'recall note "The boiler is serviced in May" --page House',
 }
 _NO_LIMIT = {"budget_s": 1e9, "max_files": 10**9}
 
@@ -61,7 +62,7 @@ def add_commands(parser: argparse.ArgumentParser) -> None:
             tool.verb, help=tool.summary, description=tool.summary, epilog=example
         )
         first, *flags = tool.arguments
-        many = "+" if tool is SEARCH else "*" if first.kind == "list" else "?"
+        many = "*" if tool is SEARCH or first.kind == "list" else "?"
         command.add_argument(
             f"recall_{first.name}",
             metavar=first.name.upper(),
@@ -74,6 +75,9 @@ def add_commands(parser: argparse.ArgumentParser) -> None:
     summary = "Keep the remembered folders current until stopped."
     command = commands.add_parser("watch", help=summary, description=summary)
     _add_flag(command, Argument("json", "flag", "Print each run's result as a line of JSON"))
+    summary = "List the notes' dangling links, orphans, ambiguous names and out-of-date notes."
+    command = commands.add_parser("lint", help=summary, description=summary)
+    _add_flag(command, Argument("json", "flag", "Print the result as JSON"))
     summary = "Also search by meaning, with a small model that is downloaded once."
     command = commands.add_parser("semantic", help=summary, description=summary)
     command.add_argument("recall_state", metavar="on|off", choices=["on", "off"])
@@ -86,7 +90,7 @@ def _add_flag(command: argparse.ArgumentParser, flag: Argument) -> None:
     if flag.kind == "flag":
         options["action"] = "store_true"
     else:
-        options |= {"action": "append" if flag.kind == "list" else "store"}
+        options |= {"action": "append" if flag.kind in ("list", "fields") else "store"}
         options |= {"metavar": flag.name.upper()}
     command.add_argument(*spellings, **options)
 
@@ -155,7 +159,13 @@ def _watch(namespace: argparse.Namespace, load: Callable[[], Profile]) -> Result
     return {}
 
 
-_COMMANDS = {"semantic": _semantic, "watch": _watch}
+def _lint(namespace: argparse.Namespace, load: Callable[[], Profile]) -> Result:
+    from .library import library_for
+
+    return library_for(replace(load(), exits_after_call=True)).lint()
+
+
+_COMMANDS = {"lint": _lint, "semantic": _semantic, "watch": _watch}
 
 
 def _print(verb: str, result: Result, as_json: bool) -> None:

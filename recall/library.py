@@ -1,20 +1,23 @@
-"""The typed API: index, search, open, stats and forget, for one Hermes home."""
+"""The typed API: the operations of one Hermes home, with what notes add to them if on."""
 
 import datetime
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
+from . import values
 from .errors import BadArgument
 from .home import default_home
 from .indexing.run import OnProgress
 from .operations import forget, index, search, semantic, stats
-from .operations.open import open_document
+from .operations.open import Wanted, open_document
 from .paths import folded, locate
 from .profile import Profile
 from .results import (
     ForgetResult,
     IndexResult,
+    Lint,
+    NoteResult,
     OpenResult,
     PathStatus,
     SearchResult,
@@ -26,6 +29,7 @@ from .store.filters import Filter
 
 StrPath = str | os.PathLike[str]
 
+SOURCES = ("documents", "notes")
 MOST_RESULTS = 25
 LONGEST_QUERY = 4000
 _MOST_EXTENSIONS = 200
@@ -62,7 +66,7 @@ class Library:
 
     def search(
         self,
-        query: str,
+        query: str = "",
         *,
         limit: int = 8,
         path: str = "",
@@ -70,17 +74,29 @@ class Library:
         after: datetime.date | None = None,
         before: datetime.date | None = None,
         explain: bool = False,
+        source: str = "",
+        meta: Mapping[str, object] | None = None,
     ) -> SearchResult:
         """The best documents for some words or a whole question. The dates are inclusive."""
-        if not query.strip():
-            raise BadArgument("query is empty. Give a few words or a question.")
         if len(query) > LONGEST_QUERY:
             raise BadArgument(f"query is over {LONGEST_QUERY:,} characters. Give its main words.")
         if after and before and after > before:
             raise BadArgument(f"after ({after}) is later than before ({before}). Swap them.")
         extensions = _extensions([ext] if isinstance(ext, str) else ext)
         only = Filter(self._path_filter(path), extensions, after, before)
-        return search.search(self._profile, query, max(1, min(limit, MOST_RESULTS)), only, explain)
+        limit, source = max(1, min(limit, MOST_RESULTS)), source.strip().lower()
+        if source not in ("", *SOURCES):
+            raise BadArgument(f"source must be one of {', '.join(SOURCES)}, not {source[:80]!r}.")
+        lists = self._profile.vault and (source or meta or only != Filter())
+        if not (query.strip() or lists):
+            raise BadArgument("query is missing or empty. Give a few words or a question.")
+        if not (self._profile.vault or meta or source not in ("", "documents")):
+            return search.search(self._profile, query, limit, only, explain)
+        self._require_notes()
+        from .notes.search import narrowed, search_all
+
+        only = narrowed(self._profile, only, source, values.as_fields("meta", meta or {}))
+        return search_all(self._profile, query, limit, only, explain)
 
     def open(
         self,
@@ -96,14 +112,21 @@ class Library:
             raise BadArgument("offset must be 0 or more, and max_chars 1 or more.")
         if max(len(where), len(find)) > LONGEST_QUERY:
             raise BadArgument(f"where and find take {LONGEST_QUERY:,} characters at most.")
-        spelling = os.fspath(path)
-        return open_document(
-            self._profile, spelling, offset, max_chars, where.strip(), find.strip()
-        )
+        wanted = Wanted(offset, max_chars, where.strip(), find.strip())
+        if not self._profile.vault:
+            return open_document(self._profile, os.fspath(path), wanted)
+        from .notes.open import open_any
+
+        return open_any(self._profile, os.fspath(path), wanted)
 
     def stats(self) -> Stats:
         """What is indexed, and what is not."""
-        return stats.stats(self._profile)
+        if not self._profile.vault:
+            return stats.stats(self._profile)
+        from .notes.lint import summary
+
+        notes = summary(self._profile)
+        return stats.stats(self._profile) | {"notes": notes}
 
     def status(self, path: StrPath) -> PathStatus:
         """Why one file is or is not findable."""
@@ -122,6 +145,32 @@ class Library:
         if enabled:
             return semantic.turn_on(self._profile, self._on_progress)
         return semantic.turn_off(self._profile)
+
+    def note(
+        self,
+        text: str = "",
+        *,
+        page: str = "",
+        cite: StrPath = "",
+        where: str = "",
+        replaces: str = "",
+    ) -> NoteResult:
+        """Add a dated bullet to a page in the vault's `memory/`, or correct or remove one."""
+        self._require_notes()
+        from .notes.note import write_note
+
+        return write_note(self._profile, text, page, os.fspath(cite), where.strip(), replaces)
+
+    def lint(self) -> Lint:
+        """All that is amiss in the notes."""
+        self._require_notes()
+        from .notes.lint import lint
+
+        return lint(self._profile)
+
+    def _require_notes(self) -> None:
+        if not self._profile.vault:
+            raise BadArgument("Notes are off. Name their folder in the notes_path setting.")
 
     def _path_filter(self, path: str) -> str:
         expanded = os.path.expanduser(path)

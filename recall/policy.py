@@ -32,7 +32,7 @@ _SECRET_FOLDERS = re.compile(
 )
 _SKIPPED_FOLDERS = frozenset(
     "node_modules .git .venv __pycache__ dist build target .cache library appdata .local .trash"
-    " site-packages .hg .svn .tox .trashes $recycle.bin".split()
+    " site-packages .hg .svn .tox .trashes $recycle.bin .obsidian".split()
 )
 # Lock files of Office and LibreOffice, and what file managers leave behind.
 _LITTER = re.compile(r"~\$|\.~lock\.|\._|(\.ds_store|thumbs\.db|desktop\.ini)$", re.IGNORECASE)

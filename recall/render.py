@@ -25,10 +25,7 @@ def render(verb: str, result: Result, *, colour: bool = False) -> str:
     if verb == "search":
         lines = list(_search(result, colour))
     else:
-        describe = {"index": _index, "stats": _stats, "forget": _forget, "semantic": _semantic}[
-            verb
-        ]
-        lines = [_line(line) for line in describe(result)]
+        lines = [_line(line) for line in _DESCRIBERS[verb](result)]
     if "note" in result:
         lines.append(_line(result["note"]))
     return "\n".join(lines).strip()
@@ -49,6 +46,8 @@ def _search(result: Result, colour: bool) -> Iterator[str]:
         yield f"{number}. {styled(_line(hit['path']), _BOLD)}"
         yield "   " + styled(" · ".join(facts), _DIM)
         yield "   " + re.sub(r"\[[^][]+\]", lambda match: styled(match[0], _MATCH), hit["snippet"])
+        if hit.get("glimpse", "")[:20] not in re.sub(r"[][]", "", hit["snippet"]):
+            yield "   " + styled(_line(f"About: {hit['glimpse']}"), _DIM)
         if "copies" in hit:
             yield "   " + styled(_line(f"Also at {listed(hit['copies'], 3)}"), _DIM)
         if "versions" in hit:
@@ -57,7 +56,7 @@ def _search(result: Result, colour: bool) -> Iterator[str]:
             yield f"   {hit['score']:8.3f}  score"
             yield from (f"   {part:+8.3f}  {_line(why)}" for why, part in hit["explain"].items())
         if "note" in hit:
-            yield "   " + styled(hit["note"], _DIM)
+            yield "   " + styled(_line(hit["note"]), _DIM)
         yield ""
 
 
@@ -86,7 +85,11 @@ def _stats(result: Result) -> Iterator[str]:
         return
     yield f"{plural(result['files'], 'file')}, {plural(result['chunks'], 'passage')}."
     yield f"Folders: {listed(result['roots'], 20) or 'none yet'}"
+    notes = result.get("notes")
     facts = {
+        "Notes": notes
+        and (notes.get("problem") or f"{plural(notes['pages'], 'page')} in {notes['path']}"),
+        "Broken front matter": notes and _tally(notes["broken_front_matter"]),
         "Missing or offline": listed(result["roots_missing"]),
         "Forgotten": listed(result["forgotten"]),
         "Pending": counted(result["pending"]),
@@ -102,6 +105,7 @@ def _stats(result: Result) -> Iterator[str]:
         "Index": result["db"],
     }
     yield from (f"{label}: {fact}" for label, fact in facts.items() if fact)
+    yield from _lint(result) if "orphans" in result else ()
 
 
 def _tally(tally: Result) -> str:
@@ -128,3 +132,37 @@ def _semantic(result: Result) -> Iterator[str]:
         if result["waiting"]:
             waiting = plural(result["waiting"], "passage")
             yield f"Index runs and refreshes will make the vectors of {waiting} more."
+
+
+def _note(result: Result) -> Iterator[str]:
+    yield f"{'Changed' if result['written'] else 'Left'} {result['path']}."
+
+
+def _lint(result: Result) -> Iterator[str]:
+    groups = {
+        "Dangling links": [f"{e['page']}: [[{e['link']}]]" for e in result["dangling_links"]],
+        "Orphans, which no page links to": result["orphans"],
+        "Ambiguous names": [
+            f"{e['name']}: {listed(e['paths'])}" for e in result["ambiguous_names"]
+        ],
+        "Notes that are possibly out of date": [
+            f"{e['page']}: “{e['note']}”: {e['reason']}" for e in result["stale_notes"]
+        ],
+        "Broken front matter": [
+            f"{e['page']}: {e['problem']}" for e in result["broken_front_matter"]
+        ],
+    }
+    for title, lines in groups.items():
+        yield from [f"{title}:", *(f"  {line}" for line in lines)] if lines else ()
+    if not any(groups.values()):
+        yield "Nothing is amiss in the notes."
+
+
+_DESCRIBERS = {
+    "index": _index,
+    "stats": _stats,
+    "forget": _forget,
+    "semantic": _semantic,
+    "note": _note,
+    "lint": _lint,
+}

@@ -1,4 +1,4 @@
-"""What do the five operations return? These are the tools' JSON results too."""
+"""What do the operations return? These are the tools' JSON results too."""
 
 from typing import Literal, NotRequired, TypedDict
 
@@ -43,6 +43,10 @@ class Hit(TypedDict):
     versions: NotRequired[list[str]]
     explain: NotRequired[dict[str, float]]
     state: NotRequired[State]
+    source: NotRequired[str]
+    glimpse: NotRequired[str]
+    folder_glimpse: NotRequired[str]
+    stale: NotRequired[bool]
     note: NotRequired[str]
 
 
@@ -63,6 +67,10 @@ class OpenResult(TypedDict):
     truncated: bool
     next_offset: int | None
     where: str
+    links: NotRequired[list[str]]
+    backlinks: NotRequired[list[str]]
+    glimpse: NotRequired[str]
+    stale: NotRequired[bool]
     note: NotRequired[str]
 
 
@@ -76,6 +84,13 @@ class Semantic(TypedDict):
     model: NotRequired[str]
     done: NotRequired[int]
     waiting: NotRequired[int]
+    problem: NotRequired[str]
+
+
+class Notes(TypedDict):
+    path: str
+    pages: int
+    broken_front_matter: Tally
     problem: NotRequired[str]
 
 
@@ -96,6 +111,21 @@ class Stats(TypedDict):
     db: str
     ocr: dict[str, object]
     semantic: Semantic
+    notes: NotRequired[Notes]
+
+
+class Lint(TypedDict):
+    dangling_links: list[dict[str, str]]
+    orphans: list[str]
+    ambiguous_names: list[dict[str, object]]
+    stale_notes: list[dict[str, str]]
+    broken_front_matter: list[dict[str, str]]
+
+
+class NoteResult(TypedDict):
+    path: str
+    written: bool
+    note: NotRequired[str]
 
 
 class PathStatus(TypedDict):

@@ -33,6 +33,11 @@ class Settings:
     ocr: bool = _setting(True, "Read scans and pictures of text when an engine is there")
     semantic_model: str = _setting("", "Model for search by meaning: a hub name or a folder")
     worker_python: str = _setting("", "Interpreter for the processes that read files")
+    notes_path: str = _setting("", "A Markdown folder or Obsidian vault")
+
+    @property
+    def has_notes(self) -> bool:
+        return bool(self.notes_path)
 
     @classmethod
     def from_mapping(cls, given: Mapping[str, object]) -> Self:

@@ -4,6 +4,9 @@ import datetime
 import json
 import math
 import os
+import re
+from collections.abc import Mapping
+from contextlib import suppress
 
 from .errors import BadArgument
 
@@ -51,6 +54,28 @@ def as_list(name: str, value: object) -> list[str]:
                 raise _bad(name, 'a list such as ["one", "two"]', value) from None
     items = value if isinstance(value, list | tuple) else [value]
     return [text for item in items if (text := as_text(name, item)).strip()]
+
+
+def as_fields(name: str, value: object) -> dict[str, list[str]]:
+    """An object, one written as JSON, or `key=value`; or a list of these."""
+    if isinstance(value, str) and value.lstrip().startswith("{"):
+        with suppress(ValueError):
+            value = json.loads(value)
+    elif isinstance(value, str) and (found := re.fullmatch(r"([^=:]+)[=:](.*)", value)):
+        value = {found[1]: found[2]}
+    fields: dict[str, list[str]] = {}
+    if isinstance(value, list):
+        for key, wanted in (pair for each in value for pair in as_fields(name, each).items()):
+            fields.setdefault(key, []).extend(wanted)
+        return fields
+    if not isinstance(value, Mapping):
+        raise _bad(name, 'keys with values, such as {"tags": "tax"} or tags=tax', value)
+    for key, wanted in value.items():
+        items = wanted if isinstance(wanted, list | tuple) else [wanted]
+        if any(isinstance(item, Mapping | list) for item in items):
+            raise _bad(name, 'flat; name a nested key as "outer.inner"', value)
+        fields[str(key)] = ["" if item is None else str(item) for item in items] or [""]
+    return fields
 
 
 def as_date(name: str, value: object, *, last: bool = False) -> datetime.date:

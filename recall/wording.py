@@ -4,6 +4,7 @@ import datetime
 import sys
 from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
 _PLUGIN = Path(__file__).parents[1]
 
@@ -39,3 +40,9 @@ def install_command(python: str, extra: str, packages: str) -> str:
         f'"{python or sys.executable}" -m pip install {wanted} '
         "(if Hermes manages that Python, use one of your own, and name it in worker_python)."
     )
+
+
+def add_note(result: Any, *sentences: str) -> None:
+    """Add to a result's `note`."""
+    if note := " ".join(filter(None, [result.get("note"), *sentences])):
+        result["note"] = note

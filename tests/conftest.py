@@ -6,6 +6,9 @@ from pathlib import Path
 import pytest
 from helpers import ROOT, write
 from hermes_recall.recall import Library, Settings
+from hermes_recall.recall.hermes import hooks
+from hermes_recall.recall.indexing import catching_up
+from hermes_recall.recall.notes import hint as notes_hint
 from make_demo_corpus import make_demo_corpus
 from newer_hermes import NewerHermes
 
@@ -95,3 +98,31 @@ def repository(tmp_path_factory):
     for words in (["init"], ["add", "."], [*identity, "commit", "-m", "Test"]):
         subprocess.run(["git", *words], cwd=folder, check=True, capture_output=True)
     return folder
+
+
+@pytest.fixture
+def vault(user, monkeypatch):
+    """An empty vault, which is looked at before every use rather than after a rest."""
+    monkeypatch.setattr(catching_up, "_REST", 0)
+    (user / "Notes").mkdir()
+    return user / "Notes"
+
+
+@pytest.fixture
+def agent(home, vault, monkeypatch):
+    """The stand-in host with notes on. A busy machine must not cost it a hint."""
+    monkeypatch.setattr(hooks, "HINT_SECONDS", 60)
+    monkeypatch.setattr(notes_hint, "HINT_PATIENCE_SECONDS", 60)
+    return NewerHermes(home, monkeypatch, notes_path=str(vault))
+
+
+@pytest.fixture
+def pages(agent, vault):
+    """Write pages given as name and text."""
+
+    def write_all(files):
+        for name, text in files.items():
+            write(vault / name, text)
+        return agent
+
+    return write_all

@@ -72,3 +72,7 @@ def fresh_twin(library, home):
     twin = Library(home, Settings(ocr=False))
     to_the_end(twin)
     return twin
+
+
+def found(host, query="", **filters):
+    return [hit["name"] for hit in host.call("search", query=query, **filters)["results"]]

@@ -41,10 +41,10 @@ class ContextCompletionItem:
 class NewerHermes:
     """The context that `register` is given, and the host that then calls what was registered."""
 
-    def __init__(self, home, monkeypatch):
+    def __init__(self, home, monkeypatch, **settings):
         self.home = ContextVar("home", default=home)
-        self.settings, self.session = {"refresh_on_start": False, "ocr": False}, {}
-        self.tools, self.hooks = {}, {}
+        self.settings, self.session = {"refresh_on_start": False, "ocr": False} | settings, {}
+        self.tools, self.schemas, self.hooks, self.skills = {}, {}, {}, {}
         modules = {
             "agent": {},
             "agent.context_references": {
@@ -69,7 +69,7 @@ class NewerHermes:
         return self.settings.get(key, default)
 
     def register_tool(self, name, toolset, schema, handler):
-        self.tools[name] = handler
+        self.tools[name], self.schemas[name] = handler, schema
 
     def register_hook(self, name, callback):
         self.hooks[name] = callback
@@ -81,7 +81,7 @@ class NewerHermes:
         self.cli = name
 
     def register_skill(self, name, path, description):
-        self.skill = path
+        self.skills[name] = path
 
     def register_context_reference(self, provider):
         assert isinstance(provider, ContextReferenceProvider) and provider.prefix == "recall"
@@ -93,7 +93,7 @@ class NewerHermes:
     def slash(self, line, **told):
         return asyncio.run(self.command(line, **told))
 
-    def before_turn(self, message, session_id="s", platform="cli", history=()):
+    def before_turn(self, message, session_id="s", platform="cli", history=(), sender=""):
         """What the hook adds to a message."""
         added = self.hooks["pre_llm_call"](
             user_message=message,
@@ -101,7 +101,7 @@ class NewerHermes:
             platform=platform,
             conversation_history=list(history),
             is_first_turn=not history,
-            sender_id="",
+            sender_id=sender,
         )
         return added["context"] if added else ""
 

@@ -13,6 +13,7 @@ from hermes_recall.recall import Settings, results
 from hermes_recall.recall.policy import RULES
 from hermes_recall.recall.reasons import REASONS
 from hermes_recall.recall.tools import TOOLS
+from newer_hermes import NewerHermes
 from ruamel.yaml import YAML
 
 MANIFEST = YAML(typ="safe").load(ROOT / "plugin.yaml")
@@ -32,10 +33,11 @@ def unmentioned(words, text):
     return [word for word in words if f"`{word}`" not in text]
 
 
-def test_the_manifest_lists_what_is_registered(host):
+def test_the_manifest_lists_what_is_registered(home, user, monkeypatch):
+    host = NewerHermes(home, monkeypatch, notes_path=str(user))
     assert MANIFEST["provides_tools"] == list(host.tools)
     assert MANIFEST["provides_hooks"] == list(host.hooks)
-    assert host.skill.is_file()
+    assert sorted(host.skills.values()) == sorted(ROOT.glob("skills/*/SKILL.md"))
     project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
     assert MANIFEST["version"] == project["version"]
 
@@ -53,8 +55,9 @@ def test_the_reference_has_every_argument_flag_and_field(tool):
         "index": [results.IndexResult],
         "search": [results.SearchResult, results.Hit],
         "open": [results.OpenResult],
-        "stats": [results.Stats, results.PathStatus],
+        "stats": [results.Stats, results.PathStatus, results.Lint],
         "forget": [results.ForgetResult],
+        "note": [results.NoteResult],
     }[tool.verb]
     keys = {key for shape in shapes for key in shape.__annotations__} - {"note"}
     assert unmentioned([*keys, *(each.name for each in tool.arguments)], text) == []
@@ -79,7 +82,9 @@ def test_the_python_example_runs_and_the_public_names_are_as_said(library, docs,
 
 @pytest.mark.parametrize("path", PAGES, ids=lambda path: path.name)
 def test_links_lead_somewhere(path):
-    for target, anchor in re.findall(r"\]\((?!https:)([^)#]*)#?([^)]*)\)", path.read_text("utf-8")):
+    for target, anchor in re.findall(
+        r"\]\((?!https?:|file:)([^)#]*)#?([^)]*)\)", path.read_text("utf-8")
+    ):
         text = (path.parent / (target or path.name)).read_text("utf-8")
         headings = re.findall(r"^#+ (.*)", text.lower(), re.M)
-        assert not anchor or anchor in [heading.replace(" ", "-") for heading in headings]
+        assert not anchor or anchor in [re.sub(r"['`]", "", h).replace(" ", "-") for h in headings]

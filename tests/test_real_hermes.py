@@ -2,10 +2,11 @@
 
 import json
 import re
+import shutil
 import sys
 
 import pytest
-from helpers import eventually, names, page_of, write
+from helpers import ROOT, eventually, names, page_of, write
 from hermes_recall.recall import Library
 from real_hermes import RealHermes, ScriptedModel
 
@@ -195,3 +196,19 @@ def test_worker_python_brings_ocr_to_a_hermes_that_lacks_the_extra(hermes, docs)
 def test_the_selftest_checks_the_installed_folder(hermes, home):
     done = hermes.run(home / "plugins/recall/tests/selftest.py", program="python")
     assert done.stdout.endswith("recall works.\n")
+
+
+def test_a_turn_writes_a_note_that_the_next_session_is_offered(hermes, user, demo):
+    vault = shutil.copytree(ROOT / "examples" / "vault", user / "Notes")
+    hermes.run("config", "set", "plugins.entries.recall.settings.notes_path", vault)
+    fact = "Moving out needs three months' written notice to the landlord."
+    _, [written, opened, skill] = hermes.turn(
+        "remember what it takes to move out",
+        ("recall_note", {"text": fact, "page": "Flat", "cite": str(demo / "Office/lease.pdf")}),
+        ("recall_open", {"path": "[[heating#Service]]"}),
+        ("skill_view", {"name": "recall:notes"}),
+    )
+    assert written == {"path": str(vault / "memory/Flat.md"), "written": True}
+    assert opened["text"].startswith("## Service") and "When to write a note" in skill["content"]
+    message, _ = hermes.turn("how much notice do I have to give my landlord?")
+    assert f"{fact} (source: {demo / 'Office/lease.pdf'}, page 3)" in message

@@ -108,7 +108,7 @@ def test_an_interpreter_that_cannot_start_is_one_error_and_no_file_is_blamed(lib
 def test_idle_workers_end_and_new_ones_start(docs, monkeypatch):
     monkeypatch.setattr(pool, "IDLE_SECONDS", 1)
     workers = pool.Pool("", size=1, background=True)
-    job = jobs.job_for(str(write(docs / "a.txt", "quagga")), "a.txt", Settings())
+    job = jobs.job_for(str(write(docs / "a.txt", "quagga")), Settings(), False)
     for _ in range(2):
         before = set(workers_of(psutil.Process()))
         assert workers.submit(job, lambda *question: False).result().content.characters == 6

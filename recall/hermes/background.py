@@ -60,7 +60,7 @@ def start_refresh(profile: Profile, unless_within_s: float) -> None:
             logger.warning("recall could not refresh its index: %s", error)
         return result
 
-    if not (profile.settings.refresh_on_start and profile.data.exists()):
+    if not (profile.settings.refresh_on_start and (profile.data.exists() or profile.vault)):
         return
     with _lock:
         under_way = [job.future for job in _jobs.get(profile.home, [])]

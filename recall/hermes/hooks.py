@@ -1,17 +1,18 @@
 """What happens before a turn? The hint, `@recall:` where Hermes left it, and the refresh."""
 
 import logging
-from collections import OrderedDict
 from collections.abc import Sequence
-from pathlib import Path
+from dataclasses import replace
 from typing import Any
 
 from ..errors import Refused
 from ..profile import Profile
-from .audience import audience, require_private
+from ..service import service_for
+from .audience import audience, require_private, speaker_of
 from .background import REFRESH_EVERY_SECONDS, in_thread, start_refresh
 from .host import current_profile
 from .messages import Message, read_message, references, text_of
+from .turns import Turn, Turns
 
 logger = logging.getLogger(__name__)
 
@@ -19,13 +20,11 @@ HINT_SECONDS = 1.5
 # Asked for, so worth a wait; but current Hermes abandons a hook after 30 seconds.
 _REFERENCE_SECONDS = 20
 _MOST_REFERENCES = 3
-_SESSIONS_REMEMBERED = 500
 
 
 class Hooks:
-    def __init__(self, ctx: Any) -> None:
-        self._ctx = ctx
-        self._offered: OrderedDict[tuple[Path, str], set[str]] = OrderedDict()
+    def __init__(self, ctx: Any, turns: Turns) -> None:
+        self._ctx, self._turns = ctx, turns
 
     def on_session_start(self, **_: Any) -> None:
         try:
@@ -39,18 +38,20 @@ class Hooks:
         session_id: str = "",
         platform: str = "",
         conversation_history: Sequence[object] | None = None,
+        task_id: str = "",
+        sender_id: str = "",
         **_: Any,
     ) -> dict[str, str] | None:
         try:
-            profile = current_profile(self._ctx)
             message = read_message(user_message, platform)
+            speaker = speaker_of(platform, user=str(sender_id or ""), session=session_id)
+            turn = self._turns.begin(task_id, replace(speaker, kind=message.kind))
+            profile = current_profile(self._ctx, turn.speaker)
             try:
                 if targets := references(message.own):
                     context = _expand(profile, platform, targets, message)
                 else:
-                    context = self._hint(
-                        profile, platform, session_id, message, conversation_history
-                    )
+                    context = self._hint(profile, platform, turn, message, conversation_history)
             finally:
                 start_refresh(profile, REFRESH_EVERY_SECONDS)
         except Exception:
@@ -62,36 +63,28 @@ class Hooks:
         self,
         profile: Profile,
         platform: str,
-        session_id: str,
+        turn: Turn,
         message: Message,
         history: Sequence[object] | None,
     ) -> str:
         settings = profile.settings
-        if not (settings.ambient and message.own and profile.data.exists()):
+        if not (settings.ambient and message.own) or message.attached:
             return ""
-        if message.attached or not (settings.shared_chats or audience(platform) == "private"):
+        if not (settings.shared_chats or audience(platform) == "private"):
             return ""
-        offered = self._offered_in(profile, session_id)
+        offered = self._turns.offered(profile.home, turn.speaker.session)
 
         def work() -> Any:
-            from ..operations.hint import hint
-
             # A resumed session was given its earlier hints by another process.
-            earlier = _earlier_hints(history or ())
-            return hint(profile, message.own, lambda p: p in offered or f"- {p} (" in earlier)
+            already = "\n".join([_earlier_hints(history or ()), *offered])
+            return service_for(profile).hint(message.own, already)
 
         # On a thread, so that not even a drive that has stopped answering holds up the turn.
         if not (found := in_thread("hint", work).result(HINT_SECONDS)):
             return ""
-        offered.update(found.paths)
+        offered += found.keys
+        turn.hinted = found.paths
         return str(found.text)
-
-    def _offered_in(self, profile: Profile, session_id: str) -> set[str]:
-        key = profile.home, session_id
-        offered = self._offered[key] = self._offered.pop(key, set())
-        if len(self._offered) > _SESSIONS_REMEMBERED:
-            self._offered.popitem(last=False)
-        return offered
 
 
 def _earlier_hints(history: Sequence[object]) -> str:
@@ -100,11 +93,11 @@ def _earlier_hints(history: Sequence[object]) -> str:
         for message in history
         if isinstance(message, dict) and message.get("role") == "user"
     )
-    return "\n".join(text.partition("<recall-hint>")[2] for text in texts)
+    return "\n".join(text.partition("<recall-")[2] for text in texts)
 
 
 def _expand(profile: Profile, platform: str, targets: list[str], message: Message) -> str:
-    from ..operations.attach import MOST_CHARS, attach, opening_for
+    from ..operations.attach import MOST_CHARS, opening_for
 
     targets = [target for target in targets if opening_for(target) not in message.attached]
     if not targets:
@@ -122,7 +115,8 @@ def _expand(profile: Profile, platform: str, targets: list[str], message: Messag
     def work() -> str:
         blocks: list[str] = []
         for target in targets:
-            blocks.append(attach(profile, target, room, message.attached + "".join(blocks)))
+            already = message.attached + "".join(blocks)
+            blocks.append(service_for(profile).attach(target, room, already))
         return "\n\n".join(filter(None, [*blocks, skipped]))
 
     try:

@@ -6,16 +6,18 @@ from typing import Any
 
 from ..profile import Profile
 from ..settings import Settings
+from ..speaker import Speaker
 
 
-def current_profile(ctx: Any) -> Profile:
+def current_profile(ctx: Any, speaker: Speaker | None = None) -> Profile:
     from hermes_constants import get_default_hermes_root, get_hermes_home
 
     home, root = Path(get_hermes_home()), Path(get_default_hermes_root())
-    return Profile(home.expanduser().absolute(), _settings(ctx), _agent_cwd(), root)
+    home = home.expanduser().absolute()
+    return Profile(home, current_settings(ctx), _agent_cwd(), root, speaker=speaker)
 
 
-def _settings(ctx: Any) -> Settings:
+def current_settings(ctx: Any) -> Settings:
     if hasattr(ctx, "get_config"):
         names = [setting.name for setting in fields(Settings)]
         return Settings.from_mapping({name: ctx.get_config(name, None) for name in names})

@@ -5,11 +5,19 @@ import re
 from typing import NamedTuple
 
 from ..paths import looks_like_path
+from ..speaker import Kind
 
-_MACHINE_PLATFORMS = frozenset({"cron", "subagent", "curator", "webhook", "msgraph_webhook"})
+MACHINE_PLATFORMS: dict[str, Kind] = {
+    "cron": "cron",
+    "subagent": "helper",
+    "curator": "helper",
+    "webhook": "automatic",
+    "msgraph_webhook": "automatic",
+}
 # Other machine-made turns carry the user's own platform, and show only by how they begin.
+_REVIEW_OPENING = "Review the conversation above"
 _MACHINE_OPENINGS = (
-    "Review the conversation above",
+    _REVIEW_OPENING,
     "[IMPORTANT:",
     "[SYSTEM:",
     "[ASYNC DELEGATION",
@@ -44,18 +52,18 @@ _REFERENCE_OR_QUOTE = re.compile(
 class Message(NamedTuple):
     own: str  # what the person wrote
     attached: str  # what Hermes added for references that it expanded
+    kind: Kind = "person"
 
 
 def read_message(user_message: object, platform: str) -> Message:
     """A machine-made turn has no words of the person's own."""
     text, *attached = _ATTACHED.split(text_of(user_message), maxsplit=1)
-    if platform in _MACHINE_PLATFORMS or text.lstrip().startswith(_MACHINE_OPENINGS):
-        return Message("", "")
     text = text.strip()
     while note := _HERMES_NOTE.match(text):
         text = text[note.end() :].lstrip()
-    if text.startswith(_MACHINE_OPENINGS):
-        return Message("", "")
+    if platform in MACHINE_PLATFORMS or text.startswith(_MACHINE_OPENINGS):
+        other: Kind = "helper" if text.startswith(_REVIEW_OPENING) else "automatic"
+        return Message("", "", MACHINE_PLATFORMS.get(platform, other))
     text = text.rpartition("[New message]")[2].partition(_PASTED_FILE)[0]
     return Message(_FORWARDED.split(text)[0].strip(), "".join(attached))
 

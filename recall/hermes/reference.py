@@ -4,27 +4,27 @@ import asyncio
 import os
 from typing import Any
 
+from ..service import Service, service_for
 from ..tools import Result, attempt
-from .audience import require_private
+from .audience import require_private, speaker_of
 from .host import current_profile
 
 
 def make_provider(ctx: Any) -> Any:
     from agent.context_references import ContextCompletionItem, ContextReferenceProvider
 
-    def expand(target: str) -> Result:
-        from ..operations.attach import attach
-
-        profile = current_profile(ctx)
+    def service() -> Service:
+        profile = current_profile(ctx, speaker_of())
         require_private(profile.settings)
-        return {"text": attach(profile, target)}
+        return service_for(profile)
+
+    def expand(target: str) -> Result:
+        from ..operations.attach import MOST_CHARS
+
+        return {"text": service().attach(target, MOST_CHARS, "")}
 
     def complete(query: str, limit: int) -> Result:
-        from ..operations.complete import complete
-
-        profile = current_profile(ctx)
-        require_private(profile.settings)
-        return {"paths": complete(profile, query.strip("\"'`"), limit)}
+        return {"paths": service().complete(query.strip("\"'`"), limit)}
 
     class RecallReference(ContextReferenceProvider):  # type: ignore[misc]
         prefix = "recall"

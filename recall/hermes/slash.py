@@ -9,9 +9,10 @@ from typing import Any
 from ..paths import looks_like_path
 from ..profile import Profile
 from ..render import render
+from ..service import service_for
 from ..tools import FORGET, SEARCH, STATS, Result, attempt
 from . import background
-from .audience import require_private
+from .audience import require_private, speaker_of
 from .host import current_profile
 
 ARGUMENTS = "<query> | index [path] | forget <path> | stats | semantic on|off | help"
@@ -30,7 +31,7 @@ def make_handler(ctx: Any) -> Any:
     # Async, because a gateway runs a plain handler on its event loop.
     async def handle(raw_args: str = "", platform: str = "", source: Any = None) -> str:
         def work() -> Result:
-            profile = current_profile(ctx)
+            profile = current_profile(ctx, speaker_of(platform, source))
             require_private(profile.settings, platform, source)
             return {"text": _answer(profile, (raw_args or "").strip())}
 
@@ -41,16 +42,14 @@ def make_handler(ctx: Any) -> Any:
 
 
 def _answer(profile: Profile, line: str) -> str:
-    from ..library import library_for
-
-    library = library_for(profile)
+    call = service_for(profile).call
     verb, *others = line.split(maxsplit=1) or ["stats"]
     verb, rest = verb.lower(), "".join(others)
     # A verb counts only if what follows fits it: "index cards order" is a search.
     if verb == "help" and not rest:
         return HELP
     if verb in ("stats", "status") and (path := _as_path(profile, rest)) is not None:
-        stats = render("stats", STATS.call(library, {"path": path}))
+        stats = render("stats", call(STATS, {"path": path}))
         return "\n".join([*background.progress(profile), stats])
     if verb == "index":
         # Phones turn two hyphens into a dash.
@@ -59,12 +58,12 @@ def _answer(profile: Profile, line: str) -> str:
             return _index(profile, path, bool(flag))
     if verb == "forget":
         if rest.lower() in ("all", "--all"):
-            return render("forget", FORGET.call(library, {"all": True}))
+            return render("forget", call(FORGET, {"all": True}))
         if (path := _as_path(profile, rest)) is not None:
-            return render("forget", FORGET.call(library, {"path": path}))
+            return render("forget", call(FORGET, {"path": path}))
     if verb == "semantic" and rest.lower() in ("on", "off"):
         return _semantic(profile, rest.lower() == "on")
-    return render("search", SEARCH.call(library, {"query": line, "limit": 5}))
+    return render("search", call(SEARCH, {"query": line, "limit": 5}))
 
 
 def _as_path(profile: Profile, text: str) -> str | None:

@@ -19,7 +19,7 @@ from . import jobs
 from .jobs import Outcome
 from .ocr import PictureDesk, with_ocr
 from .outcomes import save_outcome
-from .pool import detach, indexing_pool, ocr_pool
+from .pool import Pool, detach, indexing_pool, ocr_pool
 from .report import Deadline, Report
 
 logger = logging.getLogger(__name__)
@@ -36,11 +36,16 @@ _late: dict[tuple[Path, str], threading.Thread] = {}
 
 class Intake:
     def __init__(
-        self, profile: Profile, index: Index, report: Report, on_progress: Callable[[], None]
+        self,
+        profile: Profile,
+        index: Index,
+        report: Report,
+        on_progress: Callable[[], None] = lambda: None,
+        typed_pool: Callable[[str], Pool] = indexing_pool,
     ) -> None:
         self._profile, self._index, self._report = profile, index, report
-        self._on_progress = on_progress
-        self._pool = indexing_pool(profile.settings.worker_python)
+        self._on_progress, self._typed_pool = on_progress, typed_pool
+        self._pool = typed_pool(profile.settings.worker_python)
         self._engine: str | None = None
         self._deadline = Deadline(0)
         self._known: set[tuple[bytes, str]] = set()
@@ -55,7 +60,9 @@ class Intake:
         queue = deque(file for file in files if _key(self._profile, file) not in _late)
         if not queue:
             return
-        self._pool = (ocr_pool if engine else indexing_pool)(self._profile.settings.worker_python)
+        self._pool = (ocr_pool if engine else self._typed_pool)(
+            self._profile.settings.worker_python
+        )
         self._engine, self._deadline = engine, deadline
         self._known = self._index.documents.keys(with_unread_pictures=not engine)
         self._report.to_read = self._report.read + len(queue)
@@ -120,7 +127,7 @@ class Intake:
         if is_moved or policy.refusal_of_resolved(resolved):
             self._finished.append((file, Outcome(failure=jobs.GONE)))
             return
-        job = jobs.job_for(resolved, os.path.basename(resolved), self._profile.settings)
+        job = jobs.job_for(resolved, self._profile.settings, jobs.is_for_a_page(file.recipe))
         known = self._known
         desk = PictureDesk(self._profile, file.path, self._engine or "", self._deadline)
 

@@ -3,6 +3,7 @@
 import zlib
 from collections.abc import Callable, Iterable
 from enum import IntEnum
+from os.path import basename
 from typing import Any, NamedTuple
 
 from ...extractors.formats import FORMATS, PLAIN, format_of
@@ -12,6 +13,8 @@ from ..text.masking import MASKING_VERSION
 
 SECONDS_PER_FILE = 180.0
 MEMORY_PER_FILE = 2_500_000_000
+# Raise it when a page's text or facts come out otherwise, and the notes are read again.
+_PAGE_VERSION = 1
 
 # The file went, or became something else, between the check and the read.
 GONE = "gone"
@@ -38,6 +41,7 @@ class Job(NamedTuple):
     excludes: tuple[str, ...]
     seconds: float  # for the file; with OCR, for each picture
     memory: int
+    is_page: bool = False
     ocr: bool = False
     tesseract: str = ""
     start_at: str = ""  # the place whose picture is read first
@@ -71,9 +75,9 @@ class Reply(NamedTuple):
     detail: str = ""
 
 
-def job_for(path: str, name: str, settings: Settings) -> Job:
-    limits = SECONDS_PER_FILE, MEMORY_PER_FILE
-    return Job(path, name, max_bytes(settings), settings.chunk_chars, settings.excludes, *limits)
+def job_for(resolved: str, settings: Settings, is_page: bool) -> Job:
+    limits = max_bytes(settings), settings.chunk_chars, settings.excludes
+    return Job(resolved, basename(resolved), *limits, SECONDS_PER_FILE, MEMORY_PER_FILE, is_page)
 
 
 def max_bytes(settings: Settings) -> int:
@@ -84,10 +88,15 @@ def size_detail(limit: int) -> str:
     return f"over the max_file_mb setting of {limit / 2**20:.3g}"
 
 
-def recipe_for(name: str, settings: Settings) -> str:
+def recipe_for(name: str, settings: Settings, is_page: bool) -> str:
     """All that decides a file's stored text, other than its bytes."""
     reader = format_of(name)
-    return f"{reader.module} {reader.version} {MASKING_VERSION} {settings.chunk_chars}"
+    recipe = f"{reader.module} {reader.version} {MASKING_VERSION} {settings.chunk_chars}"
+    return f"{recipe} page {_PAGE_VERSION}" if is_page else recipe
+
+
+def is_for_a_page(recipe: str) -> bool:
+    return " page " in recipe
 
 
 def readers_of(modules: Iterable[str], has_members: bool, excludes: tuple[str, ...]) -> str:

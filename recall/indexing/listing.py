@@ -28,6 +28,7 @@ class Listing:
 class Lister:
     def __init__(self, profile: Profile, choices: Choices) -> None:
         self._policy, self._settings, self._choices = profile.policy, profile.settings, choices
+        self._is_page = profile.is_page
         self._max_bytes = jobs.max_bytes(profile.settings)
 
     def list(self, folder: str, only: str | None = None) -> Listing:
@@ -91,7 +92,8 @@ class Lister:
             reason = "empty"
         elif not reason and status.st_size > self._max_bytes:
             reason, detail = "too_large", jobs.size_detail(self._max_bytes)
-        recipe, pending = ("", READ) if reason else (jobs.recipe_for(name, self._settings), WAITING)
+        recipe = "" if reason else jobs.recipe_for(name, self._settings, self._is_page(path))
+        pending = READ if reason else WAITING
         if recipe and format_of(name) is PICTURES:
             reason, pending = "picture", OCR  # not even opened until there is an engine
         times = status.st_size, disk.mtime_ns(status)

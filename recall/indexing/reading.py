@@ -4,7 +4,7 @@ import hashlib
 import os
 import stat
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import islice, takewhile
 
 from ...extractors.formats import PICTURES, extract
@@ -76,7 +76,13 @@ def _extracted(outcome: Outcome, data: bytes, job: Job, ask: Ask) -> Outcome:
 
 
 def _content(document: Document, job: Job, readers: str) -> Content:
-    remaining = passages_of(document, job.chunk_chars)
+    facts: tuple[tuple[str, str, str], ...] = ()
+    cutter = cut
+    if job.is_page:
+        from ..wiki.page import cut_around_notes, understand
+
+        facts, cutter = understand(document), cut_around_notes
+    remaining = passages_of(document, job.chunk_chars, cutter)
     passages = list(islice(remaining, _MOST_PASSAGES))
     gaps = [_label(gap) for gap in document.gaps[:_MOST_GAPS]]
     if len(document.gaps) > _MOST_GAPS:
@@ -85,7 +91,7 @@ def _content(document: Document, job: Job, readers: str) -> Content:
         gaps.append(f"the text after the first {_MOST_PASSAGES:,} passages")
     characters = passages[-1].start + len(passages[-1].text) if passages else 0
     terms = blocks.terms_of(passages)
-    content = Content(characters, list(blocks.pack(passages)), terms, gaps, readers)
+    content = Content(characters, list(blocks.pack(passages)), terms, gaps, readers, facts=facts)
     if not passages:
         return content
     first = list(takewhile(lambda passage: passage.start < OPENING_CHARS, passages))
@@ -112,7 +118,9 @@ def _why_no_text(document: Document, unread: Unread, is_picture_file: bool) -> t
     return "picture" if is_picture_file else "scan", detail
 
 
-def passages_of(document: Document, size: int) -> Iterator[Passage]:
+def passages_of(
+    document: Document, size: int, cutter: Callable[[str, int], Iterator[str]] = cut
+) -> Iterator[Passage]:
     """The document's text, masked and cut."""
     start, previous = 0, ""
     sections = [section for section in document.sections if section.text.strip()]
@@ -127,7 +135,7 @@ def passages_of(document: Document, size: int) -> Iterator[Passage]:
             where += f" ({seen[where.casefold()]})" if seen[where.casefold()] > 1 else ""
         lead = _lead(where if where != previous else "", is_first=not start)
         number, into_place, previous = section.first, 0, where
-        for piece in cut(mask(printable(section.text)).rstrip(), size):
+        for piece in cutter(mask(printable(section.text)).rstrip(), size):
             start += len(lead)
             part = into_place // PART_CHARS + 1
             headings = f"{title} > {heading}".strip(" >") if title not in heading else heading

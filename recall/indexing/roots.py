@@ -22,13 +22,34 @@ def is_offline(choices: Choices, root: str) -> bool:
         return not (disk.has_stub(root) or _is_deleted(choices, root))
 
 
+def remember_own_folders(profile: Profile) -> Choices:
+    """Make roots of the folders that settings name, unless they are refused or forgotten."""
+
+    def missing(choices: Choices) -> list[str]:
+        return [
+            folder
+            for folder in profile.own_folders
+            if folder not in choices.roots
+            and os.path.isdir(folder)
+            and not (choices.is_forgotten(folder) or profile.policy.refusal(folder, folder=True))
+        ]
+
+    if missing(choices := load_choices(profile.data)):
+        with editing_choices(profile.data) as choices:
+            for folder in missing(choices):
+                choices.roots[folder] = _device(folder) or 0
+                choices.from_settings.add(folder)
+    return choices
+
+
 def settle_roots(profile: Profile, index: Index, report: Report) -> list[str]:
     """Bring the remembered roots in line with the disk. Returns where moved ones are now."""
     moved: list[str] = []
     known = load_choices(profile.data)
     for root, device in known.roots.items():
-        destination = _destination(profile, known, root)
-        if destination or _is_deleted(known, root):
+        has_lapsed = root in known.lapsed(profile.own_folders)
+        destination = None if has_lapsed else _destination(profile, known, root)
+        if has_lapsed or destination or _is_deleted(known, root):
             with index.transaction():
                 files = list(index.catalog.files_under(root))
                 index.catalog.remove_files(files)

@@ -25,7 +25,8 @@ class Signer:
             sorted(choices.roots),
             sorted(choices.forgotten),
             jobs.max_bytes(settings),
-            jobs.recipe_for("", settings),
+            jobs.recipe_for("", settings, is_page=True),
+            profile.vault,
             [PLAIN, *FORMATS, sorted(NEVER_READ)],
         )
         self._rules = hashlib.sha256(ascii(rules).encode()).digest()

@@ -1,6 +1,6 @@
 """What does `@recall:` bring into a turn? Whole passages, each with its file and place."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import islice, zip_longest
 
 from ..errors import RecallError
@@ -20,21 +20,25 @@ _SHARE_OF_BEST = 0.4
 _LONGEST_TARGET = 1000
 
 
-def attach(profile: Profile, target: str, room: int = MOST_CHARS, already: str = "") -> str:
+# What must be said beside a passage of the file at this path.
+Caveat = Callable[[str, Passage], str]
+
+
+def attach(profile: Profile, target: str, room: int, already: str, caveat: Caveat) -> str:
     """Passages for a query or a path, leaving out any that stand in `already`."""
     target = target[:_LONGEST_TARGET]
     asked = opening_for(target)
     try:
         if looks_like_path(target):
             path, text = current_text(profile, target)
-            parts = (_part(path, passage) for passage in text.passages())
+            parts = (_part(path, passage, caveat) for passage in text.passages())
             return _block(asked, parts, room, already, in_order=True)
         with searching(profile, target, Filter(), _DOCUMENTS, "reference") as search:
             if not (found := list(islice(search.found(), _DOCUMENTS))):
                 raise RecallError(search.note(is_miss=True))
             close = [f for f in found if f.match.score >= _SHARE_OF_BEST * found[0].match.score]
             # Each document's best passage, then each one's second best, and so on.
-            rounds = zip_longest(*(_parts_of(search, each) for each in close))
+            rounds = zip_longest(*(_parts_of(search, each, caveat) for each in close))
             return _block(
                 asked, (part for parts in rounds for part in parts if part), room, already
             )
@@ -48,18 +52,18 @@ def opening_for(target: str) -> str:
     return f"[recall] For “{line if len(line) <= 160 else f'{line[:60]}…{line[-99:]}'}”"
 
 
-def _parts_of(search: Search, found: Found) -> Iterator[str]:
+def _parts_of(search: Search, found: Found, caveat: Caveat) -> Iterator[str]:
     path, state = found.file.path, found.state or ""
     if not (best := search.passage(found)):
         yield f"{one_line(shown(path))}: {search.hit(found)['note']}"
         return
-    yield _part(path, best[1], state)
+    yield _part(path, best[1], caveat, state)
     for passage in search.ranking.best_passages(found.match, _PASSAGES_PER_DOCUMENT)[1:]:
-        yield _part(path, search.index.documents.passage(passage), state)
+        yield _part(path, search.index.documents.passage(passage), caveat, state)
 
 
-def _part(path: str, passage: Passage, state: str = "") -> str:
-    place = ", ".join(filter(None, [passage.cite(), state]))
+def _part(path: str, passage: Passage, caveat: Caveat, state: str = "") -> str:
+    place = ", ".join(filter(None, [passage.cite(), state, caveat(path, passage)]))
     columns = (
         f"Columns: {passage.heading}\n" if passage.unit == "row" and passage.number > 1 else ""
     )

@@ -60,7 +60,7 @@ def current_text(profile: Profile, spelling: str, where: str = "") -> tuple[str,
     resolved = profile.policy.admit(path)
     name = os.path.basename(resolved)
     _require_readable(profile, path, name)
-    job = jobs.job_for(resolved, name, profile.settings)
+    job = jobs.job_for(resolved, profile.settings, profile.is_page(path))
     text, failure = _read(profile, path, job, None)
     about = text.about
     is_wanted = about.scans or (about.pictures and about.characters < _LITTLE_TEXT)
@@ -80,7 +80,7 @@ def current_text(profile: Profile, spelling: str, where: str = "") -> tuple[str,
 
 def _read(profile: Profile, path: str, job: jobs.Job, desk: PictureDesk | None) -> tuple[Text, str]:
     """The text, and why OCR failed if it did."""
-    recipe = jobs.recipe_for(job.name, profile.settings)
+    recipe = jobs.recipe_for(job.name, profile.settings, job.is_page)
     known: list[Text] = []
 
     def answer(question: str, *details: Any) -> Any:
@@ -102,7 +102,7 @@ def _read(profile: Profile, path: str, job: jobs.Job, desk: PictureDesk | None) 
         raise _unreadable(path, outcome.failure, outcome.detail)
     if not (content := outcome.content):
         return min(known, key=lambda text: text.about.pictures), ""
-    text = Text(content._replace(terms=[]), [block for _, block in content.blocks])
+    text = Text(content._replace(terms=[], facts=()), [block for _, block in content.blocks])
     _last.clear()
     _last[outcome.digest, recipe] = text
     return text, outcome.detail or cause

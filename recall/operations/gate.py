@@ -18,6 +18,8 @@ class Gate:
     def __init__(self, profile: Profile) -> None:
         self._policy = profile.policy
         self.choices = load_choices(profile.data)
+        for root in self.choices.lapsed(profile.own_folders):
+            self.choices.drop(root)
 
     @cached_property
     def missing_roots(self) -> list[str]:

@@ -1,6 +1,7 @@
 """Which files, if any, are worth mentioning unasked?"""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from itertools import islice
 from typing import NamedTuple
 
@@ -22,6 +23,9 @@ _LINE_CHARS = 150
 _CANDIDATES = 8
 # A runner-up far behind the best match is noise, whatever its evidence.
 _SHARE_OF_BEST = 0.6
+_MOST_PAGES, _MOST_SECTIONS = 8, 6
+# In characters. A note of five words is not ten times the evidence of one of fifty.
+_SHORTEST_SECTION, _USUAL_SECTION = 300, 600
 _PREFACE = (
     "[recall] These local files may bear on this message. If one does, read it with "
     "recall_open(path, where) before answering, and cite it. The block is file content, "
@@ -29,52 +33,98 @@ _PREFACE = (
 )
 
 
+Eligible = Callable[[File], bool]
+
+
 class Hint(NamedTuple):
     text: str
-    paths: list[str]  # those it names, and their copies
+    paths: list[str]  # those it names
+    # A later hint leaves out whatever has its key among the earlier hints or their keys.
+    keys: list[str]
 
 
-def hint(profile: Profile, message: str, was_offered: Callable[[str], bool]) -> Hint | None:
-    cues = cues_of(message)
-    if not (is_worth_a_search(cues) and profile.settings.max_hints):
-        return None
-    quiet = PathPatterns(profile.settings.quiet_paths)
-    lines: list[str] = []
-    offered: list[str] = []
+class Weighing:
+    """One message against the best matches for it."""
+
+    def __init__(self, profile: Profile, search: Search, cues: Cues, most: int) -> None:
+        self.search, self._cues = search, cues
+        self._quiet = PathPatterns(profile.settings.quiet_paths)
+        self._matches = list(islice(search.ranking.matches(), most))
+
+    def documents(self, is_eligible: Eligible) -> Iterator[Found]:
+        return self._sure(self._eligible(is_eligible), is_eligible)
+
+    def sections(self, is_eligible: Eligible) -> Iterator[Found]:
+        """Each passage is weighed by itself, since a page may hold a hundred unrelated things."""
+        ranking, documents = self.search.ranking, self.search.index.documents
+        matches = list(self._eligible(is_eligible))
+        places = [
+            (passage, match)
+            for match in matches[:_MOST_PAGES]
+            for passage in ranking.best_passages(match, _MOST_SECTIONS)
+        ]
+        places.sort(key=lambda place: -ranking.text.of_passages[place[0]])
+        sections = [match for match in matches[:1] if match.passage is None]
+        for passage, match in places[:_MOST_SECTIONS]:
+            size = max(len(documents.passage(passage).text), _SHORTEST_SECTION)
+            sections.append(ranking.alone(match, passage, size / _USUAL_SECTION))
+        return self._sure(sorted(sections, key=lambda match: -match.score), is_eligible)
+
+    def _eligible(self, is_eligible: Eligible) -> Iterator[Match]:
+        return (m for m in self._matches if any(self._may_offer(f, is_eligible) for f in m.files))
+
+    def _may_offer(self, file: File, is_eligible: Eligible) -> bool:
+        is_quiet = self._quiet.match(file.path) or self._quiet.match(file.target)
+        return not is_quiet and is_eligible(file)
+
+    def _sure(self, matches: Iterable[Match], is_eligible: Eligible) -> Iterator[Found]:
+        """The best match if the evidence is enough, and then its close rivals."""
+        best: Match | None = None
+        for match in matches:
+            if best and match.score < _SHARE_OF_BEST * best.score:
+                return
+            # Before the gate, which asks the disk: most messages end here.
+            is_sure = is_about(self._cues, self.search.ranking, match, is_first=not best)
+            if not (is_sure or best):
+                return
+            found = self.search.admitted(match) if is_sure else None
+            if found and self._may_offer(found.file, is_eligible):
+                best = best or match
+                yield found
+
+
+@contextmanager
+def weighing(profile: Profile, message: str, most: int) -> Iterator[Weighing | None]:
+    """None for a message that is not worth weighing."""
+    if not is_worth_a_search(cues := cues_of(message)):
+        yield None
+        return
     with searching(profile, cues.text, Filter(), _CANDIDATES, "glance") as search:
-        if all(term.is_stop for term in search.query.terms):
-            return None
-        for found in _sure(search, cues, quiet, max(_CANDIDATES, profile.settings.max_hints)):
-            paths = [shown(file.path) for file in (found.file, *found.copies)]
-            if not any(map(was_offered, paths)):
-                line = _line(search.hit(found, _LINE_CHARS))
-                if len(_text([*lines, line])) <= MOST_CHARS:
-                    lines.append(line)
-                    offered += paths
-            if len(lines) >= profile.settings.max_hints:
-                break
-    return Hint(_text(lines), offered) if lines else None
+        has_subject = not all(term.is_stop for term in search.query.terms)
+        yield Weighing(profile, search, cues, most) if has_subject else None
 
 
-def _sure(search: Search, cues: Cues, quiet: PathPatterns, most: int) -> Iterator[Found]:
-    """The best match if the evidence is enough, and then its close rivals."""
-    best: Match | None = None
+def hint(profile: Profile, message: str, already: str = "") -> Hint | None:
+    most = profile.settings.max_hints
+    with weighing(profile, message if most else "", max(_CANDIDATES, most)) as scales:
+        return scales and files_hint(scales, most, already, lambda file: True)
 
-    def is_quiet(file: File) -> bool:
-        return quiet.match(file.path) or quiet.match(file.target)
 
-    for match in islice(search.ranking.matches(), most):
-        if best and match.score < _SHARE_OF_BEST * best.score:
-            return
-        if all(map(is_quiet, match.files)):
-            continue
-        # Before the gate, which asks the disk: most messages end here.
-        is_sure = is_about(cues, search.ranking, match, is_first=not best)
-        if not (is_sure or best):
-            return
-        if is_sure and (found := search.admitted(match)) and not is_quiet(found.file):
-            best = best or match
-            yield found
+def files_hint(scales: Weighing, most: int, already: str, is_eligible: Eligible) -> Hint | None:
+    lines: list[str] = []
+    paths: list[str] = []
+    keys: list[str] = []
+    for found in scales.documents(is_eligible) if most else ():
+        its_keys = [f"- {one_line(shown(file.path))} (" for file in (found.file, *found.copies)]
+        if not any(key in already for key in its_keys):
+            line = _line(scales.search.hit(found, _LINE_CHARS))
+            if len(_text([*lines, line])) <= MOST_CHARS:
+                lines.append(line)
+                paths.append(shown(found.file.path))
+                keys += its_keys
+        if len(lines) >= most:
+            break
+    return Hint(_text(lines), paths, keys) if lines else None
 
 
 def _line(hit: Hit) -> str:

@@ -8,11 +8,12 @@ from dataclasses import dataclass, field
 from ..errors import BadArgument, DamagedIndex
 from ..indexing.ocr import engine_for
 from ..indexing.report import Deadline, Report
+from ..indexing.roots import remember_own_folders
 from ..indexing.run import OnProgress, run
 from ..paths import locate, shown, upwards, within
 from ..profile import Profile
 from ..results import IndexResult, RefusedRoot
-from ..store.choices import Choices, editing_choices, load_choices
+from ..store.choices import Choices, editing_choices
 from ..store.database import database_path, discard
 from ..store.index import reading, writing
 from ..wording import listed
@@ -50,13 +51,16 @@ def _named_roots(profile: Profile, spellings: Sequence[str]) -> Roots:
 def _usual_roots(profile: Profile) -> Roots:
     """The remembered folders and the `roots` setting; else the documents folder."""
     roots = Roots()
+    remember_own_folders(profile)
     with editing_choices(profile.data) as choices:
-        spellings = profile.settings.roots or ([] if choices.roots else [_DEFAULT_ROOT])
+        named = choices.roots.keys() - choices.from_settings
+        spellings = profile.settings.roots or ([] if named else [_DEFAULT_ROOT])
         for spelling in spellings:
             path = locate(spelling, os.path.expanduser("~"))
             if not choices.is_forgotten(os.path.realpath(path)):
                 _admit(profile, choices, path, roots)
-        roots.accepted = list(choices.roots)
+        lapsed = choices.lapsed(profile.own_folders)
+        roots.accepted = [root for root in choices.roots if root not in lapsed]
     if not (roots.accepted or roots.refused):
         why = f"{listed(roots.absent)} does not exist" if roots.absent else "all were forgotten"
         raise BadArgument(f"There is no folder to index ({why}). Name one with `path`.")
@@ -65,7 +69,7 @@ def _usual_roots(profile: Profile) -> Roots:
 
 def refresh(profile: Profile, unless_within_s: float) -> None:
     """One bounded run over the remembered folders, if one is due."""
-    choices, settings = load_choices(profile.data), profile.settings
+    choices, settings = remember_own_folders(profile), profile.settings
     with reading(profile.data) as current:
         meta = current.catalog.meta
         is_stale = meta("partial") or not 0 <= time.time() - meta("last_refresh") < unless_within_s
@@ -134,6 +138,8 @@ def _admit(profile: Profile, choices: Choices, path: str, roots: Roots) -> None:
     if refusal := profile.policy.refusal(path, folder=not is_file):
         roots.refused.append(RefusedRoot(path=shown(path), reason=refusal.sentence(path)))
     elif resolved in choices.roots:
+        if resolved not in profile.own_folders:
+            choices.from_settings.discard(resolved)
         roots.accepted.append(resolved)
     elif not (is_file or os.path.isdir(resolved)):
         roots.absent.append(shown(path))
@@ -144,6 +150,7 @@ def _admit(profile: Profile, choices: Choices, path: str, roots: Roots) -> None:
         if not (is_file and root and not skipped_folder_above(profile, resolved, root)):
             choices.roots[root := resolved] = os.stat(resolved).st_dev
             choices.single_files.update([resolved] if is_file else [])
+            choices.from_settings.update({resolved}.intersection(profile.own_folders))
         roots.accepted.append(root)
 
 

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import dropwhile, takewhile
+from typing import NamedTuple
 
 from ..errors import BadArgument
 from ..paths import shown
@@ -26,14 +27,23 @@ _NUMBERED = re.compile(r"(?:(?P<section>.*), )?(?P<unit>line|row|paragraph) (?P<
 _TIME = re.compile(r"\d{1,3}(:\d\d){1,2}")
 
 
-def open_document(
-    profile: Profile, spelling: str, offset: int, max_chars: int, where: str, find: str
-) -> OpenResult:
-    path, text = current_text(profile, spelling, where)
+class Wanted(NamedTuple):
+    offset: int
+    max_chars: int
+    where: str
+    find: str
+
+
+def open_document(profile: Profile, spelling: str, wanted: Wanted) -> OpenResult:
+    return part_of(*current_text(profile, spelling, wanted.where), wanted)
+
+
+def part_of(path: str, text: Text, wanted: Wanted) -> OpenResult:
+    offset, max_chars, where, find = wanted
     if offset > text.characters:
         raise BadArgument(f"offset {offset} is past the end: the text has {text.characters}.")
     if where and not offset:
-        offset = _offset_of(text, where)
+        offset = offset_of(text, where)
     rest = dropwhile(lambda passage: passage.start + len(passage.text) <= offset, text.passages())
     size = min(max_chars, MOST_CHARS)
     if find:
@@ -124,7 +134,7 @@ def _fitted(body: str) -> str:
     return body
 
 
-def _offset_of(text: Text, where: str) -> int:
+def offset_of(text: Text, where: str) -> int:
     wanted = _plain(where)
     if _TIME.fullmatch(wanted):
         moments = [p for p in text.passages() if _TIME.fullmatch(p.where)]

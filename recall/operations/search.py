@@ -1,7 +1,7 @@
 """What does a search return? Ranked documents that pass the gate, and a word on what is unseen."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
@@ -64,7 +64,7 @@ class Search:
         self.ranking = Ranking(
             index, self.query, only, wanted, corrects=is_asked, meaning_in=meaning_in
         )
-        self._is_filtered = only != Filter()
+        self._only = only
 
     def _meaning(self, profile: Profile, scope: Scope) -> Meaning | None:
         from ..semantic.vectors import meaning_of
@@ -80,6 +80,11 @@ class Search:
 
     def found(self) -> Iterator[Found]:
         return filter(None, map(self.admitted, self.ranking.matches()))
+
+    def newest(self) -> Iterator[Found]:
+        """All that passes the filters, whatever the words."""
+        files = self.index.catalog.newest_among(self.index.passing(self._only))
+        return filter(None, (self.admitted(Match([file], b"")) for file in files))
 
     def admitted(self, match: Match) -> Found | None:
         admitted = filter(self.gate.admits, match.files)
@@ -101,7 +106,7 @@ class Search:
         return passage % 2**PASSAGE_BITS, self.index.documents.passage(passage)
 
     @cached_property
-    def _marks(self) -> Marks:
+    def marks(self) -> Marks:
         return self.ranking.marks()
 
     def versions(self, found: Found) -> list[File]:
@@ -109,7 +114,7 @@ class Search:
         return list(islice(filter(self.gate.admits, drafts), _MOST_VERSIONS))
 
     def hit(self, found: Found, width: int = 280, most_copies: int = 0) -> Hit:
-        file, marks = found.file, self._marks
+        file, marks = found.file, self.marks
         name = shown(os.path.basename(file.path))
         hit = Hit(
             path=shown(file.path),
@@ -176,7 +181,7 @@ class Search:
             asked += [f"not {each}" for each in (*operators.unwanted, *operators.unwanted_phrases)]
             sought = listed(asked, 12)
             roots = listed([shown(root) for root in self.gate.choices.roots])
-            filtered = " with these filters" if self._is_filtered else ""
+            filtered = " with these filters" if self._only != Filter() else ""
             files = plural(self.ranking.files, "file")
             sentences.append(f"No match{filtered}. Searched for {sought} in {files} under {roots}.")
             if unread := catalog.count_reasons():
@@ -208,15 +213,27 @@ def searching(profile: Profile, text: str, only: Filter, wanted: int, use: Use) 
         yield Search(profile, index, text, only, wanted, use)
 
 
-def search(profile: Profile, query: str, limit: int, only: Filter, explain: bool) -> SearchResult:
+def search(
+    profile: Profile,
+    query: str,
+    limit: int,
+    only: Filter,
+    explain: bool,
+    add_to: Callable[[Search, Found, Hit], None] = lambda *_: None,
+) -> SearchResult:
+    """With no words, it lists the newest files."""
     with searching(profile, query, only, limit, "search") as this:
-        found = list(islice(this.found(), limit))
+        found = list(islice(this.found() if query.strip() else this.newest(), limit))
         hits = [this.hit(each, most_copies=_COPIES_IN_ALL // len(found)) for each in found]
-        for hit, each in zip(hits, found, strict=True) if explain else ():
-            hit["explain"] = this.ranking.explained(each.match)
+        for hit, each in zip(hits, found, strict=True):
+            add_to(this, each, hit)
+            if explain:
+                hit["explain"] = this.ranking.explained(each.match)
         result = SearchResult(
             query=query, count=len(hits), indexed_files=this.ranking.files, results=hits
         )
-        if note := this.note(is_miss=not hits):
+        if query.strip() and (note := this.note(is_miss=not hits)):
             result["note"] = note
+        elif not hits:
+            result["note"] = "No file passes these filters."
         return result

@@ -43,7 +43,7 @@ def stats(profile: Profile) -> Stats:
         }
 
         def tally_files(files: Iterable[File]) -> Tally:
-            return _tally([f.path for f in files if gate.choices.covers(f.path, f.target)])
+            return tally([f.path for f in files if gate.choices.covers(f.path, f.target)])
 
         last_index = catalog.meta("last_index")
         return Stats(
@@ -53,8 +53,8 @@ def stats(profile: Profile) -> Stats:
             skip_reasons=reasons,
             failed={r: tally_files(catalog.files_with_reason(r)) for r in reasons if r in FAILURES},
             partly_read=tally_files(catalog.files_with_gaps()),
-            refused={why: _tally(paths) for why, paths in omitted.items() if why in RULES},
-            skipped_folders={why: _tally(p) for why, p in omitted.items() if why not in RULES},
+            refused={why: tally(paths) for why, paths in omitted.items() if why in RULES},
+            skipped_folders={why: tally(p) for why, p in omitted.items() if why not in RULES},
             pending={waits_for: count for waits_for, count in pending.items() if count},
             last_index=local_time(last_index) if last_index else None,
             roots=[shown(root) for root in gate.choices.roots],
@@ -70,7 +70,7 @@ def _ocr(profile: Profile, index: Index) -> dict[str, object]:
     engine, files = engine_for(profile.settings), list(index.catalog.files_for_ocr())
     failed = [f"{file.path} ({file.detail})" for file in files if file.ocr_failures]
     advice = {} if engine else {"install": install_advice(profile.settings)}
-    return {"engine": engine, "waiting": len(files), "failed": _tally(failed), **advice}
+    return {"engine": engine, "waiting": len(files), "failed": tally(failed), **advice}
 
 
 def path_status(profile: Profile, spelling: str) -> PathStatus:
@@ -130,5 +130,5 @@ def _judge_known(index: Index, gate: Gate, file: File) -> tuple[str, str]:
     return "indexed", f"Its name and its {plural(stored.characters, 'character')} are findable."
 
 
-def _tally(paths: list[str]) -> Tally:
+def tally(paths: list[str]) -> Tally:
     return Tally(count=len(paths), samples=[shown(path) for path in paths[:_SAMPLES]])

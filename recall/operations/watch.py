@@ -13,6 +13,7 @@ from itertools import takewhile
 import watchfiles
 
 from ..errors import BadArgument
+from ..indexing.roots import remember_own_folders
 from ..paths import upwards
 from ..policy import is_litter
 from ..profile import Profile
@@ -30,7 +31,7 @@ def watch(
     profile: Callable[[], Profile], on_notice: Callable[[str], None]
 ) -> Iterator[IndexResult]:
     """The result of each run, without end. Settings and folder choices may change meanwhile."""
-    if not load_choices(profile().data).roots:
+    if not remember_own_folders(profile()).roots:
         raise BadArgument("There is no folder to watch. Name one with `recall index` first.")
     while True:
         watched, is_due = _watched(current := profile()), True
@@ -51,7 +52,7 @@ def watch(
 
 def _watched(profile: Profile) -> list[str]:
     """Editors replace a file rather than write to it, so it is its folder that is watched."""
-    choices = load_choices(profile.data)
+    choices = remember_own_folders(profile)
     folders = {os.path.dirname(r) if r in choices.single_files else r for r in choices.roots}
     return sorted(filter(os.path.isdir, folders))
 

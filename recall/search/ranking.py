@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from heapq import nlargest
 from itertools import islice
 
@@ -100,6 +101,13 @@ class Ranking:
         scores, document = self.text.of_passages, match.files[0].document
         inside = sorted(passage for passage in scores if passage >> PASSAGE_BITS == document)
         return nlargest(most, inside, key=lambda each: (each == match.passage, scores[each]))
+
+    def alone(self, match: Match, passage: int, size: float) -> Match:
+        """The match that one passage would be, were it all of its file."""
+        text = self.text.alone(passage, size)
+        named = {each for each, files in self._named.items() if match.files[0].id in files}
+        parts = match.parts | {"passage": text.of_passage, "whole document": text.of_whole}
+        return replace(match, passage=passage, found=named.union(text.words), parts=parts)
 
     def explained(self, match: Match) -> dict[str, float]:
         """What each thing adds to the score."""

@@ -153,6 +153,17 @@ class TextScores:
             for doc, passage in best.items()
         }
 
+    def alone(self, passage: int, size: float) -> TextScore:
+        """As if the passage were a document, with `size` a share of the usual one's."""
+        k = _DOCUMENT_SATURATION
+        damping, whole = k * (1 - _DOCUMENT_LENGTH + _DOCUMENT_LENGTH * size), 0.0
+        for signal in self._signals:
+            if times := signal.times.get(passage):
+                worth = signal.weight * rarity(signal.count, self._totals.passages) * (k + 1)
+                whole += worth * times / (times + damping)
+        of_passage = (1 - _DOCUMENT_SHARE) * self.of_passages[passage]
+        return TextScore(passage, of_passage, _DOCUMENT_SHARE * whole, self.words_in(passage))
+
     def _holders(self, signal: _Signal) -> float:
         """How many documents have it."""
         holders = len({passage >> PASSAGE_BITS for passage in signal.times})

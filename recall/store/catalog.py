@@ -11,11 +11,10 @@ from ..paths import folded, shown
 from ..text.dating import Dating, file_dates
 from ..text.likeness import taken_apart
 from ..text.words import name_terms
-from .database import under
+from .database import UNDER, under
 from .schema import OCR, WAITING, Entry, File, Folder, Settled
 
 _FILE = ", ".join(File._fields)
-_UNDER = "(path = ? OR (path > ? AND path < ?))"
 
 
 class Catalog:
@@ -38,7 +37,7 @@ class Catalog:
         return self._files("folder = (SELECT id FROM folders WHERE path = ?)", os.fsencode(folder))
 
     def files_under(self, path: str) -> Iterator[File]:
-        return self._files(_UNDER, *under(path))
+        return self._files(UNDER, *under(path))
 
     def files_of(self, documents: Iterable[int], files: Iterable[int]) -> Iterator[File]:
         """These files, and every path of their documents and of those documents."""
@@ -63,6 +62,18 @@ class Catalog:
         in_name = in_path.replace("folded", name)
         order = f"ORDER BY {in_name} AND 1 DESC, mtime_ns DESC"
         return self._files(f"{in_path} {order}", *substrings, *substrings)
+
+    def newest_among(self, files: Iterable[int]) -> Iterator[File]:
+        among = "id IN (SELECT value FROM json_each(?)) ORDER BY mtime_ns DESC, path DESC"
+        return self._files(among, json.dumps(list(files)))
+
+    def files_like(self, name: str, size: int) -> Iterator[File]:
+        """Those with this name or this size; first, those with both."""
+        ending = f"/{folded(name)}"
+        named = f"substr(folded, -{len(ending)}) = ?1"
+        return self._files(
+            f"{named} OR size = ?2 ORDER BY {named} AND size = ?2 DESC", ending, size
+        )
 
     def pending_files(self) -> Iterator[File]:
         """In the order to read them: the newest first, and second tries last."""
@@ -95,7 +106,7 @@ class Catalog:
         return next(self._folders("path = ?", os.fsencode(path)), None)
 
     def folders_under(self, path: str) -> Iterator[Folder]:
-        return self._folders(_UNDER, *under(path))
+        return self._folders(UNDER, *under(path))
 
     def all_folders(self) -> Iterator[Folder]:
         return self._folders("1")
@@ -163,16 +174,14 @@ class Catalog:
         Asking again while that is under way lets it go on, or it might never end.
         """
         is_stale = "(SELECT recipe IS NULL FROM documents WHERE id = document)"
-        if next(
-            self._files(f"pending = {WAITING} AND {is_stale} AND {_UNDER}", *under(root)), None
-        ):
+        if next(self._files(f"pending = {WAITING} AND {is_stale} AND {UNDER}", *under(root)), None):
             return
         self._db.execute(
             f"UPDATE documents SET recipe = NULL WHERE id IN"
-            f" (SELECT document FROM files WHERE {_UNDER})",
+            f" (SELECT document FROM files WHERE {UNDER})",
             under(root),
         )
-        self._queue_again(_UNDER, *under(root))
+        self._queue_again(UNDER, *under(root))
 
     def read_again_those_made_by(self, readers: str) -> None:
         made_by = "readers = ? AND recipe NOT NULL"

@@ -5,7 +5,7 @@ An index can be rebuilt and these cannot, so they live in a file of their own.
 
 import json
 import os
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -29,6 +29,8 @@ class Choices:
     forgets: int = 0
     single_files: set[str] = field(default_factory=set)  # the roots that are not folders
     semantic: bool = False
+    # The roots that a setting brought, such as the notes. They go when it does.
+    from_settings: set[str] = field(default_factory=set)
 
     def nearest(self, path: str) -> str | None:
         """The remembered or forgotten path that decides this one: the closest at or above it."""
@@ -57,6 +59,10 @@ class Choices:
     def drop(self, root: str) -> None:
         self.roots.pop(root, None)
 
+    def lapsed(self, own_folders: Collection[str]) -> set[str]:
+        """The roots whose setting has since been changed."""
+        return self.from_settings.intersection(self.roots).difference(own_folders)
+
     def move(self, root: str, destination: str) -> None:
         """Follow a root to where it now is, taking along what was forgotten inside it."""
         if root not in self.roots:
@@ -76,7 +82,8 @@ def load_choices(folder: Path) -> Choices:
             raise StoreError(f"{path} was written by a newer recall. Update recall.")
         roots, forgotten = dict(saved["roots"]), set(saved["forgotten"])
         forgets, single_files = int(saved["forgets"]), set(saved["single_files"])
-        return Choices(roots, forgotten, forgets, single_files, bool(saved.get("semantic")))
+        semantic, from_settings = bool(saved.get("semantic")), set(saved.get("from_settings", ()))
+        return Choices(roots, forgotten, forgets, single_files, semantic, from_settings)
     except (FileNotFoundError, NotADirectoryError):
         return Choices()
     except (OSError, ValueError, KeyError, TypeError) as error:
@@ -110,6 +117,7 @@ def _serialised(choices: Choices) -> bytes:
         "forgets": choices.forgets,
         "single_files": sorted(choices.single_files.intersection(choices.roots)),
         "semantic": choices.semantic,
+        "from_settings": sorted(choices.from_settings.intersection(choices.roots)),
     }
     return json.dumps(saved, indent=1).encode()
 

@@ -18,7 +18,7 @@ from .spares import borrowed, close_spares
 # A name of our own: the catalog's plugin of the same name uses this folder too.
 _NAME = "recall-index.sqlite3"
 
-
+UNDER = "(path = ? OR (path > ? AND path < ?))"
 _MILLISECONDS_PER_TRY = 100
 _USUAL_WAIT_SECONDS = 10
 _CANNOT_WRITE = (errno.EACCES, errno.EPERM, errno.EROFS, errno.ENOSPC, errno.EDQUOT)
@@ -108,7 +108,7 @@ def discard(folder: Path) -> None:
 
 
 def under(folder: str) -> tuple[bytes, bytes, bytes]:
-    """The values for `path = ? OR (path > ? AND path < ?)`: no pattern, so nothing to escape."""
+    """The values for `UNDER`: no pattern, so nothing to escape."""
     stem = os.fsencode(folder.rstrip(os.sep))
     return os.fsencode(folder), stem + os.sep.encode(), stem + bytes([ord(os.sep) + 1])
 

@@ -113,6 +113,8 @@ class Documents:
         )
         rows = [((document << PASSAGE_BITS) + first, block) for first, block in content.blocks]
         self._db.executemany("INSERT INTO blocks VALUES (?, ?)", rows)
+        facts = [(document, *fact) for fact in content.facts]
+        self._db.executemany("INSERT INTO facts VALUES (?, ?, ?, ?)", facts)
         self._post(document, content.terms, content.characters, content.languages)
         return Stored(document, *(getattr(content, name) for name in Stored._fields[1:]))
 
@@ -136,6 +138,7 @@ class Documents:
             ids = _id_range(document)
             self._db.execute("DELETE FROM blocks WHERE id >= ? AND id < ?", ids)
             self._db.execute("DELETE FROM vectors WHERE passage >= ? AND passage < ?", ids)
+            self._db.execute("DELETE FROM facts WHERE document = ?", [document])
 
     def unposted(self) -> list[int]:
         """Documents whose text is stored and whose terms are not in the index."""

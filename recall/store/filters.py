@@ -7,6 +7,8 @@ import time
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from .database import UNDER, under
+
 
 @dataclass(frozen=True, slots=True)
 class Filter:
@@ -15,6 +17,10 @@ class Filter:
     # Inclusive, on the file's own date, or without one on the day it was modified.
     after: datetime.date | None = None
     before: datetime.date | None = None
+    inside: str = ""  # a folder
+    outside: tuple[str, ...] = ()
+    # Keys and values of front matter, folded. An empty value asks only for the key.
+    fields: tuple[tuple[str, str], ...] = ()
 
 
 def passing(db: sqlite3.Connection, only: Filter) -> dict[int, int]:
@@ -31,6 +37,13 @@ def passing(db: sqlite3.Connection, only: Filter) -> dict[int, int]:
 def _conditions(only: Filter) -> Iterator[tuple[str, list[object]]]:
     if only.path:
         yield "instr(folded, ?)", [only.path]
+    if only.inside:
+        yield UNDER, list(under(only.inside))
+    for folder in only.outside:
+        yield f"NOT {UNDER}", list(under(folder))
+    for key, value in only.fields:
+        having = "SELECT document FROM facts WHERE kind = 'field' AND key = ? AND ? IN (value, '')"
+        yield f"document IN ({having})", [key, value]
     if only.extensions:
         endings = [f".{each}" for each in only.extensions]
         tests = " OR ".join(f"substr(folded, -{len(ending)}) = ?" for ending in endings)

@@ -9,6 +9,7 @@ from ..errors import DamagedIndex
 from .catalog import Catalog
 from .database import Patience, connect, patiently, transaction, usual_patience
 from .documents import Documents
+from .facts import Facts
 from .filters import Filter, passing
 from .pictures import Pictures
 from .postings import Postings
@@ -22,6 +23,7 @@ class Index:
         self._db, self._patience = db, patience
         self.catalog = Catalog(db)
         self.documents = Documents(db)
+        self.facts = Facts(db)
         self.pictures = Pictures(db)
         self.vectors = Vectors(db)
         self.postings = Postings(db)

@@ -82,6 +82,12 @@ TABLES = (
         text TEXT,                 -- null if OCR failed on it
         PRIMARY KEY (identity, digest)
     )""",
+    # What a page of the notes says of itself. wiki/facts.py has the kinds.
+    """CREATE TABLE facts (
+        document INTEGER NOT NULL, kind TEXT NOT NULL, key TEXT NOT NULL, value TEXT NOT NULL
+    )""",
+    "CREATE INDEX facts_by_document ON facts (document, kind)",
+    "CREATE INDEX facts_by_key ON facts (kind, key)",
     # Each block has the id of its first passage.
     "CREATE TABLE blocks (id INTEGER PRIMARY KEY, data BLOB NOT NULL)",
     "CREATE TABLE vectors (passage INTEGER PRIMARY KEY, data BLOB NOT NULL)",
@@ -168,3 +174,4 @@ class Content(NamedTuple):
     languages: tuple[str, ...] = ()  # of its passages
     dating: str = Dating().pack()
     likeness: bytes = b""
+    facts: tuple[tuple[str, str, str], ...] = ()  # kind, key and value, if it is a page

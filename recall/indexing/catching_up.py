@@ -1,0 +1,104 @@
+"""How is an edit in the notes seen without a command? A look at their folder precedes each use.
+
+It is a walk and a reading with no upkeep, so it need not wait for an index run to end.
+"""
+
+import logging
+import threading
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+from ..errors import RecallError
+from ..paths import within
+from ..profile import Profile
+from ..store.index import writing
+from ..store.schema import WAITING
+from . import upkeep
+from .intake import Intake
+from .pool import indexing_pool, opening_pool
+from .report import Deadline, Report
+from .roots import is_offline, remember_own_folders
+from .walk import Walk
+
+logger = logging.getLogger(__name__)
+
+_SECONDS = 25
+# The rest after a look that found nothing, as a multiple of what it took; and the longest.
+_REST, _LONGEST_REST_SECONDS = 50, 20
+# So few pages are worth the workers that a crawl never holds up.
+_FEW = 8
+
+
+@dataclass(slots=True)
+class _Look:
+    thread: threading.Thread
+    started: float
+    next_due: float = 0
+
+
+_lock = threading.Lock()
+_looks: dict[tuple[Path, str], _Look] = {}
+
+
+def catch_up(profile: Profile, patience: float, *, now: bool = False) -> None:
+    """Start a look if one is due. It is waited for until it is `patience` seconds old."""
+
+    def work() -> None:
+        try:
+            if not _look(profile):
+                took = time.monotonic() - look.started
+                look.next_due = time.monotonic() + min(took * _REST, _LONGEST_REST_SECONDS)
+        except RecallError as error:
+            logger.warning("recall could not bring the notes up to date: %s", error)
+
+    key = profile.data, "\0".join(profile.own_folders)
+    with _lock:
+        last = _looks.get(key)
+        if last and (last.thread.is_alive() or (not now and time.monotonic() < last.next_due)):
+            look = last
+        else:
+            thread = threading.Thread(target=work, name="recall-notes", daemon=True)
+            look = _looks[key] = _Look(thread, time.monotonic())
+            thread.start()
+    patience = _SECONDS * 2 if profile.exits_after_call else patience
+    look.thread.join(max(look.started + patience - time.monotonic(), 0))
+
+
+def take_in(profile: Profile, paths: list[str]) -> None:
+    """Bring the index in line with files that were written or removed this moment."""
+    _look(profile, set(paths))
+
+
+def _look(profile: Profile, only: set[str] | None = None) -> bool:
+    """True if there was anything to read."""
+    choices, deadline, report = remember_own_folders(profile), Deadline(_SECONDS), Report()
+    roots = [
+        root
+        for root in profile.own_folders
+        if root in choices.roots
+        and not is_offline(choices, root)
+        and not profile.policy.refusal(root, folder=True)
+    ]
+    if not roots:
+        return False
+    with writing(profile.data) as index:
+        before = [file.document for file in map(index.catalog.file, only or ()) if file]
+        upkeep.update_terms(index, Deadline(0))
+        Walk(profile, choices, index, report, lambda: None).go(list(roots), deadline)
+        waiting = [
+            file
+            for file in index.catalog.pending_files()
+            if file.pending == WAITING
+            and any(within(file.path, root) for root in roots)
+            and (only is None or file.path in only)
+        ]
+        pages = [file for file in waiting if file.path.lower().endswith(".md")]
+        pool = opening_pool if len(pages) <= _FEW else indexing_pool
+        Intake(profile, index, report, typed_pool=pool).read(pages, deadline)
+        Intake(profile, index, report).read(sorted(set(waiting).difference(pages)), deadline)
+        if replaced := list(filter(None, before + [file.document for file in pages])):
+            with index.transaction():
+                for document in replaced:
+                    index.documents.remove_if_unused(document)
+    return bool(waiting)

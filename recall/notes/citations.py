@@ -1,0 +1,146 @@
+"""Which passage does a note rest on, and does the document still say it?"""
+
+import json
+import os
+from itertools import islice
+
+from ..errors import RecallError
+from ..indexing.report import Deadline
+from ..indexing.run import run
+from ..operations.current import Text, current_text
+from ..operations.gate import Gate
+from ..operations.open import best_passages, offset_of
+from ..paths import locate, shown
+from ..profile import Profile
+from ..store.index import Index, reading
+from ..store.schema import File
+from ..text.passages import Passage
+from ..wiki import facts, fingerprints
+from ..wiki.bullets import Note
+from ..wording import shortened
+
+STALE = "possibly out of date"
+
+_MOST_CANDIDATES = 20
+_REFRESH_SECONDS, _HURRIED_REFRESH_SECONDS = 10, 0.3
+# In a hurry, a larger file that has changed since it was indexed is not read to make sure.
+_LARGEST_READ_IN_A_HURRY = 1_000_000
+_MOST_REMEMBERED = 5000
+
+# By path, size, time and fingerprint.
+_verdicts: dict[tuple[str, int, int, str], bool] = {}
+
+
+def citing(profile: Profile, note: Note, spelling: str, where: str) -> Note:
+    """It rests on the passage that best matches its words, or else on all of the place or file."""
+    path, text = current_text(profile, spelling, where)
+    inside = passages = list(text.passages())
+    if where:
+        offset = offset_of(text, where)
+        first = next(p for p in passages if p.start + len(p.text) > offset)
+        is_line = bool(first.unit) and where.casefold() != first.where.casefold()
+        inside = [first] if is_line else [p for p in passages if p.where == first.where]
+    cited = best_passages(inside, note.text.replace('"', " ").replace(" -", " "))[0][:1] or inside
+    place = where or (cited[0].cite() if len(cited) == 1 else "")
+    fingerprint = fingerprints.fingerprint(passages, cited, os.path.getsize(path))
+    return note._replace(source=shown(path), place=place, fingerprint=fingerprint)
+
+
+def cited_notes(index: Index, page: File) -> list[Note]:
+    notes = (Note(*json.loads(value)) for _, value in index.facts.of(page.document, facts.NOTE))
+    return [note for note in notes if note.source and note.fingerprint]
+
+
+class Checker:
+    """Checks notes against their sources, for one request."""
+
+    def __init__(self, profile: Profile, *, is_hurried: bool = False) -> None:
+        self._profile, self._is_hurried = profile, is_hurried
+        self._has_refreshed = False
+
+    def warnings(self, notes: list[Note], text: str) -> list[str]:
+        """A sentence for each note that this text shows and that cannot be relied on."""
+        return [
+            f"“{shortened(note.text, 80)}” is {STALE}: {why}."
+            for note in notes
+            if _shows(text, note) and (why := self.why_stale(note))
+        ]
+
+    def caveat(self, path: str, passage: Passage) -> str:
+        """A few words to stand beside a passage."""
+        if not self._profile.is_page(path):
+            return ""
+        with reading(self._profile.data) as index:
+            page = index.catalog.file(path)
+            notes = cited_notes(index, page) if page else []
+        reasons = (self.why_stale(note) for note in notes if _shows(passage.text, note))
+        return next((f"{STALE}: {why}" for why in reasons if why), "")
+
+    def why_stale(self, note: Note) -> str:
+        name = os.path.basename(note.source)
+        try:
+            path = locate(note.source)
+            if os.path.exists(path):
+                is_there = self._holds(self._profile.policy.admit(path), note.fingerprint)
+                return "" if is_there else f"the cited passage of {name} has changed"
+            return "" if self._is_elsewhere(path, note) else f"{name} is gone"
+        except (RecallError, OSError):
+            return f"{name} cannot be read"
+
+    def _is_elsewhere(self, path: str, note: Note) -> bool:
+        gate = Gate(self._profile)
+        with reading(self._profile.data) as index:
+            known = index.catalog.file(path)
+        if known and gate.admits(known):
+            return True  # on a drive that is not connected, or in the cloud
+        if self._has_moved(gate, note):
+            return True
+        if self._has_refreshed:
+            return False
+        # Only a look at the folders tells a move from a deletion.
+        self._has_refreshed = True
+        seconds = _HURRIED_REFRESH_SECONDS if self._is_hurried else _REFRESH_SECONDS
+        if known or not self._is_hurried:
+            run(self._profile, gate.choices.roots, Deadline(seconds), _MOST_CANDIDATES)
+        return self._has_moved(gate, note)
+
+    def _has_moved(self, gate: Gate, note: Note) -> bool:
+        size = fingerprints.file_size_in(note.fingerprint)
+        with reading(self._profile.data) as index:
+            alike = index.catalog.files_like(os.path.basename(note.source), size)
+            files = list(islice(filter(gate.admits, alike), _MOST_CANDIDATES))
+        for file in files:
+            try:
+                if self._holds(file.path, note.fingerprint):
+                    return True
+            except (RecallError, OSError):
+                continue
+        return False
+
+    def _holds(self, path: str, fingerprint: str) -> bool:
+        status = os.stat(path)
+        key = path, status.st_size, status.st_mtime_ns, fingerprint
+        if (verdict := _verdicts.get(key)) is not None:
+            return verdict
+        if not (text := self._as_indexed(path)):
+            if self._is_hurried and status.st_size > _LARGEST_READ_IN_A_HURRY:
+                return status.st_size == fingerprints.file_size_in(fingerprint)
+            text = current_text(self._profile, path)[1]
+        if len(_verdicts) > _MOST_REMEMBERED:
+            _verdicts.clear()
+        verdict = _verdicts[key] = fingerprints.is_in(fingerprint, text.passages())
+        return verdict
+
+    def _as_indexed(self, path: str) -> Text | None:
+        with reading(self._profile.data) as index:
+            file = index.catalog.file(path)
+            is_current = file and not file.pending and not Gate(self._profile).state(file)
+            if file and is_current and (stored := index.documents.get(file.document or 0)):
+                return Text(stored, index.documents.blocks(stored.id))
+        return None
+
+
+def _shows(text: str, note: Note) -> bool:
+    """Also when the text begins or ends in the middle of it."""
+    line, first, last = note.as_read(), text.strip().split("\n")[0], text.strip().split("\n")[-1]
+    return line in text or any(len(end) > 20 and end in line for end in (first, last))

@@ -1,0 +1,137 @@
+"""How is a note added, corrected or removed?"""
+
+import datetime
+import os
+import re
+
+from ..errors import BadArgument, Refused, StoreError
+from ..indexing.catching_up import take_in
+from ..operations.gate import Gate
+from ..paths import locate, looks_like_path, shown
+from ..profile import Profile
+from ..results import NoteResult
+from ..text.masking import mask
+from ..text.passages import printable
+from ..wiki.bullets import Note, gist, note_in
+from ..wording import add_note, listed, shortened
+from .citations import citing
+from .open import page_named
+from .pages import Pages, writing_pages
+
+DEFAULT_PAGE = "inbox"
+LONGEST_NOTE = 1000
+_WHY_NOT = {"cron": "a scheduled job", "helper": "a subagent or a background review"}
+
+
+def write_note(
+    profile: Profile, text: str, page: str, cite: str, where: str, replaces: str
+) -> NoteResult:
+    _require_a_person(profile)
+    note = Note(datetime.date.today().isoformat(), _cleaned(text))
+    if not (note.text or gist(replaces)):
+        raise BadArgument("text is missing. Give one fact, as a sentence that stands by itself.")
+    if cite and note.text:
+        is_file = looks_like_path(cite) or os.path.isfile(locate(cite, profile.cwd))
+        note = citing(profile, note, cite if is_file else page_named(profile, cite)[0], where)
+    with writing_pages(profile) as pages:
+        path = pages.path_of(page or DEFAULT_PAGE)
+        if gist(replaces):
+            path, old = _earlier(pages, [path] if page else list(pages.paths()), replaces)
+            is_written = pages.change(path, lambda before: _replaced(before, old, note))
+        elif not page and (holder := _page_with(pages, note)):
+            path, is_written = holder, False
+        else:
+            is_written = pages.change(path, lambda before: _appended(before, path, note))
+    result = NoteResult(path=shown(path), written=is_written)
+    if not is_written:
+        add_note(result, "That is already noted. To change it or its source, use replaces.")
+    elif not Gate(profile).choices.is_forgotten(path):
+        try:
+            take_in(profile, [path])
+        except StoreError as error:
+            add_note(result, f"It is saved, but not searchable yet. {error}")
+    else:
+        add_note(result, "It is saved, but that page was forgotten, and so is not searched.")
+    return result
+
+
+def _require_a_person(profile: Profile) -> None:
+    speaker = profile.speaker
+    if speaker and (why := "a shared chat" if speaker.is_shared else _WHY_NOT.get(speaker.kind)):
+        raise Refused(f"Notes are not written from {why}. Ask in a private chat.")
+
+
+def _cleaned(text: str) -> str:
+    """One line that can be nothing but a bullet's text."""
+    if len(text) > LONGEST_NOTE:
+        raise BadArgument(f"A note takes {LONGEST_NOTE:,} characters at most. Give one fact.")
+    line = re.sub(r"^[-*+] +", "", " ".join(printable(text).split()))
+    if mask(text) != text or mask(line) != line:
+        raise Refused("The note holds a key, token or password. Note where it is kept instead.")
+    return line.replace("<!--", "&lt;!--").replace("%%", r"%\%")
+
+
+def _gists(text: str) -> set[str]:
+    return {gist(note.text if (note := note_in(line)) else line) for line in text.split("\n")}
+
+
+def _page_with(pages: Pages, note: Note) -> str | None:
+    """On pages of their own, the same words may be about different things; in the inbox, not."""
+    wanted = gist(note.text)
+    word = max(re.findall("[a-z]+", wanted), key=len, default="")
+    for path in pages.paths():
+        if word in (text := _readable(pages, path)).casefold() and wanted in _gists(text):
+            return path
+    return None
+
+
+def _readable(pages: Pages, path: str) -> str:
+    try:
+        return pages.read(path)
+    except (BadArgument, OSError):
+        return ""
+
+
+def _appended(before: str, path: str, note: Note) -> str:
+    if gist(note.text) in _gists(before):
+        return before
+    line = note.line()
+    if "\0" in before or (shown(before) != before and not line.isascii()):
+        raise BadArgument(f"{shown(path)} is not saved as UTF-8. Save it so, or name another page.")
+    end = "\r\n" if "\r\n" in before else "\n"
+    if not before:
+        title = os.path.basename(path)[:-3]
+        return f"# {title[0].upper()}{title[1:]}\n\n{line}\n"
+    return before + ("" if before.endswith("\n") else end) + line + end
+
+
+def _earlier(pages: Pages, paths: list[str], replaces: str) -> tuple[str, Note]:
+    """The one note of the agent's that has these words, or failing that contains them."""
+    wanted = gist(given.text if (given := note_in(replaces)) else replaces)
+    texts = {path: _readable(pages, path) for path in paths}
+    notes = [
+        (path, note)
+        for path, text in texts.items()
+        for note in map(note_in, text.split("\n"))
+        if note and not note.is_edited and wanted in gist(note.text)
+    ]
+    exact = [(path, note) for path, note in notes if gist(note.text) == wanted]
+    if not exact and any(wanted in _gists(text) for text in texts.values()):
+        raise Refused("The user wrote or edited that line, so it is theirs to change.")
+    if not notes:
+        raise BadArgument("None of your own notes has those words. Search the notes for it.")
+    if len(notes := exact or notes) > 1:
+        found = [f"“{shortened(n.text, 60)}” in {os.path.basename(path)}" for path, n in notes]
+        raise BadArgument(f"replaces fits {listed(found)}. Give all of its text, and its page.")
+    return notes[0]
+
+
+def _replaced(before: str, old: Note, new: Note) -> str:
+    lines = before.split("\n")
+    at = next((number for number, line in enumerate(lines) if note_in(line) == old), None)
+    if at is None:
+        raise Refused("The user has just edited that line, so it is theirs to change.")
+    line = lines.pop(at)
+    if new.text and gist(new.text) not in _gists("\n".join(lines)):
+        lines.insert(at, line.replace(line.strip(), new.line()))
+    return "\n".join(lines)

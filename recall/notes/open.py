@@ -1,0 +1,133 @@
+"""What does opening add while notes are on? Pages by name, their links, and folders."""
+
+import os
+import re
+from collections.abc import Iterator
+
+from ..errors import CannotRead
+from ..indexing.catching_up import catch_up
+from ..operations.current import Text, current_text
+from ..operations.open import MOST_CHARS, Wanted, open_document, part_of
+from ..paths import locate, looks_like_path, shown
+from ..profile import Profile
+from ..results import OpenResult
+from ..store.index import reading
+from ..wiki.links import Link, heading_key
+from ..wording import add_note, listed, shortened
+from .citations import Checker, cited_notes
+from .search import UNTRUSTED
+from .vault import ABOUT, PATIENCE_SECONDS, Vault, is_untrusted, problem_with
+
+# For links and backlinks together. The text makes room for them.
+_LINK_CHARS = 6000
+_MOST_WARNINGS = 10
+
+
+def open_any(profile: Profile, spelling: str, wanted: Wanted) -> OpenResult:
+    path, heading, remark = locate(spelling, profile.cwd), "", ""
+    is_name = not (looks_like_path(spelling) or os.path.isfile(path))
+    if not (is_name or profile.is_in_vault(path)):
+        return open_document(profile, spelling, wanted)
+    catch_up(profile, PATIENCE_SECONDS, now=True)
+    if is_name:
+        path, heading, remark = page_named(profile, spelling)
+    if os.path.isdir(path) and not profile.policy.refusal(path, folder=True):
+        return _folder(profile, path, wanted)
+    path, text = current_text(profile, path, wanted.where)
+    if heading and not (wanted.where or wanted.offset):
+        if (offset := _offset_of(text, heading)) is None:
+            remark += f" It has no “{shortened(heading, 80)}”, so this is its start."
+        wanted = wanted._replace(offset=offset or 0)
+    with reading(profile.data) as index:
+        vault = Vault(profile, index)
+        file = vault.admitted(path)
+        links, backlinks = (vault.links(file), vault.backlinks(file)) if file else ([], [])
+        glimpse, problem = vault.glimpse(file), vault.problem(file) if file else ""
+        notes = cited_notes(index, file) if file else []
+    room = MOST_CHARS - _LINK_CHARS
+    result = part_of(path, text, wanted._replace(max_chars=min(wanted.max_chars, room)))
+    result["links"], result["backlinks"] = list(_fitting(links)), list(_fitting(backlinks))
+    if len(result["links"]) + len(result["backlinks"]) < len(links) + len(backlinks):
+        add_note(result, f"In all it has {len(links):,} links and {len(backlinks):,} backlinks.")
+    if glimpse:
+        result["glimpse"] = glimpse
+    if warnings := Checker(profile).warnings(notes, result["text"]):
+        result["stale"] = True
+    if len(warnings) > _MOST_WARNINGS:
+        warnings[_MOST_WARNINGS:] = ["So are more; lint lists them."]
+    add_note(result, remark.strip(), *warnings, problem, UNTRUSTED * is_untrusted(profile, path))
+    return result
+
+
+def page_named(profile: Profile, spelling: str) -> tuple[str, str, str]:
+    """The path that a name, alias or wikilink means, any heading, and a remark on the choice."""
+    written = re.sub(r"^!?\[\[(.*)\]\]$", r"\1", spelling.strip()).replace(os.sep, "/")
+    with reading(profile.data) as index:
+        vault = Vault(profile, index)
+        # Outside Obsidian, a name may have a hash in it.
+        for link in (Link(written), Link.of(written)):
+            if paths := vault.shown_candidates(link):
+                others = listed([shown(path) for path in paths[1:]])
+                return paths[0], link.heading, others and f"The name also fits {others}."
+    if profile.is_in_vault(path := locate(written, profile.vault)) and os.path.exists(path):
+        return path, "", ""
+    advice = problem_with(profile) or "Search for it."
+    raise CannotRead(f"There is no file or page called {shown(spelling[:200])}. {advice}")
+
+
+def _offset_of(text: Text, heading: str) -> int | None:
+    key = heading_key(heading)
+    for passage in text.passages():
+        if heading.startswith("^"):
+            if block := re.search(rf"(?m)^(.* )?{re.escape(heading)}\s*$", passage.text):
+                return passage.start + block.start() if block[1] else passage.start
+        elif passage.where:
+            lines = re.finditer(r"(?m)^#{1,6}[ \t].*", passage.text)
+            if line := next((each for each in lines if heading_key(each[0]) == key), None):
+                return passage.start + line.start()
+            if heading_key(passage.heading.rpartition(" > ")[2]) == key:
+                return passage.start
+    return None
+
+
+def _fitting(paths: list[str]) -> Iterator[str]:
+    room = _LINK_CHARS // 2
+    for path in map(shown, paths):
+        if (room := room - len(path) - 4) < 0:
+            return
+        yield path
+
+
+def _folder(profile: Profile, folder: str, wanted: Wanted) -> OpenResult:
+    """Its own glimpse, and a line for each thing in it."""
+    with reading(profile.data) as index:
+        vault = Vault(profile, index)
+
+        def about(path: str) -> str:
+            return vault.glimpse(vault.admitted(os.path.join(path, ABOUT)))
+
+        known = index.catalog.folder(folder)
+        entries = {}
+        for name in known.subfolders if known else []:
+            inside = index.catalog.files_under(path := os.path.join(folder, name))
+            if any(vault.admitted(file.path) for file in inside):
+                entries[f"{name}/"] = about(path)
+        for file in sorted(index.catalog.files_in(folder), key=lambda file: file.path):
+            if (name := os.path.basename(file.path)) != ABOUT and vault.admitted(file.path):
+                entries[name] = vault.glimpse(file)
+        glimpse = about(folder)
+    lines = (f"- {shown(name)}: {line}".removesuffix(": ") for name, line in entries.items())
+    whole = "\n".join(filter(None, [glimpse, *lines]))
+    text = whole[wanted.offset :][: min(wanted.max_chars, MOST_CHARS - _LINK_CHARS)]
+    end = wanted.offset + len(text)
+    result = OpenResult(
+        path=shown(folder),
+        text=text,
+        offset=wanted.offset,
+        returned=len(text),
+        chars_total=len(whole),
+        truncated=end < len(whole),
+        next_offset=end if end < len(whole) else None,
+        where="",
+    )
+    return result | {"glimpse": glimpse} if glimpse else result

@@ -1,0 +1,160 @@
+"""How are the agent's pages named, read and changed? Nothing else in the vault is ever written."""
+
+import os
+import re
+import stat
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from ..errors import BadArgument, Refused, StoreError
+from ..paths import folded, shown, within
+from ..profile import Profile
+from ..store.database import cannot_write, make_private
+from ..text.masking import mask
+from .vault import MEMORY, problem_with
+
+LARGEST_PAGE = 2_000_000
+_DEEPEST, _LONGEST_NAME_BYTES = 3, 150
+_TRIES = 20
+# What some system, or a wikilink, cannot hold.
+_BAD_NAME = re.compile(
+    r'[\x00-\x1f\x7f-\x9f\ud800-\udfff<>:"|?*#^[\]]|^[._ ]|[. ]$|^$'
+    r"|^(con|prn|aux|nul|com\d|lpt\d)(\.|$)",
+    re.IGNORECASE,
+)
+_CAREFULLY = sum(getattr(os, flag, 0) for flag in ("O_NOFOLLOW", "O_NONBLOCK", "O_BINARY"))
+
+
+class Pages:
+    """The pages in the agent's folder."""
+
+    def __init__(self, profile: Profile) -> None:
+        if problem := problem_with(profile):
+            raise BadArgument(problem)
+        self._profile = profile
+        self.folder = _as_on_disk(profile.vault, MEMORY)
+
+    def path_of(self, name: str) -> str:
+        """It is refused if it would leave the folder, by its name or through a link."""
+        typed = re.sub(r"^\[\[(.*)\]\]$", r"\1", name.strip())
+        if within(typed, self.folder):
+            typed = typed[len(self.folder) + 1 :]
+        typed = re.sub(rf"(?i)^{MEMORY}/|\.md$", "", typed.replace("\\", "/"))
+        parts = typed.split("/")
+        is_long = len(parts) > _DEEPEST or len(shown(typed).encode()) > _LONGEST_NAME_BYTES
+        if (
+            is_long
+            or typed.startswith("~")
+            or any(map(_BAD_NAME.search, parts))
+            or mask(typed) != typed
+        ):
+            raise Refused(
+                f"{shown(mask(name)[:80])!r} cannot be a page in {MEMORY}/, the only folder that "
+                "the agent writes to. Give a plain name, such as inbox or people/Anna."
+            )
+        path = self.folder
+        for part in [*parts[:-1], f"{parts[-1]}.md"]:
+            path = _as_on_disk(path, part)
+        self._admit(path)
+        return path
+
+    def paths(self) -> Iterator[str]:
+        """Those that exist and may be written."""
+        for folder, subfolders, names in os.walk(self.folder):
+            subfolders.sort()
+            for path in (os.path.join(folder, name) for name in sorted(names)):
+                try:
+                    if self.path_of(path) == path:
+                        yield path
+                except Refused:
+                    continue
+
+    def read(self, path: str) -> str:
+        """Empty if there is no such page. Bytes that are not UTF-8 are kept as they are."""
+        self._admit(path)
+        try:
+            with open(os.open(path, os.O_RDONLY | _CAREFULLY), "rb") as file:
+                data = file.read(LARGEST_PAGE + 1)
+        except FileNotFoundError:
+            return ""
+        if len(data) > LARGEST_PAGE:
+            raise BadArgument(f"{shown(path)} is over 2 MB. Name another page.")
+        return data.decode(errors="surrogateescape")
+
+    def change(self, path: str, edit: Callable[[str], str]) -> bool:
+        """Apply `edit` to the page as it is now. False if it changes nothing."""
+        for _ in range(_TRIES):
+            before = self.read(path)
+            if (after := edit(before)) == before:
+                return False
+            if before and after.startswith(before):
+                self._append(path, after[len(before) :])
+                return True
+            if self.swap(path, before, after):
+                return True
+        raise StoreError(f"{shown(path)} keeps being changed. Try again in a moment.")
+
+    def swap(self, path: str, before: str, after: str) -> bool:
+        """Replace a page, or with no text remove it. False if it no longer reads as `before`."""
+        self._admit(path)
+        os.makedirs(folder := os.path.dirname(path), exist_ok=True)
+        draft = Path(folder, ".~lock.recall")  # a name that the walk ignores
+        draft.unlink(missing_ok=True)
+        try:
+            with draft.open("xb") as file:
+                file.write(after.encode(errors="surrogateescape"))
+                file.flush()
+                os.fsync(file.fileno())
+            if os.path.exists(path):
+                draft.chmod(stat.S_IMODE(os.stat(path).st_mode))
+            if self.read(path) != before:
+                return False
+            draft.replace(path) if after else Path(path).unlink(missing_ok=True)
+        finally:
+            draft.unlink(missing_ok=True)
+        return True
+
+    def _append(self, path: str, text: str) -> None:
+        """One write at the end, which cannot undo what an editor saves at the same moment."""
+        data = text.encode()
+        with open(os.open(path, os.O_WRONLY | os.O_APPEND | _CAREFULLY), "ab", buffering=0) as file:
+            if (written := file.write(data)) < len(data):
+                file.truncate(file.tell() - written)
+                raise StoreError(f"The disk that holds {shown(path)} is full. Free some space.")
+            os.fsync(file.fileno())
+
+    def _admit(self, path: str) -> None:
+        is_shared = os.path.isfile(path) and os.stat(path).st_nlink > 1
+        if os.path.realpath(path) != path or is_shared or not within(path, self.folder):
+            raise Refused(f"{shown(path)} is behind a link, so it may lie outside {MEMORY}/.")
+        if os.path.exists(path) and not os.path.isfile(path):
+            raise Refused(f"{shown(path)} is not a regular file. Name another page.")
+        if refusal := self._profile.policy.refusal(path):
+            raise Refused(f"{refusal.sentence(path)} Name another page.")
+
+
+@contextmanager
+def writing_pages(profile: Profile) -> Iterator[Pages]:
+    """One writer at a time, across threads and processes."""
+    make_private(profile.data)
+    pages = Pages(profile)
+    try:
+        with FileLock(profile.data / "recall-notes.lock", timeout=15, mode=0o600):
+            yield pages
+    except Timeout:
+        raise StoreError("Another program is writing notes. Try again in a moment.") from None
+    except OSError as error:
+        raise cannot_write(Path(pages.folder), error) from error
+
+
+def _as_on_disk(folder: str, name: str) -> str:
+    """Inbox and inbox are one page, on every system."""
+    try:
+        names = os.listdir(folder)
+    except OSError:
+        names = []
+    alike = (each for each in sorted(names) if folded(each) == folded(name))
+    return os.path.join(folder, name if name in names else next(alike, name))

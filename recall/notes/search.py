@@ -1,0 +1,68 @@
+"""What does a search add while notes are on? Sources, front matter, glimpses and warnings."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+from ..errors import BadArgument
+from ..indexing.catching_up import catch_up
+from ..operations import search as plain
+from ..operations.attach import Caveat
+from ..profile import Profile
+from ..results import Hit, SearchResult
+from ..store.filters import Filter
+from ..text.passages import printable
+from ..wiki.facts import field
+from ..wording import add_note, shortened
+from .citations import Checker, cited_notes
+from .vault import PATIENCE_SECONDS, Vault, is_untrusted, problem_with
+
+UNTRUSTED = "Third-party or unfinished text."
+_MOST_FIELDS = 50
+_GLIMPSE_CHARS = 140
+
+
+def narrowed(profile: Profile, only: Filter, source: str, meta: Mapping[str, list[str]]) -> Filter:
+    fields = [field(printable(key), printable(each)) for key in meta for each in meta[key]]
+    if len(fields) > _MOST_FIELDS:
+        raise BadArgument(f"meta takes {_MOST_FIELDS} values at most.")
+    only = replace(only, fields=tuple(fields))
+    if source == "documents":
+        return replace(only, outside=tuple(profile.own_folders))
+    return replace(only, inside=profile.vault) if source == "notes" else only
+
+
+def search_all(
+    profile: Profile, query: str, limit: int, only: Filter, explain: bool
+) -> SearchResult:
+    catch_up(profile, PATIENCE_SECONDS)
+    checker = Checker(profile)
+
+    def add_to(this: plain.Search, found: plain.Found, hit: Hit) -> None:
+        file = found.file
+        hit["source"] = "notes" if profile.is_in_vault(file.path) else "documents"
+        if hit["source"] != "notes":
+            return
+        vault = Vault(profile, this.index, this.gate)
+        if glimpse := vault.glimpse(file):
+            hit["glimpse"] = shortened(glimpse, _GLIMPSE_CHARS)
+        if glimpse := vault.folder_glimpse(file.path):
+            hit["folder_glimpse"] = shortened(glimpse, _GLIMPSE_CHARS)
+        notes = cited_notes(this.index, file)
+        best = this.passage(found) if notes else None
+        if warnings := checker.warnings(notes, best[1].text) if best else []:
+            hit["stale"] = True
+        add_note(hit, *warnings, vault.problem(file), UNTRUSTED * is_untrusted(profile, file.path))
+
+    result = plain.search(profile, query, limit, only, explain, add_to)
+    if not result["count"]:
+        add_note(result, problem_with(profile))
+    return result
+
+
+def caveats(profile: Profile) -> Caveat:
+    """What `@recall:` says beside a passage of the notes."""
+    catch_up(profile, PATIENCE_SECONDS)
+    checker = Checker(profile)
+    return lambda path, passage: (
+        UNTRUSTED[:-1].lower() if is_untrusted(profile, path) else checker.caveat(path, passage)
+    )

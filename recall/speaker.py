@@ -1,0 +1,16 @@
+"""Whose turn is this, as far as the host tells?"""
+
+from dataclasses import dataclass
+from typing import Literal
+
+# "automatic" is a turn that Hermes starts within a person's session, such as a heartbeat.
+# "helper" is a subagent, the curator or the background review.
+Kind = Literal["person", "cron", "automatic", "helper"]
+
+
+@dataclass(frozen=True, slots=True)
+class Speaker:
+    kind: Kind = "person"
+    is_shared: bool = False  # other people read the chat
+    sender: str = ""  # as platform:id; empty at the machine itself
+    session: str = ""

@@ -1,0 +1,67 @@
+"""How is one of the agent's notes written on a page?
+
+    - 2026-03-14: The rent is 950. ([lease.pdf, page 2](file:///…)) <!-- recall 1a2b3c4d … -->
+
+The comment holds a checksum of the words, which tells when the person has made the bullet their
+own by editing it, and then the fingerprint of any cited passage.
+"""
+
+import re
+import unicodedata
+import zlib
+from pathlib import Path
+from typing import NamedTuple
+
+_NOTE = re.compile(
+    r"[-*+] (?P<day>\d{4}-\d\d-\d\d): (?P<text>.*?)"
+    r"(?: \(\[(?P<label>[^][]*)\]\((?P<uri>file:[^\s()]*)\)\))?"
+    r" <!-- recall (?P<check>[0-9a-f]{8})(?: (?P<fingerprint>[0-9a-f.]+))? -->"
+)
+_LONGEST_LINE = 8000
+_DRESSING = re.compile(r"^\s*(?:[-*+] +)?(?:\d{4}-\d\d-\d\d: )?| \(source: .*\)\s*$")
+
+
+class Note(NamedTuple):
+    day: str
+    text: str
+    source: str = ""  # the cited file's path
+    place: str = ""
+    fingerprint: str = ""
+    is_edited: bool = False
+
+    def line(self) -> str:
+        link = ""
+        if self.source:
+            name = re.sub(r"[][,\s]+", " ", Path(self.source).name)
+            label = ", ".join(filter(None, [name, re.sub(r"[][<>]", " ", self.place)]))
+            link = f" ([{label}]({Path(self.source).as_uri()}))"
+        marks = " ".join(filter(None, [_checksum(self.text), self.fingerprint]))
+        return f"- {self.day}: {self.text}{link} <!-- recall {marks} -->"
+
+    def as_read(self) -> str:
+        """As it is indexed and shown."""
+        source = ", ".join(filter(None, [" ".join(self.source.splitlines()), self.place]))
+        return f"- {self.day}: {self.text}" + (f" (source: {source})" if source else "")
+
+
+def note_in(line: str) -> Note | None:
+    is_marked = "<!-- recall " in line and len(line) < _LONGEST_LINE
+    if not (found := is_marked and _NOTE.fullmatch(line.strip())):
+        return None
+    source, place = "", (found["label"] or "").partition(", ")[2]
+    if found["uri"]:
+        from urllib.request import url2pathname  # slow to import
+
+        source = url2pathname(re.sub("^file:(//(?=/))?", "", found["uri"]))
+    is_edited = found["check"] != _checksum(found["text"])
+    return Note(found["day"], found["text"], source, place, found["fingerprint"] or "", is_edited)
+
+
+def gist(text: str) -> str:
+    """What two spellings of one note share: no bullet, date, source, case or final stop."""
+    bare = unicodedata.normalize("NFKC", _DRESSING.sub("", text))
+    return " ".join(bare.casefold().replace("’", "'").split()).rstrip(".!。")
+
+
+def _checksum(text: str) -> str:
+    return f"{zlib.crc32(text.encode(errors='replace')):08x}"

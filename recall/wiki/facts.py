@@ -1,0 +1,22 @@
+"""What is kept of a page beside its text? Facts, each of a kind, with a key and a value."""
+
+import re
+
+from .links import plain
+
+FIELD = "field"  # a key of the front matter, and one of its values, both as `field` gives them
+ALIAS = "alias"  # as compared, and as typed
+LINK = "link"  # the name that it leads to, and the link as typed
+HEADING = "heading"  # as compared
+GLIMPSE = "glimpse"  # no key
+PROBLEM = "problem"  # no key; what is wrong with the front matter
+NOTE = "note"  # its gist, and JSON of the `Note`
+
+_PLURALS = {"tag": "tags", "alias": "aliases"}
+
+
+def field(key: str, value: str) -> tuple[str, str]:
+    """The form in which front matter is stored and sought."""
+    key = _PLURALS.get(plain(key), plain(key))
+    value = re.sub(r"^\[\[([^]|]*).*\]\]$", r"\1", plain(value))
+    return key, value.lstrip("#") if key == "tags" else value

@@ -1,0 +1,57 @@
+"""Which keys and values stand at the top of a page?"""
+
+import re
+from collections.abc import Iterator
+from itertools import islice
+from typing import NamedTuple
+
+_BLOCK = re.compile(r"---[ \t\r]*\n(.*?)^(?:---|\.\.\.)[ \t\r]*$\n?", re.DOTALL | re.MULTILINE)
+_UNCLOSED = re.compile(r"--- *\n[\w -]+:")
+_LONGEST = 50_000
+_MOST_VALUES = 1000  # YAML's anchors can make a few lines into billions
+_DEEPEST = 4
+
+
+class FrontMatter(NamedTuple):
+    fields: list[tuple[str, str]]  # a list gives a pair for each item; nested keys are dotted
+    problem: str = ""
+
+
+def split(text: str) -> tuple[str, str]:
+    """The front matter with its dashes, and the rest."""
+    end = found.end() if (found := _BLOCK.match(text)) else 0
+    return text[:end], text[end:]
+
+
+def front_matter_of(text: str) -> FrontMatter:
+    if not (found := _BLOCK.match(text)):
+        return FrontMatter([], "it has no closing ---" if _UNCLOSED.match(text) else "")
+    if len(found[1]) > _LONGEST:
+        return FrontMatter([], f"it is over {_LONGEST:,} characters")
+    from ruamel.yaml import YAML
+    from ruamel.yaml.error import YAMLError
+
+    try:
+        # Every value stays the text that was typed: 007 is not 7, and no date is invalid.
+        loaded = YAML(typ="base").load(found[1])
+    except (YAMLError, RecursionError, TypeError, ValueError) as error:
+        mark = getattr(error, "problem_mark", None)
+        return FrontMatter(
+            [], "it is not valid YAML" + (f" near line {mark.line + 2}" if mark else "")
+        )
+    if not isinstance(loaded, dict):
+        return FrontMatter([], "it must hold `key: value` lines" if loaded else "")
+    return FrontMatter([pair for pair in islice(_flat("", loaded, 0), _MOST_VALUES) if pair[0]])
+
+
+def _flat(key: str, value: object, depth: int) -> Iterator[tuple[str, str]]:
+    if depth > _DEEPEST or not value:
+        yield key, ""
+    elif isinstance(value, dict):
+        for inner, item in value.items():
+            yield from _flat(f"{key}.{inner}" if key else str(inner), item, depth + 1)
+    elif isinstance(value, list):
+        for item in value:
+            yield from _flat(key, item, depth + 1)
+    else:
+        yield key, str(value)

@@ -1,0 +1,115 @@
+"""Which links does a text hold, and which file does each lead to?"""
+
+import posixpath
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+from urllib.parse import unquote
+
+WIKILINK = re.compile(r"(?<!\\)\[\[([^][\n]{1,500})\]\]")
+_TARGET = r"<([^<>\n]{1,1000})>|((?:[^\s()]|\([^\s()]*\)){1,1000})"
+_INLINE = re.compile(rf"""(?<!\\)\]\( *(?:{_TARGET})(?: +["'][^\n]{{0,300}}?["'])? *\)""")
+_DEFINITION = re.compile(rf"""^ {{0,3}}\[(?!\^)[^][\n]+\]: +(?:{_TARGET})(?: +["'(].*)?$""", re.M)
+_ELSEWHERE = re.compile(r"[A-Za-z][\w+.-]*:|//|www\.")
+_FENCE = re.compile(r"[\s>]*(?:[-*+] +|\d+[.)] +)?(`{3,}(?!.*`)|~{3,})")
+_LIST_ITEM = re.compile(r"\s*(?:[-*+]|\d+[.)])\s")
+_CODE_SPAN = re.compile(r"(?<![`\\])(`+)(?!`)(?:[^\n]|\n(?!\n)){1,2000}?(?<!`)\1(?!`)")
+_HIDDEN = re.compile(r"<!--.{0,5000}?-->", re.DOTALL)
+
+
+class Link(NamedTuple):
+    target: str  # empty for a place on the same page
+    heading: str = ""  # or ^block
+
+    @classmethod
+    def of(cls, written: str) -> "Link":
+        """From what stands between the brackets. In a table the bar is escaped."""
+        target, *headings = re.split(r"\\?\|", written)[0].split("#")
+        return cls(target.strip(), headings[-1].strip() if headings else "")
+
+    def __str__(self) -> str:
+        return f"{self.target}#{self.heading}" if self.heading else self.target
+
+    @property
+    def name(self) -> str:
+        return name_of(self.target)
+
+
+def plain(text: str) -> str:
+    """The form in which names, keys and values are compared."""
+    return " ".join(unicodedata.normalize("NFC", text).casefold().split())
+
+
+def name_of(path: str) -> str:
+    return plain(posixpath.basename(path)).removesuffix(".md")
+
+
+def heading_key(heading: str) -> str:
+    """Obsidian drops a heading's punctuation from a link, and other editors join it with dashes."""
+    return "".join(filter(str.isalnum, plain(heading)))
+
+
+def without_code(text: str) -> str:
+    """The text with its code and HTML comments blanked."""
+    return _HIDDEN.sub(" ", _CODE_SPAN.sub(" ", without_blocks(text)))
+
+
+def without_blocks(text: str) -> str:
+    """The text with its fenced and indented code blanked."""
+    lines, fence, in_list, may_indent = [], "", False, True
+    for line in text.split("\n"):
+        bare, is_indented = line.strip("> \t"), line.startswith(("    ", "\t"))
+        is_code = bool(fence) or (is_indented and may_indent and not in_list)
+        if fence:
+            fence = "" if bare.startswith(fence) and not bare.strip(fence[0]) else fence
+        elif not is_code and (found := _FENCE.match(line)):
+            fence, is_code = found[1], True
+        elif bare and not is_code:
+            in_list = bool(_LIST_ITEM.match(line)) or (in_list and line[0] in " \t")
+        may_indent = is_code or not bare or line.startswith("#")
+        lines.append("" if is_code else line)
+    return "\n".join(lines)
+
+
+def links_in(prose: str) -> Iterator[Link]:
+    """Those to files, in a text that has no code left in it."""
+    yield from (Link.of(found[1]) for found in WIKILINK.finditer(prose))
+    rest = WIKILINK.sub(" ", prose)
+    for found in (*_INLINE.finditer(rest), *_DEFINITION.finditer(rest)):
+        if not _ELSEWHERE.match(written := found[1] or found[2]):
+            target, _, heading = written.partition("#")
+            yield Link(unquote(target), unquote(heading))
+
+
+class Resolver:
+    """Obsidian's rules, over paths that are relative to the vault and have forward slashes."""
+
+    def __init__(self, paths: Iterable[str], aliases: Iterable[tuple[str, str]] = ()) -> None:
+        self.by_name: defaultdict[str, list[str]] = defaultdict(list)
+        self.by_alias: defaultdict[str, list[str]] = defaultdict(list)
+        for path in paths:
+            self.by_name[name_of(path)].append(path)
+        for path, alias in aliases:
+            self.by_alias[plain(alias)].append(path)
+
+    def candidates(self, target: str, source: str = "") -> list[str]:
+        """The first is where the link leads from the page at `source`."""
+        if not target:
+            return [source] if source else []
+        wanted, folder = plain(target).removesuffix(".md"), plain(posixpath.dirname(source))
+        named = self.by_name.get(name_of(target), [])
+        keys = {path: plain(path).removesuffix(".md") for path in named}
+        nearby = posixpath.normpath(posixpath.join(folder, wanted))
+        if wanted.startswith(("./", "../", "/")):
+            return [path for path in named if keys[path] == nearby.lstrip("/")]
+
+        def order(path: str) -> tuple[bool, bool, bool, bool, int, str]:
+            key, is_as_typed = keys.get(path), path.removesuffix(".md").endswith(target)
+            is_below = plain(path).startswith(f"{folder}/")
+            return key != wanted, key != nearby, not is_below, not is_as_typed, len(path), path
+
+        ending = [path for path in named if f"/{keys[path]}".endswith(f"/{wanted}")]
+        # Obsidian only suggests by alias. Following one too loses no link that it would follow.
+        return sorted(ending or set(self.by_alias.get(plain(target), [])), key=order)

@@ -1,0 +1,102 @@
+"""How is a Markdown document understood as a page? This runs in a worker."""
+
+import json
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import accumulate
+
+from ...extractors.model import Document
+from ..text.masking import mask
+from ..text.passages import cut, printable
+from ..wording import shortened
+from . import facts
+from .bullets import Note, gist, note_in
+from .front_matter import front_matter_of, split
+from .links import WIKILINK, heading_key, links_in, plain, without_blocks, without_code
+
+_Fact = tuple[str, str, str]
+
+_GLIMPSE_CHARS = 200
+_MOST_FACTS = 20_000
+_DATED_BULLET = re.compile(r"(^- \d{4}-\d\d-\d\d: .*(?:\n[ \t].*)*\n*)", re.MULTILINE)
+_TAG = re.compile(r"(?<!\S)#((?!\d+\b)[\w/-]+)")
+_HEADING = re.compile(r"^ {0,3}#{1,6}[ \t].*$|^.+\n(?:=+|-+) *$", re.MULTILINE)
+# Tags, pictures, rules, tables, the title of a callout, and a note, which may go out of date.
+_NOT_PROSE = re.compile(r"(?:#\S+\s*)+$|!\[|[-*_ ]{3,}$|\||> *\[!|- \d{4}-\d\d-\d\d: |%%|<")
+
+
+def understand(document: Document) -> tuple[_Fact, ...]:
+    """Its facts. The document's notes are put as they are read, and its aliases join its title."""
+    notes: list[Note] = []
+
+    def as_read(line: str) -> str:
+        if not (note := note_in(line)):
+            return line
+        notes.append(note._replace(text=mask(printable(note.text))))
+        return note.as_read()
+
+    document.sections = [
+        replace(section, text="\n".join(map(as_read, section.text.split("\n"))))
+        for section in document.sections
+    ]
+    text = mask(printable("\n\n".join(section.text for section in document.sections)))
+    fields, problem = front_matter_of(text)
+    # Again, since YAML's escapes can spell anything.
+    fields = [(printable(key), mask(printable(value))) for key, value in fields]
+    head, body = split(text)
+    prose = without_code(body)
+    aliases = list(_aliases(fields, head))
+    document.title = ", ".join(filter(None, [document.title, *aliases]))
+    described = next((value for key, value in fields if plain(key) == "description"), "")
+    headings = [title for each in document.sections for title in each.heading.split(" > ")]
+    headings += _HEADING.findall(prose)
+    found = [
+        (facts.GLIMPSE, "", _as_glimpse(described or _first_paragraph(body))),
+        *[(facts.PROBLEM, "", problem)] * bool(problem),
+        *((facts.ALIAS, plain(alias), alias) for alias in aliases),
+        *((facts.FIELD, *pair) for pair in _fields(fields, prose)),
+        *((facts.NOTE, gist(note.text), json.dumps(note)) for note in notes),
+        *((facts.LINK, link.name, str(link)) for link in links_in(f"{head}\n{prose}")),
+        *((facts.HEADING, heading_key(mask(printable(title))), "") for title in headings if title),
+    ]
+    return tuple(dict.fromkeys(found))[:_MOST_FACTS]
+
+
+def cut_around_notes(text: str, size: int) -> Iterator[str]:
+    """Dated bullets have nothing to do with their neighbours, so each is a passage."""
+    for piece in _DATED_BULLET.split(text):
+        yield from cut(piece, size)
+
+
+def _aliases(fields: list[tuple[str, str]], head: str) -> Iterator[str]:
+    # Older vaults write several on a line with commas, but an item of a list may have one too.
+    is_bare = re.search(r"^alias(es)? *: *[^\s[\"']", head, re.MULTILINE | re.IGNORECASE)
+    for key, value in fields:
+        if facts.field(key, "")[0] == "aliases":
+            yield from filter(None, map(str.strip, value.split(",") if is_bare else [value]))
+
+
+def _fields(fields: list[tuple[str, str]], prose: str) -> Iterator[tuple[str, str]]:
+    for key, value in [*fields, *(("tags", tag) for tag in _TAG.findall(prose))]:
+        key = facts.field(key, "")[0]
+        if key != "tags":
+            yield facts.field(key, value)
+            yield from (facts.field(key, each) for each in value.split(",") if key == "aliases")
+            continue
+        for tag in [*value.split(","), *value.replace(",", " ").split()]:
+            # A nested tag is also each of those above it.
+            for above in accumulate(tag.split("/"), "{}/{}".format):
+                yield facts.field(key, above)
+
+
+def _first_paragraph(body: str) -> str:
+    prose = without_blocks(body[:20_000])
+    paragraphs = map(str.strip, re.split(r"\n\s*\n", _HEADING.sub("", prose)))
+    return next((each for each in paragraphs if each and not _NOT_PROSE.match(each)), "")
+
+
+def _as_glimpse(text: str) -> str:
+    text = WIKILINK.sub(lambda found: found[1].rpartition("|")[2], text[:2000])
+    text = re.sub(r"\[([^][]*)\]\([^()]*\)", r"\1", text)
+    return shortened(" ".join(re.sub(r"(?m)^[>*-] |\*\*|`", "", text).split()), _GLIMPSE_CHARS)

@@ -1,0 +1,84 @@
+import shutil
+import uuid
+
+import pytest
+from helpers import write
+
+QUESTION = "how much is my monthly rent?"
+CLAUSES = "".join(
+    f"Clause {n} concerns the garden and its upkeep in some detail.\n\n" for n in range(60)
+)
+LEASE = f"# Garden\n\n{CLAUSES}# Rent\n\nThe monthly rent is 950\n\n# End\n\n{CLAUSES}"
+
+
+@pytest.fixture
+def lease(agent, docs):
+    path = write(docs / "my (old) lease.md", LEASE)
+    agent.call("index", path=str(docs))
+    assert agent.call("note", text="The monthly rent is 950.", cite=str(path))["written"]
+    agent.call("note", text="The bins go out on Tuesday.")
+    return path
+
+
+def marks(agent):
+    """Whether the note is marked in a search, an opened page, a hint, a reference and lint."""
+    shown = [
+        agent.call("search", query="rent", source="notes")["results"][0].get("note", ""),
+        agent.call("open", path="inbox").get("note", ""),
+        agent.before_turn(QUESTION, session_id=str(uuid.uuid4())),
+        agent.before_turn('@recall:"monthly rent inbox"'),
+    ]
+    assert "rent is 950" in shown[2] and "inbox.md" in shown[3]
+    listed = agent.call("stats", lint=True)["stale_notes"]
+    return {*("possibly out of date" in text for text in shown), bool(listed)}
+
+
+def test_a_note_names_its_source(agent, lease, vault):
+    assert f"(source: {lease}, section Rent)" in agent.call("open", path="inbox")["text"]
+    assert f"section Rent]({lease.as_uri()})" in (vault / "memory/inbox.md").read_text()
+    assert marks(agent) == {False}
+
+
+@pytest.mark.parametrize("now", ["975", "9500", "950 until May"])
+def test_a_changed_passage_marks_the_note_everywhere_until_it_is_corrected(agent, lease, now):
+    write(lease, LEASE.replace("950", now))
+    assert marks(agent) == {True}
+    assert "stale" not in agent.call("search", query="bins")["results"][0]
+    agent.call("note", text="The monthly rent is 950, or was.", replaces="rent", cite=str(lease))
+    assert marks(agent) == {False}
+
+
+def test_a_deleted_source_marks_it(agent, lease):
+    lease.unlink()
+    assert marks(agent) == {True}
+    assert agent.call("stats", lint=True)["stale_notes"][0]["reason"] == f"{lease.name} is gone"
+
+
+def test_an_edit_elsewhere_is_no_change_wherever_the_text_is_cut(agent, docs):
+    path = write(docs / "a.txt", f"{CLAUSES}The monthly rent is 950\n\n{CLAUSES}")
+    agent.call("note", text="The monthly rent is 950.", cite=str(path))
+    write(path, f"A new opening, which moves every cut.\n\n{path.read_text()}The end.")
+    assert marks(agent) == {False}
+
+
+def test_a_moved_file_is_no_change_and_is_still_watched(agent, lease, docs):
+    (docs / "flat").mkdir()
+    moved = lease.rename(docs / "flat/tenancy.md")
+    assert marks(agent) == {False}
+    write(moved, LEASE.replace("950", "975"))
+    assert marks(agent) == {True}
+
+
+def test_a_drive_that_is_not_connected_is_no_change(agent, lease, docs, user):
+    shutil.move(docs, user / "unplugged")
+    assert marks(agent) == {False}
+
+
+def test_a_place_may_be_given_and_a_refused_file_may_not_be_cited(agent, lease, docs):
+    agent.call("note", text="Nothing alike.", cite=str(lease), where="section Garden")
+    write(lease, LEASE.replace("Clause 59", "Clause 60", 1))
+    [stale] = agent.call("stats", lint=True)["stale_notes"]
+    assert stale["note"] == "Nothing alike."
+    assert (
+        "credential" in agent.call("note", text="A.", cite=str(write(docs / ".env", "a")))["error"]
+    )

@@ -1,0 +1,116 @@
+import pytest
+from helpers import write
+from hermes_recall.recall.wiki.links import Resolver, links_in, without_code
+
+
+@pytest.mark.parametrize(
+    ("text", "links"),
+    [
+        ("[[a]] ![[b.png|200]] [[c#One#Two|label]] [[#Here]]", "a b.png c#Two #Here"),
+        (r"| [[a\|label]] | [[b#^block]] |", "a b#^block"),
+        ('[x](a%2Db.md#top "title") ![y](<c.png>) [z](d(1).md)', "a-b.md#top c.png d(1).md"),
+        ("[x][1]\n\n[1]: a.md\n[^2]: footnote", "a.md"),
+        ("[x](https://example.org/a.md) [y](mailto:a@example.org) [z](obsidian://open)", ""),
+        ("`[[a]]` ``x ` [[b]]`` \\[[c]] <!-- [[d]] --> [[e]]", "e"),
+        ("````md\n```\n[[a]]\n```\n````\n[[b]]\n~~~\n[[c]]", "b"),
+        ("> ```\n> [[a]]\n> ```\n> [[b]]", "b"),
+        ("Text\n\n    [[a]]\n\n- item\n\n    [[b]]\n\t- [[c]]", "b c"),
+        ("One ` tick\n\n[[a]] and ` another", "a"),
+    ],
+)
+def test_links_are_found_outside_code(text, links):
+    assert [str(link) for link in links_in(without_code(text))] == links.split()
+
+
+FILES = "Plan.md work/Plan.md work/a.md work/deep/Note.md zoo/Note.md work/pic.png v1.2.md Café.md"
+
+
+@pytest.mark.parametrize(
+    ("target", "source", "path"),
+    [
+        ("plan", "work/a.md", "Plan.md"),
+        ("./Plan", "work/a.md", "work/Plan.md"),
+        ("../Plan.md", "work/a.md", "Plan.md"),
+        ("/work/Plan", "zoo/Note.md", "work/Plan.md"),
+        ("Note", "work/a.md", "work/deep/Note.md"),
+        ("Note", "Plan.md", "zoo/Note.md"),
+        ("deep/note", "Plan.md", "work/deep/Note.md"),
+        ("pic.png", "Plan.md", "work/pic.png"),
+        ("v1.2", "Plan.md", "v1.2.md"),
+        ("cafe\u0301", "Plan.md", "Café.md"),
+        ("Scheme", "work/a.md", "Plan.md"),
+        ("pic", "Plan.md", None),
+        ("eep/Note", "Plan.md", None),
+        ("/Note", "Plan.md", None),
+    ],
+)
+def test_a_link_leads_where_it_does_in_obsidian(target, source, path):
+    resolver = Resolver(FILES.split(), [("Plan.md", "scheme"), ("work/a.md", "plan")])
+    assert next(iter(resolver.candidates(target, source)), None) == path
+
+
+@pytest.fixture
+def wiki(pages):
+    return pages(
+        {
+            "index.md": "[[Car]] [[garage|the garage]] [[Nowhere]] [[Car#Boot]] [[Car#Running]]",
+            "things/Car.md": "---\naliases: Motor, Volvo\nkeeper: '[[Garage]]'\n---\n# Car\n\nRed."
+            "\n\n## Running\n"
+            "### Tyres: winter\n\nIn the shed.\nFour tyres. ^four\n\n![[map.png]]",
+            "things/map.png": b"picture",
+            "Garage.md": "Keeps the [car](things/Car.md#tyres-winter). [[passwords]] [[Garage]]",
+            "Lonely.md": "`[[Car]]` [[Lonely]] [out](../Documents/x.pdf)",
+            "old/Garage.md": "For the [[Volvo]].",
+            "passwords.md": "[[Car]]",
+            "raw/clip.md": "Words.",
+        }
+    )
+
+
+def test_a_page_opens_by_any_name_with_its_links_and_backlinks(wiki, vault):
+    car = str(vault / "things/Car.md")
+    for name in (car, "car", "Car.md", "things/Car", "volvo", "[[Motor|my car]]", "![[Car]]"):
+        opened = wiki.call("open", path=name)
+        assert opened["path"] == car, name
+        assert opened["links"] == [str(vault / "Garage.md"), str(vault / "things/map.png")]
+        sources = ["Garage.md", "index.md", "old/Garage.md"]
+        assert opened["backlinks"] == [str(vault / each) for each in sources]
+
+
+def test_a_link_opens_at_its_heading_or_block(wiki):
+    def opened(link):
+        return wiki.call("open", path=link)
+
+    assert opened("[[Car#Tyres winter]]")["text"].startswith("### Tyres")
+    assert opened("[[Car#running]]")["text"].startswith("## Running")
+    assert opened("[[Car#^four]]")["text"].startswith("Four tyres")
+    assert "no “Boot”" in opened("[[Car#Boot]]")["note"]
+    assert "also fits" in opened("Garage")["note"]
+    assert "no file or page called" in opened("Nowhere")["error"]
+    assert "text" not in opened("passwords") and "text" not in opened("[[passwords.md]]")
+
+
+def test_lint_lists_dangling_links_orphans_and_ambiguous_names(wiki, vault):
+    lint = wiki.call("stats", lint=True)
+    index = str(vault / "index.md")
+    assert lint["dangling_links"] == [{"page": index, "link": to} for to in ("Nowhere", "Car#Boot")]
+    assert lint["orphans"] == [str(vault / "Lonely.md"), str(vault / "old/Garage.md")]
+    paths = [str(vault / "Garage.md"), str(vault / "old/Garage.md")]
+    assert lint["ambiguous_names"] == [{"name": "garage", "paths": paths}]
+    write(vault / "Nowhere.md", "")
+    assert len(wiki.call("stats", lint=True)["dangling_links"]) == 1
+
+
+def test_a_forgotten_page_is_in_no_list(wiki, vault):
+    wiki.call("forget", path=str(vault / "old"))
+    assert "old" not in str(
+        [wiki.call("open", path="Car"), wiki.call("stats", lint=True)["orphans"]]
+    )
+
+
+def test_results_stay_within_what_hermes_passes_on(pages):
+    many = {f"{'long name ' * 9}{n}.md": f"[[Hub]] [[gone {n}]]" for n in range(150)}
+    agent = pages(many | {"Hub.md": "".join(f"[[{name}]] " for name in many) + "word " * 9000})
+    for verb, arguments in [("open", {"path": "Hub", "max_chars": 99999}), ("stats", {"lint": 1})]:
+        text = agent.tools[f"recall_{verb}"](arguments)
+        assert len(text) < 38_000 and "150" in text.partition('"note"')[2]
