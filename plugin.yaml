@@ -15,6 +15,7 @@ provides_tools:
   - recall_note
 provides_hooks:
   - pre_llm_call
+  - post_llm_call
   - on_session_start
   - pre_gateway_dispatch
 config_schema:
@@ -86,3 +87,19 @@ config_schema:
     type: str
     default: ""
     description: A Markdown folder or Obsidian vault
+  memory:
+    type: bool
+    default: false
+    description: Keep conversations, and consolidate them into the notes
+  auto_dream:
+    type: bool
+    default: true
+    description: With memory on, consolidate when a session starts
+  memory_days:
+    type: int
+    default: 0
+    description: Days for which conversations are kept; 0 keeps them all
+  owners:
+    type: list
+    default: []
+    description: Your own chat accounts, as platform:id

@@ -7,8 +7,10 @@ import re
 import sys
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import Any
+from functools import partial
+from typing import TYPE_CHECKING, Any
 
+from .errors import BadArgument
 from .home import default_home
 from .profile import Profile
 from .render import render
@@ -16,6 +18,9 @@ from .settings import Settings
 from .text.passages import printable
 from .tools import INDEX, OPEN, SEARCH, TOOLS, Argument, Result, attempt, to_json
 from .wording import listed
+
+if TYPE_CHECKING:
+    from .memory.batches import Model
 
 DONE, NO_MATCH, ERROR = 0, 1, 2
 INTERRUPTED = 130
@@ -78,6 +83,11 @@ def add_commands(parser: argparse.ArgumentParser) -> None:
     summary = "List the notes' dangling links, orphans, ambiguous names and out-of-date notes."
     command = commands.add_parser("lint", help=summary, description=summary)
     _add_flag(command, Argument("json", "flag", "Print the result as JSON"))
+    summary = "Fold new conversations into the notes, with Hermes's model."
+    command = commands.add_parser("dream", help=summary, description=summary)
+    _add_flag(command, Argument("dry_run", "flag", "Show the changes as a diff, and make none"))
+    _add_flag(command, Argument("undo", "flag", "Take back the last dream"))
+    _add_flag(command, Argument("json", "flag", "Print the result as JSON"))
     summary = "Also search by meaning, with a small model that is downloaded once."
     command = commands.add_parser("semantic", help=summary, description=summary)
     command.add_argument("recall_state", metavar="on|off", choices=["on", "off"])
@@ -95,9 +105,12 @@ def _add_flag(command: argparse.ArgumentParser, flag: Argument) -> None:
     command.add_argument(*spellings, **options)
 
 
-def run(namespace: argparse.Namespace, profile: Callable[[], Profile]) -> int:
-    """Carry out a parsed command, and return its exit status."""
-    verb, command = namespace.recall_verb, _COMMANDS.get(namespace.recall_verb, _call_tool)
+def run(
+    namespace: argparse.Namespace, profile: Callable[[], Profile], model: "Model | None" = None
+) -> int:
+    """Carry out a parsed command, and return its exit status. Only Hermes has a `model`."""
+    verb = namespace.recall_verb
+    command = partial(_dream, model) if verb == "dream" else _COMMANDS.get(verb, _call_tool)
     try:
         result = attempt(lambda: command(namespace, profile))
         _print(verb, result, namespace.recall_json)
@@ -163,6 +176,22 @@ def _lint(namespace: argparse.Namespace, load: Callable[[], Profile]) -> Result:
     from .library import library_for
 
     return library_for(replace(load(), exits_after_call=True)).lint()
+
+
+def _dream(
+    model: "Model | None", namespace: argparse.Namespace, load: Callable[[], Profile]
+) -> Result:
+    if not (profile := load()).settings.memory:
+        raise BadArgument("There is nothing to dream of, since the memory setting is off.")
+    if namespace.recall_undo and namespace.recall_dry_run:
+        raise BadArgument("Give --undo or --dry-run, not both.")
+    from .memory.dream import dream, undo
+
+    if namespace.recall_undo:
+        return undo(profile)
+    if not model:
+        raise BadArgument("A dream uses Hermes's model. Run `hermes recall dream`.")
+    return dream(profile, model, is_dry=namespace.recall_dry_run)
 
 
 _COMMANDS = {"lint": _lint, "semantic": _semantic, "watch": _watch}

@@ -21,9 +21,13 @@ class StoreError(RecallError):
     """The index or the folder choices cannot be opened or written."""
 
 
+class Busy(StoreError):
+    """Another process holds a lock that is needed."""
+
+
 class DamagedIndex(StoreError):
     """The database is corrupt. Rebuilding replaces it."""
 
 
 class ModelError(RecallError):
-    """The model for search by meaning cannot be fetched or run."""
+    """A model cannot be fetched or run: the one for search by meaning, or Hermes's in a dream."""

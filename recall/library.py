@@ -12,7 +12,7 @@ from .indexing.run import OnProgress
 from .operations import forget, index, search, semantic, stats
 from .operations.open import Wanted, open_document
 from .paths import folded, locate
-from .profile import Profile
+from .profile import CONVERSATIONS, Profile
 from .results import (
     ForgetResult,
     IndexResult,
@@ -29,7 +29,7 @@ from .store.filters import Filter
 
 StrPath = str | os.PathLike[str]
 
-SOURCES = ("documents", "notes")
+SOURCES = ("documents", "notes", "conversations")
 MOST_RESULTS = 25
 LONGEST_QUERY = 4000
 _MOST_EXTENSIONS = 200
@@ -96,7 +96,12 @@ class Library:
         from .notes.search import narrowed, search_all
 
         only = narrowed(self._profile, only, source, values.as_fields("meta", meta or {}))
-        return search_all(self._profile, query, limit, only, explain)
+        result = search_all(self._profile, query, limit, only, explain)
+        if self._profile.conversations:
+            from .memory.finding import add_sessions
+
+            add_sessions(self._profile, result["results"])
+        return result
 
     def open(
         self,
@@ -117,6 +122,11 @@ class Library:
             return open_document(self._profile, os.fspath(path), wanted)
         from .notes.open import open_any
 
+        if self._profile.conversations:
+            from .memory.finding import place_of
+
+            if place := place_of(self._profile, os.fspath(path)):
+                path, wanted = place[0], wanted._replace(where=wanted.where or place[1])
         return open_any(self._profile, os.fspath(path), wanted)
 
     def stats(self) -> Stats:
@@ -126,7 +136,13 @@ class Library:
         from .notes.lint import summary
 
         notes = summary(self._profile)
-        return stats.stats(self._profile) | {"notes": notes}
+        result = stats.stats(self._profile)
+        result["notes"] = notes
+        if self._profile.conversations:
+            from .memory.pending import status
+
+            result["memory"] = status(self._profile)
+        return result
 
     def status(self, path: StrPath) -> PathStatus:
         """Why one file is or is not findable."""
@@ -134,11 +150,30 @@ class Library:
 
     def forget(self, path: StrPath) -> ForgetResult:
         """Drop a file or folder, and keep it out until this very path is indexed again."""
+        if self._has_conversations():
+            from .memory.forget import forget_named
+
+            if result := forget_named(self._profile, os.fspath(path)):
+                return result
         return forget.forget(self._profile, os.fspath(path))
 
     def forget_all(self) -> ForgetResult:
-        """Drop all text and the remembered folders. Forgotten paths stay forgotten."""
-        return forget.forget_all(self._profile)
+        """Drop all text, conversations and remembered folders. Forgotten paths stay forgotten."""
+        if not self._has_conversations():
+            return forget.forget_all(self._profile)
+        from .memory.forget import forget_everything
+
+        return forget_everything(self._profile)
+
+    def forget_conversations(
+        self, *, day: datetime.date | None = None, session: str = ""
+    ) -> ForgetResult:
+        """Delete the turns of a day or a session, and the claims in the notes that rest on them."""
+        if not (day or session.strip()):
+            raise BadArgument("Give a day or a session.")
+        from .memory.forget import forget_some
+
+        return forget_some(self._profile, day.isoformat() if day else "", session.strip())
 
     def semantic(self, enabled: bool) -> Semantic:
         """Turn search by meaning on or off. Turning it on downloads the model if it is not here."""
@@ -167,6 +202,10 @@ class Library:
         from .notes.lint import lint
 
         return lint(self._profile)
+
+    def _has_conversations(self) -> bool:
+        """They stay on the disk when memory is turned off."""
+        return (self._profile.data / CONVERSATIONS).exists()
 
     def _require_notes(self) -> None:
         if not self._profile.vault:

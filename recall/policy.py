@@ -8,7 +8,8 @@ The rules apply to the resolved path, ignoring case, in this order:
 4. Names of credentials.
 5. The user's `excludes`.
 
-A setting can only add to them.
+A setting can only add to them. With memory on, the first two let through the two folders that it
+keeps among our data.
 """
 
 import fnmatch
@@ -45,6 +46,7 @@ RULES = {
     "secret_name": "its name says that it holds a credential",
     "excluded": "it matches the excludes setting",
     "not_a_regular_file": "it is not a regular file",
+    "another_person": "it was remembered from someone else's chat, or from a private one",
 }
 
 
@@ -81,7 +83,13 @@ class PathPatterns:
 
 
 class Policy:
-    def __init__(self, hermes_folders: Iterable[Path], excludes: Iterable[str] = ()) -> None:
+    def __init__(
+        self,
+        hermes_folders: Iterable[Path],
+        excludes: Iterable[str] = (),
+        let_through: Iterable[str] = (),
+    ) -> None:
+        self._let_through = set(map(folded, let_through))
         home = Path.home()
         self._home = os.path.realpath(home)
         self._hermes = _forms(hermes_folders)
@@ -106,6 +114,8 @@ class Policy:
     def refusal_of_resolved(self, path: str, *, folder: bool = False) -> Refusal | None:
         """`refusal` for a caller who knows that the path holds no link. It touches no disk."""
         key = folded(path)
+        if self._let_through and _under(key, self._let_through):
+            return _refusal_by_name(path, folder, self._excludes)
         if _under(key, self._hermes):
             return Refusal("hermes_home")
         if _under(key, _VIRTUAL):
@@ -116,7 +126,9 @@ class Policy:
 
     def fingerprint(self) -> str:
         """It differs between two policies that may judge a path differently."""
-        places = map(sorted, (self._hermes, self._application_data, self._cloud_drives))
+        places = map(
+            sorted, (self._hermes, self._application_data, self._cloud_drives, self._let_through)
+        )
         names = _SECRET_FOLDERS.pattern, sorted(_SKIPPED_FOLDERS), _LITTER.pattern, NAME_RULES
         return ascii([self._home, *places, *names, self._excludes.expressions])
 

@@ -1,15 +1,22 @@
-"""Whose documents are these? One Hermes home, with its settings and its policy."""
+"""Whose documents are these? One Hermes home, with its settings and its policy, and who asks."""
 
+import hashlib
 import os
+import re
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
 from .home import data_folder, hermes_folders
-from .paths import locate, within
+from .paths import folded, locate, within
 from .policy import Policy
 from .settings import Settings
 from .speaker import Speaker
+
+MEMORY = "memory"  # the agent's folder in the vault
+# Inside that, and among the conversations, each person but the owner has a folder in this one.
+SENDERS = "senders"
+DEFAULT_VAULT, CONVERSATIONS = "recall-notes", "recall-conversations"
 
 
 @dataclass(frozen=True)
@@ -28,21 +35,77 @@ class Profile:
     @cached_property
     def policy(self) -> Policy:
         folders = [*hermes_folders(self.home), *filter(None, [self.hermes_root])]
-        return Policy(folders, self.settings.excludes)
+        names = [CONVERSATIONS, *[DEFAULT_VAULT] * (not self.settings.notes_path)]
+        let_through = [self.in_data(name) for name in names if self.settings.memory]
+        return Policy(folders, self.settings.excludes, let_through)
+
+    def in_data(self, name: str) -> str:
+        """Resolved, except for the name itself: a link put there must not widen the policy."""
+        return os.path.join(os.path.realpath(self.data), name)
 
     @cached_property
     def vault(self) -> str:
         """The notes' folder, resolved. Empty while notes are off."""
-        named = self.settings.notes_path
-        return os.path.realpath(locate(named, os.path.expanduser("~"))) if named else ""
+        if named := self.settings.notes_path:
+            return os.path.realpath(locate(named, os.path.expanduser("~")))
+        return os.path.realpath(self.in_data(DEFAULT_VAULT)) if self.settings.memory else ""
+
+    @cached_property
+    def conversations(self) -> str:
+        """The transcripts' folder. Empty while memory is off."""
+        return self.in_data(CONVERSATIONS) if self.settings.memory else ""
 
     @property
     def own_folders(self) -> list[str]:
         """Those that are indexed because of a setting, and only while it is set."""
-        return [self.vault] if self.vault else []
+        return list(filter(None, [self.vault, self.conversations]))
+
+    @cached_property
+    def person(self) -> str:
+        """The name of the speaker's own folders. Empty for the owner."""
+        sender = self.speaker.sender if self.speaker else ""
+        if not sender or sender.casefold() in map(str.casefold, self.settings.owners):
+            return ""
+        name = sender.replace(":", "-", 1)
+        if re.fullmatch(r"[a-z_]+-[a-z0-9]{1,40}", name):
+            return name
+        # Two senders must not share a folder on a disk that ignores case.
+        digest = hashlib.sha256(sender.encode(errors="replace")).hexdigest()[:12]
+        return f"{re.sub(r'[^a-z0-9_]+', '-', name.lower())[:40].strip('-')}-{digest}"
+
+    def may_see(self, path: str) -> bool:
+        """In a chat, what was remembered of one person is shown to no other."""
+        if not (self.speaker and self.vault):
+            return True
+        if self.is_conversation(path):
+            is_private = not self.speaker.is_shared and self.speaker.kind not in ("cron", "helper")
+            return is_private and person_in(self.conversations, path) == self.person
+        if not within(folded(path), folded(memory := os.path.join(self.vault, MEMORY)), "/"):
+            return True
+        whose = person_in(memory, path)
+        is_common = not (whose or self.settings.memory)
+        return is_common or (whose == self.person and not self.speaker.is_shared)
+
+    def source_of(self, path: str) -> str:
+        if self.is_conversation(path):
+            return "conversations"
+        return "notes" if self.is_in_vault(path) else "documents"
+
+    def is_conversation(self, path: str) -> bool:
+        return bool(self.conversations) and within(path, self.conversations)
 
     def is_in_vault(self, path: str) -> bool:
-        return bool(self.vault) and within(path, self.vault)
+        return bool(self.vault) and within(path, self.vault) and not self.is_conversation(path)
 
     def is_page(self, path: str) -> bool:
         return self.is_in_vault(path) and path.lower().endswith((".md", ".markdown"))
+
+
+def person_in(top: str, path: str) -> str:
+    """Whose a path under `top` is."""
+    parts = folded(path[len(top) :]).split("/")
+    return parts[2] if parts[1:2] == [SENDERS] and len(parts) > 2 else ""
+
+
+def folder_for(top: str, person: str) -> str:
+    return os.path.join(top, SENDERS, person) if person else top

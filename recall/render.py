@@ -85,10 +85,11 @@ def _stats(result: Result) -> Iterator[str]:
         return
     yield f"{plural(result['files'], 'file')}, {plural(result['chunks'], 'passage')}."
     yield f"Folders: {listed(result['roots'], 20) or 'none yet'}"
-    notes = result.get("notes")
+    notes, memory = result.get("notes"), result.get("memory")
     facts = {
         "Notes": notes
         and (notes.get("problem") or f"{plural(notes['pages'], 'page')} in {notes['path']}"),
+        "Memory": memory and _memory(memory),
         "Broken front matter": notes and _tally(notes["broken_front_matter"]),
         "Missing or offline": listed(result["roots_missing"]),
         "Forgotten": listed(result["forgotten"]),
@@ -116,9 +117,11 @@ def _tally(tally: Result) -> str:
 
 def _forget(result: Result) -> Iterator[str]:
     forgot = plural(result["files_removed"], "file")
+    if "turns_removed" in result:
+        yield f"Deleted {plural(result['turns_removed'], 'turn')} of conversation."
     if result.get("cleared"):
         yield f"Forgot {forgot} and the remembered folders."
-    else:
+    elif "turns_removed" not in result:
         yield f"Forgot {forgot}. The index has {plural(result['files_remaining'], 'file')} left."
 
 
@@ -158,7 +161,25 @@ def _lint(result: Result) -> Iterator[str]:
         yield "Nothing is amiss in the notes."
 
 
+def _memory(memory: Result) -> str:
+    kept = f"{plural(memory['sessions'], 'session')} kept, {memory['sessions_pending']:,} pending."
+    sender = memory.get("sender")
+    apart = (
+        sender and f"Yours are kept apart from the owner's; if that is you, add {sender} to owners."
+    )
+    last = f"Last dream: {memory['last_dream'] or 'never'}."
+    return " ".join(filter(None, [kept, last, memory.get("problem"), apart]))
+
+
+def _dream(result: Result) -> Iterator[str]:
+    yield from result.get("diff", "").splitlines()
+    verb = "Would change" if "diff" in result else "Changed"
+    yield from (f"{verb} {path}" for path in result["changed"])
+    yield f"{plural(result['turns'], 'turn')} folded in, {result['turns_pending']:,} pending."
+
+
 _DESCRIBERS = {
+    "dream": _dream,
     "index": _index,
     "stats": _stats,
     "forget": _forget,

@@ -44,6 +44,7 @@ class Hit(TypedDict):
     explain: NotRequired[dict[str, float]]
     state: NotRequired[State]
     source: NotRequired[str]
+    session: NotRequired[str]
     glimpse: NotRequired[str]
     folder_glimpse: NotRequired[str]
     stale: NotRequired[bool]
@@ -94,6 +95,16 @@ class Notes(TypedDict):
     problem: NotRequired[str]
 
 
+class Memory(TypedDict):
+    path: str
+    sessions: int
+    sessions_pending: int
+    last_dream: str | None
+    log: str
+    problem: NotRequired[str]
+    sender: NotRequired[str]
+
+
 class Stats(TypedDict):
     files: int
     chunks: int
@@ -112,6 +123,7 @@ class Stats(TypedDict):
     ocr: dict[str, object]
     semantic: Semantic
     notes: NotRequired[Notes]
+    memory: NotRequired[Memory]
 
 
 class Lint(TypedDict):
@@ -138,4 +150,13 @@ class ForgetResult(TypedDict):
     files_removed: int
     files_remaining: int
     cleared: NotRequired[bool]
+    turns_removed: NotRequired[int]
+    note: NotRequired[str]
+
+
+class DreamResult(TypedDict):
+    turns: int
+    turns_pending: int
+    changed: list[str]
+    diff: NotRequired[str]
     note: NotRequired[str]

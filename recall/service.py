@@ -24,6 +24,10 @@ class Service:
 
     def hint(self, message: str, already: str) -> "Hint | None":
         """`already` is the earlier hints of the session, and their keys."""
+        if self._profile.conversations:
+            from .memory.offers import hint as with_memory
+
+            return with_memory(self._profile, message, already)
         if self._profile.vault:
             from .notes.hint import hint as with_notes
 

@@ -34,10 +34,14 @@ class Settings:
     semantic_model: str = _setting("", "Model for search by meaning: a hub name or a folder")
     worker_python: str = _setting("", "Interpreter for the processes that read files")
     notes_path: str = _setting("", "A Markdown folder or Obsidian vault")
+    memory: bool = _setting(False, "Keep conversations, and consolidate them into the notes")
+    auto_dream: bool = _setting(True, "With memory on, consolidate when a session starts")
+    memory_days: int = _setting(0, "Days for which conversations are kept; 0 keeps them all")
+    owners: tuple[str, ...] = _setting((), "Your own chat accounts, as platform:id")
 
     @property
     def has_notes(self) -> bool:
-        return bool(self.notes_path)
+        return bool(self.notes_path) or self.memory
 
     @classmethod
     def from_mapping(cls, given: Mapping[str, object]) -> Self:

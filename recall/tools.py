@@ -21,7 +21,7 @@ logger = logging.getLogger(__name__)
 Result = Mapping[str, Any]
 Kind = Literal["text", "list", "flag", "count", "seconds", "date", "fields"]
 # The feature without which the model is not shown a tool or an argument.
-Need = Literal["", "notes"]
+Need = Literal["", "notes", "memory"]
 
 # In a tool's result. `recall lint` lists them all.
 _LINT_CHARS_OF_EACH_KIND = 5000
@@ -38,7 +38,7 @@ _SCHEMAS: dict[Kind, dict[str, object]] = {
 
 
 def is_met(need: Need, settings: Settings) -> bool:
-    return not need or settings.has_notes
+    return {"": True, "notes": settings.has_notes, "memory": settings.memory}[need]
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,6 +64,8 @@ class Argument:
                 return values.as_int(self.name, value)
             case "seconds":
                 return values.as_float(self.name, value)
+            case "date" if self.name == "day" and len(str(value).strip()) < len("20260314"):
+                raise BadArgument(f"day must be one day, such as 2026-03-14, not {value!r}.")
             case "date":
                 return values.as_date(self.name, value, last=self.name == "before")
             case "fields":
@@ -135,9 +137,11 @@ def _stats(library: "Library", path: str = "", lint: bool = False) -> Result:
     return result
 
 
-def _forget(library: "Library", path: str = "", all: bool = False) -> Result:
-    if bool(path) == all:
+def _forget(library: "Library", path: str = "", all: bool = False, **turns: Any) -> Result:
+    if [bool(path), all, bool(turns)].count(True) != 1:
         raise BadArgument("Give either a path to forget, or all, to forget everything.")
+    if turns:
+        return library.forget_conversations(**turns)
     return library.forget_all() if all else library.forget(path)
 
 
@@ -161,7 +165,9 @@ SEARCH = Tool(
         Argument("after", "date", "Only files dated on or after this date (YYYY-MM-DD)"),
         Argument("before", "date", "Only files dated on or before this date (YYYY-MM-DD)"),
         Argument("explain", "flag", "Itemise each score"),
-        Argument("source", "text", "Only documents, or only notes", needs="notes"),
+        Argument(
+            "source", "text", "Only documents, notes or conversations (if kept)", needs="notes"
+        ),
         Argument(
             "meta", "fields", 'Only pages with this front matter: {"tags": "tax"}', needs="notes"
         ),
@@ -221,7 +227,16 @@ FORGET = Tool(
     "until it is indexed by name again.",
     (
         Argument("path", "text", "The file or folder to forget"),
-        Argument("all", "flag", "Drop all text and the remembered folders"),
+        Argument(
+            "all",
+            "flag",
+            "Drop all text and the remembered folders",
+            also_with_notes="Any kept conversations are deleted too",
+        ),
+        Argument("day", "date", "Delete this day's conversations (YYYY-MM-DD)", needs="memory"),
+        Argument(
+            "session", "text", "Delete this session's, by its id or 'current'", needs="memory"
+        ),
     ),
     _forget,
 )

@@ -1,6 +1,7 @@
 import os
 import shutil
 import subprocess
+from datetime import datetime
 from pathlib import Path
 
 import pytest
@@ -8,6 +9,7 @@ from helpers import ROOT, write
 from hermes_recall.recall import Library, Settings
 from hermes_recall.recall.hermes import hooks
 from hermes_recall.recall.indexing import catching_up
+from hermes_recall.recall.memory import keeping
 from hermes_recall.recall.notes import hint as notes_hint
 from make_demo_corpus import make_demo_corpus
 from newer_hermes import NewerHermes
@@ -126,3 +128,22 @@ def pages(agent, vault):
         return agent
 
     return write_all
+
+
+@pytest.fixture
+def keeper(agent, home, monkeypatch):
+    """The stand-in host with memory on, in its default vault."""
+    keeper = NewerHermes(home, monkeypatch, memory=True)
+    yield keeper
+    keeper.settle()
+
+
+@pytest.fixture
+def clock(monkeypatch):
+    """Set the local time that memory sees."""
+
+    def set_to(moment):
+        monkeypatch.setattr(keeping, "now", datetime.fromisoformat(moment).astimezone)
+
+    set_to("2026-03-14 12:00")
+    return set_to

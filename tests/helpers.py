@@ -36,7 +36,7 @@ def pick(result, keys):
 
 
 def stored_bytes(data):
-    return b"".join(path.read_bytes() for path in data.iterdir())
+    return b"".join(path.read_bytes() for path in data.rglob("*") if path.is_file())
 
 
 def eventually(condition, seconds=60):

@@ -7,10 +7,14 @@ stays in the message, `get_config` applies no defaults, and the home is a contex
 """
 
 import abc
+import argparse
 import asyncio
+import io
 import json
 import re
 import sys
+import threading
+from contextlib import redirect_stdout, suppress
 from contextvars import ContextVar
 from dataclasses import dataclass
 from types import ModuleType
@@ -45,6 +49,7 @@ class NewerHermes:
         self.home = ContextVar("home", default=home)
         self.settings, self.session = {"refresh_on_start": False, "ocr": False} | settings, {}
         self.tools, self.schemas, self.hooks, self.skills = {}, {}, {}, {}
+        self.histories, self.llm = {}, None
         modules = {
             "agent": {},
             "agent.context_references": {
@@ -78,7 +83,7 @@ class NewerHermes:
         self.command = handler
 
     def register_cli_command(self, name, help, setup_fn, handler_fn):
-        self.cli = name
+        self.cli = setup_fn, handler_fn
 
     def register_skill(self, name, path, description):
         self.skills[name] = path
@@ -104,6 +109,39 @@ class NewerHermes:
             sender_id=sender,
         )
         return added["context"] if added else ""
+
+    def turn(self, message, reply="Noted.", session_id="s", platform="cli", sender="", tools=()):
+        """A whole turn, with tools given as name and result. Returns what the hook added."""
+        history = self.histories.setdefault(session_id, [])
+        added = self.before_turn(message, session_id, platform, history, sender)
+        history.append({"role": "user", "content": message})
+        for name, result in tools:
+            call = {"id": str(len(history)), "function": {"name": name, "arguments": "{}"}}
+            history.append({"role": "assistant", "tool_calls": [call]})
+            history.append({"role": "tool", "tool_call_id": call["id"], "content": result})
+        self.hooks["post_llm_call"](
+            user_message=message,
+            assistant_response=reply,
+            conversation_history=[*history, {"role": "assistant", "content": reply}],
+            session_id=session_id,
+            platform=platform,
+        )
+        self.settle()
+        return added
+
+    def settle(self):
+        """Wait for what memory does between turns."""
+        for name in ("recall-memory", "recall-dream", "recall-notes"):
+            for thread in threading.enumerate():
+                if thread.name == name:
+                    thread.join()
+
+    def command_line(self, *words):
+        parser = argparse.ArgumentParser()
+        self.cli[0](parser)
+        with redirect_stdout(io.StringIO()) as printed, suppress(SystemExit):
+            self.cli[1](parser.parse_args([*words, "--json"]))
+        return json.loads(printed.getvalue())
 
     def expanded(self, message):
         """The message after the host has expanded its references."""

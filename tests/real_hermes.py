@@ -44,11 +44,16 @@ class ScriptedModel(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.script, self.requests, self.strays = [], [], []
+        self.dreamer = None  # answers a dream's messages
         threading.Thread(target=self.serve_forever, daemon=True).start()
 
     def answer(self, request):
         if request.get("tools"):
             self.requests.append(request)
+        if "long-term memory" in str(request["messages"][0]["content"]) and not request.get(
+            "tools"
+        ):
+            return {"role": "assistant", "content": self.dreamer(request["messages"])}, "stop"
         if not (self.script and request.get("tools")):
             return {"role": "assistant", "content": "done"}, "stop"
         step = self.script.pop(0)

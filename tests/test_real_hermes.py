@@ -6,7 +6,7 @@ import shutil
 import sys
 
 import pytest
-from helpers import ROOT, eventually, names, page_of, write
+from helpers import ROOT, eventually, names, page_of, posix_only, write
 from hermes_recall.recall import Library
 from real_hermes import RealHermes, ScriptedModel
 
@@ -212,3 +212,42 @@ def test_a_turn_writes_a_note_that_the_next_session_is_offered(hermes, user, dem
     assert opened["text"].startswith("## Service") and "When to write a note" in skill["content"]
     message, _ = hermes.turn("how much notice do I have to give my landlord?")
     assert f"{fact} (source: {demo / 'Office/lease.pdf'}, page 3)" in message
+
+
+def test_two_sessions_and_a_dream_leave_the_new_fact_for_a_third(hermes, data):
+    for key, value in {"memory": "true", "auto_dream": "false"}.items():
+        hermes.run("config", "set", f"plugins.entries.recall.settings.{key}", value)
+    hermes.turn("My dentist is Dr Lindqvist. My sister keeps recommending Harbour Dental.")
+    hermes.turn("We go to the place my sister recommended now.", ("recall_stats", {}))
+    [transcript] = (data / "recall-conversations").iterdir()
+    assert "Dr Lindqvist" in transcript.read_text() and "> recall_stats" in transcript.read_text()
+
+    def dreamer(messages):
+        cited = ", ".join(
+            f"turn {turn['id']}" for turn in json.loads(messages[1]["content"])["turns"]
+        )
+        text = f"# Dentist\n\n- The dentist is Harbour Dental. ({cited})"
+        return json.dumps({"pages": [{"name": "Dentist", "text": text}]})
+
+    hermes.model.dreamer = dreamer
+    assert "2 turns folded in, 0 pending" in hermes.run("recall", "dream").stdout
+    message, _ = hermes.turn("who is my dentist?")
+    opening, offered = message.split("</recall-memory>")
+    assert "[[memory/Dentist]]" in opening and "The dentist is Harbour Dental." in offered
+    assert "Lindqvist" not in message
+
+
+@posix_only
+def test_the_consolidation_benchmark_runs_on_hermess_model(hermes, user):
+    def copier(messages):
+        turns = json.loads(messages[1]["content"])["turns"]
+        text = f"- {turns[0]['person_said']} (turn {turns[0]['id']})"
+        return json.dumps({"pages": [{"name": "Dentist", "text": text}] * (len(turns) > 1)})
+
+    hermes.model.dreamer = copier
+    (user / "hermes_recall").symlink_to(ROOT)
+    code = f"""
+import json, runpy
+script = runpy.run_path({str(ROOT / "benchmarks/consolidation.py")!r})
+print(json.dumps([len(script["CASES"]), script["verdict"](*script["CASES"][0])]))"""
+    assert hermes.python(code) == [24, "the old fact offered"]

@@ -1,4 +1,4 @@
-"""What happens before a turn? The hint, `@recall:` where Hermes left it, and the refresh."""
+"""What happens around a turn? The hint, `@recall:` where Hermes left it, the refresh, memory."""
 
 import logging
 from collections.abc import Sequence
@@ -10,8 +10,8 @@ from ..profile import Profile
 from ..service import service_for
 from .audience import audience, require_private, speaker_of
 from .background import REFRESH_EVERY_SECONDS, in_thread, start_refresh
-from .host import current_profile
-from .messages import Message, read_message, references, text_of
+from .host import current_profile, current_settings
+from .messages import MACHINE_PLATFORMS, Message, read_message, references, text_of
 from .turns import Turn, Turns
 
 logger = logging.getLogger(__name__)
@@ -26,11 +26,24 @@ class Hooks:
     def __init__(self, ctx: Any, turns: Turns) -> None:
         self._ctx, self._turns = ctx, turns
 
-    def on_session_start(self, **_: Any) -> None:
+    def on_session_start(self, session_id: str = "", platform: str = "", **_: Any) -> None:
         try:
-            start_refresh(current_profile(self._ctx), unless_within_s=0)
+            start_refresh(profile := current_profile(self._ctx), unless_within_s=0)
+            if profile.settings.memory and platform not in MACHINE_PLATFORMS:
+                from .remembering import start_dream
+
+                start_dream(self._ctx, profile, session_id)
         except Exception:
-            logger.warning("recall could not start its refresh", exc_info=True)
+            logger.warning("recall could not start its background work", exc_info=True)
+
+    def post_llm_call(self, **told: Any) -> None:
+        try:
+            if current_settings(self._ctx).memory:
+                from .remembering import keep_turn
+
+                keep_turn(self._ctx, self._turns, **told)
+        except Exception:
+            logger.warning("recall could not keep this turn", exc_info=True)
 
     def pre_llm_call(
         self,
@@ -40,13 +53,19 @@ class Hooks:
         conversation_history: Sequence[object] | None = None,
         task_id: str = "",
         sender_id: str = "",
+        is_first_turn: bool = False,
         **_: Any,
     ) -> dict[str, str] | None:
+        opening = context = ""
         try:
             message = read_message(user_message, platform)
             speaker = speaker_of(platform, user=str(sender_id or ""), session=session_id)
             turn = self._turns.begin(task_id, replace(speaker, kind=message.kind))
             profile = current_profile(self._ctx, turn.speaker)
+            if is_first_turn and profile.settings.memory and audience(platform) == "private":
+                from ..memory.index_page import opening_for_session
+
+                opening = opening_for_session(profile)
             try:
                 if targets := references(message.own):
                     context = _expand(profile, platform, targets, message)
@@ -56,8 +75,7 @@ class Hooks:
                 start_refresh(profile, REFRESH_EVERY_SECONDS)
         except Exception:
             logger.warning("recall added nothing to this turn", exc_info=True)
-            return None
-        return {"context": context} if context else None
+        return {"context": f"{opening}\n\n{context}".strip()} if opening or context else None
 
     def _hint(
         self,

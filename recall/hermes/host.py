@@ -1,9 +1,10 @@
-"""Which profile is this request for? Asked each time: one process may serve several."""
+"""What does the host have for this request? Asked each time: it may serve several profiles."""
 
 from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
+from ..errors import ModelError
 from ..profile import Profile
 from ..settings import Settings
 from ..speaker import Speaker
@@ -24,6 +25,16 @@ def current_settings(ctx: Any) -> Settings:
     from hermes_cli.config import load_config_readonly
 
     return Settings.from_config(load_config_readonly())
+
+
+def ask_model(ctx: Any, messages: list[dict[str, str]]) -> str:
+    from ..text.masking import mask
+
+    try:
+        reply = ctx.llm.complete(messages, max_tokens=16_000, timeout=300, purpose="recall.dream")
+    except Exception as error:  # each provider has errors of its own
+        raise ModelError(f"The model did not answer ({mask(str(error))[:200]}).") from error
+    return str(reply.text or "")
 
 
 def _agent_cwd() -> str | None:

@@ -2,6 +2,7 @@
 
 import argparse
 from collections.abc import Callable, Mapping
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +14,7 @@ from ..tools import TOOLS, Result, Tool, attempt, is_met, to_json
 from . import slash
 from .audience import note_arrival, require_private, speaker_of
 from .hooks import Hooks
-from .host import current_profile, current_settings
+from .host import ask_model, current_profile, current_settings
 from .reference import make_provider
 from .turns import Turns
 
@@ -28,6 +29,7 @@ def register(ctx: Any) -> None:
             ctx.register_tool(name=tool.name, toolset="recall", schema=schema, handler=handler)
     hooks = Hooks(ctx, turns)
     ctx.register_hook("pre_llm_call", hooks.pre_llm_call)
+    ctx.register_hook("post_llm_call", hooks.post_llm_call)
     ctx.register_hook("on_session_start", hooks.on_session_start)
     ctx.register_hook("pre_gateway_dispatch", note_arrival)
     ctx.register_command(
@@ -35,7 +37,7 @@ def register(ctx: Any) -> None:
     )
 
     def run_command(namespace: argparse.Namespace) -> None:
-        raise SystemExit(cli.run(namespace, lambda: current_profile(ctx)))
+        raise SystemExit(cli.run(namespace, lambda: current_profile(ctx), partial(ask_model, ctx)))
 
     ctx.register_cli_command("recall", cli.DESCRIPTION, cli.add_commands, run_command)
     skills = {"documents": "Find, read and cite the user's own documents."}

@@ -17,6 +17,7 @@ from .host import current_profile
 
 ARGUMENTS = "<query> | index [path] | forget <path> | stats | semantic on|off | help"
 WAIT_SECONDS = 10.0
+_CONVERSATION = re.compile(r"(?:day )?(?P<day>\d{4}-\d\d-\d\d)|session (?P<session>\S+)")
 
 HELP = """\
 /recall <query>: search your documents
@@ -59,6 +60,8 @@ def _answer(profile: Profile, line: str) -> str:
     if verb == "forget":
         if rest.lower() in ("all", "--all"):
             return render("forget", call(FORGET, {"all": True}))
+        if profile.settings.memory and (found := _CONVERSATION.fullmatch(rest)):
+            return render("forget", call(FORGET, found.groupdict()))
         if (path := _as_path(profile, rest)) is not None:
             return render("forget", call(FORGET, {"path": path}))
     if verb == "semantic" and rest.lower() in ("on", "off"):

@@ -2,10 +2,12 @@
 
 import os
 from contextlib import suppress
+from pathlib import Path
 
 from ..paths import upwards
 from ..profile import Profile
 from ..store.choices import Choices, editing_choices, load_choices
+from ..store.files import make_private
 from ..store.index import Index
 from . import disk
 from .report import Report
@@ -31,9 +33,22 @@ def remember_own_folders(profile: Profile) -> Choices:
             for folder in profile.own_folders
             if folder not in choices.roots
             and os.path.isdir(folder)
-            and not (choices.is_forgotten(folder) or profile.policy.refusal(folder, folder=True))
+            # Forgetting the home is not meant for what memory keeps in it.
+            and not (
+                folder in choices.forgotten if folder in ours else choices.is_forgotten(folder)
+            )
+            and not profile.policy.refusal(folder, folder=True)
         ]
 
+    ours = [
+        folder
+        for folder in profile.own_folders
+        if folder == profile.in_data(os.path.basename(folder))
+    ]
+    for folder in ours:
+        if not os.path.isdir(folder):
+            make_private(profile.data)
+            make_private(Path(folder))
     if missing(choices := load_choices(profile.data)):
         with editing_choices(profile.data) as choices:
             for folder in missing(choices):

@@ -8,11 +8,11 @@ from functools import cached_property
 
 from filelock import FileLock, Timeout
 
-from ..errors import BadArgument, ModelError
+from ..errors import BadArgument, Busy, ModelError
 from ..paths import within
 from ..profile import Profile
 from ..store.choices import load_choices
-from ..store.database import Busy, cannot_write, make_private
+from ..store.files import cannot_write, make_private
 from ..store.index import Index, writing
 from ..store.schema import WAITING, File
 from . import upkeep

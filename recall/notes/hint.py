@@ -1,7 +1,7 @@
 """Which sections of the notes are worth offering before a turn? One search serves files too."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 from typing import NamedTuple
 
@@ -39,22 +39,30 @@ class Offer(NamedTuple):
     language: str
 
 
-More = Callable[[Profile, Weighing], Iterator[Offer]]
-
-
-def hint(profile: Profile, message: str, already: str, more: More | None = None) -> Hint | None:
-    """`more` gives offers for the room that the notes leave."""
+def hint(
+    profile: Profile,
+    message: str,
+    already: str,
+    more: Callable[[Profile, Weighing], Iterable[Offer]] = lambda *_: (),
+    is_listing: Callable[[str], bool] = lambda path: False,
+) -> Hint | None:
+    """`more` gives offers for the room that the notes leave. A listing only repeats other pages."""
     catch_up(profile, HINT_PATIENCE_SECONDS)
 
     def is_trusted(file: File) -> bool:
         return not (is_untrusted(profile, file.path) or is_untrusted(profile, file.target))
 
     def is_document(file: File) -> bool:
-        return is_trusted(file) and not profile.is_page(file.path)
+        return is_trusted(file) and not (
+            profile.is_page(file.path) or profile.is_conversation(file.path)
+        )
+
+    def is_page(file: File) -> bool:
+        return is_trusted(file) and profile.is_page(file.path) and not is_listing(file.path)
 
     def offers(scales: Weighing) -> Iterator[Offer]:
-        yield from _sections(profile, scales, lambda f: profile.is_page(f.path) and is_trusted(f))
-        yield from more(profile, scales) if more else ()
+        yield from _sections(profile, scales, is_page)
+        yield from more(profile, scales)
 
     with weighing(profile, message, _CANDIDATES) as scales:
         if not scales:

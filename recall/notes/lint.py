@@ -10,14 +10,14 @@ from ..errors import BadArgument
 from ..indexing.catching_up import catch_up
 from ..operations.stats import tally
 from ..paths import shown
-from ..profile import Profile
+from ..profile import MEMORY, Profile
 from ..results import Lint, Notes
 from ..store.index import Index, reading
 from ..wiki import facts
 from ..wiki.bullets import Note
 from ..wiki.links import Link, Resolver, heading_key, name_of
 from .citations import Checker
-from .vault import MEMORY, PATIENCE_SECONDS, Vault, is_untrusted, problem_with, relative
+from .vault import PATIENCE_SECONDS, Vault, is_untrusted, problem_with, relative
 
 # Where a reader starts, so that nothing need link to them.
 _ENTRANCES = frozenset({"index.md", "readme.md", f"{MEMORY}/index.md", f"{MEMORY}/inbox.md"})

@@ -18,7 +18,7 @@ from .citations import citing
 from .open import page_named
 from .pages import Pages, writing_pages
 
-DEFAULT_PAGE = "inbox"
+DEFAULT_PAGE, INDEX_PAGE = "inbox", "index"
 LONGEST_NOTE = 1000
 _WHY_NOT = {"cron": "a scheduled job", "helper": "a subagent or a background review"}
 
@@ -33,10 +33,13 @@ def write_note(
     if cite and note.text:
         is_file = looks_like_path(cite) or os.path.isfile(locate(cite, profile.cwd))
         note = citing(profile, note, cite if is_file else page_named(profile, cite)[0], where)
-    with writing_pages(profile) as pages:
-        path = pages.path_of(page or DEFAULT_PAGE)
+    pages = Pages(profile, profile.person if profile.settings.memory else "")
+    path = pages.path_of(page or DEFAULT_PAGE)
+    if profile.settings.memory and pages.name_of(path).lower() == INDEX_PAGE:
+        raise BadArgument("The index page is rewritten by each dream. Name another page.")
+    with writing_pages(profile):
         if gist(replaces):
-            path, old = _earlier(pages, [path] if page else list(pages.paths()), replaces)
+            path, old = _earlier({path: pages.read(path)} if page else pages.texts(), replaces)
             is_written = pages.change(path, lambda before: _replaced(before, old, note))
         elif not page and (holder := _page_with(pages, note)):
             path, is_written = holder, False
@@ -79,17 +82,10 @@ def _page_with(pages: Pages, note: Note) -> str | None:
     """On pages of their own, the same words may be about different things; in the inbox, not."""
     wanted = gist(note.text)
     word = max(re.findall("[a-z]+", wanted), key=len, default="")
-    for path in pages.paths():
-        if word in (text := _readable(pages, path)).casefold() and wanted in _gists(text):
+    for path, text in pages.texts().items():
+        if word in text.casefold() and wanted in _gists(text):
             return path
     return None
-
-
-def _readable(pages: Pages, path: str) -> str:
-    try:
-        return pages.read(path)
-    except (BadArgument, OSError):
-        return ""
 
 
 def _appended(before: str, path: str, note: Note) -> str:
@@ -105,10 +101,9 @@ def _appended(before: str, path: str, note: Note) -> str:
     return before + ("" if before.endswith("\n") else end) + line + end
 
 
-def _earlier(pages: Pages, paths: list[str], replaces: str) -> tuple[str, Note]:
+def _earlier(texts: dict[str, str], replaces: str) -> tuple[str, Note]:
     """The one note of the agent's that has these words, or failing that contains them."""
     wanted = gist(given.text if (given := note_in(replaces)) else replaces)
-    texts = {path: _readable(pages, path) for path in paths}
     notes = [
         (path, note)
         for path, text in texts.items()

@@ -31,7 +31,11 @@ def open_any(profile: Profile, spelling: str, wanted: Wanted) -> OpenResult:
     catch_up(profile, PATIENCE_SECONDS, now=True)
     if is_name:
         path, heading, remark = page_named(profile, spelling)
-    if os.path.isdir(path) and not profile.policy.refusal(path, folder=True):
+    if (
+        os.path.isdir(path)
+        and not profile.policy.refusal(path, folder=True)
+        and profile.may_see(path)
+    ):
         return _folder(profile, path, wanted)
     path, text = current_text(profile, path, wanted.where)
     if heading and not (wanted.where or wanted.offset):

@@ -3,18 +3,16 @@
 import os
 import re
 import stat
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
+from contextlib import AbstractContextManager, suppress
 from pathlib import Path
 
-from filelock import FileLock, Timeout
-
-from ..errors import BadArgument, Refused, StoreError
+from ..errors import BadArgument, RecallError, Refused, StoreError
 from ..paths import folded, shown, within
-from ..profile import Profile
-from ..store.database import cannot_write, make_private
+from ..profile import MEMORY, SENDERS, Profile, folder_for
+from ..store.files import locked
 from ..text.masking import mask
-from .vault import MEMORY, problem_with
+from .vault import problem_with
 
 LARGEST_PAGE = 2_000_000
 _DEEPEST, _LONGEST_NAME_BYTES = 3, 150
@@ -29,48 +27,36 @@ _CAREFULLY = sum(getattr(os, flag, 0) for flag in ("O_NOFOLLOW", "O_NONBLOCK", "
 
 
 class Pages:
-    """The pages in the agent's folder."""
+    """The pages in the agent's folder, or with memory on in one person's part of it."""
 
-    def __init__(self, profile: Profile) -> None:
+    def __init__(self, profile: Profile, person: str) -> None:
         if problem := problem_with(profile):
             raise BadArgument(problem)
-        self._profile = profile
-        self.folder = _as_on_disk(profile.vault, MEMORY)
+        self._profile, self.person = profile, person
+        self.folder = folder_for(_as_on_disk(profile.vault, MEMORY), person)
 
     def path_of(self, name: str) -> str:
         """It is refused if it would leave the folder, by its name or through a link."""
-        typed = re.sub(r"^\[\[(.*)\]\]$", r"\1", name.strip())
-        if within(typed, self.folder):
-            typed = typed[len(self.folder) + 1 :]
-        typed = re.sub(rf"(?i)^{MEMORY}/|\.md$", "", typed.replace("\\", "/"))
-        parts = typed.split("/")
-        is_long = len(parts) > _DEEPEST or len(shown(typed).encode()) > _LONGEST_NAME_BYTES
-        if (
-            is_long
-            or typed.startswith("~")
-            or any(map(_BAD_NAME.search, parts))
-            or mask(typed) != typed
-        ):
-            raise Refused(
-                f"{shown(mask(name)[:80])!r} cannot be a page in {MEMORY}/, the only folder that "
-                "the agent writes to. Give a plain name, such as inbox or people/Anna."
-            )
+        parts = self._parts_of(name)
         path = self.folder
         for part in [*parts[:-1], f"{parts[-1]}.md"]:
             path = _as_on_disk(path, part)
         self._admit(path)
         return path
 
-    def paths(self) -> Iterator[str]:
-        """Those that exist and may be written."""
+    def name_of(self, path: str) -> str:
+        return path[len(self.folder) + 1 : -len(".md")].replace(os.sep, "/")
+
+    def texts(self) -> dict[str, str]:
+        """By path, those that exist and may be written."""
+        texts = {}
         for folder, subfolders, names in os.walk(self.folder):
             subfolders.sort()
             for path in (os.path.join(folder, name) for name in sorted(names)):
-                try:
-                    if self.path_of(path) == path:
-                        yield path
-                except Refused:
-                    continue
+                with suppress(RecallError, OSError):
+                    if path.endswith(".md") and self._parts_of(path):
+                        texts[path] = self.read(path)
+        return texts
 
     def read(self, path: str) -> str:
         """Empty if there is no such page. Bytes that are not UTF-8 are kept as they are."""
@@ -117,6 +103,21 @@ class Pages:
             draft.unlink(missing_ok=True)
         return True
 
+    def _parts_of(self, name: str) -> list[str]:
+        typed = re.sub(r"^\[\[(.*)\]\]$", r"\1", name.strip())
+        if within(typed, self.folder):
+            typed = typed[len(self.folder) + 1 :]
+        typed = re.sub(rf"(?i)^{MEMORY}/|\.md$", "", typed.replace("\\", "/"))
+        parts = typed.split("/")
+        is_long = len(parts) > _DEEPEST or len(shown(typed).encode()) > _LONGEST_NAME_BYTES
+        leaves = typed.startswith("~") or folded(typed).startswith(f"{SENDERS}/")
+        if is_long or leaves or any(map(_BAD_NAME.search, parts)) or mask(typed) != typed:
+            raise Refused(
+                f"{shown(mask(name)[:80])!r} cannot be a page in {MEMORY}/, the only folder that "
+                "the agent writes to. Give a plain name, such as inbox or people/Anna."
+            )
+        return parts
+
     def _append(self, path: str, text: str) -> None:
         """One write at the end, which cannot undo what an editor saves at the same moment."""
         data = text.encode()
@@ -136,18 +137,8 @@ class Pages:
             raise Refused(f"{refusal.sentence(path)} Name another page.")
 
 
-@contextmanager
-def writing_pages(profile: Profile) -> Iterator[Pages]:
-    """One writer at a time, across threads and processes."""
-    make_private(profile.data)
-    pages = Pages(profile)
-    try:
-        with FileLock(profile.data / "recall-notes.lock", timeout=15, mode=0o600):
-            yield pages
-    except Timeout:
-        raise StoreError("Another program is writing notes. Try again in a moment.") from None
-    except OSError as error:
-        raise cannot_write(Path(pages.folder), error) from error
+def writing_pages(profile: Profile) -> AbstractContextManager[None]:
+    return locked(profile.data, "recall-notes", 15, "Another program is writing notes. Try again.")
 
 
 def _as_on_disk(folder: str, name: str) -> str:

@@ -28,7 +28,10 @@ def narrowed(profile: Profile, only: Filter, source: str, meta: Mapping[str, lis
     only = replace(only, fields=tuple(fields))
     if source == "documents":
         return replace(only, outside=tuple(profile.own_folders))
-    return replace(only, inside=profile.vault) if source == "notes" else only
+    if source == "conversations" and not profile.conversations:
+        raise BadArgument("No conversations are kept, since the memory setting is off.")
+    folders = {"notes": profile.vault, "conversations": profile.conversations}
+    return replace(only, inside=folders.get(source, ""))
 
 
 def search_all(
@@ -39,7 +42,7 @@ def search_all(
 
     def add_to(this: plain.Search, found: plain.Found, hit: Hit) -> None:
         file = found.file
-        hit["source"] = "notes" if profile.is_in_vault(file.path) else "documents"
+        hit["source"] = profile.source_of(file.path)
         if hit["source"] != "notes":
             return
         vault = Vault(profile, this.index, this.gate)

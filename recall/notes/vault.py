@@ -3,6 +3,7 @@
 import os
 from functools import cached_property
 
+from ..indexing.roots import remember_own_folders
 from ..operations.gate import Gate
 from ..paths import shown, upwards
 from ..profile import Profile
@@ -12,7 +13,6 @@ from ..wiki import facts
 from ..wiki.links import Link, Resolver, name_of
 
 ABOUT = "_about.md"
-MEMORY = "memory"
 # How long a tool, and how long the hint, waits for edits to be taken in.
 PATIENCE_SECONDS, HINT_PATIENCE_SECONDS = 10, 0.8
 
@@ -30,12 +30,12 @@ def is_untrusted(profile: Profile, path: str) -> bool:
 
 def problem_with(profile: Profile) -> str:
     """Why the notes cannot be used, if they cannot."""
-    vault = shown(profile.vault)
+    vault, choices = shown(profile.vault), remember_own_folders(profile)
     if refusal := profile.policy.refusal(profile.vault, folder=True):
         return f"{refusal.sentence(vault)} Correct the notes_path setting."
     if not os.path.isdir(profile.vault):
         return f"There is no folder at {vault}. Create it, or correct the notes_path setting."
-    if Gate(profile).choices.is_forgotten(profile.vault):
+    if choices.is_forgotten(profile.vault):
         return f"{vault} was forgotten. Index that very path to bring the notes back."
     return ""
 

@@ -2,14 +2,14 @@
 
 import os
 
-from ..errors import BadArgument, DamagedIndex
+from ..errors import BadArgument, Busy, DamagedIndex
 from ..indexing.report import Deadline
 from ..indexing.upkeep import erase_forgotten
 from ..paths import locate, shown, within
 from ..profile import Profile
 from ..results import ForgetResult
 from ..store.choices import Choices, editing_choices, load_choices
-from ..store.database import Busy, database_path, discard
+from ..store.database import database_path, discard
 from ..store.index import reading, writing
 from ..wording import listed
 
@@ -39,6 +39,13 @@ def forget_all(profile: Profile) -> ForgetResult:
         choices.roots.clear()
         choices.forgets += 1
     return _erase(profile, before, choices) | {"cleared": True}
+
+
+def erase_removed(profile: Profile) -> ForgetResult:
+    """Leave no trace of text that has just been taken out of the index."""
+    with editing_choices(profile.data) as choices:
+        choices.forgets += 1
+    return _erase(profile, choices, choices)
 
 
 def _is_known(profile: Profile, choices: Choices, path: str) -> bool:

@@ -16,7 +16,7 @@ class Gate:
     """One request's view of the policy, the user's choices and the disk."""
 
     def __init__(self, profile: Profile) -> None:
-        self._policy = profile.policy
+        self._policy, self._may_see = profile.policy, profile.may_see
         self.choices = load_choices(profile.data)
         for root in self.choices.lapsed(profile.own_folders):
             self.choices.drop(root)
@@ -29,7 +29,9 @@ class Gate:
         """False for a file that is refused, forgotten or deleted since it was indexed."""
         if not self.choices.covers(file.path, file.target) or self._policy.refusal(file.path):
             return False
-        if file.target and self._policy.refusal(file.target):
+        if file.target and (self._policy.refusal(file.target) or not self._may_see(file.target)):
+            return False
+        if not self._may_see(file.path):
             return False
         try:
             os.stat(file.path)

@@ -15,6 +15,7 @@ from ..search.match import Match
 from ..store.filters import Filter
 from ..store.schema import File
 from ..text.fence import fenced, one_line
+from ..text.passages import Passage
 from ..wording import shortened
 from .search import Found, Search, searching
 
@@ -23,7 +24,7 @@ _LINE_CHARS = 150
 _CANDIDATES = 8
 # A runner-up far behind the best match is noise, whatever its evidence.
 _SHARE_OF_BEST = 0.6
-_MOST_PAGES, _MOST_SECTIONS = 8, 6
+_MOST_PAGES, _MOST_SECTIONS, _MOST_LOOKED_AT = 8, 6, 40
 # In characters. A note of five words is not ten times the evidence of one of fifty.
 _SHORTEST_SECTION, _USUAL_SECTION = 300, 600
 _PREFACE = (
@@ -54,20 +55,25 @@ class Weighing:
     def documents(self, is_eligible: Eligible) -> Iterator[Found]:
         return self._sure(self._eligible(is_eligible), is_eligible)
 
-    def sections(self, is_eligible: Eligible) -> Iterator[Found]:
+    def sections(
+        self, is_eligible: Eligible, is_wanted: Callable[[File, Passage], bool] = lambda *_: True
+    ) -> Iterator[Found]:
         """Each passage is weighed by itself, since a page may hold a hundred unrelated things."""
         ranking, documents = self.search.ranking, self.search.index.documents
         matches = list(self._eligible(is_eligible))
         places = [
             (passage, match)
             for match in matches[:_MOST_PAGES]
-            for passage in ranking.best_passages(match, _MOST_SECTIONS)
+            for passage in ranking.best_passages(match, _MOST_LOOKED_AT)
         ]
         places.sort(key=lambda place: -ranking.text.of_passages[place[0]])
         sections = [match for match in matches[:1] if match.passage is None]
-        for passage, match in places[:_MOST_SECTIONS]:
-            size = max(len(documents.passage(passage).text), _SHORTEST_SECTION)
-            sections.append(ranking.alone(match, passage, size / _USUAL_SECTION))
+        for number, match in places[:_MOST_LOOKED_AT]:
+            if len(sections) >= _MOST_SECTIONS:
+                break
+            if is_wanted(match.files[0], passage := documents.passage(number)):
+                size = max(len(passage.text), _SHORTEST_SECTION) / _USUAL_SECTION
+                sections.append(ranking.alone(match, number, size))
         return self._sure(sorted(sections, key=lambda match: -match.score), is_eligible)
 
     def _eligible(self, is_eligible: Eligible) -> Iterator[Match]:
@@ -107,7 +113,7 @@ def weighing(profile: Profile, message: str, most: int) -> Iterator[Weighing | N
 def hint(profile: Profile, message: str, already: str = "") -> Hint | None:
     most = profile.settings.max_hints
     with weighing(profile, message if most else "", max(_CANDIDATES, most)) as scales:
-        return scales and files_hint(scales, most, already, lambda file: True)
+        return files_hint(scales, most, already, lambda file: True) if scales else None
 
 
 def files_hint(scales: Weighing, most: int, already: str, is_eligible: Eligible) -> Hint | None:

@@ -6,7 +6,7 @@ from ..indexing.run import OnProgress, run
 from ..profile import Profile
 from ..results import Semantic
 from ..store.choices import editing_choices, load_choices
-from ..store.database import make_private
+from ..store.files import make_private
 from ..store.index import reading, writing
 
 

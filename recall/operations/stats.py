@@ -85,6 +85,8 @@ def _judge(profile: Profile, index: Index, path: str) -> tuple[str, str]:
     is_folder = os.path.isdir(path)
     if refusal := profile.policy.refusal(path, folder=is_folder):
         return "refused", refusal.sentence(path)
+    if not profile.may_see(path):
+        return "refused", Refusal("another_person").sentence(path)
     file = index.catalog.file(path)
     if not file:
         file = index.catalog.file(path := os.path.realpath(path))

@@ -10,11 +10,9 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from filelock import FileLock
-
 from ..errors import StoreError
 from ..paths import shown, upwards, within
-from .database import cannot_write, make_private
+from .files import locked, replace_file
 
 _NAME = "recall-folders.json"
 _FORMAT_VERSION = 1
@@ -97,16 +95,12 @@ def load_choices(folder: Path) -> Choices:
 @contextmanager
 def editing_choices(folder: Path) -> Iterator[Choices]:
     """The choices, saved whole or not at all when the block ends."""
-    make_private(folder)
-    try:
-        with FileLock(folder / f"{_NAME}.lock", timeout=10, mode=0o600):
-            choices = load_choices(folder)
-            before = _serialised(choices)
-            yield choices
-            if (after := _serialised(choices)) != before:
-                _replace(folder / _NAME, after)
-    except OSError as error:
-        raise cannot_write(folder, error) from error
+    with locked(folder, _NAME, 10, "Another program is changing the folders. Try again."):
+        choices = load_choices(folder)
+        before = _serialised(choices)
+        yield choices
+        if (after := _serialised(choices)) != before:
+            replace_file(folder / _NAME, after)
 
 
 def _serialised(choices: Choices) -> bytes:
@@ -120,13 +114,3 @@ def _serialised(choices: Choices) -> bytes:
         "from_settings": sorted(choices.from_settings.intersection(choices.roots)),
     }
     return json.dumps(saved, indent=1).encode()
-
-
-def _replace(path: Path, data: bytes) -> None:
-    draft = path.with_suffix(".new")
-    draft.touch(mode=0o600)
-    with draft.open("wb") as file:
-        file.write(data)
-        file.flush()
-        os.fsync(file.fileno())
-    draft.replace(path)

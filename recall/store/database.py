@@ -11,7 +11,8 @@ from contextlib import closing, contextmanager, suppress
 from functools import partial
 from pathlib import Path
 
-from ..errors import DamagedIndex, StoreError
+from ..errors import Busy, DamagedIndex, StoreError
+from .files import cannot_write, make_private
 from .schema import FORMAT_VERSION, TABLES
 from .spares import borrowed, close_spares
 
@@ -31,29 +32,8 @@ def usual_patience(waited: float) -> bool:
     return waited < _USUAL_WAIT_SECONDS
 
 
-class Busy(StoreError):
-    """Another process holds the database's write lock."""
-
-
 def database_path(folder: Path) -> Path:
     return folder / _NAME
-
-
-def make_private(folder: Path) -> None:
-    """Create the data folder, readable by its owner only."""
-    try:
-        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        if (mode := folder.stat().st_mode) & 0o077:
-            folder.chmod(mode & 0o700)
-    except OSError as error:
-        raise cannot_write(folder, error) from error
-
-
-def cannot_write(folder: Path, error: OSError) -> StoreError:
-    return StoreError(
-        f"recall cannot write to {folder}: {error.strerror}. "
-        "Check its permissions and the free space, then try again."
-    )
 
 
 @contextmanager

@@ -1,4 +1,5 @@
 import json
+import re
 import shutil
 import subprocess
 import sys
@@ -175,7 +176,8 @@ def test_with_notes_off_nothing_is_loaded_or_shown(host, docs):
     write(docs / "a.md", "quagga [[b]]")
     loaded = subprocess.check_output([sys.executable, "-c", UNLOADED, docs], text=True)
     assert loaded.strip() == "[]"
-    assert "note" not in json.dumps(host.schemas).lower() and list(host.skills) == ["documents"]
+    assert not re.search("note|convers", json.dumps(host.schemas).lower())
+    assert list(host.skills) == ["documents"]
     assert "source" not in host.call("search", query="quagga")["results"][0]
     assert "Notes are off" in host.call("search", query="quagga", source="notes")["error"]
 

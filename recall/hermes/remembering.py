@@ -1,0 +1,97 @@
+"""What does memory take from Hermes? Each finished turn, and its model for a dream."""
+
+import json
+import logging
+import re
+from collections.abc import Iterator, Sequence
+from contextvars import copy_context
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from ..memory.keeping import keep, tend
+from ..profile import Profile
+from ..tools import Result, attempt
+from .audience import speaker_of
+from .background import in_thread
+from .host import ask_model, current_profile
+from .messages import read_message, text_of
+from .turns import Turn, Turns
+
+logger = logging.getLogger(__name__)
+
+# These only hand back what the agent, or an earlier conversation, said.
+_ECHOES = frozenset({"memory", "session_search", "delegate_task", "todo", "skill_view"})
+_PATH = re.compile(r'"path": ("(?:[^"\\]|\\.)*")')
+_MOST_PATHS = 3
+
+
+def keep_turn(
+    ctx: Any,
+    turns: Turns,
+    *,
+    user_message: object = "",
+    assistant_response: object = "",
+    conversation_history: Sequence[object] | None = None,
+    session_id: str = "",
+    task_id: str = "",
+    platform: str = "",
+    sender_id: str = "",
+    **_: Any,
+) -> None:
+    """It is written before this returns, since a one-shot Hermes waits for no thread."""
+    message = read_message(user_message, platform)
+    unannounced = Turn(speaker_of(platform, user=sender_id, session=session_id))
+    turn = turns.find(task_id, session_id) or unannounced
+    profile = current_profile(ctx, replace(turn.speaker, kind=message.kind))
+    said = message.own if message.kind == "person" else text_of(user_message)
+    tools = list(_tool_results(conversation_history or ()))
+    if keep(profile, platform, said, text_of(assistant_response), tools, turn.hinted):
+        in_thread("memory", partial(_logged, partial(tend, profile)))
+
+
+def start_dream(ctx: Any, profile: Profile, session: str) -> None:
+    def work() -> None:
+        from ..memory.dream import dream_if_due
+
+        tend(profile)
+        if profile.settings.auto_dream:
+            dream_if_due(profile, partial(ask_model, ctx), session)
+
+    # The model is that of the profile in the caller's context.
+    in_thread("dream", partial(copy_context().run, _logged, work))
+
+
+def _logged(work: Any) -> None:
+    def action() -> Result:
+        work()
+        return {}
+
+    if error := attempt(action).get("error"):
+        logger.warning("recall's memory: %s", error)
+
+
+def _tool_results(history: Sequence[object]) -> Iterator[tuple[str, str]]:
+    messages = [message for message in history if isinstance(message, dict)]
+    last = max((at for at, each in enumerate(messages) if each.get("role") == "user"), default=-1)
+    names: dict[object, str] = {}
+    for message in messages[last + 1 :]:
+        for call in message.get("tool_calls") or ():
+            names[call.get("id")] = _name_of(call.get("function") or {})
+        if message.get("role") == "tool":
+            name = names.get(message.get("tool_call_id")) or str(message.get("name") or "tool")
+            result = "" if name in _ECHOES else text_of(message.get("content"))
+            if name.startswith("recall_"):
+                # A copy of a document's text would outlive forgetting it.
+                result = " ".join(_PATH.findall(result)[:_MOST_PATHS])
+            yield name, result
+
+
+def _name_of(function: dict[str, Any]) -> str:
+    """Current Hermes calls a plugin's tools through one of its own."""
+    if function.get("name") == "tool_call":
+        try:
+            return str(json.loads(function["arguments"])["name"])
+        except (ValueError, KeyError, TypeError):
+            pass
+    return str(function.get("name") or "")

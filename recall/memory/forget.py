@@ -1,0 +1,116 @@
+"""How do turns leave the disk? When the person asks, and when they are past their time."""
+
+import os
+import re
+from collections.abc import Callable
+from dataclasses import replace
+
+from ..errors import BadArgument
+from ..indexing.catching_up import take_in
+from ..notes.note import INDEX_PAGE
+from ..notes.pages import Pages, writing_pages
+from ..notes.vault import problem_with
+from ..operations import forget
+from ..paths import locate, shown, within
+from ..profile import Profile
+from ..results import ForgetResult
+from ..wording import add_note, listed
+from . import changes
+from .claims import without_claims_on
+from .index_page import index_of, is_ours
+from .journal import Journal
+from .pending import Entry, dreams_folder, entries, load_state, save_state
+
+
+def forget_some(profile: Profile, day: str, session: str) -> ForgetResult:
+    if session.lower() == "current" and profile.speaker:
+        session = profile.speaker.session
+    return _forget(profile, lambda e: e.id.startswith(day) and session in ("", e.session))
+
+
+def forget_named(profile: Profile, spelling: str) -> ForgetResult | None:
+    """For a transcript or their folder; or for a day or session given in place of a path."""
+    journal, path = Journal(profile), locate(spelling, profile.cwd)
+    if within(path := os.path.realpath(path), journal.transcripts):
+        return _forget(
+            profile, lambda e: within(str(journal.transcript(e.id[:10], e.person)), path)
+        )
+    if os.path.lexists(path):
+        return None
+    if re.fullmatch(r"\d{4}-\d\d-\d\d", spelling):
+        return forget_some(profile, spelling, "")
+    is_session = any(each.session == spelling for each in entries(profile))
+    return forget_some(profile, "", spelling) if is_session else None
+
+
+def forget_everything(profile: Profile) -> ForgetResult:
+    turns = list(entries(profile))
+    _, notes = _delete(profile, turns)
+    result = forget.forget_all(profile)
+    result["turns_removed"] = len(turns)
+    add_note(result, *notes)
+    return result
+
+
+def expire(profile: Profile, last_day: str) -> None:
+    """What dreams have made of these days stays."""
+    journal, profile = Journal(profile), replace(profile, speaker=None)
+    if days := [day for day in journal.days() if day <= last_day]:
+        take_in(profile, journal.remove(days, lambda turn: True))
+        changes.update_state(profile, lambda state: state.drop(lambda turn: turn[:10] in days))
+        forget.erase_removed(profile)
+
+
+def _forget(profile: Profile, goes: Callable[[Entry], bool]) -> ForgetResult:
+    if not (turns := list(filter(goes, entries(profile)))):
+        raise BadArgument("No kept conversation fits that. Nothing was forgotten.")
+    paths, notes = _delete(profile, turns)
+    take_in(profile, paths)
+    result = forget.erase_removed(profile)
+    result["files_removed"] = sum(not os.path.exists(path) for path in paths)
+    result["turns_removed"] = len(turns)
+    add_note(result, *notes)
+    return result
+
+
+def _delete(profile: Profile, turns: list[Entry]) -> tuple[list[str], list[str]]:
+    """The paths that changed, and what to tell. The journal is last, so that a retry finds them."""
+    ids, edited, notes = {each.id for each in turns}, [], []
+    has_pages = profile.vault and not problem_with(profile)
+    if has_pages:
+        changes.recover(profile)
+    with writing_pages(profile):
+        for person in {each.person for each in turns} if has_pages else ():
+            edited += _drop_claims(profile, Pages(profile, person), ids)
+        if edited:
+            notes.append(
+                f"Claims that rested on them were taken from {listed([*map(shown, edited)])}."
+            )
+        if dreams_folder(profile).exists():
+            state = load_state(profile)
+            if edited or state.folded & ids:
+                changes.drop_traces(profile, [path for path in edited if not os.path.exists(path)])
+            if state.folded & ids and not has_pages:
+                notes.append(
+                    "The notes are off or out of reach, and keep what was folded into them."
+                )
+            state.drop(ids.__contains__)
+            state.checked = {
+                path: each for path, each in state.checked.items() if path not in edited
+            }
+            save_state(profile, state)
+        days = sorted({turn[:10] for turn in ids})
+        return edited + Journal(profile).remove(days, lambda turn: turn.id in ids), notes
+
+
+def _drop_claims(profile: Profile, pages: Pages, turns: set[str]) -> list[str]:
+    edited = [
+        path
+        for path, text in pages.texts().items()
+        if without_claims_on(text, turns) != text
+        and pages.change(path, lambda now: without_claims_on(now, turns))
+    ]
+    index, listing = pages.path_of(INDEX_PAGE), index_of(profile, pages, pages.texts())
+    if edited and pages.change(index, lambda now: listing if is_ours(now) else now):
+        edited.append(index)
+    return edited

@@ -1,0 +1,142 @@
+"""Where are turns kept? In a journal for each day, from which that day's transcripts are made.
+
+A journal is `2026-03-14.open.jsonl` until its day is closed, and `2026-03-14.jsonl` after.
+"""
+
+import datetime
+import json
+import os
+import re
+import secrets
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import asdict, replace
+from pathlib import Path
+
+from ..profile import CONVERSATIONS, SENDERS, Profile, folder_for
+from ..store.files import locked, make_private, replace_file
+from .turn import CLOSING, Turn, title_for
+
+_NAME = re.compile(r"(\d{4}-\d\d-\d\d)(\.open)?\.jsonl")
+_APPEND = os.O_RDWR | os.O_APPEND | os.O_CREAT | getattr(os, "O_BINARY", 0)
+
+
+class Journal:
+    def __init__(self, profile: Profile) -> None:
+        self._data, self._folder = profile.data, profile.data / "recall-journal"
+        self.transcripts = profile.in_data(CONVERSATIONS)
+        # It is there while a transcript may differ from its journal, and names the day.
+        self._unfinished = self._folder / "unfinished"
+
+    def days(self) -> dict[str, Path]:
+        """In order."""
+        names = sorted(os.listdir(self._folder)) if self._folder.is_dir() else []
+        return {found[1]: self._folder / name for name in names if (found := _NAME.fullmatch(name))}
+
+    def turns(self, day: str) -> list[Turn]:
+        for path in (self._path(day, is_open=True), self._path(day, is_open=False)):
+            with suppress(FileNotFoundError):
+                return list(turns_in(path))
+        return []
+
+    def transcript(self, day: str, person: str) -> Path:
+        return Path(folder_for(self.transcripts, person), f"{day}.md")
+
+    def append(self, turn: Turn, today: str) -> None:
+        """It gets its id here. A closed day takes no more, even if the clock goes back."""
+        with self._writing():
+            day = today
+            while self._path(day, is_open=False).exists():
+                day = str(datetime.date.fromisoformat(day) + datetime.timedelta(days=1))
+            if not (path := self._path(day, is_open=True)).exists():
+                self._close_days_before(today)
+            turn = replace(turn, id=f"{day}-{secrets.token_hex(3)}")
+            transcript = self.transcript(day, turn.person)
+            make_private(transcript.parent)
+            with self._changing(day):
+                _append(path, _line(turn))
+                title = "" if transcript.exists() else title_for(day)
+                _append(transcript, (title + turn.markdown()).encode())
+
+    def close_days_before(self, today: str) -> None:
+        """Also mends what a kill left half written."""
+        if self._unfinished.exists() or self._open_before(today):
+            with self._writing():
+                self._close_days_before(today)
+
+    def remove(self, days: Iterable[str], goes: Callable[[Turn], bool]) -> list[str]:
+        """The paths of the transcripts that may have changed."""
+        paths: list[str] = []
+        with self._writing():
+            for day in days:
+                if not (path := self.days().get(day)):
+                    continue
+                paths += map(str, self._transcripts_of(day))
+                with self._changing(day):
+                    if kept := [turn for turn in self.turns(day) if not goes(turn)]:
+                        replace_file(path, b"".join(map(_line, kept)))
+                    else:
+                        path.unlink()
+                    self._write_transcripts(day, is_closed=path != self._path(day, is_open=True))
+        return paths
+
+    def _path(self, day: str, *, is_open: bool) -> Path:
+        return self._folder / f"{day}{'.open' * is_open}.jsonl"
+
+    def _open_before(self, today: str) -> list[str]:
+        return [day for day, path in self.days().items() if day < today and ".open" in path.name]
+
+    @contextmanager
+    def _writing(self) -> Iterator[None]:
+        with locked(self._data, "recall-journal", 10, "Another program is writing the journal."):
+            make_private(self._folder)
+            if self._unfinished.exists():
+                if _NAME.fullmatch(f"{(day := self._unfinished.read_text())}.jsonl"):
+                    self._write_transcripts(day, is_closed=self._path(day, is_open=False).exists())
+                self._unfinished.unlink()
+            yield
+
+    @contextmanager
+    def _changing(self, day: str) -> Iterator[None]:
+        self._unfinished.write_text(day)
+        yield
+        self._unfinished.unlink()
+
+    def _close_days_before(self, today: str) -> None:
+        for day in self._open_before(today):
+            self._write_transcripts(day, is_closed=True)
+            self._path(day, is_open=True).replace(self._path(day, is_open=False))
+
+    def _write_transcripts(self, day: str, *, is_closed: bool) -> None:
+        texts: dict[Path, list[str]] = {}
+        for turn in self.turns(day):
+            texts.setdefault(self.transcript(day, turn.person), []).append(turn.markdown())
+        for path in set(self._transcripts_of(day)).difference(texts):
+            path.unlink()
+        for path, blocks in texts.items():
+            make_private(path.parent)
+            data = "".join([title_for(day), *blocks, CLOSING * is_closed]).encode()
+            if not path.exists() or path.read_bytes() != data:
+                replace_file(path, data)
+
+    def _transcripts_of(self, day: str) -> list[Path]:
+        top = Path(self.transcripts)
+        return [*top.glob(f"{day}.md"), *top.glob(f"{SENDERS}/*/{day}.md")]
+
+
+def _line(turn: Turn) -> bytes:
+    return json.dumps(asdict(turn), ensure_ascii=False).encode(errors="replace") + b"\n"
+
+
+def turns_in(journal: Path) -> Iterator[Turn]:
+    for line in journal.read_bytes().split(b"\n"):
+        with suppress(ValueError, TypeError):  # a line that a kill cut short
+            yield Turn(**json.loads(line))
+
+
+def _append(path: Path, data: bytes) -> None:
+    with open(os.open(path, _APPEND, 0o600), "a+b") as file:
+        if file.seek(0, os.SEEK_END):
+            file.seek(-1, os.SEEK_END)
+            data = data if file.read(1) == b"\n" else b"\n" + data
+        file.write(data)

@@ -1,0 +1,87 @@
+"""Which turns are kept, how much of each, and for how long?"""
+
+import datetime
+from collections.abc import Sequence
+
+from ..profile import Profile
+from ..text.masking import mask
+from ..text.passages import printable
+from ..wording import shortened
+from .journal import Journal
+from .turn import Turn, day_of
+
+_MESSAGE_CHARS, _RESULT_CHARS = 20_000, 500
+_MOST_TOOLS = 30
+# Masking sees this much past a cut, so that the cut cannot leave half a key.
+_OVERLAP = 2000
+
+
+def now() -> datetime.datetime:
+    return datetime.datetime.now().astimezone()
+
+
+def keep(
+    profile: Profile,
+    platform: str,
+    message: str,
+    reply: str,
+    tools: Sequence[tuple[str, str]],
+    hinted: list[str],
+) -> bool:
+    """False if it is not a turn to keep."""
+    speaker, moment = profile.speaker, now()
+    if not speaker or speaker.kind == "helper":
+        return False
+    # Where the host names no sender, one person's turns could not be told from another's.
+    is_anonymous = profile.person and ":" not in speaker.sender
+    if is_anonymous or (speaker.is_shared and not profile.settings.shared_chats):
+        return False
+    turn = Turn(
+        id="",
+        time=moment.isoformat(timespec="seconds"),
+        session=_word(speaker.session),
+        platform=_word(platform),
+        sender=_word(speaker.sender),
+        person=profile.person,
+        kind=speaker.kind,
+        is_shared=speaker.is_shared,
+        message=_trimmed(message, _MESSAGE_CHARS),
+        reply=_trimmed(reply, _MESSAGE_CHARS),
+        tools=[(_word(name), _result(result)) for name, result in tools[-_MOST_TOOLS:]],
+        hinted=[printable(path) for path in hinted],
+    )
+    Journal(profile).append(turn, day_of(moment))
+    return True
+
+
+def tend(profile: Profile) -> None:
+    """All that can wait until no one does: past days, retention, a pass cut short, the index."""
+    from ..indexing.catching_up import catch_up
+    from .changes import recover
+    from .forget import expire
+
+    journal, today = Journal(profile), day_of(now())
+    journal.close_days_before(today)
+    if days := profile.settings.memory_days:
+        last_gone = datetime.date.fromisoformat(today).toordinal() - days - 1
+        expire(profile, datetime.date.fromordinal(max(last_gone, 1)).isoformat())
+    recover(profile)
+    catch_up(profile, 0, now=True)
+
+
+def _trimmed(text: str, most: int) -> str:
+    lines = "\n".join(text[: most + _OVERLAP].splitlines())
+    masked = mask(printable(lines)).strip()
+    if len(text) > most + _OVERLAP:  # masking may have drawn the cut end within reach
+        masked = masked[: max(len(masked) - _OVERLAP // 2, 0)] + "…"
+    return shortened(masked, most)
+
+
+def _result(text: str) -> str:
+    # Results are mostly JSON, whose escapes would hide a key's label or its first letter.
+    start = text[: _RESULT_CHARS + 2 * _OVERLAP].replace("\\n", "\n").replace('\\"', '"')
+    return " ".join(_trimmed(start, _RESULT_CHARS).split())
+
+
+def _word(text: str) -> str:
+    return "_".join(printable(text).split())[:200]

@@ -1,0 +1,38 @@
+"""How are the links in claims kept whole, as pages come, go and are renamed?"""
+
+import re
+from collections.abc import Mapping
+
+from ..notes.vault import Vault, relative
+from ..profile import Profile
+from ..store.index import reading
+from ..wiki import facts
+from ..wiki.links import WIKILINK, Link, Resolver, heading_key, name_of
+from .claims import claim_in
+
+
+def with_links_repaired(profile: Profile, texts: Mapping[str, str]) -> dict[str, str]:
+    """One that misses only by its folder or punctuation is corrected. Others become text."""
+    with reading(profile.data) as index:
+        vault = Vault(profile, index)
+        paths = {name for name, file in vault.files.items() if file.path not in texts}
+        aliases = [(relative(profile, path), alias) for path, _, alias in vault.facts(facts.ALIAS)]
+    ours = sorted(relative(profile, path) for path, text in texts.items() if text)
+    resolver = Resolver([*paths, *ours], aliases)
+
+    def repaired(found: re.Match[str], page: str) -> str:
+        link = Link.of(found[1])
+        if resolver.candidates(link.target, page):
+            return found[0]
+        label = found[1].rpartition("|")[2] if "|" in found[1] else link.target.rpartition("/")[2]
+        alike = [path for path in ours if heading_key(name_of(path)) == heading_key(link.name)]
+        return f"[[{alike[0][:-3]}|{label}]]" if len(alike) == 1 else label
+
+    def on_page(path: str, line: str) -> str:
+        page = relative(profile, path)
+        return WIKILINK.sub(lambda found: repaired(found, page), line) if claim_in(line) else line
+
+    return {
+        path: "".join(on_page(path, line) for line in text.splitlines(keepends=True))
+        for path, text in texts.items()
+    }

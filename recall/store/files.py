@@ -1,0 +1,53 @@
+"""How are our own files written? Privately, whole, and by one writer at a time."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from ..errors import Busy, StoreError
+
+
+def make_private(folder: Path) -> None:
+    """Create the data folder, readable by its owner only."""
+    try:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        if (mode := folder.stat().st_mode) & 0o077:
+            folder.chmod(mode & 0o700)
+    except OSError as error:
+        raise cannot_write(folder, error) from error
+
+
+def replace_file(path: Path, data: bytes) -> None:
+    """Write one of our own files whole or not at all, under the caller's lock."""
+    draft = path.with_name(f".~lock.{path.name}")  # a name that the walk ignores
+    draft.touch(mode=0o600)
+    with draft.open("wb") as file:
+        file.write(data)
+        file.flush()
+        os.fsync(file.fileno())
+    draft.replace(path)
+
+
+@contextmanager
+def locked(folder: Path, name: str, seconds: float, if_busy: str) -> Iterator[None]:
+    """One at a time, across threads and processes. A failure to write gets its message here."""
+    make_private(folder)
+    try:
+        with FileLock(folder / f"{name}.lock", timeout=seconds, mode=0o600):
+            yield
+    except Timeout:
+        raise Busy(if_busy) from None
+    except OSError as error:
+        raise cannot_write(
+            Path(error.filename).parent if error.filename else folder, error
+        ) from error
+
+
+def cannot_write(folder: Path, error: OSError) -> StoreError:
+    return StoreError(
+        f"recall cannot write to {folder}: {error.strerror}. "
+        "Check its permissions and the free space, then try again."
+    )
