@@ -103,3 +103,7 @@ config_schema:
     type: list
     default: []
     description: Your own chat accounts, as platform:id
+  server_url:
+    type: str
+    default: ""
+    description: Use another machine's `recall serve --http` instead

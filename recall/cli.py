@@ -1,23 +1,16 @@
-"""The command line, as `recall` and as `hermes recall`."""
+"""How is the command line parsed, as `recall` and as `hermes recall`, and how does it end?"""
 
 import argparse
-import io
 import os
 import re
 import sys
 from collections.abc import Callable, Sequence
-from dataclasses import replace
-from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from .errors import BadArgument
 from .home import default_home
 from .profile import Profile
-from .render import render
 from .settings import Settings
-from .text.passages import printable
-from .tools import INDEX, OPEN, SEARCH, TOOLS, Argument, Result, attempt, to_json
-from .wording import listed
+from .tools import OPEN, SEARCH, TOOLS, Argument, Result, attempt
 
 if TYPE_CHECKING:
     from .memory.batches import Model
@@ -34,7 +27,31 @@ _EXAMPLES = {
     "forget": "recall forget ~/Documents/Medical",
     "note": 'recall note "The boiler is serviced in May" --page House',
 }
-_NO_LIMIT = {"budget_s": 1e9, "max_files": 10**9}
+_JSON = Argument("json", "flag", "Print the result as JSON")
+# The commands that are not tools.
+_OTHERS = {
+    "watch": ("Keep the remembered folders current until stopped.", [_JSON]),
+    "semantic": ("Also search by meaning, with a small model that is downloaded once.", [_JSON]),
+    "lint": ("List what is amiss in the notes, such as links that lead nowhere.", [_JSON]),
+    "dream": (
+        "Fold new conversations into the notes, with Hermes's model.",
+        [
+            Argument("dry_run", "flag", "Show the changes as a diff, and make none"),
+            Argument("undo", "flag", "Take back the last dream"),
+            _JSON,
+        ],
+    ),
+    "serve": (
+        "Offer the index to other agents and machines, as an MCP server.",
+        [
+            Argument("allow_write", "flag", "Also offer index, forget and note"),
+            Argument("http", "flag", "Speak HTTP, with a token, instead of stdio"),
+            Argument("host", "text", "The address to listen on: 127.0.0.1 by default"),
+            Argument("port", "text", "7733 by default; 0 for any that is free"),
+            Argument("allow_host", "list", "A further name by which clients reach it"),
+        ],
+    ),
+}
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -48,7 +65,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     return run(parser.parse_args(argv), profile)
 
 
-class _Command(argparse.ArgumentParser):
+class _Parser(argparse.ArgumentParser):
     def parse_known_args(self, args: Any = None, namespace: Any = None) -> Any:
         if self.prog.endswith(" search"):
             # `-hotel` excludes a word. After a space, argparse does not take it for a flag.
@@ -59,7 +76,7 @@ class _Command(argparse.ArgumentParser):
 def add_commands(parser: argparse.ArgumentParser) -> None:
     # Destinations are prefixed, because `hermes` parses into the same namespace.
     commands = parser.add_subparsers(
-        dest="recall_verb", required=True, metavar="COMMAND", parser_class=_Command
+        dest="recall_verb", required=True, metavar="COMMAND", parser_class=_Parser
     )
     for tool in TOOLS:
         example = f"Example: {_EXAMPLES[tool.verb]}"
@@ -76,22 +93,13 @@ def add_commands(parser: argparse.ArgumentParser) -> None:
         )
         for flag in flags:
             _add_flag(command, flag)
-        _add_flag(command, Argument("json", "flag", "Print the tool's own result"))
-    summary = "Keep the remembered folders current until stopped."
-    command = commands.add_parser("watch", help=summary, description=summary)
-    _add_flag(command, Argument("json", "flag", "Print each run's result as a line of JSON"))
-    summary = "List the notes' dangling links, orphans, ambiguous names and out-of-date notes."
-    command = commands.add_parser("lint", help=summary, description=summary)
-    _add_flag(command, Argument("json", "flag", "Print the result as JSON"))
-    summary = "Fold new conversations into the notes, with Hermes's model."
-    command = commands.add_parser("dream", help=summary, description=summary)
-    _add_flag(command, Argument("dry_run", "flag", "Show the changes as a diff, and make none"))
-    _add_flag(command, Argument("undo", "flag", "Take back the last dream"))
-    _add_flag(command, Argument("json", "flag", "Print the result as JSON"))
-    summary = "Also search by meaning, with a small model that is downloaded once."
-    command = commands.add_parser("semantic", help=summary, description=summary)
-    command.add_argument("recall_state", metavar="on|off", choices=["on", "off"])
-    _add_flag(command, Argument("json", "flag", "Print the result as JSON"))
+        _add_flag(command, _JSON)
+    for verb, (summary, flags) in _OTHERS.items():
+        command = commands.add_parser(verb, help=summary, description=summary)
+        if verb == "semantic":
+            command.add_argument("recall_state", metavar="on|off", choices=["on", "off"])
+        for flag in flags:
+            _add_flag(command, flag)
 
 
 def _add_flag(command: argparse.ArgumentParser, flag: Argument) -> None:
@@ -109,113 +117,23 @@ def run(
     namespace: argparse.Namespace, profile: Callable[[], Profile], model: "Model | None" = None
 ) -> int:
     """Carry out a parsed command, and return its exit status. Only Hermes has a `model`."""
-    verb = namespace.recall_verb
-    command = partial(_dream, model) if verb == "dream" else _COMMANDS.get(verb, _call_tool)
+    # Imported late: Hermes loads this module at every start, for its parser.
+    from .commands import Command, show
+
+    given = {k.removeprefix("recall_"): v for k, v in vars(namespace).items() if "recall_" in k}
+    command = Command(verb := given.pop("verb"), given.pop("json", False), given, profile, model)
     try:
-        result = attempt(lambda: command(namespace, profile))
-        _print(verb, result, namespace.recall_json)
+        if result := attempt(command.run):
+            show(verb, result, command.as_json)
     except KeyboardInterrupt:
         kept = " What was done is kept; run it again to go on." if verb == "index" else ""
         print(f"Stopped.{kept}", file=sys.stderr)
-        return DONE if verb == "watch" else INTERRUPTED
+        return DONE if verb in ("watch", "serve") else INTERRUPTED
     except BrokenPipeError:
         # Whoever was reading has had enough, and Python must not flush to them again at exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return DONE
     return _status(verb, result)
-
-
-def _call_tool(namespace: argparse.Namespace, load: Callable[[], Profile]) -> Result:
-    # Imported late: Hermes loads this module at every start, for its parser.
-    from .library import library_for
-
-    profile = replace(load(), exits_after_call=True)
-    tool = next(tool for tool in TOOLS if tool.verb == namespace.recall_verb)
-    given = {each.name: getattr(namespace, f"recall_{each.name}") for each in tool.arguments}
-    if tool is SEARCH:
-        given["query"] = " ".join(each.strip() for each in given["query"])
-    if tool is not INDEX:
-        return tool.call(library_for(profile), given)
-    from .progress import ProgressBar
-
-    limits = {name: limit for name, limit in _NO_LIMIT.items() if given[name] is None}
-    with ProgressBar() as bar:
-        return tool.call(library_for(profile, bar.show), given | limits)
-
-
-def _semantic(namespace: argparse.Namespace, load: Callable[[], Profile]) -> Result:
-    from .operations import semantic
-
-    profile = load()
-    if namespace.recall_state == "off":
-        return semantic.turn_off(profile)
-    if notice := semantic.download_notice(profile):
-        print(notice, file=sys.stderr, flush=True)
-    return semantic.turn_on(profile)
-
-
-def _watch(namespace: argparse.Namespace, load: Callable[[], Profile]) -> Result:
-    import psutil
-
-    from .indexing.pool import lower_priority
-    from .operations.watch import watch
-
-    def say(line: str) -> None:
-        print(line, file=sys.stderr, flush=True)
-
-    lower_priority(psutil.Process())
-    for number, result in enumerate(watch(load, say)):
-        if not number:
-            say(printable(f"Watching {listed(result['roots'])}. Ctrl-C stops."))
-        if not number or result["indexed"] or result["skipped"] or result["removed"]:
-            _print("index", result, namespace.recall_json)
-    return {}
-
-
-def _lint(namespace: argparse.Namespace, load: Callable[[], Profile]) -> Result:
-    from .library import library_for
-
-    return library_for(replace(load(), exits_after_call=True)).lint()
-
-
-def _dream(
-    model: "Model | None", namespace: argparse.Namespace, load: Callable[[], Profile]
-) -> Result:
-    if not (profile := load()).settings.memory:
-        raise BadArgument("There is nothing to dream of, since the memory setting is off.")
-    if namespace.recall_undo and namespace.recall_dry_run:
-        raise BadArgument("Give --undo or --dry-run, not both.")
-    from .memory.dream import dream, undo
-
-    if namespace.recall_undo:
-        return undo(profile)
-    if not model:
-        raise BadArgument("A dream uses Hermes's model. Run `hermes recall dream`.")
-    return dream(profile, model, is_dry=namespace.recall_dry_run)
-
-
-_COMMANDS = {"lint": _lint, "semantic": _semantic, "watch": _watch}
-
-
-def _print(verb: str, result: Result, as_json: bool) -> None:
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        # JSON is UTF-8 everywhere; a terminal shows what it can.
-        sys.stdout.reconfigure(encoding="utf-8" if as_json else None, errors="replace")
-    if as_json:
-        print(to_json(result), flush=True)
-    elif "error" in result:
-        print(f"recall: {render(verb, result)}", file=sys.stderr)
-    else:
-        colour = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
-        print(render(verb, result, colour=colour), flush=True)
-        if verb == "open":
-            _print_after_text(result)
-
-
-def _print_after_text(result: Result) -> None:
-    more = f"More follows: add --offset {result['next_offset']}" if result["truncated"] else ""
-    if aside := " ".join(filter(None, [result.get("note"), more])):
-        print(aside, file=sys.stderr)
 
 
 def _status(verb: str, result: Result) -> int:

@@ -29,5 +29,9 @@ class DamagedIndex(StoreError):
     """The database is corrupt. Rebuilding replaces it."""
 
 
+class ServerError(RecallError):
+    """A server cannot be started, or the one in `server_url` cannot be used."""
+
+
 class ModelError(RecallError):
     """A model cannot be fetched or run: the one for search by meaning, or Hermes's in a dream."""

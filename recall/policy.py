@@ -47,6 +47,7 @@ RULES = {
     "excluded": "it matches the excludes setting",
     "not_a_regular_file": "it is not a regular file",
     "another_person": "it was remembered from someone else's chat, or from a private one",
+    "not_served": "a server keeps to the folders that are indexed on its own machine",
 }
 
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
+from .errors import BadArgument
 from .home import data_folder, hermes_folders
 from .paths import folded, locate, within
 from .policy import Policy
@@ -27,6 +28,7 @@ class Profile:
     hermes_root: Path | None = None  # as the running Hermes reports it
     exits_after_call: bool = False  # so nothing can be left to finish in the background
     speaker: Speaker | None = None  # absent outside a chat
+    is_confined: bool = False  # to the remembered folders, as a server's clients are
 
     @property
     def data(self) -> Path:
@@ -38,6 +40,12 @@ class Profile:
         names = [CONVERSATIONS, *[DEFAULT_VAULT] * (not self.settings.notes_path)]
         let_through = [self.in_data(name) for name in names if self.settings.memory]
         return Policy(folders, self.settings.excludes, let_through)
+
+    def require_local(self) -> None:
+        if self.settings.server_url:
+            raise BadArgument(
+                "server_url is set, so there is no index here. Do this on the server."
+            )
 
     def in_data(self, name: str) -> str:
         """Resolved, except for the name itself: a link put there must not widen the policy."""

@@ -1,10 +1,10 @@
-"""What can a front end ask for? The tools, the hint and `@recall:`.
+"""What can a front end ask for? The tools, the hint and `@recall:`, from here or from a server.
 
 Hermes loads this module at every start, so the layers below are imported on first use.
 """
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Protocol
 
 from .profile import Profile
 from .tools import Result, Tool
@@ -13,7 +13,18 @@ if TYPE_CHECKING:
     from .operations.hint import Hint
 
 
-class Service:
+class Service(Protocol):
+    def call(self, tool: Tool, given: Mapping[str, object]) -> Result: ...
+
+    def hint(self, message: str, already: str) -> "Hint | None":
+        """`already` is the earlier hints of the session, and their keys."""
+
+    def attach(self, target: str, room: int, already: str) -> str: ...
+
+    def complete(self, typed: str, limit: int) -> list[str]: ...
+
+
+class LocalService:
     def __init__(self, profile: Profile) -> None:
         self._profile = profile
 
@@ -23,7 +34,6 @@ class Service:
         return tool.call(library_for(self._profile), given)
 
     def hint(self, message: str, already: str) -> "Hint | None":
-        """`already` is the earlier hints of the session, and their keys."""
         if self._profile.conversations:
             from .memory.offers import hint as with_memory
 
@@ -54,4 +64,8 @@ class Service:
 
 
 def service_for(profile: Profile) -> Service:
-    return Service(profile)
+    if not profile.settings.server_url:
+        return LocalService(profile)
+    from .remote import RemoteService
+
+    return RemoteService(profile)

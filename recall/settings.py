@@ -38,6 +38,7 @@ class Settings:
     auto_dream: bool = _setting(True, "With memory on, consolidate when a session starts")
     memory_days: int = _setting(0, "Days for which conversations are kept; 0 keeps them all")
     owners: tuple[str, ...] = _setting((), "Your own chat accounts, as platform:id")
+    server_url: str = _setting("", "Use another machine's `recall serve --http` instead")
 
     @property
     def has_notes(self) -> bool:
@@ -61,6 +62,8 @@ class Settings:
                 chosen[setting.name] = values.as_text(name, value)
             else:
                 chosen[setting.name] = tuple(values.as_list(name, value))
+        if chosen.get("server_url"):
+            chosen["memory"] = False  # it needs an index of its own
         return cls(**chosen)
 
     @classmethod

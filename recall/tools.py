@@ -81,6 +81,7 @@ class Tool:
     arguments: tuple[Argument, ...]  # the first is the command's positional argument
     run: Callable[..., Result]
     needs: Need = ""
+    writes: bool = False
 
     @property
     def name(self) -> str:
@@ -209,6 +210,7 @@ INDEX = Tool(
         Argument("max_files", "count", "Stop after reading this many files"),
     ),
     lambda library, **arguments: library.index(**arguments),
+    writes=True,
 )
 STATS = Tool(
     "stats",
@@ -239,6 +241,7 @@ FORGET = Tool(
         ),
     ),
     _forget,
+    writes=True,
 )
 NOTE = Tool(
     "note",
@@ -254,6 +257,7 @@ NOTE = Tool(
     ),
     lambda library, **arguments: library.note(**arguments),
     needs="notes",
+    writes=True,
 )
 TOOLS = (INDEX, SEARCH, OPEN, STATS, FORGET, NOTE)
 

@@ -36,10 +36,9 @@ def shortened(text: str, most: int) -> str:
 def install_command(python: str, extra: str, packages: str) -> str:
     # An installed wheel has no project to name, so its extra's packages are named instead.
     wanted = f'"{_PLUGIN}[{extra}]"' if (_PLUGIN / "pyproject.toml").exists() else packages
-    return (
-        f'"{python or sys.executable}" -m pip install {wanted} '
-        "(if Hermes manages that Python, use one of your own, and name it in worker_python)."
-    )
+    command = f'"{python or sys.executable}" -m pip install {wanted}'
+    elsewhere = "run its `recall`" if extra == "serve" else "name it in worker_python"
+    return f"{command} (if Hermes manages that Python, use another, and {elsewhere})."
 
 
 def add_note(result: Any, *sentences: str) -> None:

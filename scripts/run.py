@@ -17,7 +17,7 @@ import venv
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
-HERMES = "hermes-agent==0.19.0"
+HERMES = "hermes-agent[mcp]==0.19.0"
 DEMO_QUESTIONS = [
     "how much notice do I have to give my landlord?",
     "how much do we still owe on Acme's March invoice?",
@@ -73,7 +73,7 @@ def demo(arguments: list[str]) -> int:
 
 
 def test(arguments: list[str]) -> int:
-    programs = own_environment("test,ocr,semantic")
+    programs = own_environment("test,ocr,semantic,serve")
     if sys.version_info < (3, 14):  # that Hermes does not run on 3.14
         # Apart from recall's own environment, where its entry point would hide the cloned plugin.
         project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]

@@ -9,7 +9,7 @@ import hermes_recall.recall
 import pytest
 from helpers import ROOT, write
 from hermes_recall.extractors.formats import FORMATS
-from hermes_recall.recall import Settings, results
+from hermes_recall.recall import Settings, cli, results
 from hermes_recall.recall.policy import RULES
 from hermes_recall.recall.reasons import REASONS
 from hermes_recall.recall.tools import TOOLS
@@ -17,7 +17,7 @@ from newer_hermes import NewerHermes
 from ruamel.yaml import YAML
 
 MANIFEST = YAML(typ="safe").load(ROOT / "plugin.yaml")
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [*sorted(ROOT.glob("*.md")), *sorted(ROOT.glob("docs/*.md"))]
 DEFAULTS = json.loads(json.dumps({each.name: each.default for each in fields(Settings)}))
 
 
@@ -88,3 +88,10 @@ def test_links_lead_somewhere(path):
         text = (path.parent / (target or path.name)).read_text("utf-8")
         headings = re.findall(r"^#+ (.*)", text.lower(), re.M)
         assert not anchor or anchor in [re.sub(r"['`]", "", h).replace(" ", "-") for h in headings]
+
+
+def test_the_reference_has_every_other_command_with_its_flags():
+    for verb, (_, flags) in cli._OTHERS.items():
+        [usage] = re.findall(rf"^(?:hermes )?recall {verb}\b.*", page("reference.md"), re.M)
+        names = [f"--{flag.name.replace('_', '-')}" for flag in flags if flag.name != "json"]
+        assert re.findall(r"--[\w-]+", usage) == names

@@ -9,6 +9,7 @@ import pytest
 from helpers import ROOT, eventually, names, page_of, posix_only, write
 from hermes_recall.recall import Library
 from real_hermes import RealHermes, ScriptedModel
+from serving import serving
 
 pytestmark = pytest.mark.hermes
 
@@ -251,3 +252,17 @@ import json, runpy
 script = runpy.run_path({str(ROOT / "benchmarks/consolidation.py")!r})
 print(json.dumps([len(script["CASES"]), script["verdict"](*script["CASES"][0])]))"""
     assert hermes.python(code) == [24, "the old fact offered"]
+
+
+def test_a_second_home_gets_a_hint_and_opens_the_file_through_server_url(hermes, user, demo, data):
+    write(user / "laptop/config.yaml", (hermes.home / "config.yaml").read_bytes())
+    Library(user / "laptop").index(demo)
+    with serving(user / "laptop") as served:
+        write(hermes.home / ".env", f"RECALL_TOKEN={served.token}\n")
+        hermes.run("config", "set", "plugins.entries.recall.settings.server_url", served.url)
+        lease = str(demo / "Office/lease.pdf")
+        message, [opened] = hermes.turn(
+            "how much notice do I have to give my landlord?",
+            ("recall_open", {"path": lease, "where": "page 3"}),
+        )
+    assert f"- {lease} (" in message and "three months" in opened["text"] and not data.exists()

@@ -60,7 +60,8 @@ def start_refresh(profile: Profile, unless_within_s: float) -> None:
             logger.warning("recall could not refresh its index: %s", error)
         return result
 
-    if not (profile.settings.refresh_on_start and (profile.data.exists() or profile.vault)):
+    is_local = not profile.settings.server_url and (profile.data.exists() or profile.vault)
+    if not (profile.settings.refresh_on_start and is_local):
         return
     with _lock:
         under_way = [job.future for job in _jobs.get(profile.home, [])]

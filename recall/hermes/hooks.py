@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from ..errors import Refused
+from ..errors import RecallError, Refused
 from ..profile import Profile
 from ..service import service_for
 from .audience import audience, require_private, speaker_of
@@ -139,5 +139,7 @@ def _expand(profile: Profile, platform: str, targets: list[str], message: Messag
 
     try:
         return in_thread("reference", work).result(_REFERENCE_SECONDS)
+    except RecallError as error:
+        return f"[recall] {error}"
     except TimeoutError:
         return "[recall] The reference took too long to expand. Use recall_search or recall_open."

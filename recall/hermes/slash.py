@@ -10,7 +10,7 @@ from ..paths import looks_like_path
 from ..profile import Profile
 from ..render import render
 from ..service import service_for
-from ..tools import FORGET, SEARCH, STATS, Result, attempt
+from ..tools import FORGET, INDEX, SEARCH, STATS, Result, attempt
 from . import background
 from .audience import require_private, speaker_of
 from .host import current_profile
@@ -73,18 +73,23 @@ def _as_path(profile: Profile, text: str) -> str | None:
     """The path that `text` names, "" if it is empty, or None if it is just words."""
     if len(text) > 1 and text[0] in "\"'“‘" and text[-1] in "\"'”’":
         text = text[1:-1]
+    # A server's paths are not on this machine.
+    folders = [] if profile.settings.server_url else [profile.cwd or ".", os.path.expanduser("~")]
     # A file dragged into a terminal has its spaces escaped.
     for spelling in (text, text.replace("\\ ", " ")):
-        for folder in (profile.cwd or ".", os.path.expanduser("~")):
+        for folder in folders:
             if spelling and os.path.lexists(
                 path := os.path.join(folder, os.path.expanduser(spelling))
             ):
                 return path
-    is_a_name = re.fullmatch(r"\S+/\S*|\S+\.[A-Za-z]{2,4}", text)
+    is_a_name = re.fullmatch(r"\S+[/\\]\S*|\S+\.[A-Za-z]{2,4}", text)
     return text if not text or looks_like_path(text) or is_a_name else None
 
 
 def _index(profile: Profile, path: str, rebuild: bool) -> str:
+    if profile.settings.server_url:
+        given = {"path": path, "rebuild": rebuild, "budget_s": WAIT_SECONDS}
+        return render("index", service_for(profile).call(INDEX, given))
     from ..operations.index import prepare
 
     job = background.IndexJob(profile, prepare(profile, [path] if path else [], rebuild))
@@ -96,6 +101,7 @@ def _index(profile: Profile, path: str, rebuild: bool) -> str:
 def _semantic(profile: Profile, enabled: bool) -> str:
     from ..operations import semantic
 
+    profile.require_local()
     if not enabled:
         return render("semantic", semantic.turn_off(profile))
     notice = semantic.download_notice(profile)

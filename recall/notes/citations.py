@@ -2,6 +2,7 @@
 
 import json
 import os
+from dataclasses import replace
 from itertools import islice
 
 from ..errors import RecallError
@@ -55,7 +56,9 @@ class Checker:
     """Checks notes against their sources, for one request."""
 
     def __init__(self, profile: Profile, *, is_hurried: bool = False) -> None:
-        self._profile, self._is_hurried = profile, is_hurried
+        # Only the verdict is told, so it need not be a file that the asker may see.
+        self._profile = replace(profile, speaker=None, is_confined=False)
+        self._is_hurried = is_hurried
         self._has_refreshed = False
 
     def warnings(self, notes: list[Note], text: str) -> list[str]:

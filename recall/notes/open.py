@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from ..errors import CannotRead
 from ..indexing.catching_up import catch_up
 from ..operations.current import Text, current_text
+from ..operations.gate import Gate
 from ..operations.open import MOST_CHARS, Wanted, open_document, part_of
 from ..paths import locate, looks_like_path, shown
 from ..profile import Profile
@@ -31,11 +32,8 @@ def open_any(profile: Profile, spelling: str, wanted: Wanted) -> OpenResult:
     catch_up(profile, PATIENCE_SECONDS, now=True)
     if is_name:
         path, heading, remark = page_named(profile, spelling)
-    if (
-        os.path.isdir(path)
-        and not profile.policy.refusal(path, folder=True)
-        and profile.may_see(path)
-    ):
+    if os.path.isdir(path) and not profile.policy.refusal(path, folder=True):
+        Gate(profile).require(path)
         return _folder(profile, path, wanted)
     path, text = current_text(profile, path, wanted.where)
     if heading and not (wanted.where or wanted.offset):

@@ -58,8 +58,8 @@ def current_text(profile: Profile, spelling: str, where: str = "") -> tuple[str,
     """The file's path as the disk spells it, and its masked text. OCR begins at `where`."""
     path = locate(spelling, profile.cwd)
     resolved = profile.policy.admit(path)
-    if not profile.may_see(resolved):
-        raise Refused(Refusal("another_person").sentence(path))
+    if profile.speaker or profile.is_confined:
+        Gate(profile).require(path)
     name = os.path.basename(resolved)
     _require_readable(profile, path, name)
     job = jobs.job_for(resolved, profile.settings, profile.is_page(path))

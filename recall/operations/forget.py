@@ -12,6 +12,7 @@ from ..store.choices import Choices, editing_choices, load_choices
 from ..store.database import database_path, discard
 from ..store.index import reading, writing
 from ..wording import listed
+from .gate import Gate
 
 # Within the 30 seconds that Hermes waits for a slash command. Later runs do what is left.
 _ERASING_SECONDS = 15
@@ -20,6 +21,7 @@ _ERASING_SECONDS = 15
 def forget(profile: Profile, spelling: str) -> ForgetResult:
     located = locate(spelling, profile.cwd)
     before = load_choices(profile.data)
+    Gate(profile).require(located)
     # A link is forgotten along with what it leads to.
     paths = {located, os.path.realpath(located)}
     if not any(os.path.lexists(path) or _is_known(profile, before, path) for path in paths):

@@ -3,9 +3,11 @@
 import os
 from functools import cached_property
 
+from ..errors import Refused
 from ..indexing import disk
 from ..indexing.roots import is_offline
-from ..paths import shown
+from ..paths import shown, upwards, within
+from ..policy import Refusal
 from ..profile import Profile
 from ..results import State
 from ..store.choices import load_choices
@@ -16,7 +18,7 @@ class Gate:
     """One request's view of the policy, the user's choices and the disk."""
 
     def __init__(self, profile: Profile) -> None:
-        self._policy, self._may_see = profile.policy, profile.may_see
+        self._profile, self._policy = profile, profile.policy
         self.choices = load_choices(profile.data)
         for root in self.choices.lapsed(profile.own_folders):
             self.choices.drop(root)
@@ -25,13 +27,30 @@ class Gate:
     def missing_roots(self) -> list[str]:
         return [shown(root) for root in self.choices.roots if is_offline(self.choices, root)]
 
+    def refusal(self, resolved: str) -> Refusal | None:
+        """Why whoever asks may not have a path that the policy allows."""
+        if self._profile.is_confined:
+            root = self.choices.root_of(resolved)
+            if not root or self.skipped_folder_above(resolved, root):
+                return Refusal("not_served")
+        return None if self._profile.may_see(resolved) else Refusal("another_person")
+
+    def require(self, path: str) -> None:
+        if refusal := self.refusal(os.path.realpath(path)):
+            raise Refused(refusal.sentence(path))
+
+    def skipped_folder_above(self, path: str, root: str) -> str | None:
+        """The folder, if any, that keeps the walk from `root` from reaching `path`."""
+        between = [folder for folder in upwards(path) if folder != root and within(folder, root)]
+        return next((f for f in between if os.path.isdir(f) and self._policy.skips(f)), None)
+
     def admits(self, file: File) -> bool:
         """False for a file that is refused, forgotten or deleted since it was indexed."""
         if not self.choices.covers(file.path, file.target) or self._policy.refusal(file.path):
             return False
-        if file.target and (self._policy.refusal(file.target) or not self._may_see(file.target)):
+        if file.target and (self._policy.refusal(file.target) or self.refusal(file.target)):
             return False
-        if not self._may_see(file.path):
+        if not self._profile.may_see(file.path):
             return False
         try:
             os.stat(file.path)

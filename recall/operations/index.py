@@ -10,7 +10,7 @@ from ..indexing.ocr import engine_for
 from ..indexing.report import Deadline, Report
 from ..indexing.roots import remember_own_folders
 from ..indexing.run import OnProgress, run
-from ..paths import locate, shown, upwards, within
+from ..paths import locate, shown
 from ..profile import Profile
 from ..results import IndexResult, RefusedRoot
 from ..store.choices import Choices, editing_choices
@@ -31,10 +31,25 @@ class Roots:
 
 def prepare(profile: Profile, spellings: Sequence[str], rebuild: bool) -> Roots:
     """Settle what to index. Done once, however many runs the work then takes."""
-    roots = _named_roots(profile, spellings) if spellings else _usual_roots(profile)
+    if profile.is_confined:
+        roots = _remembered_roots(profile, spellings)
+    else:
+        roots = _named_roots(profile, spellings) if spellings else _usual_roots(profile)
     if rebuild:
         _read_again(profile, roots)
     return roots
+
+
+def _remembered_roots(profile: Profile, spellings: Sequence[str]) -> Roots:
+    """Those that hold the named paths, or all. Nothing new is remembered."""
+    remember_own_folders(profile)
+    gate, paths = Gate(profile), [locate(spelling, profile.cwd) for spelling in spellings]
+    for path in paths:
+        gate.require(path)
+    holding = [gate.choices.root_of(os.path.realpath(path)) for path in paths]
+    if not (roots := list(dict.fromkeys(filter(None, holding or gate.choices.roots)))):
+        raise BadArgument("There is no folder to index. Name one on the server's own machine.")
+    return Roots(accepted=roots)
 
 
 def _named_roots(profile: Profile, spellings: Sequence[str]) -> Roots:
@@ -147,14 +162,8 @@ def _admit(profile: Profile, choices: Choices, path: str, roots: Roots) -> None:
         choices.forgotten -= {path, resolved}
         root = choices.root_of(resolved)
         # A file that a remembered folder's walk finds anyway is no root of its own.
-        if not (is_file and root and not skipped_folder_above(profile, resolved, root)):
+        if not (is_file and root and not Gate(profile).skipped_folder_above(resolved, root)):
             choices.roots[root := resolved] = os.stat(resolved).st_dev
             choices.single_files.update([resolved] if is_file else [])
             choices.from_settings.update({resolved}.intersection(profile.own_folders))
         roots.accepted.append(root)
-
-
-def skipped_folder_above(profile: Profile, path: str, root: str) -> str | None:
-    """The folder, if any, that keeps the walk from `root` from reaching `path`."""
-    between = [folder for folder in upwards(path) if folder != root and within(folder, root)]
-    return next((f for f in between if os.path.isdir(f) and profile.policy.skips(f)), None)

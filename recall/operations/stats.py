@@ -17,7 +17,6 @@ from ..store.schema import OCR, WAITING, File
 from ..wording import listed, local_time, plural
 from . import semantic
 from .gate import Gate
-from .index import skipped_folder_above
 
 _SAMPLES = 5
 
@@ -85,8 +84,8 @@ def _judge(profile: Profile, index: Index, path: str) -> tuple[str, str]:
     is_folder = os.path.isdir(path)
     if refusal := profile.policy.refusal(path, folder=is_folder):
         return "refused", refusal.sentence(path)
-    if not profile.may_see(path):
-        return "refused", Refusal("another_person").sentence(path)
+    if refusal := gate.refusal(os.path.realpath(path)):
+        return "refused", refusal.sentence(path)
     file = index.catalog.file(path)
     if not file:
         file = index.catalog.file(path := os.path.realpath(path))
@@ -106,7 +105,7 @@ def _judge(profile: Profile, index: Index, path: str) -> tuple[str, str]:
         inside = [shown(root) for root in gate.choices.roots if within(root, path)]
         only = f" Inside it, only these are indexed: {listed(inside)}." if inside else ""
         return "outside", f"It is not in a remembered folder. Index it to make it findable.{only}"
-    if skipped := skipped_folder_above(profile, path, root):
+    if skipped := gate.skipped_folder_above(path, root):
         return "skipped", f"The walk skips {shown(skipped)}. Name that folder to index it."
     if is_folder:
         files = sum(1 for _ in index.catalog.files_under(path))

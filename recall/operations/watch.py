@@ -9,6 +9,7 @@ import time
 from collections.abc import Callable, Generator, Iterator
 from contextlib import closing
 from itertools import takewhile
+from threading import Event
 
 import watchfiles
 
@@ -28,14 +29,14 @@ _SECONDS_BETWEEN_RUNS_WITHOUT_EVENTS = 10
 
 
 def watch(
-    profile: Callable[[], Profile], on_notice: Callable[[str], None]
+    profile: Callable[[], Profile], on_notice: Callable[[str], None], stop: Event
 ) -> Iterator[IndexResult]:
-    """The result of each run, without end. Settings and folder choices may change meanwhile."""
+    """The result of each run, until `stop`. Settings and folder choices may change meanwhile."""
     if not remember_own_folders(profile()).roots:
         raise BadArgument("There is no folder to watch. Name one with `recall index` first.")
-    while True:
+    while not stop.is_set():
         watched, is_due = _watched(current := profile()), True
-        with closing(_changes(current, watched, on_notice)) as changes:
+        with closing(_changes(current, watched, on_notice, stop)) as changes:
             for has_changed in changes:
                 if _watched(current) != watched:
                     break
@@ -58,7 +59,7 @@ def _watched(profile: Profile) -> list[str]:
 
 
 def _changes(
-    profile: Profile, folders: list[str], on_notice: Callable[[str], None]
+    profile: Profile, folders: list[str], on_notice: Callable[[str], None], stop: Event
 ) -> Generator[bool, None, None]:
     """Once a second or so, whether a run is due. The first answer comes once the watch is set."""
     choices, last = load_choices(profile.data), time.monotonic()
@@ -69,6 +70,7 @@ def _changes(
             debounce=_TICK_SECONDS * 1000,
             rust_timeout=_TICK_SECONDS * 1000,
             yield_on_timeout=True,
+            stop_event=stop,
             ignore_permission_denied=True,
         ):
             is_due = bool(events) or time.monotonic() - last > _SECONDS_BETWEEN_RUNS
@@ -77,9 +79,9 @@ def _changes(
     except (OSError, RuntimeError) as error:
         seconds = _SECONDS_BETWEEN_RUNS_WITHOUT_EVENTS
         on_notice(f"The system cannot report changes ({error}). Looking every {seconds} seconds.")
-        while True:
+        while not stop.is_set():
             yield True
-            time.sleep(seconds)
+            stop.wait(seconds)
 
 
 def _may_matter(profile: Profile, choices: Choices, path: str) -> bool:

@@ -93,6 +93,12 @@ def cues_of(message: str) -> Cues:
     )
 
 
+def ends_of(message: str) -> str:
+    """All of a message that its cues depend on."""
+    head, tail, whole = 2 * _LONGEST_CLAUSE, _ENDS_OF_A_LONG_MESSAGE, message.strip()
+    return whole if len(whole) <= head + tail else whole[:head] + whole[-tail:]
+
+
 def _asked(message: str) -> str:
     """Greetings and pastes would drown the question, so the clauses that ask are picked out."""
     ends, is_short = _ENDS_OF_A_LONG_MESSAGE, len(message) <= _LONGEST_CLAUSE

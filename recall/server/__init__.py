@@ -1,0 +1,1 @@
+"""How is recall offered to other agents and machines? Imported only by `recall serve`."""

@@ -1,0 +1,81 @@
+"""Runs a real `recall serve`, and the official client against it."""
+
+import http.client
+import json
+import os
+import re
+import subprocess
+from contextlib import asynccontextmanager, closing, contextmanager
+
+from helpers import RECALL
+from mcp import ClientSession, StdioServerParameters, stdio_client
+from mcp.client.streamable_http import streamable_http_client
+from mcp.shared._httpx_utils import create_mcp_http_client
+
+LIST_TOOLS = json.dumps({"jsonrpc": "2.0", "id": 1, "method": "tools/list"})
+
+
+class Served:
+    def __init__(self, process, home):
+        self.process, self.said = process, ""
+        while not (found := re.search(r"Serving (http://127.0.0.1:(\d+))/mcp", self.said)):
+            line = process.stderr.readline()
+            assert line, self.said
+            self.said += line
+        self.url, self.port = found[1], int(found[2])
+        saved = home / "plugin-data/recall/recall-token"
+        self.token = os.environ.get("RECALL_TOKEN") or saved.read_text()
+        self.headers = {"Authorization": f"Bearer {self.token}"}
+
+    def status(self, body=LIST_TOOLS, path="/mcp", method="POST", **headers):
+        usual = {
+            "Content-Type": "application/json",
+            "Accept": "application/json, text/event-stream",
+        }
+        given = {name: value for name, value in (usual | self.headers | headers).items() if value}
+        with closing(http.client.HTTPConnection("127.0.0.1", self.port)) as connection:
+            connection.request(method, path, body, given)
+            return connection.getresponse().status
+
+    def stop(self):
+        """Returns all that it printed."""
+        self.process.terminate()
+        return self.said + "".join(self.process.communicate())
+
+
+@contextmanager
+def serving(home, *flags, port=0, program=RECALL):
+    words = [*program, "serve", "--http", "--port", str(port), *flags]
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    with subprocess.Popen(words, env=os.environ | {"HERMES_HOME": str(home)}, **pipes) as process:
+        try:
+            yield Served(process, home)
+        finally:
+            process.terminate()
+
+
+@asynccontextmanager
+async def over_stdio(program, *flags):
+    command, *words = map(str, [*program, "serve", *flags])
+    parameters = StdioServerParameters(command=command, args=words, env=dict(os.environ))
+    async with stdio_client(parameters) as streams, ClientSession(*streams) as session:
+        await session.initialize()
+        yield session
+
+
+@asynccontextmanager
+async def over_http(served):
+    async with (
+        create_mcp_http_client(served.headers) as client,
+        streamable_http_client(f"{served.url}/mcp", http_client=client) as streams,
+        ClientSession(*streams[:2]) as session,
+    ):
+        await session.initialize()
+        yield session
+
+
+async def call(session, verb, **arguments):
+    answer = (await session.call_tool(f"recall_{verb}", arguments)).model_dump(by_alias=True)
+    result = json.loads(answer["content"][0]["text"])
+    assert answer["isError"] == ("error" in result)
+    return result

@@ -1,0 +1,115 @@
+"""A Hermes whose `server_url` names a server."""
+
+import threading
+from contextlib import contextmanager
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+import pytest
+from helpers import eventually, write
+from hermes_recall.recall import Library, Settings, remote
+from hermes_recall.recall.hermes import hooks
+from serving import serving
+
+QUESTION = "how much notice do I have to give my landlord?"
+
+
+@pytest.fixture
+def laptop(user, demo, monkeypatch):
+    """The home on the other machine."""
+    monkeypatch.setenv("RECALL_TOKEN", "our own long enough one")
+    monkeypatch.setattr(remote, "_HINT_SECONDS", 30)  # a busy machine must not cost a hint
+    monkeypatch.setattr(hooks, "HINT_SECONDS", 60)
+    Library(user / "laptop", Settings(ocr=False)).index(demo)
+    return user / "laptop"
+
+
+@contextmanager
+def impostor(answer):
+    """Something else at the address. Gives its URL and the paths that it is asked for."""
+    asked = []
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_POST(self):
+            self.rfile.read(int(self.headers["Content-Length"]))
+            asked.append(self.path)
+            answer(self)
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+        yield f"http://127.0.0.1:{server.server_port}", asked
+        server.shutdown()
+
+
+def test_everything_goes_to_the_server_and_no_index_is_made(host, laptop, demo, data, monkeypatch):
+    lease = str(demo / "Office/lease.pdf")
+    with serving(laptop) as served:
+        host.settings |= {"server_url": f"{served.url}/mcp", "refresh_on_start": True}
+        host.settings |= {"memory": True, "roots": [str(demo)]}
+        host.hooks["on_session_start"](session_id="s", platform="cli")
+        assert lease in host.turn(QUESTION) and host.turn(QUESTION) == ""
+        assert lease in host.before_turn(f"{'A long paste. ' * 90_000}\n{QUESTION}", "paste")
+        assert "three months" in host.call("open", path=lease, where="page 3")["text"]
+        assert lease in host.slash("landlord") and "13 files" in host.slash("stats")
+        assert lease in host.expanded("@recall:landlord") and lease in host.turn("@recall:notice")
+        assert host.command_line("search", "landlord")["results"][0]["path"] == lease
+        assert "--allow-write" in host.slash("index") and "on the server" in host.slash(
+            "semantic on"
+        )
+        host.settings["quiet_paths"] = ["Office"]
+        assert host.before_turn(QUESTION, "other") == "" and not data.exists()
+        monkeypatch.setenv("RECALL_TOKEN", "wrong")
+        assert "does not accept the token" in host.call("stats")["error"]
+        monkeypatch.delenv("RECALL_TOKEN")
+        assert "no token here" in host.call("stats")["error"]
+        write(data / "recall-token", served.token + "\r\n")
+        assert host.call("stats")["files"] == 13
+
+
+def test_a_silent_server_is_waited_for_once(host, laptop, monkeypatch):
+    monkeypatch.setattr(remote, "_HINT_SECONDS", 0.2)
+    over = threading.Event()
+    with impostor(lambda handler: over.wait()) as (url, asked):
+        host.settings["server_url"] = url
+        assert [host.before_turn(QUESTION) for _ in range(5)] == [""] * 5
+        assert eventually(lambda: asked) == ["/recall/v1/hint"]
+        over.set()
+
+
+def test_a_server_that_is_down_is_named_and_used_again_when_it_is_back(host, laptop, monkeypatch):
+    with serving(laptop) as served:
+        host.settings["server_url"] = served.url
+    assert host.before_turn(QUESTION) == ""
+    for said in (host.call("stats")["error"], host.slash("lease"), host.before_turn("@recall:a b")):
+        assert f"{served.url} cannot be used: it does not answer" in said
+    with serving(laptop, port=served.port):
+        assert host.before_turn(QUESTION) == ""
+        monkeypatch.setattr(remote, "_SECONDS_BETWEEN_PROBES", 0)
+        assert "lease.pdf" in eventually(lambda: host.before_turn(QUESTION))
+
+
+def test_the_token_follows_no_redirect(host, laptop):
+    def redirect(handler):
+        handler.send_response(307)
+        handler.send_header("Location", f"{elsewhere}/")
+        handler.end_headers()
+
+    with impostor(redirect) as (elsewhere, reached), impostor(redirect) as (url, _):
+        host.settings["server_url"] = url
+        assert "redirects" in host.call("stats")["error"] and reached == []
+
+
+def test_what_is_not_a_recall_or_not_an_address_says_so(host, laptop):
+    with impostor(lambda handler: handler.send_error(500)) as (url, _):
+        host.settings["server_url"] = url
+        assert "is not recall's" in host.call("stats")["error"]
+    for url in ("laptop:7733", "ftp://localhost", "http://localhost:x", "http://a:b@localhost"):
+        host.settings["server_url"] = url
+        assert "must be like" in host.call("stats")["error"]
+
+
+def test_plain_http_off_loopback_is_warned_of_once(host, laptop, monkeypatch):
+    with serving(laptop) as served:
+        host.settings["server_url"] = served.url
+        assert "note" not in host.call("stats")
+        monkeypatch.setattr(remote, "is_loopback", lambda host: False)
+        assert "plain HTTP" in host.call("stats")["note"] and "note" not in host.call("stats")
