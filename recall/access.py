@@ -10,15 +10,20 @@ MCP_ROUTE = "/mcp"
 # For another recall, which needs more than the tools, and whose Hermes may lack the MCP SDK.
 OWN_ROUTE = "/recall/v1/"
 LARGEST_REQUEST = 1_000_000
+VARIABLE = "RECALL_TOKEN"  # our own, and the only secret that we take from the environment
 
 
 def token_path(data: Path) -> Path:
     return data / "recall-token"
 
 
+def given_token() -> str:
+    return os.environ.get(VARIABLE, "").strip()
+
+
 def known_token(data: Path) -> str:
     """`RECALL_TOKEN`, else the one on the disk. Empty if there is neither."""
-    found = os.environ.get("RECALL_TOKEN", "").strip()
+    found = given_token()
     try:
         found = found or token_path(data).read_text("utf-8-sig", "replace").strip()
     except FileNotFoundError:

@@ -78,7 +78,8 @@ def test(arguments: list[str]) -> int:
         # Apart from recall's own environment, where its entry point would hide the cloned plugin.
         project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
         environment("hermes", HERMES, *project["dependencies"])
-    pytest = [programs / "python", "-m", "pytest", "--numprocesses=auto", *arguments]
+    workers = min((os.cpu_count() or 2) + 2, 8)  # many tests wait for other processes
+    pytest = [programs / "python", "-m", "pytest", f"--numprocesses={workers}", *arguments]
     return subprocess.call(pytest, cwd=ROOT)
 
 

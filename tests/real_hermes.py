@@ -105,6 +105,11 @@ class RealHermes:
         stamp = {"ts": time.time(), "behind": 0, "rev": None, "ver": "0.19.0"}
         (home / ".update_check").write_text(json.dumps(stamp))
 
+    def set(self, **settings):
+        config = YAML().load(self.home / "config.yaml")
+        config["plugins"]["entries"]["recall"]["settings"].update(settings)
+        YAML().dump(config, self.home / "config.yaml")
+
     def run(self, *words, program="hermes", check=True):
         variables = {name: os.environ[name] for name in INHERITED if name in os.environ}
         variables |= dict.fromkeys(["HOME", "USERPROFILE"], str(self.user))

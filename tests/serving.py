@@ -8,6 +8,7 @@ import subprocess
 from contextlib import asynccontextmanager, closing, contextmanager
 
 from helpers import RECALL
+from hermes_recall.recall.access import known_token
 from mcp import ClientSession, StdioServerParameters, stdio_client
 from mcp.client.streamable_http import streamable_http_client
 from mcp.shared._httpx_utils import create_mcp_http_client
@@ -23,8 +24,7 @@ class Served:
             assert line, self.said
             self.said += line
         self.url, self.port = found[1], int(found[2])
-        saved = home / "plugin-data/recall/recall-token"
-        self.token = os.environ.get("RECALL_TOKEN") or saved.read_text()
+        self.token = known_token(home / "plugin-data/recall")
         self.headers = {"Authorization": f"Bearer {self.token}"}
 
     def status(self, body=LIST_TOOLS, path="/mcp", method="POST", **headers):

@@ -182,8 +182,7 @@ def test_hermess_scanner_finds_nothing_high_or_critical(hermes, repository, tmp_
 def test_worker_python_brings_ocr_to_a_hermes_that_lacks_the_extra(hermes, docs):
     pytest.importorskip("rapidocr")
     page_of("Boiler warranty certificate").save(docs / "scan.pdf")
-    for key, value in {"ocr": "true", "worker_python": sys.executable}.items():
-        hermes.run("config", "set", f"plugins.entries.recall.settings.{key}", value)
+    hermes.set(ocr=True, worker_python=sys.executable)
     _, [_, stats, found] = hermes.turn(
         "index my documents",
         ("recall_index", {}),
@@ -201,7 +200,7 @@ def test_the_selftest_checks_the_installed_folder(hermes, home):
 
 def test_a_turn_writes_a_note_that_the_next_session_is_offered(hermes, user, demo):
     vault = shutil.copytree(ROOT / "examples" / "vault", user / "Notes")
-    hermes.run("config", "set", "plugins.entries.recall.settings.notes_path", vault)
+    hermes.set(notes_path=str(vault))
     fact = "Moving out needs three months' written notice to the landlord."
     _, [written, opened, skill] = hermes.turn(
         "remember what it takes to move out",
@@ -216,8 +215,7 @@ def test_a_turn_writes_a_note_that_the_next_session_is_offered(hermes, user, dem
 
 
 def test_two_sessions_and_a_dream_leave_the_new_fact_for_a_third(hermes, data):
-    for key, value in {"memory": "true", "auto_dream": "false"}.items():
-        hermes.run("config", "set", f"plugins.entries.recall.settings.{key}", value)
+    hermes.set(memory=True, auto_dream=False)
     hermes.turn("My dentist is Dr Lindqvist. My sister keeps recommending Harbour Dental.")
     hermes.turn("We go to the place my sister recommended now.", ("recall_stats", {}))
     [transcript] = (data / "recall-conversations").iterdir()
@@ -259,7 +257,7 @@ def test_a_second_home_gets_a_hint_and_opens_the_file_through_server_url(hermes,
     Library(user / "laptop").index(demo)
     with serving(user / "laptop") as served:
         write(hermes.home / ".env", f"RECALL_TOKEN={served.token}\n")
-        hermes.run("config", "set", "plugins.entries.recall.settings.server_url", served.url)
+        hermes.set(server_url=served.url)
         lease = str(demo / "Office/lease.pdf")
         message, [opened] = hermes.turn(
             "how much notice do I have to give my landlord?",

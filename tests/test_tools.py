@@ -92,7 +92,7 @@ def test_settings_are_read_from_hermess_file_without_hermes(home):
 )
 def test_in_a_shared_chat_every_surface_declines_in_one_line(firm, session, declined):
     def answers():
-        tools = [firm.tools[tool.name]({"query": "lease", "path": "none"}) for tool in TOOLS]
+        tools = [tool({"query": "lease", "path": "none"}) for tool in firm.tools.values()]
         return [*tools, firm.slash("lease"), firm.expanded("@recall:lease").splitlines()[-1],
                 firm.before_turn("@recall:lease")]  # fmt: skip
 

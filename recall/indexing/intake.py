@@ -29,6 +29,7 @@ _GRACE_SECONDS = 1.0
 _WAIT_FOR_LATE_FILES_SECONDS = 5.0
 _SECONDS_PER_TRANSACTION = 0.5
 _CHARACTERS_PER_TRANSACTION = 4_000_000
+_FILES_AHEAD, _BYTES_AHEAD = 32, 30_000_000  # for each worker; in all
 
 # Files that outlasted their run and are still being read, by data folder and path.
 _late: dict[tuple[Path, str], threading.Thread] = {}
@@ -112,11 +113,17 @@ class Intake:
         due = Deadline(min(_SECONDS_PER_TRANSACTION, deadline.left()))
         characters = 0
         while (queue or self._running) and characters < _CHARACTERS_PER_TRANSACTION:
-            while queue and len(self._running) < self._pool.size * 8:
+            while queue and self._has_room():
                 self._begin(queue.popleft())
             characters += self._collect(wait(self._running, due.left(), FIRST_COMPLETED).done)
             if due.passed():
                 break
+
+    def _has_room(self) -> bool:
+        """Enough is handed out to keep the workers busy while a transaction is saved."""
+        each = len(self._running) / self._pool.size
+        size = sum(file.size for file in self._running.values())
+        return each < 2 or (each < _FILES_AHEAD and size < _BYTES_AHEAD)
 
     def _begin(self, file: File) -> None:
         # That no link has taken its place is for the worker to see, as it opens the file.

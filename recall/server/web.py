@@ -1,7 +1,6 @@
 """How is the offer served over HTTP? MCP's streamable transport, and routes for another recall."""
 
 import json
-import os
 import secrets
 import socket
 from collections.abc import Callable
@@ -11,7 +10,15 @@ from pathlib import Path
 import uvicorn
 from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
 
-from ..access import MCP_ROUTE, OWN_ROUTE, is_loopback, known_token, token_path
+from ..access import (
+    MCP_ROUTE,
+    OWN_ROUTE,
+    VARIABLE,
+    given_token,
+    is_loopback,
+    known_token,
+    token_path,
+)
 from ..errors import ServerError
 from ..store.files import locked, replace_file
 from .guard import Guard, Message, Receive, Send, reply
@@ -59,7 +66,7 @@ async def over_http(
     )
     with _listening(host, port) as listener:
         address = f"{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}"
-        kept = "RECALL_TOKEN" if os.environ.get("RECALL_TOKEN", "").strip() else token_path(data)
+        kept = VARIABLE if given_token() else token_path(data)
         say(f"Serving http://{address}{MCP_ROUTE} with the token in {kept}")
         if len(token) < _SHORTEST_GOOD_TOKEN:
             say("That token is short enough to guess. Unset it, and a good one is made.")
