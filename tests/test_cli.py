@@ -55,6 +55,7 @@ def test_a_document_cannot_steer_the_terminal(recall, docs):
 
 
 @posix_only
+@pytest.mark.slow
 def test_a_terminal_gets_a_progress_bar_and_highlights(demo):
     def on_a_terminal(*words):
         import pty
@@ -73,6 +74,7 @@ def test_a_terminal_gets_a_progress_bar_and_highlights(demo):
 
 
 @posix_only
+@pytest.mark.slow
 def test_ctrl_c_keeps_what_is_done(library, docs):
     for number in range(3000):
         write(docs / f"{number}.txt", f"quagga {number} " * 200)
@@ -85,6 +87,7 @@ def test_ctrl_c_keeps_what_is_done(library, docs):
     assert result["unchanged"] > 0 and result["indexed"] + result["unchanged"] == 3000
 
 
+@pytest.mark.slow
 def test_the_selftest_passes():
     done = subprocess.run(
         [sys.executable, ROOT / "tests/selftest.py"], capture_output=True, text=True

@@ -332,6 +332,7 @@ def test_an_unchanged_folder_is_passed_by_until_it_or_the_rules_change(
     assert library.index()["indexed"] == 1
 
 
+@pytest.mark.slow
 def test_the_room_of_deleted_files_is_handed_back(library, docs, data):
     generator = random.Random(1)
     for number in range(30):

@@ -14,7 +14,7 @@ import pytest
 from helpers import answers, eventually, fresh_twin, posix_only, stored_bytes, to_the_end, write
 from hermes_recall.recall import Library, Settings
 
-pytestmark = posix_only
+pytestmark = [posix_only, pytest.mark.slow]
 
 WORDS = "alpha bravo charlie delta echo foxtrot golf hotel india juliet".split()
 QUERIES = [*WORDS, "alpha hotel", '"bravo charlie"', "zanzibar"]

@@ -12,11 +12,11 @@ ONLY_IN |= dict.fromkeys(["agent", "gateway", "hermes_cli", "hermes_constants"],
 
 
 def allowed():
-    rules = dict.fromkeys(BASICS, BASICS) | {"__init__": {*BASICS, "library"}}
+    rules = {name: {*BASICS} for name in BASICS} | {"__init__": {*BASICS, "library"}}
     for places, others in re.findall(r"^\| (`.*?) \|.*\|(.*)\|$", PAGE, re.M):
         names = re.findall(r"`(\w+)", places)
         basics = set() if "Nothing else" in others else BASICS
-        rules |= dict.fromkeys(names, {*names, *basics, *re.findall(r"\w+", others)})
+        rules |= {name: {*names, *basics, *re.findall(r"\w+", others)} for name in names}
     return rules
 
 

@@ -10,6 +10,7 @@ from hermes_recall.recall import Library, RecallError, Settings
 from hermes_recall.recall.semantic import vectors
 from hermes_recall.recall.store.index import reading
 
+pytestmark = pytest.mark.slow
 pytest.importorskip("onnxruntime")
 pytest.importorskip("tokenizers")
 

@@ -18,6 +18,7 @@ from hermes_recall.recall.indexing.recognising import _with_text
 from hermes_recall.recall.operations import current
 from PIL import Image, ImageFilter
 
+pytestmark = pytest.mark.slow
 WITHOUT_RAPIDOCR = """#!{python}
 import runpy, sys
 sys.path[:], sys.modules["rapidocr"] = {path!r}, None

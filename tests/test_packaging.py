@@ -11,6 +11,7 @@ import zipfile
 import pytest
 from helpers import ROOT, write
 
+pytestmark = pytest.mark.slow
 # Read before the tests replace the home folder, where pip keeps its settings and its cache.
 PIP_VARIABLES = dict(os.environ)
 

@@ -51,6 +51,7 @@ def test_the_official_client_searches_and_opens(library, home, user, demo, trans
             asyncio.run(use(over_http(served)))
 
 
+@pytest.mark.slow
 def test_it_keeps_the_index_current_from_before_there_is_a_folder(library, home, docs):
     with serving(home):
         library.index(docs)
@@ -84,6 +85,7 @@ def test_clients_reach_nothing_outside_even_with_allow_write(library, home, user
     assert offer.call("recall_index", {})["roots"] == [str(vault)]
 
 
+@pytest.mark.slow
 def test_only_the_token_from_a_known_name_gets_in(home, data):
     with serving(home, "--allow-host", "NAS.example") as served:
         for path in ("/mcp", "/recall/v1/ping"):
@@ -139,6 +141,7 @@ def test_too_many_at_once_are_turned_away_until_there_is_room(home, data, monkey
     assert not (data / "recall-token").exists()
 
 
+@pytest.mark.slow
 def test_sixteen_clients_search_during_an_index_run(library, home, docs):
     library.index(write(docs / "first.txt", "quagga").parent)
     for number in range(300):

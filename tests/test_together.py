@@ -65,6 +65,7 @@ def test_the_watcher_needs_a_folder_and_ends_on_ctrl_c(library, docs):
         assert watcher.wait() == 0
 
 
+@pytest.mark.slow
 def test_two_indexers_a_watcher_and_eight_searchers_lose_nothing(library, docs):
     library.index(write(docs / "first.txt", "quagga").parent)
     done = threading.Event()

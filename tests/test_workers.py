@@ -131,6 +131,7 @@ def test_a_busy_worker_ends_when_its_parent_is_killed(unruly, docs, tmp_path):
     eventually(lambda: not worker.is_running() or worker.status() == psutil.STATUS_ZOMBIE)
 
 
+@pytest.mark.slow
 def test_no_parser_is_loaded_in_the_calling_process(demo):
     code = (
         "import sys; from hermes_recall.recall import Library;"
