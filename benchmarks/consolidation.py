@@ -5,7 +5,7 @@
 Run it with Hermes's Python, with recall installed there. It uses Hermes's model, and keeps its
 memories in a scratch folder. Each case of changed_facts.json is model-written: a fact, a clue, an
 indirect change, a question, and a word of the new and of the old answer. The first two are dreamt
-of before the change is said.
+of before the change is said. What counts is all that a new session is given for the question.
 """
 
 import json
@@ -20,7 +20,8 @@ from hermes_cli.env_loader import load_hermes_dotenv
 from hermes_recall.recall import RecallError, Settings
 from hermes_recall.recall.hermes.host import ask_model
 from hermes_recall.recall.memory.dream import dream
-from hermes_recall.recall.memory.keeping import keep
+from hermes_recall.recall.memory.index_page import opening_for_session
+from hermes_recall.recall.memory.keeping import Exchange, keep
 from hermes_recall.recall.profile import Profile
 from hermes_recall.recall.service import service_for
 from hermes_recall.recall.speaker import Speaker
@@ -32,10 +33,14 @@ def offered(profile: Profile, sessions: list[list[str]], question: str) -> str:
     model = partial(ask_model, SimpleNamespace(llm=PluginLlm(plugin_id="recall")))
     for number, messages in enumerate(sessions):
         for message in messages:
-            keep(replace(profile, speaker=Speaker(session=str(number))), "cli", message, "", [], [])
+            keep(
+                replace(profile, speaker=Speaker(session=str(number))),
+                Exchange("cli", message, "Noted."),
+            )
         dream(profile, model)
-    hint = service_for(replace(profile, speaker=Speaker(session="last"))).hint(question, "")
-    return hint.text if hint else ""
+    profile = replace(profile, speaker=Speaker(session="last"))
+    hint = service_for(profile).hint(question, "")
+    return opening_for_session(profile) + (hint.text if hint else "")
 
 
 def verdict(fact: str, clue: str, change: str, question: str, new: str, old: str) -> str:

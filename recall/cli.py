@@ -13,7 +13,7 @@ from .settings import Settings
 from .tools import OPEN, SEARCH, TOOLS, Argument, Result, attempt
 
 if TYPE_CHECKING:
-    from .memory.batches import Model
+    from .memory.draft import Model
 
 DONE, NO_MATCH, ERROR = 0, 1, 2
 INTERRUPTED = 130

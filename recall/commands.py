@@ -17,7 +17,7 @@ from .tools import INDEX, SEARCH, TOOLS, Result, Tool, to_json
 from .wording import listed
 
 if TYPE_CHECKING:
-    from .memory.batches import Model
+    from .memory.draft import Model
 
 _NO_LIMIT = {"budget_s": 1e9, "max_files": 10**9}
 

@@ -119,10 +119,11 @@ class NewerHermes:
             call = {"id": str(len(history)), "function": {"name": name, "arguments": "{}"}}
             history.append({"role": "assistant", "tool_calls": [call]})
             history.append({"role": "tool", "tool_call_id": call["id"], "content": result})
+        history.append({"role": "assistant", "content": reply})
         self.hooks["post_llm_call"](
             user_message=message,
             assistant_response=reply,
-            conversation_history=[*history, {"role": "assistant", "content": reply}],
+            conversation_history=list(history),
             session_id=session_id,
             platform=platform,
         )

@@ -101,7 +101,8 @@ asyncio.run(main())
 """
 
 
-def test_the_gateway_serves_a_direct_message_and_declines_a_group(hermes, demo):
+def test_the_gateway_serves_a_direct_message_and_declines_a_group(hermes, demo, data):
+    hermes.set(memory=True, auto_dream=False)
     hermes.model.script = [("recall_search", {"query": "lease"})]
     messages = [
         ("dm", f"/recall index {demo}"),
@@ -116,6 +117,8 @@ def test_the_gateway_serves_a_direct_message_and_declines_a_group(hermes, demo):
     in_group, in_private = (json.dumps(r["messages"][1:]) for r in hermes.model.requests[-2:])
     assert "shared_chats" in in_group and "lease.pdf" not in in_group
     assert "lease.pdf" in in_private
+    [transcript] = data.glob("recall-conversations/**/*.md")
+    assert transcript.parent.name == "telegram-1" and transcript.read_text().count("landlord") == 1
 
 
 PROFILES = """
@@ -238,18 +241,20 @@ def test_two_sessions_and_a_dream_leave_the_new_fact_for_a_third(hermes, data):
 
 @posix_only
 def test_the_consolidation_benchmark_runs_on_hermess_model(hermes, user):
-    def copier(messages):
-        turns = json.loads(messages[1]["content"])["turns"]
-        text = f"- {turns[0]['person_said']} (turn {turns[0]['id']})"
-        return json.dumps({"pages": [{"name": "Dentist", "text": text}] * (len(turns) > 1)})
+    def dreamer(messages):
+        [turn, *more] = json.loads(messages[1]["content"])["turns"]
+        text = (
+            f"- The dentist is {'Dr Lindqvist' if more else 'Harbour Dental'}. (turn {turn['id']})"
+        )
+        return json.dumps({"pages": [{"name": "Dentist", "text": text}]})
 
-    hermes.model.dreamer = copier
+    hermes.model.dreamer = dreamer
     (user / "hermes_recall").symlink_to(ROOT)
     code = f"""
 import json, runpy
 script = runpy.run_path({str(ROOT / "benchmarks/consolidation.py")!r})
-print(json.dumps([len(script["CASES"]), script["verdict"](*script["CASES"][0])]))"""
-    assert hermes.python(code) == [24, "the old fact offered"]
+print(json.dumps([len(script["CASES"]), *(script["verdict"](*c) for c in script["CASES"][:2])]))"""
+    assert hermes.python(code) == [24, "right", "neither offered"]
 
 
 def test_a_second_home_gets_a_hint_and_opens_the_file_through_server_url(hermes, user, demo, data):

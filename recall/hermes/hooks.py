@@ -12,7 +12,7 @@ from .audience import audience, require_private, speaker_of
 from .background import REFRESH_EVERY_SECONDS, in_thread, start_refresh
 from .host import current_profile, current_settings
 from .messages import MACHINE_PLATFORMS, Message, read_message, references, text_of
-from .turns import Turn, Turns
+from .turns import Ongoing, Turns
 
 logger = logging.getLogger(__name__)
 
@@ -81,7 +81,7 @@ class Hooks:
         self,
         profile: Profile,
         platform: str,
-        turn: Turn,
+        turn: Ongoing,
         message: Message,
         history: Sequence[object] | None,
     ) -> str:

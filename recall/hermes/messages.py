@@ -25,6 +25,8 @@ _MACHINE_OPENINGS = (
     "[CONTEXT COMPACTION",
     "[Heartbeat",
 )
+# A skill that the person calls is pasted in, and their own words follow this.
+_SKILL_REQUEST = "instruction alongside the skill invocation: "
 _HERMES_NOTE = re.compile(
     r'\[Replying to[^"\n]*".{0,600}"\]\n\n'
     r"|\[The user sent an image~.*~\]"
@@ -53,6 +55,7 @@ class Message(NamedTuple):
     own: str  # what the person wrote
     attached: str  # what Hermes added for references that it expanded
     kind: Kind = "person"
+    enclosed: str = ""  # a file or mail that came with it
 
 
 def read_message(user_message: object, platform: str) -> Message:
@@ -61,11 +64,14 @@ def read_message(user_message: object, platform: str) -> Message:
     text = text.strip()
     while note := _HERMES_NOTE.match(text):
         text = text[note.end() :].lstrip()
+    if text.startswith("[IMPORTANT:") and _SKILL_REQUEST in text:
+        text = text.rpartition(_SKILL_REQUEST)[2].partition("\n\n[Runtime note:")[0]
     if platform in MACHINE_PLATFORMS or text.startswith(_MACHINE_OPENINGS):
         other: Kind = "helper" if text.startswith(_REVIEW_OPENING) else "automatic"
         return Message("", "", MACHINE_PLATFORMS.get(platform, other))
-    text = text.rpartition("[New message]")[2].partition(_PASTED_FILE)[0]
-    return Message(_FORWARDED.split(text)[0].strip(), "".join(attached))
+    text = text.rpartition("[New message]")[2]
+    own = _FORWARDED.split(text.partition(_PASTED_FILE)[0])[0]
+    return Message(own.strip(), "".join(attached), enclosed=text[len(own) :].strip())
 
 
 def text_of(content: object) -> str:

@@ -9,14 +9,14 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from ..memory.keeping import keep, tend
+from ..memory.keeping import Exchange, keep, tend
 from ..profile import Profile
 from ..tools import Result, attempt
 from .audience import speaker_of
 from .background import in_thread
 from .host import ask_model, current_profile
 from .messages import read_message, text_of
-from .turns import Turn, Turns
+from .turns import Ongoing, Turns
 
 logger = logging.getLogger(__name__)
 
@@ -41,12 +41,26 @@ def keep_turn(
 ) -> None:
     """It is written before this returns, since a one-shot Hermes waits for no thread."""
     message = read_message(user_message, platform)
-    unannounced = Turn(speaker_of(platform, user=sender_id, session=session_id))
+    unannounced = Ongoing(speaker_of(platform, user=sender_id, session=session_id))
     turn = turns.find(task_id, session_id) or unannounced
     profile = current_profile(ctx, replace(turn.speaker, kind=message.kind))
-    said = message.own if message.kind == "person" else text_of(user_message)
-    tools = list(_tool_results(conversation_history or ()))
-    if keep(profile, platform, said, text_of(assistant_response), tools, turn.hinted):
+    messages = [each for each in conversation_history or () if isinstance(each, dict)]
+    start = max((at for at, each in enumerate(messages) if each.get("role") == "user"), default=0)
+    replies = [each.get("content") for each in messages[:start] if each.get("role") == "assistant"]
+    results = list(_tool_results(messages[start:]))
+    # Asking to forget a matter names it.
+    if any(name == "recall_forget" and '"turns_removed"' in result for name, result in results):
+        return
+    said = Exchange(
+        platform,
+        message.own if message.kind == "person" else text_of(user_message),
+        text_of(assistant_response),
+        [(name, _worth_keeping(name, result)) for name, result in results],
+        turn.hinted,
+        text_of(replies[-1:]),
+        message.enclosed,
+    )
+    if keep(profile, said):
         in_thread("memory", partial(_logged, partial(tend, profile)))
 
 
@@ -71,20 +85,20 @@ def _logged(work: Any) -> None:
         logger.warning("recall's memory: %s", error)
 
 
-def _tool_results(history: Sequence[object]) -> Iterator[tuple[str, str]]:
-    messages = [message for message in history if isinstance(message, dict)]
-    last = max((at for at, each in enumerate(messages) if each.get("role") == "user"), default=-1)
+def _tool_results(messages: list[dict[str, Any]]) -> Iterator[tuple[str, str]]:
     names: dict[object, str] = {}
-    for message in messages[last + 1 :]:
+    for message in messages:
         for call in message.get("tool_calls") or ():
             names[call.get("id")] = _name_of(call.get("function") or {})
         if message.get("role") == "tool":
             name = names.get(message.get("tool_call_id")) or str(message.get("name") or "tool")
-            result = "" if name in _ECHOES else text_of(message.get("content"))
-            if name.startswith("recall_"):
-                # A copy of a document's text would outlive forgetting it.
-                result = " ".join(_PATH.findall(result)[:_MOST_PATHS])
-            yield name, result
+            yield name, text_of(message.get("content"))
+
+
+def _worth_keeping(name: str, result: str) -> str:
+    if name.startswith("recall_"):  # a copy of a document's text would outlive forgetting it
+        return " ".join(_PATH.findall(result)[:_MOST_PATHS])
+    return "" if name in _ECHOES else result
 
 
 def _name_of(function: dict[str, Any]) -> str:

@@ -15,7 +15,7 @@ _REMEMBERED = 1000
 
 
 @dataclass(slots=True)
-class Turn:
+class Ongoing:
     speaker: Speaker
     hinted: list[str] = field(default_factory=list)
 
@@ -23,18 +23,18 @@ class Turn:
 class Turns:
     def __init__(self) -> None:
         self._lock = threading.Lock()
-        self._turns: OrderedDict[tuple[str, str], Turn] = OrderedDict()
+        self._turns: OrderedDict[tuple[str, str], Ongoing] = OrderedDict()
         self._offered: OrderedDict[tuple[Path, str], list[str]] = OrderedDict()
 
-    def begin(self, task: str, speaker: Speaker) -> Turn:
-        turn = Turn(speaker)
+    def begin(self, task: str, speaker: Speaker) -> Ongoing:
+        turn = Ongoing(speaker)
         with self._lock:
             for key in (("task", task), ("session", speaker.session)):
                 if key[1]:
                     _remember(self._turns, key, turn)
         return turn
 
-    def find(self, task: str, session: str) -> Turn | None:
+    def find(self, task: str, session: str) -> Ongoing | None:
         """By its task first: the background review shares the person's session."""
         return self._turns.get(("task", task)) or self._turns.get(("session", session))
 

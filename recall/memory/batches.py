@@ -1,170 +1,68 @@
-"""What is the model shown at one time? Some turns, and the pages that they may bear on."""
+"""Which turns go to the model together, and what does it see of each?
 
-import hashlib
+It never sees the agent's answers, so they cannot become claims. It sees tools' results only in a
+second round, which can add nothing but claims that cite them.
+"""
+
 import json
-import math
-import re
-from collections import Counter
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Mapping
+from functools import cache
 
-from ..notes.citations import Checker
-from ..notes.note import INDEX_PAGE
-from ..notes.pages import Pages
-from ..paths import shown
 from ..profile import Profile
-from ..store.choices import load_choices
-from ..text.masking import mask
-from ..wiki.bullets import note_in
-from ..wiki.links import links_in, name_of
-from ..wording import shortened
-from .claims import claims_in
-from .index_page import LESSONS_PAGE
-from .instructions import INSTRUCTIONS
 from .journal import Journal
-from .proposals import MOST_PAGES, PAGE_CHARS, Judge, Unseen, Unsound, stems_of
-from .turn import TURN_ID, Turn
+from .pending import Entry
+from .turn import Turn
 
-Model = Callable[[list[dict[str, str]]], str]
-
-TURN_CHARS, MOST_TURNS = 24_000, 40
-_PAGES_CHARS, _EVIDENCE_CHARS, _NAMES_CHARS, _PURPOSE_CHARS = 32_000, 8000, 6000, 4000
-_LARGEST_SHOWN = 16_000
-_SAID_CHARS, _REPLY_CHARS, _MOST_RESULTS = 4000, 600, 6
-_TRIES = 3
-_OUR_MARKS = re.compile(rf"{TURN_ID}|<!-- recall [0-9a-f. ]* -->")
+_MOST_BATCHES = 4
+_BATCH_CHARS = 24_000
+# Turns in a batch, by how many passes its first has failed in. After that it waits behind the rest.
+BATCH_SIZES = (40, 5, 1)
+_SAID_CHARS, _MOST_RESULTS = 4000, 6
 
 
-@dataclass(slots=True)
-class Draft:
-    """One person's pages as the pass has them so far."""
-
-    profile: Profile
-    pages: Pages
-    purpose: str
-    checked: dict[str, str]  # each page's hash when the model last saw it
-    texts: dict[str, str] = field(init=False)
-    before: dict[str, str] = field(init=False)
-
-    def __post_init__(self) -> None:
-        self.before = self.pages.texts()
-        self.texts = dict(self.before)
-
-    def showable(self) -> list[str]:
-        """A page is shown whole or not at all, and only one that was shown can be replaced."""
-        choices = load_choices(self.profile.data)
-        return [
-            path
-            for path, text in self.texts.items()
-            if 0 < len(text) <= _LARGEST_SHOWN
-            and self.pages.name_of(path).lower() != INDEX_PAGE
-            and not choices.is_forgotten(path)
-            and mask(shown(bare := _OUR_MARKS.sub("", text))) == bare
-        ]
-
-    def unchecked(self) -> list[str]:
-        return [p for p in self.showable() if self.checked.get(p) != digest(self.texts[p])]
-
-    def fold_in(self, turns: list[Turn], model: Model) -> None:
-        """The model is told of a fault, and may try again."""
-        wanted: list[str] = []
-        retry: list[dict[str, str]] = []
-        for tries_left in reversed(range(_TRIES)):
-            given = dict(self._chosen(turns, wanted))
-            evidence = list(self._evidence(given))
-            reply = model([*self._messages(turns, given, evidence), *retry])
-            try:
-                proposed = Judge(self.pages, self.texts, given, [*evidence, *turns]).accept(reply)
-            except Unsound as fault:
-                if not tries_left:
-                    raise
-                complaint = f"Nothing was saved. {fault} Answer again, in full."
-                retry = [
-                    _message("assistant", reply[:_PAGES_CHARS] or "…"),
-                    _message("user", complaint),
-                ]
-                if isinstance(fault, Unseen) and set(fault.paths) <= set(self.showable()):
-                    wanted, retry = wanted + fault.paths, []
-            else:
-                self.texts |= proposed
-                self.checked |= {path: digest(self.texts[path]) for path in given | proposed}
-                return
-
-    def _chosen(self, turns: list[Turn], wanted: list[str]) -> Iterator[tuple[str, str]]:
-        """As many as fit: first the nearest to the turns, what they link to, and changed ones."""
-        showable = self.showable()
-        said = stems_of(" ".join(turn.message for turn in turns))
-        shared = {p: said & stems_of(f"{self.pages.name_of(p)} {self.texts[p]}") for p in showable}
-        counts = Counter(term for each in shared.values() for term in each)
-        nearness = {
-            path: sum(math.log(len(showable) / counts[term]) for term in each)
-            for path, each in shared.items()
-        }
-        nearest = sorted(
-            (p for p in showable if nearness[p]), key=nearness.__getitem__, reverse=True
-        )
-        names = {link.name for path in nearest[:10] for link in links_in(self.texts[path])}
-        linked = [p for p in showable if name_of(self.pages.name_of(p)) in {*names, LESSONS_PAGE}]
-        room = _PAGES_CHARS
-        order = [*wanted, *nearest[:10], *linked, *self.unchecked(), *nearest, *showable]
-        for path in dict.fromkeys(order):
-            if len(self.texts[path]) <= room:
-                room -= len(self.texts[path])
-                yield path, self.texts[path]
-
-    def _evidence(self, given: dict[str, str]) -> Iterator[Turn]:
-        claims = (claim for path in self.unchecked() for claim in claims_in(given.get(path, "")))
-        cited = {turn for claim in claims for _, turn in claim.citations}
-        room, journal = _EVIDENCE_CHARS, Journal(self.profile)
-        for day in sorted({turn[:10] for turn in cited}, reverse=True):
-            for turn in journal.turns(day):
-                is_wanted = turn.id in cited and turn.person == self.pages.person
-                if is_wanted and (room := room - size_of(turn)) >= 0:
-                    yield turn
-
-    def _messages(
-        self, turns: list[Turn], given: dict[str, str], evidence: list[Turn]
-    ) -> list[dict[str, str]]:
-        name, checker = self.pages.name_of, Checker(self.profile)
-
-        def doubts(path: str) -> list[str]:
-            notes = filter(None, map(note_in, given[path].splitlines()))
-            return [f"{n.text}: {why}" for n in notes if n.source and (why := checker.why_stale(n))]
-
-        others = ", ".join(name(path) for path in self.showable() if path not in given)
-        request = {
-            "purpose": shortened(mask(shown(self.purpose)), _PURPOSE_CHARS),
-            "pages": {name(path): text for path, text in given.items()},
-            "other_pages": shortened(others, _NAMES_CHARS),
-            "check": {name(path): doubts(path) for path in self.unchecked() if path in given},
-            "evidence": list(map(_as_shown, evidence)),
-            "turns": list(map(_as_shown, turns)),
-        }
-        instructions = INSTRUCTIONS.format(most_pages=MOST_PAGES, page_chars=PAGE_CHARS)
-        text = json.dumps(request, ensure_ascii=False, indent=1)
-        return [_message("system", instructions), _message("user", text)]
+def batches_of(
+    profile: Profile, waiting: list[Entry], failures: Mapping[str, int]
+) -> Iterator[list[Turn]]:
+    """Those of one pass. Turns that failed before get a pass of their own."""
+    turns_of = cache(lambda day: {turn.id: turn for turn in Journal(profile).turns(day)})
+    queue = sorted(waiting, key=lambda each: max(failures.get(each.id, 0) - len(BATCH_SIZES), -1))
+    for number in range(_MOST_BATCHES):
+        failed = failures.get(queue[0].id, 0) if queue else 0
+        if not queue or (failed and number):
+            return
+        most, room = BATCH_SIZES[min(failed, len(BATCH_SIZES) - 1)], _BATCH_CHARS
+        batch: list[Turn] = []
+        while queue and len(batch) < most:
+            turn = turns_of(queue[0].id[:10]).get(queue[0].id)
+            if turn and (room := room - size_of(turn)) < 0 and batch:
+                break
+            batch += [turn] if turn else []
+            del queue[0]
+        if batch:
+            yield batch
+        if failed:
+            return
 
 
 def size_of(turn: Turn) -> int:
-    return len(json.dumps(_as_shown(turn), ensure_ascii=False))
+    return len(json.dumps(as_shown(turn, with_tools=True), ensure_ascii=False))
 
 
-def digest(text: str) -> str:
-    return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:16]
+def results_of(turn: Turn) -> list[str]:
+    """Those of recall's own tools are only paths."""
+    telling = [(name, text) for name, text in turn.tools if text and not name.startswith("recall_")]
+    return [f"{name}: {text}" for name, text in telling[-_MOST_RESULTS:]]
 
 
-def _as_shown(turn: Turn) -> dict[str, object]:
+def as_shown(turn: Turn, *, with_tools: bool) -> dict[str, object]:
     said, half = turn.message, _SAID_CHARS // 2
-    return {
+    fields = {
         "id": turn.id,
         "time": turn.time[:16],
         "session": turn.session,
+        "agent_had_asked": turn.asked,
         # What a person has to say about a paste stands before or after it.
         "person_said": said if len(said) <= _SAID_CHARS else f"{said[:half]} … {said[-half:]}",
-        "agent_replied": shortened(turn.reply, _REPLY_CHARS),
-        "tool_results": [f"{name}: {text}" for name, text in turn.tools if text][-_MOST_RESULTS:],
+        "tool_results": results_of(turn) if with_tools else [],
     }
-
-
-def _message(role: str, content: str) -> dict[str, str]:
-    return {"role": role, "content": content}
+    return {name: value for name, value in fields.items() if value}

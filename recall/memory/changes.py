@@ -19,6 +19,7 @@ from ..notes.vault import relative
 from ..profile import Profile
 from ..store.files import make_private, replace_file
 from ..wording import local_time, plural
+from .draft import Draft
 from .pending import State, dreams_folder, entries, load_state, log_path, save_state
 
 _BACKUPS = 5
@@ -38,8 +39,8 @@ class Pass:
         return list(unified_diff(before, after, f"a/{name}", f"b/{name}", lineterm=""))
 
 
-def apply(profile: Profile, change: Pass, checked: dict[str, str]) -> None:
-    pages = Pages(profile, "")
+def apply(draft: Draft, change: Pass) -> None:
+    profile, pages = draft.profile, draft.pages
     with writing_pages(profile):
         _recover(profile)
         if set(change.turns) - {each.id for each in entries(profile)}:
@@ -53,9 +54,13 @@ def apply(profile: Profile, change: Pass, checked: dict[str, str]) -> None:
                 if not pages.swap(path, change.before[path], text):
                     raise Busy(f"{path} was edited during the dream, so nothing was changed.")
             state.folded.update(change.turns)
-            state.checked |= checked
+            state.checked |= {
+                p: draft.checked[p] for p, t in draft.texts.items() if t and p in draft.checked
+            }
+            state.written |= draft.written
+            state.problems.pop(pages.person, None)
             state.failures = {t: n for t, n in state.failures.items() if t not in state.folded}
-            state.last_pass, state.dreamt_at, state.problem = change.id, time.time(), ""
+            state.last_pass, state.dreamt_at = change.id, time.time()
             save_state(profile, state)
         finally:
             _recover(profile)

@@ -5,13 +5,16 @@
 `turn` stands for what the person said in that turn, and `tool` for what its tools returned.
 """
 
+import hashlib
 import re
 from typing import NamedTuple
 
 from .turn import TURN_ID
 
 _CITATION = rf"(?:turn|tool) {TURN_ID}"
-_CLAIM = re.compile(rf" {{0,8}}(?:[-*]|\d+\.) (.+) \(({_CITATION}(?:, {_CITATION})*)\)\.?\s*")
+_CLAIM = re.compile(
+    rf" {{0,8}}(?:[-*]|\d+\.) (.+?) ?[(（]({_CITATION}(?:[,;，] ?{_CITATION})*)[)）][.。]?\s*"
+)
 _HEADING = re.compile(r"#{1,6} ")
 
 
@@ -27,11 +30,15 @@ class Claim(NamedTuple):
 def claim_in(line: str) -> Claim | None:
     if not (found := _CLAIM.fullmatch(line)):
         return None
-    return Claim(found[1], [(each[:4], each[5:]) for each in found[2].split(", ")])
+    return Claim(found[1], re.findall(rf"(turn|tool) ({TURN_ID})", found[2]))
 
 
 def claims_in(page: str) -> list[Claim]:
     return list(filter(None, map(claim_in, page.splitlines())))
+
+
+def digest(text: str) -> str:
+    return hashlib.sha256(text.strip().encode(errors="replace")).hexdigest()[:12]
 
 
 def is_heading(line: str) -> bool:

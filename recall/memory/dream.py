@@ -2,10 +2,9 @@
 
 import os
 import time
-from collections.abc import Iterator
+from collections.abc import Callable
 from contextlib import AbstractContextManager, suppress
 from dataclasses import replace
-from functools import cache
 
 from ..errors import Busy, ModelError, RecallError
 from ..indexing.catching_up import take_in
@@ -16,75 +15,78 @@ from ..paths import shown
 from ..profile import Profile
 from ..results import DreamResult
 from ..store.files import locked
-from ..wording import add_note, listed
+from ..wording import add_note, listed, local_time
 from . import changes
-from .batches import MOST_TURNS, TURN_CHARS, Draft, Model, digest, size_of
+from .batches import BATCH_SIZES, batches_of
 from .changes import Pass
+from .claims import digest
+from .draft import Draft, Model
 from .index_page import index_of, is_ours
 from .instructions import PURPOSE
-from .journal import Journal
 from .keeping import tend
 from .pending import Entry, State, load_state, pending
 from .proposals import Unsound
 from .repair import with_links_repaired
 from .turn import Turn
 
-_MOST_BATCHES = 4
 _SECONDS_BETWEEN, _SECONDS_AFTER_A_FAILURE = 900, 6 * 3600
-# After this many failed passes, a turn waits behind all the others.
-_MOST_FAILURES = 3
+_MOST_PEOPLE = 4
 
 
 def dream_if_due(profile: Profile, model: Model, session: str) -> None:
     """`session` has just begun, and is left out."""
-    state = load_state(profile)
+    state, now = load_state(profile), time.time()
     _purpose(profile, may_write=True)
-    rest = _SECONDS_AFTER_A_FAILURE if state.problem else _SECONDS_BETWEEN
-    if not 0 <= time.time() - state.tried_at < rest and any(
-        each.session != session and state.failures.get(each.id, 0) < _MOST_FAILURES
-        for each in pending(profile, state)
-    ):
+
+    def is_due(turn: Entry) -> bool:
+        failed_at, _ = state.problems.get(turn.person, (0, ""))
+        return (
+            turn.session != session
+            and state.failures.get(turn.id, 0) < len(BATCH_SIZES)
+            and abs(now - failed_at) > _SECONDS_AFTER_A_FAILURE
+        )
+
+    if abs(now - state.tried_at) > _SECONDS_BETWEEN and any(map(is_due, pending(profile, state))):
         with suppress(Busy):
-            dream(profile, model, left_out=session)
+            dream(profile, model, is_due=is_due)
 
 
 def dream(
-    profile: Profile, model: Model, *, is_dry: bool = False, left_out: str = ""
+    profile: Profile,
+    model: Model,
+    *,
+    is_dry: bool = False,
+    is_due: Callable[[Entry], bool] = lambda turn: True,
 ) -> DreamResult:
+    """A pass for each person who has turns waiting; with none, a check of the owner's pages."""
     profile = replace(profile, speaker=None)
     with _alone(profile):
         tend(profile)
         take_in(profile, [])
         state, purpose = load_state(profile), _purpose(profile, may_write=not is_dry)
         waiting = pending(profile, state)
-        drafts = {
-            person: Draft(profile, Pages(profile, person), purpose, dict(state.checked))
-            for person in {"", *(each.person for each in waiting)}
-        }
-        batches = list(_batches(profile, [e for e in waiting if e.session != left_out], state))
         if not is_dry:
             changes.update_state(profile, lambda state: setattr(state, "tried_at", time.time()))
-        for turns in batches or [[]] * bool(drafts[""].unchecked()):
+        due = list(filter(is_due, waiting))
+        passes, errors = [], []
+        for person in list(dict.fromkeys(turn.person for turn in due))[:_MOST_PEOPLE] or [""]:
+            draft = Draft(profile, Pages(profile, person), purpose, state.checked, state.written)
+            batches = batches_of(profile, [t for t in due if t.person == person], state.failures)
             try:
-                drafts[turns[0].person if turns else ""].fold_in(turns, model)
-            except (Unsound, ModelError) as error:
-                raise _failure(profile, error, turns, is_dry) from error
-        change = Pass(turns=[turn.id for turns in batches for turn in turns])
-        checked: dict[str, str] = {}
-        for draft in drafts.values():
-            checked |= _finish(draft, change)
-        if not is_dry:
-            changes.apply(profile, change, checked)
-            take_in(profile, list(change.after))
-    left = len(waiting) - len(change.turns)
-    result = DreamResult(
-        turns=len(change.turns), turns_pending=left, changed=[*map(shown, change.after)]
-    )
+                passes.append(_pass(draft, list(batches), model, is_dry))
+            except (ModelError, Busy) as error:
+                errors.append(error)
+    if not passes:
+        raise errors[0]
+    turns = sum(len(each.turns) for each in passes)
+    changed = [shown(path) for each in passes for path in each.after]
+    result = DreamResult(turns=turns, turns_pending=len(waiting) - turns, changed=changed)
+    add_note(result, *(f"For one person: {error}" for error in errors))
     if is_dry:
-        diff = (line for path in change.after for line in change.diff(profile, path))
+        diff = (line for each in passes for path in each.after for line in each.diff(profile, path))
         result["diff"] = shown("\n".join(diff))
         add_note(result, "This was a dry run, and nothing was saved.")
-    elif left:
+    elif result["turns_pending"]:
         add_note(result, "Dream again to go on.")
     return result
 
@@ -97,7 +99,7 @@ def undo(profile: Profile) -> DreamResult:
     left = len(pending(profile, load_state(profile)))
     result = DreamResult(turns=0, turns_pending=left, changed=restored)
     kept = edited and f"Edited since, and left as they are: {listed([*map(shown, edited)])}."
-    add_note(result, "The last dream was undone.", kept or "")
+    add_note(result, f"The dream of {local_time(int(change.id) / 1e9)} was undone.", kept or "")
     return result
 
 
@@ -114,53 +116,43 @@ def _purpose(profile: Profile, *, may_write: bool) -> str:
     return pages.read(path) or PURPOSE
 
 
-def _batches(profile: Profile, waiting: list[Entry], state: State) -> Iterator[list[Turn]]:
-    """Each has one person's turns. Those that failed before get a smaller pass of their own."""
-    turns_of = cache(lambda day: {turn.id: turn for turn in Journal(profile).turns(day)})
-    waiting = sorted(
-        waiting, key=lambda each: max(state.failures.get(each.id, 0) + 1, _MOST_FAILURES)
-    )
-    for number in range(_MOST_BATCHES):
-        if not waiting or (number and waiting[0].id in state.failures):
-            return
-        failures = state.failures.get(waiting[0].id, 0)
-        most, room = max(MOST_TURNS >> 3 * failures, 1), TURN_CHARS
-        batch: list[Turn] = []
-        for entry in [each for each in waiting if each.person == waiting[0].person][:most]:
-            turn = turns_of(entry.id[:10]).get(entry.id)
-            if turn and (room := room - size_of(turn)) < 0 and batch:
-                break
-            batch += [turn] if turn else []
-            waiting.remove(entry)
-        yield from [batch] if batch else []
-        if failures:
-            return
+def _pass(draft: Draft, batches: list[list[Turn]], model: Model, is_dry: bool) -> Pass:
+    if not batches and draft.unchecked():
+        batches = [[]]
+    for turns in batches:
+        try:
+            draft.fold_in(turns, model)
+        except (Unsound, ModelError) as error:
+            raise _failure(draft, error, turns, is_dry) from error
+    _tidy(draft)
+    change = Pass(turns=[turn.id for turns in batches for turn in turns])
+    for path, text in draft.texts.items():
+        if text != draft.before.get(path, ""):
+            change.before[path], change.after[path] = draft.before.get(path, ""), text
+    if not is_dry:
+        changes.apply(draft, change)
+        take_in(draft.profile, list(change.after))
+    return change
 
 
-def _failure(profile: Profile, error: RecallError, turns: list[Turn], is_dry: bool) -> RecallError:
+def _failure(draft: Draft, error: RecallError, turns: list[Turn], is_dry: bool) -> ModelError:
     is_unsound = isinstance(error, Unsound)
     why = f"The model's answer was rejected. {error}" if is_unsound else str(error)
 
     def note_it(state: State) -> None:
-        state.problem = why
+        state.problems[draft.pages.person] = time.time(), why
         for turn in turns if is_unsound else ():
             state.failures[turn.id] = state.failures.get(turn.id, 0) + 1
 
     if not is_dry:
-        changes.update_state(profile, note_it)
+        changes.update_state(draft.profile, note_it)
     return ModelError(f"{why} Nothing was changed.")
 
 
-def _finish(draft: Draft, change: Pass) -> dict[str, str]:
-    """Repair its links, rewrite its index and add it to the pass. Returns the checked hashes."""
-    profile, pages = draft.profile, draft.pages
-    checked = [
-        path for path, text in draft.texts.items() if draft.checked.get(path) == digest(text)
-    ]
-    texts = with_links_repaired(profile, draft.texts)
-    if is_ours(texts.get(index := pages.path_of(INDEX_PAGE), "")):
-        texts[index] = index_of(profile, pages, texts)
-    for path, text in texts.items():
-        if text != draft.before.get(path, ""):
-            change.before[path], change.after[path] = draft.before.get(path, ""), text
-    return {path: digest(texts[path]) for path in checked if texts[path]}
+def _tidy(draft: Draft) -> None:
+    """Repair the links and rewrite the index. Neither is a change that needs checking."""
+    checked = [p for p, text in draft.texts.items() if draft.checked.get(p) == digest(text)]
+    draft.take(with_links_repaired(draft.profile, draft.texts, draft.written))
+    draft.checked |= {path: digest(draft.texts[path]) for path in checked}
+    if is_ours(draft.texts.get(index := draft.pages.path_of(INDEX_PAGE), "")):
+        draft.texts[index] = index_of(draft.profile, draft.pages, draft.texts)

@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Callable
 from dataclasses import replace
+from pathlib import Path
 
 from ..errors import BadArgument
 from ..indexing.catching_up import take_in
@@ -12,11 +13,11 @@ from ..notes.pages import Pages, writing_pages
 from ..notes.vault import problem_with
 from ..operations import forget
 from ..paths import locate, shown, within
-from ..profile import Profile
+from ..profile import SENDERS, Profile
 from ..results import ForgetResult
 from ..wording import add_note, listed
 from . import changes
-from .claims import without_claims_on
+from .claims import claims_in, without_claims_on
 from .index_page import index_of, is_ours
 from .journal import Journal
 from .pending import Entry, dreams_folder, entries, load_state, save_state
@@ -44,8 +45,11 @@ def forget_named(profile: Profile, spelling: str) -> ForgetResult | None:
 
 
 def forget_everything(profile: Profile) -> ForgetResult:
-    turns = list(entries(profile))
+    turns = _kept_or_cited(profile)
     _, notes = _delete(profile, turns)
+    if not profile.person:
+        with writing_pages(profile):
+            changes.drop_traces(profile, [])
     result = forget.forget_all(profile)
     result["turns_removed"] = len(turns)
     add_note(result, *notes)
@@ -61,8 +65,20 @@ def expire(profile: Profile, last_day: str) -> None:
         forget.erase_removed(profile)
 
 
+def _kept_or_cited(profile: Profile) -> list[Entry]:
+    """A claim outlives a turn that has expired, and then is all there is to forget."""
+    turns = {each.id: each for each in entries(profile)}
+    if profile.vault and not problem_with(profile):
+        senders = Path(Pages(profile, "").folder, SENDERS).glob("*")
+        for person in [profile.person] if profile.speaker else ["", *(p.name for p in senders)]:
+            for claim in claims_in("\n".join(Pages(profile, person).texts().values())):
+                for _, turn in claim.citations:
+                    turns.setdefault(turn, Entry(turn, "", person, is_foldable=False))
+    return list(turns.values())
+
+
 def _forget(profile: Profile, goes: Callable[[Entry], bool]) -> ForgetResult:
-    if not (turns := list(filter(goes, entries(profile)))):
+    if not (turns := list(filter(goes, _kept_or_cited(profile)))):
         raise BadArgument("No kept conversation fits that. Nothing was forgotten.")
     paths, notes = _delete(profile, turns)
     take_in(profile, paths)
@@ -99,8 +115,11 @@ def _delete(profile: Profile, turns: list[Entry]) -> tuple[list[str], list[str]]
                 path: each for path, each in state.checked.items() if path not in edited
             }
             save_state(profile, state)
+        theirs = {(each.id, each.person) for each in turns}
         days = sorted({turn[:10] for turn in ids})
-        return edited + Journal(profile).remove(days, lambda turn: turn.id in ids), notes
+        return edited + Journal(profile).remove(
+            days, lambda turn: (turn.id, turn.person) in theirs
+        ), notes
 
 
 def _drop_claims(profile: Profile, pages: Pages, turns: set[str]) -> list[str]:

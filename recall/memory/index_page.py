@@ -4,7 +4,6 @@ It is made from the pages by rule and not by the model, so it says nothing that 
 nothing that came from a tool.
 """
 
-import os
 from collections.abc import Mapping
 
 from ..errors import RecallError
@@ -38,10 +37,13 @@ def is_ours(text: str) -> bool:
 
 def index_of(profile: Profile, pages: Pages, texts: Mapping[str, str]) -> str:
     """`texts` is each page by its path. The lessons come first, and then the newest claims."""
+    quiet, choices = PathPatterns(profile.settings.quiet_paths), load_choices(profile.data)
     claims = {
         path: [claim for claim in claims_in(text) if not claim.rests_on_a_tool]
         for path, text in texts.items()
-        if text and pages.name_of(path).lower() != INDEX_PAGE and _may_offer(profile, path)
+        if text
+        and pages.name_of(path).lower() != INDEX_PAGE
+        and not (quiet.match(path) or choices.is_forgotten(path))
     }
 
     def rank(path: str) -> tuple[bool, str]:
@@ -70,23 +72,14 @@ def opening_for_session(profile: Profile) -> str:
         return ""
     try:
         pages = Pages(profile, profile.person)
-        path = pages.path_of(INDEX_PAGE)
-        text = pages.read(path) if os.path.exists(path) and _may_offer(profile, path) else ""
+        texts, path = pages.texts(), pages.path_of(INDEX_PAGE)
     except (RecallError, OSError):
         return ""  # stats says what is wrong with the vault
-    lines = mask(shown(text[: 2 * _MOST_CHARS])).replace("\r", "").removeprefix(_HEAD).split("\n")
-    listed = "\n".join(line for line in lines[:MOST_LINES] if _is_offered(profile, line)).strip()
+    if path not in texts or load_choices(profile.data).is_forgotten(path):
+        return ""
+    # Afresh, since a page may have been corrected or forgotten since the last dream.
+    text = (
+        index_of(profile, pages, texts).removeprefix(_HEAD) if is_ours(texts[path]) else texts[path]
+    )
+    listed = "\n".join(mask(shown(text[: 2 * _MOST_CHARS])).splitlines()[:MOST_LINES]).strip()
     return fenced("memory", _PREFACE, shortened(listed, _MOST_CHARS)) if listed else ""
-
-
-def _is_offered(profile: Profile, line: str) -> bool:
-    """Its page may have been deleted or forgotten since the last dream."""
-    if not line.startswith("- [["):
-        return True
-    path = os.path.join(profile.vault, *f"{line[4:].partition(']]')[0]}.md".split("/"))
-    return os.path.exists(path) and _may_offer(profile, path)
-
-
-def _may_offer(profile: Profile, path: str) -> bool:
-    is_quiet = PathPatterns([*profile.settings.quiet_paths, *profile.settings.excludes]).match(path)
-    return not (is_quiet or load_choices(profile.data).is_forgotten(path))

@@ -1,7 +1,9 @@
 """Which turns are kept, how much of each, and for how long?"""
 
 import datetime
+import re
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 from ..profile import Profile
 from ..text.masking import mask
@@ -11,6 +13,7 @@ from .journal import Journal
 from .turn import Turn, day_of
 
 _MESSAGE_CHARS, _RESULT_CHARS = 20_000, 500
+_ENCLOSED_CHARS, _QUESTION_CHARS = 4000, 300
 _MOST_TOOLS = 30
 # Masking sees this much past a cut, so that the cut cannot leave half a key.
 _OVERLAP = 2000
@@ -20,14 +23,20 @@ def now() -> datetime.datetime:
     return datetime.datetime.now().astimezone()
 
 
-def keep(
-    profile: Profile,
-    platform: str,
-    message: str,
-    reply: str,
-    tools: Sequence[tuple[str, str]],
-    hinted: list[str],
-) -> bool:
+@dataclass(frozen=True, slots=True)
+class Exchange:
+    """A turn as the host tells it."""
+
+    platform: str
+    message: str
+    reply: str
+    tools: Sequence[tuple[str, str]] = ()
+    hinted: Sequence[str] = ()
+    reply_before: str = ""
+    enclosed: str = ""
+
+
+def keep(profile: Profile, said: Exchange) -> bool:
     """False if it is not a turn to keep."""
     speaker, moment = profile.speaker, now()
     if not speaker or speaker.kind == "helper":
@@ -40,15 +49,17 @@ def keep(
         id="",
         time=moment.isoformat(timespec="seconds"),
         session=_word(speaker.session),
-        platform=_word(platform),
+        platform=_word(said.platform),
         sender=_word(speaker.sender),
         person=profile.person,
         kind=speaker.kind,
         is_shared=speaker.is_shared,
-        message=_trimmed(message, _MESSAGE_CHARS),
-        reply=_trimmed(reply, _MESSAGE_CHARS),
-        tools=[(_word(name), _result(result)) for name, result in tools[-_MOST_TOOLS:]],
-        hinted=[printable(path) for path in hinted],
+        message=_trimmed(said.message, _MESSAGE_CHARS),
+        reply=_trimmed(said.reply, _MESSAGE_CHARS),
+        tools=[(_word(name), _result(result)) for name, result in said.tools[-_MOST_TOOLS:]],
+        hinted=[printable(path) for path in said.hinted],
+        asked=_question_in(said.reply_before),
+        enclosed=_trimmed(said.enclosed, _ENCLOSED_CHARS),
     )
     Journal(profile).append(turn, day_of(moment))
     return True
@@ -75,6 +86,13 @@ def _trimmed(text: str, most: int) -> str:
     if len(text) > most + _OVERLAP:  # masking may have drawn the cut end within reach
         masked = masked[: max(len(masked) - _OVERLAP // 2, 0)] + "…"
     return shortened(masked, most)
+
+
+def _question_in(reply: str) -> str:
+    """The last, if it comes near the end."""
+    ending = mask(printable(reply[-_OVERLAP:]))[-_QUESTION_CHARS:]
+    sentences = re.split(r"(?<=[.!?])\s+|(?<=[。！？])|\n", ending)
+    return next((each for each in reversed(sentences) if each.endswith(("?", "？"))), "")
 
 
 def _result(text: str) -> str:

@@ -17,6 +17,7 @@ from ..wording import local_time
 from .journal import Journal, turns_in
 
 _FORMAT_VERSION = 1
+_SETS = "folded", "written"
 
 
 @dataclass(slots=True)
@@ -24,15 +25,17 @@ class State:
     folded: set[str] = field(default_factory=set)  # turns
     failures: dict[str, int] = field(default_factory=dict)  # of the passes that a turn was in
     checked: dict[str, str] = field(default_factory=dict)  # each page's hash when last checked
+    written: set[str] = field(default_factory=set)  # the digests of the claims that dreams wrote
     last_pass: str = ""
     dreamt_at: float = 0
     tried_at: float = 0
-    problem: str = ""  # why the last pass failed, if it did
+    # By person: when and why their last pass failed.
+    problems: dict[str, tuple[float, str]] = field(default_factory=dict)
 
     def drop(self, is_gone: Callable[[str], bool]) -> None:
         self.folded = {turn for turn in self.folded if not is_gone(turn)}
         self.failures = {turn: n for turn, n in self.failures.items() if not is_gone(turn)}
-        self.problem = ""  # it may quote them
+        self.problems = {}  # they may quote them
 
 
 class Entry(NamedTuple):
@@ -56,7 +59,7 @@ def load_state(profile: Profile) -> State:
         saved = json.loads(path.read_bytes())
         if saved.pop("format") > _FORMAT_VERSION:
             raise StoreError(f"{path} was written by a newer recall. Update recall.")
-        return State(**saved | {"folded": set(saved["folded"])})
+        return State(**saved | {name: set(saved[name]) for name in _SETS})
     except FileNotFoundError:
         return State()
     except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:
@@ -68,7 +71,9 @@ def load_state(profile: Profile) -> State:
 def save_state(profile: Profile, state: State) -> None:
     """Under the lock for writing pages."""
     make_private(dreams_folder(profile))
-    saved = asdict(state) | {"format": _FORMAT_VERSION, "folded": sorted(state.folded)}
+    saved = (
+        asdict(state) | {"format": _FORMAT_VERSION} | {n: sorted(getattr(state, n)) for n in _SETS}
+    )
     replace_file(dreams_folder(profile) / "state.json", json.dumps(saved).encode())
 
 
@@ -94,8 +99,11 @@ def status(profile: Profile) -> Memory:
         last_dream=local_time(state.dreamt_at) if state.dreamt_at else None,
         log=shown(str(log_path(profile))),
     )
-    if state.problem and not profile.person:
-        result["problem"] = f"The last try failed. {state.problem}"
+    problems = state.problems.items()
+    if whys := [
+        why for whose, (_, why) in problems if not profile.speaker or whose == profile.person
+    ]:
+        result["problem"] = f"The last try failed. {whys[0]}"
     if profile.person and profile.speaker:
         result["sender"] = profile.speaker.sender
     return result

@@ -1,17 +1,19 @@
 """How are the links in claims kept whole, as pages come, go and are renamed?"""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Set
 
 from ..notes.vault import Vault, relative
 from ..profile import Profile
 from ..store.index import reading
 from ..wiki import facts
 from ..wiki.links import WIKILINK, Link, Resolver, heading_key, name_of
-from .claims import claim_in
+from .claims import digest
 
 
-def with_links_repaired(profile: Profile, texts: Mapping[str, str]) -> dict[str, str]:
+def with_links_repaired(
+    profile: Profile, texts: Mapping[str, str], written: Set[str]
+) -> dict[str, str]:
     """One that misses only by its folder or punctuation is corrected. Others become text."""
     with reading(profile.data) as index:
         vault = Vault(profile, index)
@@ -29,8 +31,8 @@ def with_links_repaired(profile: Profile, texts: Mapping[str, str]) -> dict[str,
         return f"[[{alike[0][:-3]}|{label}]]" if len(alike) == 1 else label
 
     def on_page(path: str, line: str) -> str:
-        page = relative(profile, path)
-        return WIKILINK.sub(lambda found: repaired(found, page), line) if claim_in(line) else line
+        page, is_ours = relative(profile, path), digest(line) in written
+        return WIKILINK.sub(lambda found: repaired(found, page), line) if is_ours else line
 
     return {
         path: "".join(on_page(path, line) for line in text.splitlines(keepends=True))

@@ -5,7 +5,6 @@ import re
 from dataclasses import dataclass, field
 
 TURN_ID = r"\d{4}-\d\d-\d\d-[0-9a-f]{6}"
-TOOLS_HEADING = "Tools"
 CLOSING = "\n*This day is closed.*\n"
 
 # Whoever talks past midnight still calls it today.
@@ -29,6 +28,8 @@ class Turn:
     reply: str
     tools: list[tuple[str, str]] = field(default_factory=list)  # names and results
     hinted: list[str] = field(default_factory=list)
+    asked: str = ""  # the agent's question that the message may answer
+    enclosed: str = ""  # what was attached or forwarded, and so is not the person's words
 
     @property
     def day(self) -> str:
@@ -41,7 +42,7 @@ class Turn:
     @property
     def is_foldable(self) -> bool:
         """Only what a person said in private is consolidated, or offered later."""
-        return self.kind == "person" and not self.is_shared
+        return self.kind == "person" and not self.is_shared and bool(self.message)
 
     def markdown(self) -> str:
         about = [self.sender or self.platform, "shared chat" * self.is_shared]
@@ -53,10 +54,11 @@ class Turn:
             "**Agent**",
             _quoted(self.reply),
         ]
-        lines = [f"{name}: {result}" for name, result in self.tools]
+        lines = [f"enclosed: {self.enclosed}"] if self.enclosed else []
+        lines += [f"{name}: {result}" for name, result in self.tools]
         lines += [f"hinted: {path}" for path in self.hinted]
         if lines:
-            parts += [f"### {TOOLS_HEADING}", *map(_quoted, lines)]
+            parts += ["### Tools and files", *map(_quoted, lines)]
         return "\n" + "\n\n".join(parts) + "\n"
 
 

@@ -5,8 +5,12 @@ from collections.abc import Iterator
 
 Span = tuple[int, int]
 
-_LABEL = re.compile(r"(pass(?:word|wd|phrase|wort|code)|pwd)|secret|token|key")
-_OPENINGS = [re.compile(opening) for opening in ("pass", "pwd", "secret", "token", "key")]
+_LABEL = re.compile(
+    r"(pass(?:word|wd|phrase|wort|code)|pwd|(?<=de )passe|contraseña)|secret|token|key"
+)
+_OPENINGS = [
+    re.compile(opening) for opening in ("pass", "pwd", "contras", "secret", "token", "key")
+]
 _ASCII_LOWER = str.maketrans("ABCDEFGHIJKLMNOPQRSTUVWXYZ", "abcdefghijklmnopqrstuvwxyz")
 
 # "Key" is an ordinary word too, so what comes soon after it must itself look like one.
@@ -19,7 +23,7 @@ _KEY_VALUE = re.compile(
 )
 _PASSWORD_VALUE = re.compile(
     r"""["'*`]{0,2}(?: \([^()\n]{1,30}\)| for(?: [\w.'-]{1,30}){1,4}?(?=:| is))?[ \t]{0,9}"""
-    r"""(?:(?P<sign>=>|:=|[:=|>])|(?P<prose>is\b:?)|(?<= ))[ \t*]{0,9}"""
+    r"""(?:(?P<sign>=>|:=|[:=|>])|(?P<prose>(?:ist?|est?)\b:?)|(?<= ))[ \t*]{0,9}"""
     r"""(?P<below>(?<=[:* ])\n\s{0,9}(?:```\w{0,9}\n)?)?"""
     r"""(?:(?P<quote>["'`])(?P<quoted>[^\n]{4,200}?)(?P=quote)"""
     r"""|(?P<bare>[^\s"'`<]{4,200})(?P<rest>[^\n|(<]{0,80}))"""

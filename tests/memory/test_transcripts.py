@@ -50,9 +50,31 @@ def test_a_turn_is_kept_readably_and_found_by_the_next(keeper, day, docs):
     assert "In 2029." in keeper.call("open", path=hit["path"], where=hit["where"])["text"]
 
 
+def test_the_persons_words_are_told_from_what_came_with_them(keeper, day):
+    skill = (
+        "[IMPORTANT: The user has invoked a skill.]\nquagga\n\nThe user has provided the following "
+    )
+    keeper.turn(f"{skill}instruction alongside the skill invocation: I moved.")
+    keeper.turn("See this.\n-- Forwarded message --\nzebra")
+    _, called, forwarded = day.read_text("utf-8").split("\n## ")
+    assert "**Person**" in called and "> I moved." in called and "quagga" not in called
+    assert forwarded.index("See this.") < forwarded.index("enclosed:") < forwarded.index("zebra")
+
+
+def test_the_turn_that_asks_to_forget_is_not_kept(keeper, data):
+    keeper.turn("I have lupus.")
+    result = json.dumps(keeper.call("forget", session="current"))
+    keeper.turn("Forget my lupus.", tools=[("recall_forget", result)])
+    assert b"lupus" not in stored_bytes(data)
+
+
 def test_secrets_are_masked_even_at_a_cut(keeper, data):
     results = [("terminal", json.dumps({"out": f"a\n{KEY}"})), ("terminal", "x " * 240 + KEY)]
-    keeper.turn(f"use {KEY}", "y " * 9990 + KEY, tools=results)
+    keeper.turn(
+        f"use {KEY}. Mein Passwort ist a1b2!x, mon mot de passe est a1b2!y",
+        "y " * 9990 + KEY,
+        tools=results,
+    )
     assert b"a1b2" not in stored_bytes(data).lower() and b"[masked]" in stored_bytes(data)
 
 
@@ -124,7 +146,7 @@ def torn(path, data):
 journal._append = torn
 for number in range(turns):
     profile = Profile(default_home(), Settings(memory=True), speaker=Speaker(session=name))
-    keeping.keep(profile, "cli", f"{name} {number} " + "é" * 9000, "end", [], [])
+    keeping.keep(profile, keeping.Exchange("cli", f"{name} {number} " + "é" * 9000, "end"))
 """
 
 
