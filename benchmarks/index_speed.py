@@ -57,14 +57,19 @@ def first_index(name: str) -> float:
     return seconds(lambda: subprocess.run(command, env=variables, check=True, capture_output=True))
 
 
-def beside_recoll(name: str) -> None:
+def recoll_index(name: str) -> float:
     home = FOLDER / "homes" / "recoll"
     shutil.rmtree(home, ignore_errors=True)
     home.mkdir(parents=True)
     (home / "recoll.conf").write_text(f"topdirs = {FOLDER / name}\nnoaspell = 1\nloglevel = 0\n")
     command = ["recollindex", "-c", home, "-z"]
-    theirs = seconds(lambda: subprocess.run(command, check=True, capture_output=True))
-    ours, stats = first_index(name), library_of(name).stats()
+    return seconds(lambda: subprocess.run(command, check=True, capture_output=True))
+
+
+def beside_recoll(name: str) -> None:
+    """The better of two rounds each, in turns."""
+    rounds = [(recoll_index(name), first_index(name)) for _ in range(2)]
+    (theirs, ours), stats = map(min, zip(*rounds, strict=True)), library_of(name).stats()
     print(f"{name}: {stats['files']:,} files, {stats['chunks']:,} passages")
     print(f"  recall {ours:.1f} s, Recoll {theirs:.1f} s: {theirs / ours:.2f} times faster")
 

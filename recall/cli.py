@@ -7,10 +7,11 @@ import sys
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
 
+from .edge import Result, attempt
 from .home import default_home
 from .profile import Profile
 from .settings import Settings
-from .tools import OPEN, SEARCH, TOOLS, Argument, Result, attempt
+from .tools import OPEN, SEARCH, TOOLS, Argument
 
 if TYPE_CHECKING:
     from .memory.draft import Model

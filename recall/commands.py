@@ -8,12 +8,13 @@ from dataclasses import dataclass, replace
 from threading import Event
 from typing import TYPE_CHECKING, Any
 
+from .edge import Result, to_json
 from .errors import BadArgument
 from .profile import Profile
 from .render import render
 from .service import service_for
 from .text.passages import printable
-from .tools import INDEX, SEARCH, TOOLS, Result, Tool, to_json
+from .tools import INDEX, SEARCH, TOOLS, Tool
 from .wording import listed
 
 if TYPE_CHECKING:

@@ -46,6 +46,7 @@ class Library:
         """`home` is a Hermes home, by default Hermes's own. `settings` default to that home's."""
         folder = Path(home).expanduser().absolute() if home else default_home()
         self._profile = Profile(folder, settings or Settings.load(folder))
+        self._profile.require_local()
         self._on_progress: OnProgress | None = None
 
     def index(

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from .errors import BadArgument
 
 _UNDECODABLE = re.compile("[\ud800-\udfff]")
+_FROM_A_DRIVE = re.compile(r"[A-Za-z]:[\\/]|\\\\")  # on any system: a server may run Windows
 _LONGEST_PATH = 32_768
 
 
@@ -39,7 +40,7 @@ def upwards(path: str) -> Iterator[str]:
 def looks_like_path(text: str) -> bool:
     """Whether something typed in a chat is a path, rather than words to search for."""
     starts = ("/", "~/", "~\\", "./", ".\\", "../", "..\\")
-    return text in ("~", ".") or text.startswith(starts) or os.path.isabs(text)
+    return text in ("~", ".") or text.startswith(starts) or bool(_FROM_A_DRIVE.match(text))
 
 
 def locate(spelling: str, cwd: str | None = None) -> str:

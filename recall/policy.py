@@ -35,6 +35,7 @@ _SKIPPED_FOLDERS = frozenset(
     "node_modules .git .venv __pycache__ dist build target .cache library appdata .local .trash"
     " site-packages .hg .svn .tox .trashes $recycle.bin .obsidian".split()
 )
+_ALSO_SUBJECTS = frozenset({"library", "build", "target", "dist"})  # among notes
 # Lock files of Office and LibreOffice, and what file managers leave behind.
 _LITTER = re.compile(r"~\$|\.~lock\.|\._|(\.ds_store|thumbs\.db|desktop\.ini)$", re.IGNORECASE)
 
@@ -47,7 +48,10 @@ RULES = {
     "excluded": "it matches the excludes setting",
     "not_a_regular_file": "it is not a regular file",
     "another_person": "it was remembered from someone else's chat, or from a private one",
-    "not_served": "a server keeps to the folders that are indexed on its own machine",
+    "not_served": (
+        "a server keeps to the folders that are indexed on its own machine, and only there can a "
+        "path be added, or brought back once it is forgotten"
+    ),
 }
 
 
@@ -89,8 +93,9 @@ class Policy:
         hermes_folders: Iterable[Path],
         excludes: Iterable[str] = (),
         let_through: Iterable[str] = (),
+        vault: str = "",
     ) -> None:
-        self._let_through = set(map(folded, let_through))
+        self._let_through, self._vault = set(map(folded, let_through)), vault
         home = Path.home()
         self._home = os.path.realpath(home)
         self._hermes = _forms(hermes_folders)
@@ -136,6 +141,8 @@ class Policy:
     def skips(self, folder: str) -> bool:
         """Whether a walk passes this folder by. Naming it as a root still indexes it."""
         parent, name = os.path.split(folder)
+        if name.casefold() in _ALSO_SUBJECTS and self._vault and within(folder, self._vault):
+            return False
         # Hidden folders at the top of the home belong to programs, and are full of their tokens.
         return name.casefold() in _SKIPPED_FOLDERS or (name[:1] == "." and parent == self._home)
 

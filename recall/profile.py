@@ -39,7 +39,7 @@ class Profile:
         folders = [*hermes_folders(self.home), *filter(None, [self.hermes_root])]
         names = [CONVERSATIONS, *[DEFAULT_VAULT] * (not self.settings.notes_path)]
         let_through = [self.in_data(name) for name in names if self.settings.memory]
-        return Policy(folders, self.settings.excludes, let_through)
+        return Policy(folders, self.settings.excludes, let_through, self.vault)
 
     def require_local(self) -> None:
         if self.settings.server_url:

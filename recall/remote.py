@@ -6,7 +6,6 @@
 import http.client
 import json
 import logging
-import threading
 import time
 from collections.abc import Mapping
 from contextlib import closing, suppress
@@ -15,14 +14,17 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from .access import MCP_ROUTE, OWN_ROUTE, is_loopback, known_token
+from .edge import Result
 from .errors import BadArgument, RecallError, ServerError
+from .operations.attach import opening_for
 from .operations.hint import Hint
 from .profile import Profile
 from .search.cues import cues_of, ends_of
 from .search.evidence import is_worth_a_search
 from .speaker import Speaker
 from .store.files import make_private
-from .tools import Result, Tool
+from .threads import in_thread
+from .tools import Tool
 from .wording import add_note
 
 logger = logging.getLogger(__name__)
@@ -54,37 +56,46 @@ class RemoteService:
         self._down = profile.data / "recall-server-down"
 
     def call(self, tool: Tool, given: Mapping[str, object]) -> Result:
+        if self._is_marked_down():
+            self._ask("ping", _CONNECT_SECONDS)  # rather than wait minutes for a silent one
         result = self._ask("call", _TOOL_SECONDS, name=tool.name, arguments=dict(given))
         add_note(result, self._warning())
         return result
 
     def hint(self, message: str, already: str) -> Hint | None:
-        if not is_worth_a_search(cues_of(message)) or self._is_down():
+        if not is_worth_a_search(cues_of(message)):
             return None
-        settings, answers = self._profile.settings, []
-        quiet = [*settings.quiet_paths, *settings.excludes]
-        asked = {"message": ends_of(message), "already": already[-_ALREADY_CHARS:]}
-
-        def ask() -> None:
-            try:
-                limits = {"max_hints": settings.max_hints, "quiet_paths": quiet}
-                answers.append(self._ask("hint", _REFERENCE_SECONDS, **asked, **limits))
-            except RecallError as error:
-                logger.warning("%s", error)
-
+        settings, is_down = self._profile.settings, self._is_marked_down()
+        if is_down and not self._is_due_a_try():
+            return None
+        asked = {
+            "message": ends_of(message),
+            "already": already[-_ALREADY_CHARS:],
+            "max_hints": settings.max_hints,
+            "quiet_paths": [*settings.quiet_paths, *settings.excludes],
+        }
+        # A socket's own timeout covers neither looking up the name nor an answer that trickles.
+        answer = in_thread("remote", lambda: self._ask("hint", _REFERENCE_SECONDS, **asked))
         if warning := self._warning():
             logger.warning("%s", warning)
-        # A socket's own timeout covers neither looking up the name nor an answer that trickles.
-        (thread := threading.Thread(target=ask, name="recall-remote", daemon=True)).start()
-        thread.join(_HINT_SECONDS)
-        if not answers:
+        if is_down:
+            return None  # if that is answered in time, the next turn gets its hint
+        try:
+            return Hint(*found) if (found := answer.result(_HINT_SECONDS).get("hint")) else None
+        except (TimeoutError, ServerError) as error:
+            logger.warning("recall has no hint from its server. %s", error)
             self._mark_down()
-        return Hint(*found) if answers and (found := answers[0].get("hint")) else None
+            return None
 
     def attach(self, target: str, room: int, already: str) -> str:
         asked = {"target": target[:2000], "room": room, "already": already[-_ALREADY_CHARS:]}
-        answer = self._ask("attach", _REFERENCE_SECONDS, **asked)
-        return str(answer.get("text") or answer.get("error"))[:room]
+        try:
+            if self._is_down():
+                raise self._failure("it does not answer, or did not a moment ago")
+            answer = self._ask("attach", _REFERENCE_SECONDS, **asked)
+        except ServerError as error:
+            answer = {"error": str(error)}
+        return str(answer.get("text") or f"{opening_for(target)}: {answer.get('error')}")[:room]
 
     def complete(self, typed: str, limit: int) -> list[str]:
         if self._is_down():
@@ -143,20 +154,20 @@ class RemoteService:
 
     def _is_down(self) -> bool:
         """If so, it is tried now and then in the background, and no turn waits for that."""
-        try:
-            if self._down.read_text("utf-8") != self._url:
+        if (is_down := self._is_marked_down()) and self._is_due_a_try():
+            in_thread("remote", lambda: self._ask("ping", _HINT_SECONDS))
+        return is_down
+
+    def _is_marked_down(self) -> bool:
+        with suppress(OSError, ValueError):
+            return self._down.read_text("utf-8") == self._url
+        return False
+
+    def _is_due_a_try(self) -> bool:
+        with suppress(OSError):
+            if abs(time.time() - self._down.stat().st_mtime) < _SECONDS_BETWEEN_PROBES:
                 return False
-            is_due = abs(time.time() - self._down.stat().st_mtime) >= _SECONDS_BETWEEN_PROBES
-        except (OSError, ValueError):
-            return False
-
-        def probe() -> None:
-            with suppress(RecallError):
-                self._ask("ping", _HINT_SECONDS)
-
-        if is_due:
-            self._mark_down()
-            threading.Thread(target=probe, name="recall-remote", daemon=True).start()
+        self._mark_down()
         return True
 
     def _mark_down(self) -> None:

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 
+from .edge import Result
 from .policy import RULES
 from .text.passages import printable
-from .tools import Result
 from .wording import counted, listed, plural
 
 _BOLD, _DIM, _MATCH = "1", "2", "1;33"

@@ -6,8 +6,9 @@ Hermes loads this module at every start, so the layers below are imported on fir
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Protocol
 
+from .edge import Result
 from .profile import Profile
-from .tools import Result, Tool
+from .tools import Tool
 
 if TYPE_CHECKING:
     from .operations.hint import Hint

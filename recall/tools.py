@@ -1,24 +1,20 @@
 """What are the tools? Declared once here; Hermes's schemas and the commands' flags follow."""
 
 import json
-import logging
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from itertools import accumulate
 from typing import TYPE_CHECKING, Any, Literal
 
 from . import values
-from .errors import BadArgument, RecallError
-from .paths import shown
+from .edge import Result
+from .errors import BadArgument
 from .settings import Settings
 from .wording import add_note
 
 if TYPE_CHECKING:
     from .library import Library
 
-logger = logging.getLogger(__name__)
-
-Result = Mapping[str, Any]
 Kind = Literal["text", "list", "flag", "count", "seconds", "date", "fields"]
 # The feature without which the model is not shown a tool or an argument.
 Need = Literal["", "notes", "memory"]
@@ -260,21 +256,3 @@ NOTE = Tool(
     writes=True,
 )
 TOOLS = (INDEX, SEARCH, OPEN, STATS, FORGET, NOTE)
-
-
-def attempt(action: Callable[[], Result]) -> Result:
-    """The edge, where any error becomes a message."""
-    try:
-        return action()
-    except RecallError as error:
-        return {"error": str(error)}
-    except ModuleNotFoundError as error:
-        advice = "Install recall's dependencies into Hermes's Python, as its README shows."
-        return {"error": f"recall needs the {error.name} package. {advice}"}
-    except Exception as error:
-        logger.exception("recall failed")
-        return {"error": f"recall failed unexpectedly ({error!r:.200}). Please report this."}
-
-
-def to_json(result: Result) -> str:
-    return shown(json.dumps(result, ensure_ascii=False))

@@ -30,7 +30,7 @@ def impostor(answer):
 
     class Handler(BaseHTTPRequestHandler):
         def do_POST(self):
-            self.rfile.read(int(self.headers["Content-Length"]))
+            self.body = self.rfile.read(int(self.headers["Content-Length"]))
             asked.append(self.path)
             answer(self)
 
@@ -71,6 +71,7 @@ def test_a_silent_server_is_waited_for_once(host, laptop, monkeypatch):
     with impostor(lambda handler: over.wait()) as (url, asked):
         host.settings["server_url"] = url
         assert [host.before_turn(QUESTION) for _ in range(5)] == [""] * 5
+        assert host.before_turn(host.expanded("@recall:lease")) == ""
         assert eventually(lambda: asked) == ["/recall/v1/hint"]
         over.set()
 
@@ -113,3 +114,18 @@ def test_plain_http_off_loopback_is_warned_of_once(host, laptop, monkeypatch):
         assert "note" not in host.call("stats")
         monkeypatch.setattr(remote, "is_loopback", lambda host: False)
         assert "plain HTTP" in host.call("stats")["note"] and "note" not in host.call("stats")
+
+
+def test_nothing_else_that_is_attached_goes_to_the_server(host, laptop):
+    bodies = []
+
+    def answer(handler):
+        bodies.append(handler.body)
+        handler.wfile.write(b"HTTP/1.0 200 OK\r\n\r\n{}")
+
+    with impostor(answer) as (url, _):
+        host.settings["server_url"] = url
+        host.before_turn("@recall:lease terms\n--- Attached Context ---\ndiary")
+        earlier = {"role": "user", "content": "<recall-hint>\nold\n</recall-hint> diary"}
+        host.before_turn(QUESTION, history=[earlier])
+    assert len(bodies) == 2 and b"old" in bodies[1] and b"diary" not in b"".join(bodies)

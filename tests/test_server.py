@@ -79,6 +79,8 @@ def test_clients_reach_nothing_outside_even_with_allow_write(library, home, user
         assert "keeps to" in offer.call("recall_note", {"text": "Another.", "cite": path})["error"]
         assert "keeps to" in offer.answer("attach", {"target": path})["text"]
     assert offer.call("recall_search", {"query": "quagga"})["count"] == 0
+    assert "quagga" not in str(offer.call("recall_search", {"query": "quaga"}))
+    assert "private" not in str(offer.call("recall_stats", {}))
     assert offer.call("recall_index", {"path": str(docs / "sub")})["roots"] == [str(docs)]
     assert library.stats()["roots"] == before
     offer.call("recall_forget", {"all": True})

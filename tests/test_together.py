@@ -47,6 +47,21 @@ def test_the_watcher_follows_changes_under_the_same_policy(library, user, docs):
         assert psutil.Process(watcher.pid).nice() != psutil.Process().nice()
 
 
+@pytest.mark.slow
+def test_the_watcher_outlasts_a_replaced_folder_and_a_broken_setting(library, home, docs):
+    library.index(docs)
+    with watching() as watcher:
+        docs.rmdir()
+        for word in ("quagga", "zebra"):
+            write(docs / f"{word}.txt", word)
+            eventually(lambda word=word: names(library, word))
+        write(home / "config.yaml", "a: [")
+        write(docs / "a.txt", "okapi")
+        assert "Waiting for the settings" in watcher.stderr.readline()
+        (home / "config.yaml").unlink()
+        eventually(lambda: names(library, "okapi"))
+
+
 def test_the_watcher_takes_up_a_folder_that_is_named_meanwhile(library, user, docs):
     library.index(docs)
     with watching():

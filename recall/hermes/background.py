@@ -8,13 +8,13 @@ import logging
 import threading
 import time
 from collections import Counter
-from collections.abc import Callable
 from concurrent.futures import Future
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING
 
+from ..edge import Result, attempt
 from ..profile import Profile
-from ..tools import Result, attempt
+from ..threads import in_thread
 from ..wording import plural
 
 if TYPE_CHECKING:
@@ -22,7 +22,6 @@ if TYPE_CHECKING:
     from ..operations.index import Roots
 
 logger = logging.getLogger(__name__)
-T = TypeVar("T")
 
 REFRESH_EVERY_SECONDS = 300
 _SUMMED = ("indexed", "skipped", "removed", "seconds")
@@ -31,19 +30,6 @@ _lock = threading.Lock()
 _refreshes: dict[Path, Future[Result]] = {}
 _setups: dict[Path, Future[Result]] = {}
 _jobs: dict[Path, list["IndexJob"]] = {}
-
-
-def in_thread(name: str, work: Callable[[], T]) -> Future[T]:
-    future: Future[T] = Future()
-
-    def run() -> None:
-        try:
-            future.set_result(work())
-        except Exception as error:  # noqa: BLE001 - the future carries it to the caller
-            future.set_exception(error)
-
-    threading.Thread(target=run, name=f"recall-{name}", daemon=True).start()
-    return future
 
 
 def start_refresh(profile: Profile, unless_within_s: float) -> None:

@@ -8,8 +8,10 @@ from typing import Any
 from ..errors import RecallError, Refused
 from ..profile import Profile
 from ..service import service_for
+from ..text.fence import blocks_in
+from ..threads import in_thread
 from .audience import audience, require_private, speaker_of
-from .background import REFRESH_EVERY_SECONDS, in_thread, start_refresh
+from .background import REFRESH_EVERY_SECONDS, start_refresh
 from .host import current_profile, current_settings
 from .messages import MACHINE_PLATFORMS, Message, read_message, references, text_of
 from .turns import Ongoing, Turns
@@ -111,7 +113,7 @@ def _earlier_hints(history: Sequence[object]) -> str:
         for message in history
         if isinstance(message, dict) and message.get("role") == "user"
     )
-    return "\n".join(text.partition("<recall-")[2] for text in texts)
+    return "\n".join(map(blocks_in, texts))
 
 
 def _expand(profile: Profile, platform: str, targets: list[str], message: Message) -> str:
@@ -133,7 +135,7 @@ def _expand(profile: Profile, platform: str, targets: list[str], message: Messag
     def work() -> str:
         blocks: list[str] = []
         for target in targets:
-            already = message.attached + "".join(blocks)
+            already = blocks_in(message.attached) + "".join(blocks)
             blocks.append(service_for(profile).attach(target, room, already))
         return "\n\n".join(filter(None, [*blocks, skipped]))
 

@@ -7,10 +7,11 @@ from pathlib import Path
 from typing import Any
 
 from .. import cli
+from ..edge import Result, attempt, to_json
 from ..errors import RecallError
 from ..service import service_for
 from ..settings import Settings
-from ..tools import TOOLS, Result, Tool, attempt, is_met, to_json
+from ..tools import TOOLS, Tool, is_met
 from . import slash
 from .audience import note_arrival, require_private, speaker_of
 from .hooks import Hooks

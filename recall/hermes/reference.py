@@ -4,8 +4,8 @@ import asyncio
 import os
 from typing import Any
 
+from ..edge import Result, attempt
 from ..service import Service, service_for
-from ..tools import Result, attempt
 from .audience import require_private, speaker_of
 from .host import current_profile
 

@@ -9,11 +9,11 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
+from ..edge import Result, attempt
 from ..memory.keeping import Exchange, keep, tend
 from ..profile import Profile
-from ..tools import Result, attempt
+from ..threads import in_thread
 from .audience import speaker_of
-from .background import in_thread
 from .host import ask_model, current_profile
 from .messages import read_message, text_of
 from .turns import Ongoing, Turns

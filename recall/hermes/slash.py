@@ -6,11 +6,12 @@ import re
 from concurrent.futures import wait
 from typing import Any
 
+from ..edge import Result, attempt
 from ..paths import looks_like_path
 from ..profile import Profile
 from ..render import render
 from ..service import service_for
-from ..tools import FORGET, INDEX, SEARCH, STATS, Result, attempt
+from ..tools import FORGET, INDEX, SEARCH, STATS
 from . import background
 from .audience import require_private, speaker_of
 from .host import current_profile
@@ -60,7 +61,8 @@ def _answer(profile: Profile, line: str) -> str:
     if verb == "forget":
         if rest.lower() in ("all", "--all"):
             return render("forget", call(FORGET, {"all": True}))
-        if profile.settings.memory and (found := _CONVERSATION.fullmatch(rest)):
+        has_turns = profile.settings.memory or profile.settings.server_url
+        if has_turns and (found := _CONVERSATION.fullmatch(rest)):
             return render("forget", call(FORGET, found.groupdict()))
         if (path := _as_path(profile, rest)) is not None:
             return render("forget", call(FORGET, {"path": path}))

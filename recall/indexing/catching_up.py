@@ -3,7 +3,6 @@
 It is a walk and a reading with no upkeep, so it need not wait for an index run to end.
 """
 
-import logging
 import threading
 import time
 from dataclasses import dataclass
@@ -21,11 +20,10 @@ from .report import Deadline, Report
 from .roots import is_offline, remember_own_folders
 from .walk import Walk
 
-logger = logging.getLogger(__name__)
-
 _SECONDS = 25
 # The rest after a look that found nothing, as a multiple of what it took; and the longest.
 _REST, _LONGEST_REST_SECONDS = 50, 20
+_REST_AFTER_A_FAILURE, _LOCK_SECONDS = 5, 2
 # So few pages are worth the workers that a crawl never holds up.
 _FEW = 8
 
@@ -35,14 +33,18 @@ class _Look:
     thread: threading.Thread
     started: float
     next_due: float = 0
+    problem: str = ""
 
 
 _lock = threading.Lock()
 _looks: dict[tuple[Path, str], _Look] = {}
 
 
-def catch_up(profile: Profile, patience: float, *, now: bool = False) -> None:
-    """Start a look if one is due. It is waited for until it is `patience` seconds old."""
+def catch_up(profile: Profile, patience: float, *, now: bool = False) -> str:
+    """Start a look if one is due, and wait until it is `patience` seconds old.
+
+    Returns a sentence if edits may be missing.
+    """
 
     def work() -> None:
         try:
@@ -50,12 +52,13 @@ def catch_up(profile: Profile, patience: float, *, now: bool = False) -> None:
                 took = time.monotonic() - look.started
                 look.next_due = time.monotonic() + min(took * _REST, _LONGEST_REST_SECONDS)
         except RecallError as error:
-            logger.warning("recall could not bring the notes up to date: %s", error)
+            look.next_due, look.problem = time.monotonic() + _REST_AFTER_A_FAILURE, str(error)
 
     key = profile.data, "\0".join(profile.own_folders)
     with _lock:
         last = _looks.get(key)
-        if last and (last.thread.is_alive() or (not now and time.monotonic() < last.next_due)):
+        rests = last and time.monotonic() < last.next_due and (last.problem or not now)
+        if last and (last.thread.is_alive() or rests):
             look = last
         else:
             thread = threading.Thread(target=work, name="recall-notes", daemon=True)
@@ -63,6 +66,8 @@ def catch_up(profile: Profile, patience: float, *, now: bool = False) -> None:
             thread.start()
     patience = _SECONDS * 2 if profile.exits_after_call else patience
     look.thread.join(max(look.started + patience - time.monotonic(), 0))
+    problem = "They are still being read." if look.thread.is_alive() else look.problem
+    return problem and f"Recent edits to the notes may be missing. {problem}"
 
 
 def take_in(profile: Profile, paths: list[str]) -> None:
@@ -82,7 +87,7 @@ def _look(profile: Profile, only: set[str] | None = None) -> bool:
     ]
     if not roots:
         return False
-    with writing(profile.data) as index:
+    with writing(profile.data, lambda waited: waited < _LOCK_SECONDS * (3 if only else 1)) as index:
         before = [file.document for file in map(index.catalog.file, only or ()) if file]
         upkeep.update_terms(index, Deadline(0))
         Walk(profile, choices, index, report, lambda: None).go(list(roots), deadline)
@@ -93,7 +98,11 @@ def _look(profile: Profile, only: set[str] | None = None) -> bool:
             and any(within(file.path, root) for root in roots)
             and (only is None or file.path in only)
         ]
-        pages = [file for file in waiting if file.path.lower().endswith(".md")]
+        pages = [
+            file
+            for file in waiting
+            if profile.is_page(file.path) or profile.is_conversation(file.path)
+        ]
         pool = opening_pool if len(pages) <= _FEW else indexing_pool
         Intake(profile, index, report, typed_pool=pool).read(pages, deadline)
         Intake(profile, index, report).read(sorted(set(waiting).difference(pages)), deadline)

@@ -25,8 +25,6 @@ _MOST_PASSAGES = 2**PASSAGE_BITS
 _LONGEST_LABEL = 500
 _LONGEST_TITLE = 250
 _MOST_GAPS = 50
-# Never follow a link put there since the check, and never wait on a pipe.
-_CAREFULLY = sum(getattr(os, flag, 0) for flag in ("O_NOFOLLOW", "O_NONBLOCK", "O_BINARY"))
 
 
 def read(job: Job, ask: Ask) -> Outcome:
@@ -38,7 +36,7 @@ def read(job: Job, ask: Ask) -> Outcome:
             return Outcome(failure="placeholder")
         if checked.st_size > job.max_bytes:
             return Outcome(failure="too_large", detail=size_detail(job.max_bytes))
-        with open(os.open(job.path, os.O_RDONLY | _CAREFULLY), "rb") as file:
+        with open(os.open(job.path, os.O_RDONLY | disk.CAREFULLY), "rb") as file:
             opened = os.fstat(file.fileno())
             if os.path.realpath(job.path) != job.path or not os.path.samestat(checked, opened):
                 return Outcome(failure=GONE)

@@ -8,8 +8,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
 from ..notes.citations import Checker
-from ..notes.note import INDEX_PAGE
-from ..notes.pages import Pages
+from ..notes.pages import INDEX_PAGE, LESSONS_PAGE, Pages
 from ..paths import shown
 from ..profile import Profile
 from ..store.choices import load_choices
@@ -19,7 +18,6 @@ from ..wiki.links import links_in, name_of
 from ..wording import shortened
 from .batches import as_shown, results_of, size_of
 from .claims import claim_in, claims_in, digest
-from .index_page import LESSONS_PAGE
 from .instructions import instructions
 from .journal import Journal
 from .proposals import MOST_PAGES, PAGE_CHARS, Judge, Unseen, Unsound, stems_of

@@ -8,8 +8,7 @@ from dataclasses import replace
 
 from ..errors import Busy, ModelError, RecallError
 from ..indexing.catching_up import take_in
-from ..notes.note import INDEX_PAGE
-from ..notes.pages import Pages, writing_pages
+from ..notes.pages import INDEX_PAGE, Pages, writing_pages
 from ..notes.vault import ABOUT
 from ..paths import shown
 from ..profile import Profile

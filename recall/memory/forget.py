@@ -8,8 +8,7 @@ from pathlib import Path
 
 from ..errors import BadArgument
 from ..indexing.catching_up import take_in
-from ..notes.note import INDEX_PAGE
-from ..notes.pages import Pages, writing_pages
+from ..notes.pages import INDEX_PAGE, Pages, writing_pages
 from ..notes.vault import problem_with
 from ..operations import forget
 from ..paths import locate, shown, within

@@ -7,8 +7,7 @@ nothing that came from a tool.
 from collections.abc import Mapping
 
 from ..errors import RecallError
-from ..notes.note import INDEX_PAGE
-from ..notes.pages import Pages
+from ..notes.pages import INDEX_PAGE, LESSONS_PAGE, Pages
 from ..notes.vault import relative
 from ..paths import shown
 from ..policy import PathPatterns
@@ -19,7 +18,6 @@ from ..text.masking import mask
 from ..wording import plural, shortened
 from .claims import claims_in
 
-LESSONS_PAGE = "lessons"
 MOST_LINES = 60
 # With a hint or a reference beside it, this stays within what Hermes passes on whole.
 _MOST_CHARS = 3600

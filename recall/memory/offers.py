@@ -5,7 +5,7 @@ from functools import cache
 from pathlib import Path
 
 from ..notes import hint as notes
-from ..notes.note import INDEX_PAGE
+from ..notes.pages import INDEX_PAGE
 from ..notes.vault import relative
 from ..operations.hint import Hint, Weighing
 from ..paths import shown

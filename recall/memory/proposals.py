@@ -7,8 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from ..errors import RecallError, Refused
-from ..notes.note import INDEX_PAGE
-from ..notes.pages import Pages
+from ..notes.pages import INDEX_PAGE, LESSONS_PAGE, Pages
 from ..text.masking import mask
 from ..text.passages import printable
 from ..text.stopwords import STOP_WORDS
@@ -17,7 +16,6 @@ from ..wiki.bullets import note_in
 from ..wording import shortened
 from .batches import results_of
 from .claims import Claim, claim_in, claims_in, digest, is_heading
-from .index_page import LESSONS_PAGE
 from .turn import Turn
 
 MOST_PAGES, PAGE_CHARS = 20, 8000

@@ -1,6 +1,5 @@
-"""Which passage does a note rest on, and does the document still say it?"""
+"""Does a document still say what a note cited?"""
 
-import json
 import os
 from dataclasses import replace
 from itertools import islice
@@ -10,19 +9,20 @@ from ..indexing.report import Deadline
 from ..indexing.run import run
 from ..operations.current import Text, current_text
 from ..operations.gate import Gate
-from ..operations.open import best_passages, offset_of
-from ..paths import locate, shown
-from ..profile import Profile
+from ..operations.search import searching
+from ..paths import locate
+from ..profile import MEMORY, Profile
+from ..store.filters import Filter
 from ..store.index import Index, reading
 from ..store.schema import File
 from ..text.passages import Passage
 from ..wiki import facts, fingerprints
 from ..wiki.bullets import Note
-from ..wording import shortened
+from ..wording import local_time, shortened
 
 STALE = "possibly out of date"
 
-_MOST_CANDIDATES = 20
+_MOST_CANDIDATES, _MOST_HITS = 20, 5
 _REFRESH_SECONDS, _HURRIED_REFRESH_SECONDS = 10, 0.3
 # In a hurry, a larger file that has changed since it was indexed is not read to make sure.
 _LARGEST_READ_IN_A_HURRY = 1_000_000
@@ -32,23 +32,8 @@ _MOST_REMEMBERED = 5000
 _verdicts: dict[tuple[str, int, int, str], bool] = {}
 
 
-def citing(profile: Profile, note: Note, spelling: str, where: str) -> Note:
-    """It rests on the passage that best matches its words, or else on all of the place or file."""
-    path, text = current_text(profile, spelling, where)
-    inside = passages = list(text.passages())
-    if where:
-        offset = offset_of(text, where)
-        first = next(p for p in passages if p.start + len(p.text) > offset)
-        is_line = bool(first.unit) and where.casefold() != first.where.casefold()
-        inside = [first] if is_line else [p for p in passages if p.where == first.where]
-    cited = best_passages(inside, note.text.replace('"', " ").replace(" -", " "))[0][:1] or inside
-    place = where or (cited[0].cite() if len(cited) == 1 else "")
-    fingerprint = fingerprints.fingerprint(passages, cited, os.path.getsize(path))
-    return note._replace(source=shown(path), place=place, fingerprint=fingerprint)
-
-
 def cited_notes(index: Index, page: File) -> list[Note]:
-    notes = (Note(*json.loads(value)) for _, value in index.facts.of(page.document, facts.NOTE))
+    notes = (Note.unpack(value) for _, value in index.facts.of(page.document, facts.NOTE))
     return [note for note in notes if note.source and note.fingerprint]
 
 
@@ -108,10 +93,14 @@ class Checker:
         return self._has_moved(gate, note)
 
     def _has_moved(self, gate: Gate, note: Note) -> bool:
-        size = fingerprints.file_size_in(note.fingerprint)
-        with reading(self._profile.data) as index:
-            alike = index.catalog.files_like(os.path.basename(note.source), size)
+        name, size = os.path.basename(note.source), fingerprints.file_size_in(note.fingerprint)
+        with searching(self._profile, note.text, Filter(), _MOST_HITS, "glance") as search:
+            alike = search.index.catalog.files_like(name, size)
             files = list(islice(filter(gate.admits, alike), _MOST_CANDIDATES))
+            hits = [found.file for found in islice(search.found(), _MOST_HITS)]
+        # A file that kept the name speaks for it, and a backup under another does not.
+        named = [file for file in files if os.path.basename(file.path) == name]
+        files = named or files + [file for file in hits if self._may_be_renamed(file, note)]
         for file in files:
             try:
                 if self._holds(file.path, note.fingerprint):
@@ -119,6 +108,13 @@ class Checker:
             except (RecallError, OSError):
                 continue
         return False
+
+    def _may_be_renamed(self, file: File, note: Note) -> bool:
+        """Only one that was touched since the note was written; and no note is its own source."""
+        if self._profile.source_of(file.path) != self._profile.source_of(note.source):
+            return False
+        is_newer = os.path.exists(file.path) and local_time(os.path.getctime(file.path)) >= note.day
+        return is_newer and MEMORY not in file.path.split(os.sep)
 
     def _holds(self, path: str, fingerprint: str) -> bool:
         status = os.stat(path)

@@ -1,6 +1,5 @@
 """What is amiss in the vault?"""
 
-import json
 import os
 import posixpath
 from collections.abc import Iterator
@@ -55,7 +54,7 @@ def lint(profile: Profile) -> Lint:
             (name, [shown(pages[each]) for each in group if is_shown(pages[each])])
             for name, group in _namesakes(vault.resolver, set(pages))
         ]
-        notes = [(p, Note(*json.loads(v))) for p, _, v in vault.facts(facts.NOTE) if is_shown(p)]
+        notes = [(p, Note.unpack(v)) for p, _, v in vault.facts(facts.NOTE) if is_shown(p)]
         checker = Checker(profile)
         return Lint(
             dangling_links=[
@@ -89,15 +88,16 @@ def _follow_links(
     )
     dangling, linked = [], set()
     for source, _, typed in vault.facts(facts.LINK):
-        link, page = Link.of(typed), relative(profile, source)
+        link, page = Link.unpack(typed), relative(profile, source)
         if found := vault.candidates(link, source):
             path = found[0].path
             linked.update({path} - {source})
-            has_anchor = profile.is_page(path) and link.heading[:1] not in ("", "^")
-            if has_anchor and (path, heading_key(link.heading)) not in headings:
-                dangling.append((source, typed))
+            last = link.heading.rpartition("#")[2]
+            anchor = last.lower() if last.startswith("^") else heading_key(last)
+            if anchor and profile.is_page(path) and (path, anchor) not in headings:
+                dangling.append((source, str(link)))
         elif not (unread.candidates(link.target.rstrip("/"), page) or _leaves(page, link)):
-            dangling.append((source, typed))
+            dangling.append((source, str(link)))
     return dangling, linked
 
 

@@ -3,22 +3,23 @@
 import datetime
 import os
 import re
+from functools import partial
 
 from ..errors import BadArgument, Refused, StoreError
-from ..indexing.catching_up import take_in
+from ..indexing.catching_up import catch_up, take_in
 from ..operations.gate import Gate
 from ..paths import locate, looks_like_path, shown
 from ..profile import Profile
 from ..results import NoteResult
 from ..text.masking import mask
 from ..text.passages import printable
-from ..wiki.bullets import Note, gist, note_in
+from ..wiki.bullets import Note, gist, gists_of, note_in
 from ..wording import add_note, listed, shortened
-from .citations import citing
+from .citing import citing
 from .open import page_named
-from .pages import Pages, writing_pages
+from .pages import DEFAULT_PAGE, INDEX_PAGE, Pages, writing_pages
+from .vault import PATIENCE_SECONDS
 
-DEFAULT_PAGE, INDEX_PAGE = "inbox", "index"
 LONGEST_NOTE = 1000
 _WHY_NOT = {"cron": "a scheduled job", "helper": "a subagent or a background review"}
 
@@ -28,24 +29,28 @@ def write_note(
 ) -> NoteResult:
     _require_a_person(profile)
     note = Note(datetime.date.today().isoformat(), _cleaned(text))
-    if not (note.text or gist(replaces)):
+    if not (note.text or any(gists_of(replaces))):
         raise BadArgument("text is missing. Give one fact, as a sentence that stands by itself.")
     if cite and note.text:
         is_file = looks_like_path(cite) or os.path.isfile(locate(cite, profile.cwd))
         note = citing(profile, note, cite if is_file else page_named(profile, cite)[0], where)
+    catch_up(profile, PATIENCE_SECONDS)
     pages = Pages(profile, profile.person if profile.settings.memory else "")
     path = pages.path_of(page or DEFAULT_PAGE)
     if profile.settings.memory and pages.name_of(path).lower() == INDEX_PAGE:
         raise BadArgument("The index page is rewritten by each dream. Name another page.")
+    old = None
     with writing_pages(profile):
-        if gist(replaces):
+        if any(gists_of(replaces)):
             path, old = _earlier({path: pages.read(path)} if page else pages.texts(), replaces)
-            is_written = pages.change(path, lambda before: _replaced(before, old, note))
+            is_written = pages.change(path, partial(_replaced, old, note))
         elif not page and (holder := _page_with(pages, note)):
             path, is_written = holder, False
         else:
             is_written = pages.change(path, lambda before: _appended(before, path, note))
     result = NoteResult(path=shown(path), written=is_written)
+    if old and old.source and note.text and not note.source:
+        add_note(result, f"It no longer cites {old.source}. Give cite to keep a source.")
     if not is_written:
         add_note(result, "That is already noted. To change it or its source, use replaces.")
     elif not Gate(profile).choices.is_forgotten(path):
@@ -75,7 +80,7 @@ def _cleaned(text: str) -> str:
 
 
 def _gists(text: str) -> set[str]:
-    return {gist(note.text if (note := note_in(line)) else line) for line in text.split("\n")}
+    return set().union(*map(gists_of, text.split("\n")))
 
 
 def _page_with(pages: Pages, note: Note) -> str | None:
@@ -103,30 +108,32 @@ def _appended(before: str, path: str, note: Note) -> str:
 
 def _earlier(texts: dict[str, str], replaces: str) -> tuple[str, Note]:
     """The one note of the agent's that has these words, or failing that contains them."""
-    wanted = gist(given.text if (given := note_in(replaces)) else replaces)
-    notes = [
+    own = [
         (path, note)
         for path, text in texts.items()
         for note in map(note_in, text.split("\n"))
-        if note and not note.is_edited and wanted in gist(note.text)
+        if note and not note.is_edited
     ]
-    exact = [(path, note) for path, note in notes if gist(note.text) == wanted]
-    if not exact and any(wanted in _gists(text) for text in texts.values()):
+    spellings = sorted(filter(None, gists_of(replaces)), key=len, reverse=True)
+    same = ([each for each in own if gist(each[1].text) == wanted] for wanted in spellings)
+    exact = next(filter(None, same), None)
+    if not exact and any(_gists(text).intersection(spellings) for text in texts.values()):
         raise Refused("The user wrote or edited that line, so it is theirs to change.")
+    notes = exact or [each for each in own if spellings[-1] in gist(each[1].text)]
     if not notes:
         raise BadArgument("None of your own notes has those words. Search the notes for it.")
-    if len(notes := exact or notes) > 1:
+    if len(notes) > 1:
         found = [f"“{shortened(n.text, 60)}” in {os.path.basename(path)}" for path, n in notes]
         raise BadArgument(f"replaces fits {listed(found)}. Give all of its text, and its page.")
     return notes[0]
 
 
-def _replaced(before: str, old: Note, new: Note) -> str:
+def _replaced(old: Note, new: Note, before: str) -> str:
     lines = before.split("\n")
     at = next((number for number, line in enumerate(lines) if note_in(line) == old), None)
     if at is None:
         raise Refused("The user has just edited that line, so it is theirs to change.")
     line = lines.pop(at)
     if new.text and gist(new.text) not in _gists("\n".join(lines)):
-        lines.insert(at, line.replace(line.strip(), new.line()))
+        lines.insert(at, line.replace(line.strip(), new._replace(tail=old.tail).line()))
     return "\n".join(lines)

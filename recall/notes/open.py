@@ -13,7 +13,8 @@ from ..paths import locate, looks_like_path, shown
 from ..profile import Profile
 from ..results import OpenResult
 from ..store.index import reading
-from ..wiki.links import Link, heading_key
+from ..store.schema import Content
+from ..wiki.links import Link, heading_key, plain
 from ..wording import add_note, listed, shortened
 from .citations import Checker, cited_notes
 from .search import UNTRUSTED
@@ -35,7 +36,15 @@ def open_any(profile: Profile, spelling: str, wanted: Wanted) -> OpenResult:
     if os.path.isdir(path) and not profile.policy.refusal(path, folder=True):
         Gate(profile).require(path)
         return _folder(profile, path, wanted)
-    path, text = current_text(profile, path, wanted.where)
+    try:
+        path, text = current_text(profile, path, wanted.where)
+    except CannotRead as error:
+        with reading(profile.data) as index:
+            if not ((known := Vault(profile, index).admitted(path)) and known.reason):
+                raise
+        # An empty page or a picture still has its backlinks.
+        text, heading, remark = Text(Content(0, [], [], [], ""), []), "", f"{remark} {error}"
+        wanted = Wanted(0, wanted.max_chars, "", "")
     if heading and not (wanted.where or wanted.offset):
         if (offset := _offset_of(text, heading)) is None:
             remark += f" It has no “{shortened(heading, 80)}”, so this is its start."
@@ -73,23 +82,26 @@ def page_named(profile: Profile, spelling: str) -> tuple[str, str, str]:
                 return paths[0], link.heading, others and f"The name also fits {others}."
     if profile.is_in_vault(path := locate(written, profile.vault)) and os.path.exists(path):
         return path, "", ""
-    advice = problem_with(profile) or "Search for it."
+    advice = problem_with(profile) or catch_up(profile, PATIENCE_SECONDS) or "Search for it."
     raise CannotRead(f"There is no file or page called {shown(spelling[:200])}. {advice}")
 
 
-def _offset_of(text: Text, heading: str) -> int | None:
-    key = heading_key(heading)
-    for passage in text.passages():
-        if heading.startswith("^"):
-            if block := re.search(rf"(?m)^(.* )?{re.escape(heading)}\s*$", passage.text):
-                return passage.start + block.start() if block[1] else passage.start
-        elif passage.where:
-            lines = re.finditer(r"(?m)^#{1,6}[ \t].*", passage.text)
-            if line := next((each for each in lines if heading_key(each[0]) == key), None):
-                return passage.start + line.start()
-            if heading_key(passage.heading.rpartition(" > ")[2]) == key:
-                return passage.start
-    return None
+def _offset_of(text: Text, headings: str) -> int | None:
+    """Each of several headings is sought after the one before it."""
+    whole = "".join(passage.lead + passage.text for passage in text.passages())
+    if headings.startswith("^"):
+        block = re.search(rf"(?mi)^(?:.* |.+\n+)?{re.escape(headings)} *$", whole)
+        return block.start() if block else None
+    lines = re.finditer(r"(?m)^ {0,3}#{1,6}[ \t](.*)|^(.+)\n(?:=+|-+) *$", whole)
+    titles, offset = [(line.start(), line[1] or line[2] or "") for line in lines], -1
+    for heading in headings.split("#"):
+        later = [(at, title) for at, title in titles if at > offset]
+        fitting = (
+            at for form in (plain, heading_key) for at, t in later if form(t) == form(heading)
+        )
+        if (offset := next(fitting, -1)) < 0:
+            return None
+    return offset
 
 
 def _fitting(paths: list[str]) -> Iterator[str]:

@@ -8,12 +8,15 @@ from contextlib import AbstractContextManager, suppress
 from pathlib import Path
 
 from ..errors import BadArgument, RecallError, Refused, StoreError
+from ..indexing.disk import CAREFULLY
 from ..paths import folded, shown, within
 from ..profile import MEMORY, SENDERS, Profile, folder_for
 from ..store.files import locked
+from ..store.index import reading
 from ..text.masking import mask
 from .vault import problem_with
 
+DEFAULT_PAGE, INDEX_PAGE, LESSONS_PAGE = _FIXED_NAMES = "inbox", "index", "lessons"
 LARGEST_PAGE = 2_000_000
 _DEEPEST, _LONGEST_NAME_BYTES = 3, 150
 _TRIES = 20
@@ -23,7 +26,6 @@ _BAD_NAME = re.compile(
     r"|^(con|prn|aux|nul|com\d|lpt\d)(\.|$)",
     re.IGNORECASE,
 )
-_CAREFULLY = sum(getattr(os, flag, 0) for flag in ("O_NOFOLLOW", "O_NONBLOCK", "O_BINARY"))
 
 
 class Pages:
@@ -41,6 +43,9 @@ class Pages:
         path = self.folder
         for part in [*parts[:-1], f"{parts[-1]}.md"]:
             path = _as_on_disk(path, part)
+        apart = _as_on_disk(os.path.dirname(path), f"{parts[-1]} ({MEMORY}).md")
+        if not os.path.lexists(path) and (os.path.lexists(apart) or self._would_take_links(path)):
+            path = apart
         self._admit(path)
         return path
 
@@ -62,7 +67,7 @@ class Pages:
         """Empty if there is no such page. Bytes that are not UTF-8 are kept as they are."""
         self._admit(path)
         try:
-            with open(os.open(path, os.O_RDONLY | _CAREFULLY), "rb") as file:
+            with open(os.open(path, os.O_RDONLY | CAREFULLY), "rb") as file:
                 data = file.read(LARGEST_PAGE + 1)
         except FileNotFoundError:
             return ""
@@ -103,6 +108,20 @@ class Pages:
             draft.unlink(missing_ok=True)
         return True
 
+    def _would_take_links(self, path: str) -> bool:
+        """Of two pages with one name, Obsidian links to the one with the shorter path."""
+        if self.name_of(path).lower() in _FIXED_NAMES:
+            return False
+        with reading(self._profile.data) as index:
+            namesakes = index.catalog.files_like(os.path.basename(path), size=-1)
+            return any(
+                self._profile.is_page(file.path)
+                and os.path.dirname(file.path) != self._profile.vault
+                and len(file.path) >= len(path)
+                and not within(file.path, _as_on_disk(self._profile.vault, MEMORY))
+                for file in namesakes
+            )
+
     def _parts_of(self, name: str) -> list[str]:
         typed = re.sub(r"^\[\[(.*)\]\]$", r"\1", name.strip())
         if within(typed, self.folder):
@@ -121,7 +140,7 @@ class Pages:
     def _append(self, path: str, text: str) -> None:
         """One write at the end, which cannot undo what an editor saves at the same moment."""
         data = text.encode()
-        with open(os.open(path, os.O_WRONLY | os.O_APPEND | _CAREFULLY), "ab", buffering=0) as file:
+        with open(os.open(path, os.O_WRONLY | os.O_APPEND | CAREFULLY), "ab", buffering=0) as file:
             if (written := file.write(data)) < len(data):
                 file.truncate(file.tell() - written)
                 raise StoreError(f"The disk that holds {shown(path)} is full. Free some space.")

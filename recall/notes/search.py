@@ -37,8 +37,7 @@ def narrowed(profile: Profile, only: Filter, source: str, meta: Mapping[str, lis
 def search_all(
     profile: Profile, query: str, limit: int, only: Filter, explain: bool
 ) -> SearchResult:
-    catch_up(profile, PATIENCE_SECONDS)
-    checker = Checker(profile)
+    lag, checker = catch_up(profile, PATIENCE_SECONDS), Checker(profile)
 
     def add_to(this: plain.Search, found: plain.Found, hit: Hit) -> None:
         file = found.file
@@ -57,8 +56,7 @@ def search_all(
         add_note(hit, *warnings, vault.problem(file), UNTRUSTED * is_untrusted(profile, file.path))
 
     result = plain.search(profile, query, limit, only, explain, add_to)
-    if not result["count"]:
-        add_note(result, problem_with(profile))
+    add_note(result, lag, "" if result["count"] else problem_with(profile))
     return result
 
 

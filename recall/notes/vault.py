@@ -72,7 +72,7 @@ class Vault:
         return [file.path for file in self.candidates(link, source) if self._gate.admits(file)]
 
     def links(self, page: File) -> list[str]:
-        links = (Link.of(typed) for _, typed in self._index.facts.of(page.document, facts.LINK))
+        links = (Link.unpack(typed) for _, typed in self._index.facts.of(page.document, facts.LINK))
         paths = (path for link in links for path in self.shown_candidates(link, page.path)[:1])
         return [path for path in dict.fromkeys(paths) if path != page.path]
 
@@ -83,7 +83,7 @@ class Vault:
             source
             for name in names
             for source, _, typed in self.facts(facts.LINK, name)
-            if self.candidates(Link.of(typed), source)[:1] == [file]
+            if self.candidates(Link.unpack(typed), source)[:1] == [file]
         }
         return [path for path in sorted(sources) if path != file.path and self.admitted(path)]
 

@@ -65,6 +65,8 @@ class Search:
             index, self.query, only, wanted, corrects=is_asked, meaning_in=meaning_in
         )
         self._only = only
+        # A correction that brings nothing may be a word from a file that the asker may not see.
+        self._is_discreet = profile.is_confined or bool(profile.speaker and profile.conversations)
 
     def _meaning(self, profile: Profile, scope: Scope) -> Meaning | None:
         from ..semantic.vectors import meaning_of
@@ -171,13 +173,14 @@ class Search:
         sentences = [
             f"Searched for “{each.term.text}” instead of “{each.instead_of}”, which no file has."
             for each in self.ranking.sought
-            if each.instead_of
+            if each.instead_of and not (is_miss and self._is_discreet)
         ]
         absent = [s.term.text for s in self.ranking.sought if s.is_absent and not s.term.wish]
         if is_miss:
             operators = self.query.operators
             asked = [f"“{phrase}”" for phrase in operators.phrases]
-            asked += [s.term.text for s in self.ranking.sought if s.term.text not in "".join(asked)]
+            words = [s.instead_of or s.term.text for s in self.ranking.sought]
+            asked += [word for word in words if word not in "".join(asked)]
             asked += [f"not {each}" for each in (*operators.unwanted, *operators.unwanted_phrases)]
             sought = listed(asked, 12)
             roots = listed([shown(root) for root in self.gate.choices.roots])

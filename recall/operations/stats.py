@@ -24,6 +24,7 @@ _SAMPLES = 5
 def stats(profile: Profile) -> Stats:
     gate, db = Gate(profile), database_path(profile.data)
     meaning = semantic.status(profile)
+    forgotten = [] if profile.is_confined else sorted(gate.choices.forgotten)
     with reading(profile.data) as index:
         catalog = index.catalog
         reasons = catalog.count_reasons()
@@ -58,7 +59,7 @@ def stats(profile: Profile) -> Stats:
             last_index=local_time(last_index) if last_index else None,
             roots=[shown(root) for root in gate.choices.roots],
             roots_missing=gate.missing_roots,
-            forgotten=[shown(path) for path in sorted(gate.choices.forgotten)[:50]],
+            forgotten=[shown(path) for path in forgotten[:50]],
             db=shown(str(db)),
             ocr=_ocr(profile, index),
             semantic=meaning,

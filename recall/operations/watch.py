@@ -7,7 +7,8 @@ of indexing serve, and an event that is lost or merged loses nothing.
 import os
 import time
 from collections.abc import Callable, Generator, Iterator
-from contextlib import closing
+from contextlib import closing, suppress
+from functools import cache
 from itertools import takewhile
 from threading import Event
 
@@ -34,14 +35,21 @@ def watch(
     """The result of each run, until `stop`. Settings and folder choices may change meanwhile."""
     if not remember_own_folders(profile()).roots:
         raise BadArgument("There is no folder to watch. Name one with `recall index` first.")
+    current, notice = profile(), cache(on_notice)  # each is said once
     while not stop.is_set():
-        watched, is_due = _watched(current := profile()), True
-        with closing(_changes(current, watched, on_notice, stop)) as changes:
+        watched, is_due = _watched(current), True
+        with closing(_changes(current, list(watched), notice, stop)) as changes:
             for has_changed in changes:
                 if _watched(current) != watched:
                     break
                 if is_due or has_changed:
-                    current = profile()
+                    try:
+                        current = profile()
+                    except BadArgument as error:
+                        # Not with the old ones: the change may have been to exclude something.
+                        notice(f"Waiting for the settings to be put right. {error}")
+                        is_due = True
+                        continue
                     roots = index.Roots(accepted=list(load_choices(current.data).roots))
                     settings = current.settings
                     result = index.index(
@@ -51,17 +59,22 @@ def watch(
                     yield result
 
 
-def _watched(profile: Profile) -> list[str]:
-    """Editors replace a file rather than write to it, so it is its folder that is watched."""
-    choices = remember_own_folders(profile)
-    folders = {os.path.dirname(r) if r in choices.single_files else r for r in choices.roots}
-    return sorted(filter(os.path.isdir, folders))
+def _watched(profile: Profile) -> dict[str, tuple[int, int]]:
+    """Folders and their identities. Editors replace a file, so its folder is watched."""
+    choices, watched = remember_own_folders(profile), {}
+    for root in sorted(choices.roots):
+        with suppress(OSError):
+            status = os.stat(
+                folder := os.path.dirname(root) if root in choices.single_files else root
+            )
+            watched[folder] = status.st_dev, status.st_ino
+    return watched
 
 
 def _changes(
     profile: Profile, folders: list[str], on_notice: Callable[[str], None], stop: Event
 ) -> Generator[bool, None, None]:
-    """Once a second or so, whether a run is due. The first answer comes once the watch is set."""
+    """Once a second or so, whether a run is due. It ends when the watch must be set again."""
     choices, last = load_choices(profile.data), time.monotonic()
     try:
         for events in watchfiles.watch(
@@ -73,15 +86,16 @@ def _changes(
             stop_event=stop,
             ignore_permission_denied=True,
         ):
+            if any((watchfiles.Change.deleted, folder) in events for folder in folders):
+                return  # a new folder in its place may even have its number
             is_due = bool(events) or time.monotonic() - last > _SECONDS_BETWEEN_RUNS
             last = time.monotonic() if is_due else last
             yield is_due
     except (OSError, RuntimeError) as error:
         seconds = _SECONDS_BETWEEN_RUNS_WITHOUT_EVENTS
-        on_notice(f"The system cannot report changes ({error}). Looking every {seconds} seconds.")
-        while not stop.is_set():
-            yield True
-            stop.wait(seconds)
+        on_notice(f"The system cannot report changes ({error}). Trying every {seconds} seconds.")
+        yield True
+        stop.wait(seconds)
 
 
 def _may_matter(profile: Profile, choices: Choices, path: str) -> bool:

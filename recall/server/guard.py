@@ -8,7 +8,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from ..access import LARGEST_REQUEST, address_in, is_loopback
-from ..tools import Result, to_json
+from ..edge import Result, to_json
 
 Message = MutableMapping[str, Any]
 Receive = Callable[[], Awaitable[Message]]
@@ -35,7 +35,8 @@ class Guard:
         self._handler, self._token = handler, token.encode()
         self._is_open = not is_loopback(bound_to)
         own = socket.gethostname()
-        also = [bound_to, own, f"{own}.local"] if self._is_open else []
+        short = own.partition(".")[0]
+        also = [bound_to, own, short, f"{short}.local"] if self._is_open else []
         self._names = {_host_in(name) for name in (*names, *also)} - {""}
         self._under_way = 0
 

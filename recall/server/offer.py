@@ -7,11 +7,14 @@ from functools import lru_cache
 from typing import Any, get_args
 
 from .. import values
+from ..edge import Result, attempt
 from ..errors import BadArgument, Refused
+from ..operations.attach import MOST_CHARS
 from ..profile import Profile
 from ..service import LocalService
+from ..settings import Settings
 from ..speaker import Kind, Speaker
-from ..tools import INDEX, TOOLS, Result, Tool, attempt, is_met
+from ..tools import INDEX, TOOLS, Tool, is_met
 
 _MOST_COMPLETIONS = 50
 _MOST_PATTERNS = 200
@@ -27,10 +30,14 @@ class Offer:
         status = self._config.stat() if self._config.exists() else None
         return replace(self._load(status and (status.st_mtime_ns, status.st_size)))
 
-    def tools(self) -> list[Tool]:
-        settings = self.profile().settings
+    def tools(self) -> list[tuple[Tool, dict[str, Any]]]:
+        """With their schemas."""
+        try:
+            settings = self.profile().settings
+        except BadArgument:
+            settings = Settings()  # the first call says what is wrong
         offered = (tool for tool in TOOLS if self._allow_write or not tool.writes)
-        return [tool for tool in offered if is_met(tool.needs, settings)]
+        return [(tool, tool.schema(settings)) for tool in offered if is_met(tool.needs, settings)]
 
     def call(self, name: str, arguments: Mapping[str, object]) -> Result:
         """For an MCP client, which stands for the owner."""
@@ -62,7 +69,7 @@ class Offer:
                 service = LocalService(replace(profile, settings=narrower))
                 return {"hint": service.hint(text("message"), text("already"))}
             case "attach":
-                room = count("room", 6000)
+                room = count("room", MOST_CHARS)
                 return {"text": LocalService(profile).attach(text("target"), room, text("already"))}
             case "complete":
                 limit = min(count("limit", 10), _MOST_COMPLETIONS)

@@ -2,16 +2,15 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable
-from concurrent.futures import Future
 from pathlib import Path
-from threading import Thread
 from typing import Any
 
 from mcp import types
 from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
 
-from ..tools import Result, to_json
+from ..edge import Result, to_json
+from ..threads import in_thread
 from .offer import Offer
 
 _MANIFEST = (Path(__file__).parents[2] / "plugin.yaml").read_text("utf-8")
@@ -22,29 +21,20 @@ _INSTRUCTIONS = (
 )
 
 
-def in_thread(work: Callable[..., Result], *arguments: object) -> Awaitable[Result]:
-    """A daemon, unlike asyncio's own, so that a slow file never delays exit."""
-    future: Future[Result] = Future()
-
-    def run() -> None:
-        if future.set_running_or_notify_cancel():
-            future.set_result(work(*arguments))
-
-    Thread(target=run, name="recall-serve", daemon=True).start()
-    return asyncio.wrap_future(future)
+def answer_of(work: Callable[..., Result], *arguments: object) -> Awaitable[Result]:
+    return asyncio.wrap_future(in_thread("serve", lambda: work(*arguments)))
 
 
 def mcp_server(offer: Offer) -> Any:
     async def list_tools(*_: object) -> Any:
-        settings, tools = offer.profile().settings, []
-        for tool in offer.tools():
-            schema = tool.schema(settings)
+        tools = []
+        for tool, schema in offer.tools():
             hints = {"readOnlyHint": not tool.writes, "openWorldHint": False}
             tools.append({"inputSchema": schema.pop("parameters"), "annotations": hints, **schema})
         return types.ListToolsResult.model_validate({"tools": tools})
 
     async def call_tool(name: str, arguments: dict[str, Any] | None) -> Any:
-        result = await in_thread(offer.call, name, arguments or {})
+        result = await answer_of(offer.call, name, arguments or {})
         content = [{"type": "text", "text": to_json(result)}]
         return types.CallToolResult.model_validate(
             {"content": content, "isError": "error" in result}

@@ -5,10 +5,10 @@ from collections.abc import Callable
 from threading import Event, Thread
 
 from .. import values
+from ..edge import Result, attempt
 from ..errors import BadArgument, ServerError
 from ..operations.watch import watch
 from ..profile import Profile
-from ..tools import Result, attempt
 from ..wording import install_command
 from .offer import Offer
 

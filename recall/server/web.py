@@ -23,7 +23,7 @@ from ..errors import ServerError
 from ..store.files import locked, replace_file
 from .guard import Guard, Message, Receive, Send, reply
 from .offer import Offer
-from .protocol import in_thread, mcp_server
+from .protocol import answer_of, mcp_server
 
 _MOST_CONNECTIONS = 256
 _SHORTEST_GOOD_TOKEN = 16
@@ -48,7 +48,7 @@ async def over_http(
             await reply(send, 400, {"error": "The request is not a JSON object."})
         else:
             name = scope["path"].removeprefix(OWN_ROUTE)
-            await reply(send, 200, await in_thread(offer.answer, name, asked))
+            await reply(send, 200, await answer_of(offer.answer, name, asked))
 
     data = offer.profile().data
     token = _token(data)

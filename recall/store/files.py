@@ -1,6 +1,7 @@
 """How are our own files written? Privately, whole, and by one writer at a time."""
 
 import os
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -28,7 +29,15 @@ def replace_file(path: Path, data: bytes) -> None:
         file.write(data)
         file.flush()
         os.fsync(file.fileno())
-    draft.replace(path)
+    for tries_left in reversed(range(50 if os.name == "nt" else 1)):
+        try:
+            draft.replace(path)
+        except PermissionError:  # Windows refuses while someone is reading it
+            if not tries_left:
+                raise
+            time.sleep(0.02)
+        else:
+            return
 
 
 @contextmanager

@@ -5,11 +5,17 @@ import re
 from .passages import printable
 
 _OUR_TAG = re.compile(r"[<＜](?=[\W_]{0,20}recall)", re.IGNORECASE)
+_BLOCK = re.compile(r"<(recall-[a-z]+)>\n.{0,10000}?\n</\1>", re.DOTALL)
 
 
 def fenced(tag: str, preface: str, data: str) -> str:
     """`preface` is our own words, and stands outside the block."""
     return f"{preface}\n<recall-{tag}>\n{inert(data)}\n</recall-{tag}>"
+
+
+def blocks_in(text: str) -> str:
+    """Only what we put there ourselves."""
+    return "\n".join(found[0] for found in _BLOCK.finditer(text))
 
 
 def inert(text: str) -> str:

@@ -21,7 +21,6 @@ _NAMES = (
 )
 
 MONTHS = {name: number for number, names in enumerate(_NAMES, 1) for name in names.split()}
-ENGLISH_MONTHS = [names.partition(" ")[0] for names in _NAMES]
 # Without a year or a day beside them, these are more often people, places or other words.
 AMBIGUOUS = frozenset(
     "jan mar mars marco marca may mai mayo mei maj maja julio juli augustus ene dic dez".split()

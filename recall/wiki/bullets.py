@@ -6,6 +6,7 @@ The comment holds a checksum of the words, which tells when the person has made 
 own by editing it, and then the fingerprint of any cited passage.
 """
 
+import json
 import re
 import unicodedata
 import zlib
@@ -16,7 +17,9 @@ _NOTE = re.compile(
     r"[-*+] (?P<day>\d{4}-\d\d-\d\d): (?P<text>.*?)"
     r"(?: \(\[(?P<label>[^][]*)\]\((?P<uri>file:[^\s()]*)\)\))?"
     r" <!-- recall (?P<check>[0-9a-f]{8})(?: (?P<fingerprint>[0-9a-f.]+))? -->"
+    r"(?P<tail> .*)?"
 )
+DATED_BULLET = r"- \d{4}-\d\d-\d\d: "
 _LONGEST_LINE = 8000
 _DRESSING = re.compile(r"^\s*(?:[-*+] +)?(?:\d{4}-\d\d-\d\d: )?| \(source: .*\)\s*$")
 
@@ -28,6 +31,11 @@ class Note(NamedTuple):
     place: str = ""
     fingerprint: str = ""
     is_edited: bool = False
+    tail: str = ""  # what the person put after it, such as a tag or a block's id
+
+    @classmethod
+    def unpack(cls, packed: str) -> "Note":
+        return cls(*json.loads(packed))
 
     def line(self) -> str:
         link = ""
@@ -36,12 +44,12 @@ class Note(NamedTuple):
             label = ", ".join(filter(None, [name, re.sub(r"[][<>]", " ", self.place)]))
             link = f" ([{label}]({Path(self.source).as_uri()}))"
         marks = " ".join(filter(None, [_checksum(self.text), self.fingerprint]))
-        return f"- {self.day}: {self.text}{link} <!-- recall {marks} -->"
+        return f"- {self.day}: {self.text}{link} <!-- recall {marks} -->{self.tail}"
 
     def as_read(self) -> str:
         """As it is indexed and shown."""
         source = ", ".join(filter(None, [" ".join(self.source.splitlines()), self.place]))
-        return f"- {self.day}: {self.text}" + (f" (source: {source})" if source else "")
+        return f"- {self.day}: {self.text}" + (f" (source: {source})" if source else "") + self.tail
 
 
 def note_in(line: str) -> Note | None:
@@ -54,13 +62,21 @@ def note_in(line: str) -> Note | None:
 
         source = url2pathname(re.sub("^file:(//(?=/))?", "", found["uri"]))
     is_edited = found["check"] != _checksum(found["text"])
-    return Note(found["day"], found["text"], source, place, found["fingerprint"] or "", is_edited)
+    fingerprint, tail = found["fingerprint"] or "", found["tail"] or ""
+    return Note(found["day"], found["text"], source, place, fingerprint, is_edited, tail)
 
 
 def gist(text: str) -> str:
-    """What two spellings of one note share: no bullet, date, source, case or final stop."""
-    bare = unicodedata.normalize("NFKC", _DRESSING.sub("", text))
-    return " ".join(bare.casefold().replace("’", "'").split()).rstrip(".!。")
+    """What two spellings of one note share: no case, spacing or final stop."""
+    plain = unicodedata.normalize("NFKC", text).casefold().replace("’", "'")
+    return " ".join(plain.split()).rstrip(".!。")
+
+
+def gists_of(line: str) -> set[str]:
+    """Of a page's line, or of one quoted from it, whose date may or may not be among its words."""
+    if note := note_in(line):
+        return {gist(note.text)}
+    return {gist(re.sub(r"^\s*[-*+] +", "", line)), gist(_DRESSING.sub("", line))}
 
 
 def _checksum(text: str) -> str:

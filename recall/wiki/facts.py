@@ -6,11 +6,11 @@ from .links import plain
 
 FIELD = "field"  # a key of the front matter, and one of its values, both as `field` gives them
 ALIAS = "alias"  # as compared, and as typed
-LINK = "link"  # the name that it leads to, and the link as typed
-HEADING = "heading"  # as compared
+LINK = "link"  # the name that it leads to, and JSON of the `Link`
+HEADING = "heading"  # as compared, or ^ and the id of a block
 GLIMPSE = "glimpse"  # no key
 PROBLEM = "problem"  # no key; what is wrong with the front matter
-NOTE = "note"  # its gist, and JSON of the `Note`
+NOTE = "note"  # no key; JSON of the `Note`
 
 _PLURALS = {"tag": "tags", "alias": "aliases"}
 

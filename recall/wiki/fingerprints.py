@@ -13,15 +13,16 @@ from ..text.passages import Passage
 _ANCHOR_CHARS = 3
 
 
-def fingerprint(passages: list[Passage], cited: list[Passage], file_size: int) -> str:
-    """`cited` is a run of `passages`."""
-    whole, piece = _flat(passages), _flat([cited[0]._replace(lead=""), *cited[1:]]).strip()
-    start = max(whole.find(piece), 0)
-    # With the space on either side, or 950 would still be found in 9500.
-    start, end = start - whole[start - 1].isspace(), start + len(piece)
-    piece = whole[start : end + whole[end : end + 1].isspace()]
-    anchor = piece[:_ANCHOR_CHARS].encode().hex()
+def fingerprint(cited: str, file_size: int) -> str:
+    """`cited` has the character on either side if that is a space, or 950 would be in 9500."""
+    piece = _flat(cited)
+    anchor = piece[:_ANCHOR_CHARS].replace("\n", " ").encode().hex()
     return f"{file_size:x}.{len(piece):x}.{anchor}.{_hash(piece)}"
+
+
+def text_of(passages: Iterable[Passage]) -> str:
+    """The document with its marks of place blanked. An offset into it is one more."""
+    return "\n" + "".join("\n" * len(p.lead) + p.text for p in passages) + "\n"
 
 
 def file_size_in(fingerprint: str) -> int:
@@ -34,18 +35,16 @@ def is_in(fingerprint: str, passages: Iterable[Passage]) -> bool:
         length, anchor = int(size, 16), bytes.fromhex(opening).decode()
     except ValueError:
         return False  # someone has edited it
-    whole = _flat(passages)
-    starts = (found.start() for found in re.finditer(f"(?={re.escape(anchor)})", whole))
-    last = len(whole) - length
-    return any(_hash(whole[at : at + length]) == wanted for at in starts if at <= last)
+    whole = _flat(text_of(passages))
+    openings = re.finditer(f"(?={re.escape(anchor)})", whole.replace("\n", " "))
+    starts = (found.start() for found in openings if found.start() + length <= len(whole))
+    return any(_hash(whole[start : start + length]) == wanted for start in starts)
 
 
-def _flat(passages: Iterable[Passage]) -> str:
-    """One space between words, and one line feed around each paragraph."""
-    text = "".join(("\n\n" if passage.lead else "") + passage.text for passage in passages)
-    paragraphs = (" ".join(each.split()) for each in re.split(r"\n\s*\n", text))
-    return "\n" + "\n".join(filter(None, paragraphs)) + "\n"
+def _flat(text: str) -> str:
+    return re.sub(r"\s+", lambda gap: "\n" if "\n" in gap[0] else " ", text)
 
 
-def _hash(text: str) -> str:
-    return hashlib.sha256(text.encode()).hexdigest()[:12]
+def _hash(piece: str) -> str:
+    """Only the last line break counts: it tells that nothing was added to the end."""
+    return hashlib.sha256((piece[:-1].replace("\n", " ") + piece[-1:]).encode()).hexdigest()[:12]

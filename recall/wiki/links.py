@@ -1,5 +1,6 @@
 """Which links does a text hold, and which file does each lead to?"""
 
+import json
 import posixpath
 import re
 import unicodedata
@@ -16,18 +17,24 @@ _ELSEWHERE = re.compile(r"[A-Za-z][\w+.-]*:|//|www\.")
 _FENCE = re.compile(r"[\s>]*(?:[-*+] +|\d+[.)] +)?(`{3,}(?!.*`)|~{3,})")
 _LIST_ITEM = re.compile(r"\s*(?:[-*+]|\d+[.)])\s")
 _CODE_SPAN = re.compile(r"(?<![`\\])(`+)(?!`)(?:[^\n]|\n(?!\n)){1,2000}?(?<!`)\1(?!`)")
-_HIDDEN = re.compile(r"<!--.{0,5000}?-->", re.DOTALL)
+_HIDDEN = re.compile(
+    r"<!--.{0,5000}?-->|<(code|pre)\b.{0,5000}?</\1>|\$\$.{1,5000}?\$\$", re.DOTALL
+)
 
 
 class Link(NamedTuple):
     target: str  # empty for a place on the same page
-    heading: str = ""  # or ^block
+    heading: str = ""  # or ^block, or several joined by #
 
     @classmethod
     def of(cls, written: str) -> "Link":
         """From what stands between the brackets. In a table the bar is escaped."""
         target, *headings = re.split(r"\\?\|", written)[0].split("#")
-        return cls(target.strip(), headings[-1].strip() if headings else "")
+        return cls(target.strip(), "#".join(filter(None, map(str.strip, headings))))
+
+    @classmethod
+    def unpack(cls, packed: str) -> "Link":
+        return cls(*json.loads(packed))
 
     def __str__(self) -> str:
         return f"{self.target}#{self.heading}" if self.heading else self.target
@@ -43,31 +50,41 @@ def plain(text: str) -> str:
 
 
 def name_of(path: str) -> str:
-    return plain(posixpath.basename(path)).removesuffix(".md")
+    return _bare(posixpath.basename(path))
+
+
+def _bare(path: str) -> str:
+    return plain(path).removesuffix(".md").removesuffix(".markdown")
 
 
 def heading_key(heading: str) -> str:
     """Obsidian drops a heading's punctuation from a link, and other editors join it with dashes."""
-    return "".join(filter(str.isalnum, plain(heading)))
+    return "".join(c for c in plain(heading) if c.isalnum() or unicodedata.category(c) == "So")
 
 
 def without_code(text: str) -> str:
-    """The text with its code and HTML comments blanked."""
+    """The text with its code, formulas and HTML comments blanked."""
     return _HIDDEN.sub(" ", _CODE_SPAN.sub(" ", without_blocks(text)))
+
+
+def without_asides(text: str) -> str:
+    """The text without the comments that Obsidian hides from a reader."""
+    return re.sub(r"(?s)%%.*?(?:%%|$)|<!--.{0,5000}?-->", "", text)
 
 
 def without_blocks(text: str) -> str:
     """The text with its fenced and indented code blanked."""
     lines, fence, in_list, may_indent = [], "", False, True
     for line in text.split("\n"):
-        bare, is_indented = line.strip("> \t"), line.startswith(("    ", "\t"))
+        unquoted = re.sub("^(?:> ?)+", "", line)
+        bare, is_indented = line.strip("> \t"), unquoted.startswith(("    ", "\t"))
         is_code = bool(fence) or (is_indented and may_indent and not in_list)
         if fence:
             fence = "" if bare.startswith(fence) and not bare.strip(fence[0]) else fence
         elif not is_code and (found := _FENCE.match(line)):
             fence, is_code = found[1], True
         elif bare and not is_code:
-            in_list = bool(_LIST_ITEM.match(line)) or (in_list and line[0] in " \t")
+            in_list = bool(_LIST_ITEM.match(unquoted)) or (in_list and unquoted[0] in " \t")
         may_indent = is_code or not bare or line.startswith("#")
         lines.append("" if is_code else line)
     return "\n".join(lines)
@@ -98,9 +115,9 @@ class Resolver:
         """The first is where the link leads from the page at `source`."""
         if not target:
             return [source] if source else []
-        wanted, folder = plain(target).removesuffix(".md"), plain(posixpath.dirname(source))
+        wanted, folder = _bare(target), plain(posixpath.dirname(source))
         named = self.by_name.get(name_of(target), [])
-        keys = {path: plain(path).removesuffix(".md") for path in named}
+        keys = {path: _bare(path) for path in named}
         nearby = posixpath.normpath(posixpath.join(folder, wanted))
         if wanted.startswith(("./", "../", "/")):
             return [path for path in named if keys[path] == nearby.lstrip("/")]

@@ -11,19 +11,28 @@ from ..text.masking import mask
 from ..text.passages import cut, printable
 from ..wording import shortened
 from . import facts
-from .bullets import Note, gist, note_in
+from .bullets import DATED_BULLET, Note, note_in
 from .front_matter import front_matter_of, split
-from .links import WIKILINK, heading_key, links_in, plain, without_blocks, without_code
+from .links import (
+    WIKILINK,
+    heading_key,
+    links_in,
+    plain,
+    without_asides,
+    without_blocks,
+    without_code,
+)
 
 _Fact = tuple[str, str, str]
 
 _GLIMPSE_CHARS = 200
 _MOST_FACTS = 20_000
-_DATED_BULLET = re.compile(r"(^- \d{4}-\d\d-\d\d: .*(?:\n[ \t].*)*\n*)", re.MULTILINE)
-_TAG = re.compile(r"(?<!\S)#((?!\d+\b)[\w/-]+)")
+_DATED_BULLET = re.compile(rf"(^{DATED_BULLET}.*(?:\n[ \t].*)*\n*)", re.MULTILINE)
+_TAG = re.compile(r"<[a-z][^<>]{0,500}>|(?<!\S)#([^\s!-,.:-@[-^`{-~，。、]+)")
+_BLOCK_ID = re.compile(r"(?<!\S)\^[A-Za-z0-9-]+(?= *$)", re.MULTILINE)
 _HEADING = re.compile(r"^ {0,3}#{1,6}[ \t].*$|^.+\n(?:=+|-+) *$", re.MULTILINE)
 # Tags, pictures, rules, tables, the title of a callout, and a note, which may go out of date.
-_NOT_PROSE = re.compile(r"(?:#\S+\s*)+$|!\[|[-*_ ]{3,}$|\||> *\[!|- \d{4}-\d\d-\d\d: |%%|<")
+_NOT_PROSE = re.compile(rf"(?:#\S+\s*)+$|!\[|[-*_ ]{{3,}}$|\||> *\[!|{DATED_BULLET}|<")
 
 
 def understand(document: Document) -> tuple[_Fact, ...]:
@@ -33,7 +42,9 @@ def understand(document: Document) -> tuple[_Fact, ...]:
     def as_read(line: str) -> str:
         if not (note := note_in(line)):
             return line
-        notes.append(note._replace(text=mask(printable(note.text))))
+        notes.append(
+            note._replace(text=mask(printable(note.text)), tail=mask(printable(note.tail)))
+        )
         return note.as_read()
 
     document.sections = [
@@ -56,9 +67,10 @@ def understand(document: Document) -> tuple[_Fact, ...]:
         *[(facts.PROBLEM, "", problem)] * bool(problem),
         *((facts.ALIAS, plain(alias), alias) for alias in aliases),
         *((facts.FIELD, *pair) for pair in _fields(fields, prose)),
-        *((facts.NOTE, gist(note.text), json.dumps(note)) for note in notes),
-        *((facts.LINK, link.name, str(link)) for link in links_in(f"{head}\n{prose}")),
+        *((facts.NOTE, "", json.dumps(note)) for note in notes),
+        *((facts.LINK, link.name, json.dumps(link)) for link in links_in(f"{head}\n{prose}")),
         *((facts.HEADING, heading_key(mask(printable(title))), "") for title in headings if title),
+        *((facts.HEADING, block.lower(), "") for block in _BLOCK_ID.findall(prose)),
     ]
     return tuple(dict.fromkeys(found))[:_MOST_FACTS]
 
@@ -78,7 +90,8 @@ def _aliases(fields: list[tuple[str, str]], head: str) -> Iterator[str]:
 
 
 def _fields(fields: list[tuple[str, str]], prose: str) -> Iterator[tuple[str, str]]:
-    for key, value in [*fields, *(("tags", tag) for tag in _TAG.findall(prose))]:
+    inline = [("tags", tag) for tag in _TAG.findall(prose) if tag and not tag.isdigit()]
+    for key, value in fields + inline:
         key = facts.field(key, "")[0]
         if key != "tags":
             yield facts.field(key, value)
@@ -91,7 +104,7 @@ def _fields(fields: list[tuple[str, str]], prose: str) -> Iterator[tuple[str, st
 
 
 def _first_paragraph(body: str) -> str:
-    prose = without_blocks(body[:20_000])
+    prose = without_blocks(without_asides(body[:20_000]))
     paragraphs = map(str.strip, re.split(r"\n\s*\n", _HEADING.sub("", prose)))
     return next((each for each in paragraphs if each and not _NOT_PROSE.match(each)), "")
 

@@ -1,8 +1,10 @@
 import shutil
 import uuid
 
+import docx
 import pytest
 from helpers import write
+from simple_pdf import pdf_bytes
 
 QUESTION = "how much is my monthly rent?"
 CLAUSES = "".join(
@@ -82,3 +84,45 @@ def test_a_place_may_be_given_and_a_refused_file_may_not_be_cited(agent, lease, 
     assert (
         "credential" in agent.call("note", text="A.", cite=str(write(docs / ".env", "a")))["error"]
     )
+
+
+def as_csv(path, rows):
+    write(path, "Item,Cost\n" + "".join(f"{item},{cost}\n" for item, cost in rows))
+
+
+def as_docx(path, rows):
+    document = docx.Document()
+    for item, cost in rows:
+        document.add_paragraph(f"The {item} is {cost}.")
+    document.save(str(path))
+
+
+def as_pdf(path, rows):
+    write(path, pdf_bytes(["\n".join(f"The {item} is\n{cost}." for item, cost in rows)]))
+
+
+@pytest.mark.parametrize(
+    ("save", "place"), [(as_csv, "row 3"), (as_docx, "paragraph 2"), (as_pdf, "page 1")]
+)
+def test_only_the_cited_row_or_sentence_counts(agent, docs, save, place):
+    path = docs / f"costs.{save.__name__[3:]}"
+    save(path, [("water", 31), ("monthly rent", 950)])
+    agent.call("note", text="The monthly rent is 950.", cite=str(path))
+    assert f"{place})" in agent.call("open", path="inbox")["text"]
+    save(path, [("water", 333), ("monthly rent", 950), ("gas", 44)])
+    assert marks(agent) == {False}
+    save(path, [("water", 333), ("monthly rent", 1950), ("gas", 44)])
+    assert marks(agent) == {True}
+
+
+def test_a_harmless_edit_and_a_rename_are_no_change(agent, lease, docs):
+    write(lease, f"{LEASE}More.").rename(docs / "renamed.md")
+    assert marks(agent) == {False}
+
+
+def test_neither_a_backup_nor_a_block_id_hides_a_change(agent, lease, docs, vault):
+    inbox = vault / "memory/inbox.md"
+    inbox.write_text(inbox.read_text().replace("-->\n", "--> ^abc123\n", 1))
+    lease.rename(docs / "backup.md")
+    write(docs / "moved" / lease.name, LEASE.replace("950", "975"))
+    assert marks(agent) == {True}

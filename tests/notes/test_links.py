@@ -6,7 +6,7 @@ from hermes_recall.recall.wiki.links import Resolver, links_in, without_code
 @pytest.mark.parametrize(
     ("text", "links"),
     [
-        ("[[a]] ![[b.png|200]] [[c#One#Two|label]] [[#Here]]", "a b.png c#Two #Here"),
+        ("[[a]] ![[b.png|200]] [[c#One#Two|label]] [[#Here]]", "a b.png c#One#Two #Here"),
         (r"| [[a\|label]] | [[b#^block]] |", "a b#^block"),
         ('[x](a%2Db.md#top "title") ![y](<c.png>) [z](d(1).md)', "a-b.md#top c.png d(1).md"),
         ("[x][1]\n\n[1]: a.md\n[^2]: footnote", "a.md"),
@@ -114,3 +114,16 @@ def test_results_stay_within_what_hermes_passes_on(pages):
     for verb, arguments in [("open", {"path": "Hub", "max_chars": 99999}), ("stats", {"lint": 1})]:
         text = agent.tools[f"recall_{verb}"](arguments)
         assert len(text) < 38_000 and "150" in text.partition('"note"')[2]
+
+
+def test_odd_names_headings_and_empty_pages(pages, vault):
+    links = "[x](C%23%20notes.md) [[Dune]] [[stub]] [[long]] [[h#B#Notes]] [[h#^no]] $$[[1]]$$"
+    headings = "# A\n## Notes\na\n## 1.1\nb\n## 🔥\nc\n# B\n## Notes\nd\n## 11\ne\n## 💡\nf"
+    others = dict.fromkeys(["C# notes.md", "c.md", "Library/Dune.md", "long.markdown"], "Words.")
+    agent = pages(others | {"index.md": links, "stub.md": "", "h.md": headings})
+    lint = agent.call("stats", lint=True)
+    assert [each["link"] for each in lint["dangling_links"]] == ["h#^no"]
+    assert lint["orphans"] == [str(vault / "c.md")]
+    assert agent.call("open", path="stub")["backlinks"] == [str(vault / "index.md")]
+    opened = [agent.call("open", path=f"[[h#{each}]]")["text"] for each in ("B#Notes", "11", "💡")]
+    assert [text.split("\n")[1] for text in opened] == ["d", "e", "f"]

@@ -164,3 +164,18 @@ def test_many_writers_and_a_person_lose_nothing(agent, vault):
         8,
         25,
     ]
+
+
+def test_a_date_in_a_notes_words_is_part_of_it(agent):
+    for day in ("2026-05-01", "2026-06-01"):
+        assert agent.call("note", text=f"{day}: dentist")["written"]
+    assert agent.call("note", replaces="2026-05-01: dentist")["written"]
+    assert "2026-06-01: dentist" in agent.call("open", path="inbox")["text"]
+
+
+def test_a_new_page_does_not_take_over_the_persons_links(pages, vault):
+    agent = pages({"Personal/People/Anna.md": "Mine.", "Bob.md": "Mine."})
+    for text in ("One.", "Two."):
+        assert agent.call("note", text=text, page="anna")["path"].endswith("anna (memory).md")
+    assert agent.call("note", text="One.", page="Bob")["path"] == str(vault / "memory/Bob.md")
+    assert agent.call("open", path="[[Anna]]")["text"] == "Mine."

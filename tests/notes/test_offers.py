@@ -78,3 +78,8 @@ def test_each_note_in_a_long_inbox_is_offered_by_itself(pages):
     for question, fact in facts.items():
         text = agent.before_turn(question)
         assert text.count("\n- ") == 1 and f": {fact}\n" in text, question
+
+
+def test_a_private_comment_is_not_offered(pages):
+    text = pages({"a.md": f"%% aside %%\n\n{FACT} %% another\naside %%"}).before_turn(QUESTION)
+    assert FACT in text and "aside" not in text

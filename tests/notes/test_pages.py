@@ -1,9 +1,11 @@
 import json
 import re
 import shutil
+import sqlite3
 import subprocess
 import sys
 import time
+from contextlib import closing
 
 import pytest
 from filelock import FileLock
@@ -194,3 +196,20 @@ def test_the_starter_vault_is_in_order_and_the_commands_work_on_it(home, user):
     assert "inbox.md" in recall("note", "Ask [[Nobody]] about the boiler.")
     assert f"{vault / 'memory/inbox.md'}: [[Nobody]]" in recall("lint")
     assert "Boiler.md" in recall("search", "--meta", "tags=home", "--source", "notes")
+
+
+def test_tags_are_read_as_obsidian_reads_them(pages):
+    agent = pages({"a.md": '#2024-plans #हिंदी #🔥hot, #123 <b style="color: #ff0000">'})
+    tags = ["2024-plans", "हिंदी", "🔥hot", "123", "ff0000"]
+    assert [tag for tag in tags if found(agent, meta={"tags": tag})] == tags[:3]
+
+
+def test_with_the_index_locked_a_search_answers_and_says_what_may_be_missing(
+    pages, data, monkeypatch
+):
+    monkeypatch.setattr(catching_up, "_LOCK_SECONDS", 0)
+    assert found(pages({"a.md": "quagga"}), "quagga")
+    with closing(sqlite3.connect(data / "recall-index.sqlite3")) as db:
+        db.execute("BEGIN IMMEDIATE")
+        result = pages({"b.md": "quagga too"}).call("search", query="quagga")
+    assert result["count"] == 1 and "Recent edits" in result["note"]

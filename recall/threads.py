@@ -1,0 +1,22 @@
+"""How is work kept from holding anything up? On a daemon thread, which never delays exit."""
+
+import threading
+from collections.abc import Callable
+from concurrent.futures import Future
+from typing import TypeVar
+
+T = TypeVar("T")
+
+
+def in_thread(name: str, work: Callable[[], T]) -> Future[T]:
+    future: Future[T] = Future()
+    future.set_running_or_notify_cancel()
+
+    def run() -> None:
+        try:
+            future.set_result(work())
+        except Exception as error:  # noqa: BLE001 - the future carries it to the caller
+            future.set_exception(error)
+
+    threading.Thread(target=run, name=f"recall-{name}", daemon=True).start()
+    return future
