@@ -3,7 +3,7 @@
     python benchmarks/hints.py DATA [--beside FOLDER]
 
 DATA is as for ranking.py, with `not-about-files.jsonl`. With --beside, the four English
-collections are tried again in one index with that folder, such as the one that index_speed.py keeps.
+collections are tried again in one index with that folder, such as one that index_speed.py keeps.
 """
 
 import argparse

@@ -33,7 +33,7 @@ def front_matter_of(text: str) -> FrontMatter:
 
     try:
         # Every value stays the text that was typed: 007 is not 7, and no date is invalid.
-        loaded = YAML(typ="base").load(found[1])
+        loaded = YAML(typ="base").load(found[1].replace("\xa0", " "))
     except (YAMLError, RecursionError, TypeError, ValueError) as error:
         mark = getattr(error, "problem_mark", None)
         return FrontMatter(

@@ -59,7 +59,7 @@ def test_a_glimpse_is_the_description_or_else_the_first_paragraph(pages, text, g
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_front_matter_is_a_filter(pages, encoding):
-    saved = TAXES.replace("\n", "\r\n").encode(encoding)
+    saved = TAXES.replace("\n", "\r\n").replace("status: ", "status:\xa0").encode(encoding)
     agent = pages({"Taxes.md": saved, "Other.md": "---\ntag: taxi, fun\n---\nDue in January."})
     fitting = [{"tags": "tax"}, {"Tag": "#TAX/2025"}, {"tags": ["money", "urgent"]}, "status=done"]
     fitting += [{"year": 2025, "paid": True}, {"owner": "anna"}, {"office.town": "Leeds"}]
