@@ -27,7 +27,7 @@ from hermes_recall.recall.text.passages import cut
 from hermes_recall.recall.tools import SEARCH
 from labelled_sets import index_whole, json_lines
 
-QUESTIONS = 200
+QUESTIONS, ROUNDS = 200, 10
 SETTINGS = Settings(ocr=False)
 ALL_COMMON = ["the", "to be or not to be", "what is it for", "use file", "one can use also"]
 ALL_COMMON += ["used", "set the value of the system", "1913 webster", "data type", "of the"]
@@ -123,9 +123,14 @@ def measure(name: str, texts: list[tuple[str, str]], kept: Path, messages: list[
     stats = Library(home, SETTINGS).stats()
     print(f"{stats['chunks']:,} passages in {stats['files']:,} files")
     print(f"{'':20}{'median ms':>10}{'faster':>8}{'p95 ms':>10}{'faster':>8}{'most ms':>10}")
+    # In turns, since a shared machine's speed drifts from minute to minute.
+    all_times: dict[str, list[float]] = {label: [] for label in rows}
+    for turn in range(ROUNDS):
+        for label, (action, asked) in rows.items():
+            all_times[label] += milliseconds(action, asked[turn::ROUNDS])
     baseline = None
-    for label, (action, asked) in rows.items():
-        if times := milliseconds(action, asked):
+    for label, times in all_times.items():
+        if times:
             middle, high = median(times), quantiles(times, n=20, method="inclusive")[-1]
             baseline = baseline or (middle, high)
             figures = (

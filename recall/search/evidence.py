@@ -85,7 +85,7 @@ def evidence(cues: Cues, ranking: Ranking, match: Match) -> dict[str, float]:
     name = basename(match.files[0].path).lower()
     if is_identifier or is_owned or cues.names_own_document or (names_it and in_name):
         needed = 1
-    if len(telling) < needed:
+    if len(telling) < needed or match.score <= 0:
         return {}
     size, in_all = _size(telling[0]), sum(worth.values())
     found = sum(worth[each] for each in anywhere)

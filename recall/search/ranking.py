@@ -106,7 +106,9 @@ class Ranking:
         """The match that one passage would be, were it all of its file."""
         text = self.text.alone(passage, size)
         named = {each for each, files in self._named.items() if match.files[0].id in files}
-        parts = match.parts | {"passage": text.of_passage, "whole document": text.of_whole}
+        # What was taken off is in proportion to the whole file's score, and could exceed this one.
+        parts = {label: part for label, part in match.parts.items() if part > 0}
+        parts |= {"passage": text.of_passage, "whole document": text.of_whole}
         return replace(match, passage=passage, found=named.union(text.words), parts=parts)
 
     def explained(self, match: Match) -> dict[str, float]:

@@ -4,6 +4,9 @@ import random
 
 import pytest
 from helpers import posix_only, write
+from hermes_recall.recall import Settings
+from hermes_recall.recall.operations.hint import weighing
+from hermes_recall.recall.profile import Profile
 
 QUESTION = "when does my boiler warranty expire?"
 FACT = "The boiler warranty expires in May 2029."
@@ -83,3 +86,13 @@ def test_each_note_in_a_long_inbox_is_offered_by_itself(pages):
 def test_a_private_comment_is_not_offered(pages):
     text = pages({"a.md": f"%% aside %%\n\n{FACT} %% another\naside %%"}).before_turn(QUESTION)
     assert FACT in text and "aside" not in text
+
+
+def test_a_match_that_was_marked_down_is_still_weighed(pages, vault):
+    agent = pages({"House.md": FACT})
+    profile = Profile(agent.home.get(), Settings(notes_path=str(vault)))
+    assert agent.before_turn(QUESTION)
+    with weighing(profile, QUESTION, 8) as scales:
+        [match] = scales.search.ranking.scored
+        match.parts["late candidate"] = -100
+        assert [each.match.score > 0 for each in scales.sections(lambda file: True)] == [True]
