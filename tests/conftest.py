@@ -78,6 +78,7 @@ def shared():
 
 @pytest.fixture
 def host(home, monkeypatch):
+    monkeypatch.setattr(hooks, "HINT_SECONDS", 25)  # a busy machine must not cost a hint
     return NewerHermes(home, monkeypatch)
 
 

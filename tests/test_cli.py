@@ -56,7 +56,9 @@ def test_a_document_cannot_steer_the_terminal(recall, docs):
 
 @posix_only
 @pytest.mark.slow
-def test_a_terminal_gets_a_progress_bar_and_highlights(demo):
+def test_a_terminal_gets_a_progress_bar_and_highlights(demo, home):
+    write(home / "config.yaml", "plugins: {entries: {recall: {settings: {ocr: false}}}}")
+
     def on_a_terminal(*words):
         import pty
         import termios

@@ -336,7 +336,7 @@ def test_an_unchanged_folder_is_passed_by_until_it_or_the_rules_change(
 def test_the_room_of_deleted_files_is_handed_back(library, docs, data):
     generator = random.Random(1)
     for number in range(30):
-        write(docs / "big" / f"{number}.txt", generator.randbytes(20_000).hex(" ", 3))
+        write(docs / "big" / f"{number}.txt", generator.randbytes(20_000).hex(" ", 24))
     library.index(docs)
     full = len(stored_bytes(data))
     shutil.rmtree(docs / "big")

@@ -40,7 +40,7 @@ def test_the_wheel_holds_all_the_source_under_one_name(wheel):
 
 @pytest.mark.parametrize("origin", ["wheel", "git"])
 def test_an_install_indexes_and_searches_outside_the_checkout(
-    origin, wheel, repository, demo, tmp_path
+    origin, wheel, repository, demo, home, tmp_path
 ):
     venv.create(tmp_path / "venv", symlinks=os.name != "nt")
     places = sysconfig.get_paths(
@@ -55,6 +55,7 @@ def test_an_install_indexes_and_searches_outside_the_checkout(
         command = [os.path.join(places["scripts"], program), *words]
         return subprocess.check_output(command, cwd=tmp_path, text=True)
 
+    write(home / "config.yaml", "plugins: {entries: {recall: {settings: {ocr: false}}}}")
     assert str(tmp_path) in run(
         "python", "-c", "import hermes_recall; print(hermes_recall.__file__)"
     )

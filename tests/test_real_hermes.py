@@ -13,12 +13,22 @@ from serving import serving
 
 pytestmark = pytest.mark.hermes
 
+# So that a busy machine does not cost a test its hint.
+PATIENCE = {
+    "hermes/hooks.py": "HINT_SECONDS = 25",
+    "notes/vault.py": "HINT_PATIENCE_SECONDS = 20",
+    "remote.py": "_HINT_SECONDS = 14",
+}
+
 
 @pytest.fixture
 def hermes(home, user, repository):
     with ScriptedModel() as model:
         hermes = RealHermes(home, user, model)
         hermes.run("plugins", "install", repository.as_uri(), "--enable")
+        for module, longer in PATIENCE.items():
+            with (home / "plugins/recall/recall" / module).open("a") as source:
+                print(longer, file=source)
         yield hermes
         model.shutdown()
 

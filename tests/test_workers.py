@@ -134,8 +134,9 @@ def test_a_busy_worker_ends_when_its_parent_is_killed(unruly, docs, tmp_path):
 @pytest.mark.slow
 def test_no_parser_is_loaded_in_the_calling_process(demo):
     code = (
-        "import sys; from hermes_recall.recall import Library;"
-        "Library().index(sys.argv[1]); Library().open(sys.argv[1] + '/Office/lease.pdf');"
+        "import sys; from hermes_recall.recall import Library, Settings;"
+        "library = Library(None, Settings(ocr=False));"
+        "library.index(sys.argv[1]); library.open(sys.argv[1] + '/Office/lease.pdf');"
         "print({'pypdfium2', 'pdfminer', 'docx', 'pptx', 'openpyxl', 'lxml'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", code, demo], text=True) == "set()\n"
