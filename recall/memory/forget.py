@@ -25,6 +25,8 @@ from .pending import Entry, dreams_folder, entries, load_state, save_state
 def forget_some(profile: Profile, day: str, session: str) -> ForgetResult:
     if session.lower() == "current" and profile.speaker:
         session = profile.speaker.session
+        if not session:  # which would stand for every session
+            raise BadArgument("The current session is not known here. Name it by its id.")
     return _forget(profile, lambda e: e.id.startswith(day) and session in ("", e.session))
 
 

@@ -249,3 +249,9 @@ def test_one_persons_chat_never_reaches_another(keeper, data):
     assert keeper.call("forget", session="s")["turns_removed"] == 1
     keeper.settings["owners"] = ["telegram:3"]
     assert names_seen("3") == {"Owner"}
+
+
+def test_current_deletes_nothing_where_the_session_is_not_known(keeper, day):
+    keeper.turn("quagga", session_id="a")
+    assert "by its id" in keeper.slash("forget session current")
+    assert "quagga" in day.read_text("utf-8")
