@@ -26,5 +26,10 @@ def attempt(action: Callable[[], Result]) -> Result:
         return {"error": f"recall failed unexpectedly ({error!r:.200}). Please report this."}
 
 
+def problem_in(work: Callable[[], object]) -> str:
+    """For work that no one waits for: the message of its error, if it had one."""
+    return str(attempt(lambda: {"done": work()}).get("error", ""))
+
+
 def to_json(result: Result) -> str:
     return shown(json.dumps(result, ensure_ascii=False))

@@ -10,9 +10,9 @@ import time
 from collections import Counter
 from concurrent.futures import Future
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
-from ..edge import Result, attempt
+from ..edge import Result, attempt, problem_in
 from ..profile import Profile
 from ..threads import in_thread
 from ..wording import plural
@@ -27,7 +27,7 @@ REFRESH_EVERY_SECONDS = 300
 _SUMMED = ("indexed", "skipped", "removed", "seconds")
 
 _lock = threading.Lock()
-_refreshes: dict[Path, Future[Result]] = {}
+_refreshes: dict[Path, Future[None]] = {}
 _setups: dict[Path, Future[Result]] = {}
 _jobs: dict[Path, list["IndexJob"]] = {}
 
@@ -35,22 +35,20 @@ _jobs: dict[Path, list["IndexJob"]] = {}
 def start_refresh(profile: Profile, unless_within_s: float) -> None:
     """Refresh this profile's remembered folders, unless it is being done or is not due."""
 
-    def refresh() -> Result:
+    def refresh() -> None:
         from ..operations import index
 
         index.refresh(profile, unless_within_s)
-        return {}
 
-    def logged() -> Result:
-        if error := (result := attempt(refresh)).get("error"):
-            logger.warning("recall could not refresh its index: %s", error)
-        return result
+    def logged() -> None:
+        if problem := problem_in(refresh):
+            logger.warning("recall could not refresh its index: %s", problem)
 
     is_local = not profile.settings.server_url and (profile.data.exists() or profile.vault)
     if not (profile.settings.refresh_on_start and is_local):
         return
     with _lock:
-        under_way = [job.future for job in _jobs.get(profile.home, [])]
+        under_way: list[Future[Any]] = [job.future for job in _jobs.get(profile.home, [])]
         under_way += filter(None, [_refreshes.get(profile.home)])
         if all(future.done() for future in under_way):
             _refreshes[profile.home] = in_thread("refresh", logged)

@@ -3,13 +3,13 @@
 import json
 import logging
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextvars import copy_context
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from ..edge import Result, attempt
+from ..edge import problem_in
 from ..memory.keeping import Exchange, keep, tend
 from ..profile import Profile
 from ..threads import in_thread
@@ -41,8 +41,9 @@ def keep_turn(
 ) -> None:
     """It is written before this returns, since a one-shot Hermes waits for no thread."""
     message = read_message(user_message, platform)
-    unannounced = Ongoing(speaker_of(platform, user=sender_id, session=session_id))
-    turn = turns.find(task_id, session_id) or unannounced
+    turn = turns.find(task_id, session_id) or Ongoing(
+        speaker_of(platform, user=sender_id, session=session_id)
+    )
     profile = current_profile(ctx, replace(turn.speaker, kind=message.kind))
     messages = [each for each in conversation_history or () if isinstance(each, dict)]
     start = max((at for at, each in enumerate(messages) if each.get("role") == "user"), default=0)
@@ -76,13 +77,9 @@ def start_dream(ctx: Any, profile: Profile, session: str) -> None:
     in_thread("dream", partial(copy_context().run, _logged, work))
 
 
-def _logged(work: Any) -> None:
-    def action() -> Result:
-        work()
-        return {}
-
-    if error := attempt(action).get("error"):
-        logger.warning("recall's memory: %s", error)
+def _logged(work: Callable[[], None]) -> None:
+    if problem := problem_in(work):
+        logger.warning("recall's memory: %s", problem)
 
 
 def _tool_results(messages: list[dict[str, Any]]) -> Iterator[tuple[str, str]]:

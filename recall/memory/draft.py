@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
 from ..notes.citations import Checker
-from ..notes.pages import INDEX_PAGE, LESSONS_PAGE, Pages
+from ..notes.pages import LESSONS_PAGE, Pages
 from ..paths import shown
 from ..profile import Profile
 from ..store.choices import load_choices
@@ -54,13 +54,13 @@ class Draft:
             path
             for path, text in self.texts.items()
             if 0 < len(text) <= _LARGEST_SHOWN
-            and self.pages.name_of(path).lower() != INDEX_PAGE
+            and not self.pages.is_index(path)
             and not choices.is_forgotten(path)
             and mask(shown(bare := _OUR_MARKS.sub("", text))) == bare
         ]
 
-    def unchecked(self) -> list[str]:
-        return [p for p in self.showable() if self.checked.get(p) != digest(self.texts[p])]
+    def unchecked(self, showable: list[str]) -> list[str]:
+        return [p for p in showable if self.checked.get(p) != digest(self.texts[p])]
 
     def fold_in(self, turns: list[Turn], model: Model) -> None:
         self._round(turns, model, with_tools=False)
@@ -76,13 +76,14 @@ class Draft:
 
     def _round(self, turns: list[Turn], model: Model, *, with_tools: bool) -> None:
         """The model is told of a fault, and may try again."""
+        showable = self.showable()
         wanted: list[str] = []
         retry: list[dict[str, str]] = []
         for tries_left in reversed(range(_TRIES)):
-            given = dict(self._chosen(turns, wanted))
-            evidence = [] if with_tools else list(self._evidence(given))
+            given = dict(self._chosen(turns, showable, wanted))
+            evidence = [] if with_tools else list(self._evidence(given, showable))
             judge = Judge(self.pages, self.texts, self.written, given, evidence + turns, with_tools)
-            reply = model([*self._messages(judge, turns, evidence), *retry])
+            reply = model([*self._messages(judge, showable, turns, evidence), *retry])
             try:
                 proposed = judge.accept(reply)
             except Unsound as fault:
@@ -93,16 +94,17 @@ class Draft:
                     _message("assistant", reply[:_PAGES_CHARS] or "…"),
                     _message("user", complaint),
                 ]
-                if isinstance(fault, Unseen) and set(fault.paths) <= set(self.showable()):
+                if isinstance(fault, Unseen) and set(fault.paths) <= set(showable):
                     wanted, retry = wanted + fault.paths, []
             else:
                 self.take(proposed)
                 self.checked |= {path: digest(self.texts[path]) for path in given | proposed}
                 return
 
-    def _chosen(self, turns: list[Turn], wanted: list[str]) -> Iterator[tuple[str, str]]:
+    def _chosen(
+        self, turns: list[Turn], showable: list[str], wanted: list[str]
+    ) -> Iterator[tuple[str, str]]:
         """As many as fit: first the nearest to the turns, what they link to, and changed ones."""
-        showable = self.showable()
         said = stems_of(" ".join(turn.message for turn in turns))
         shared = {p: said & stems_of(f"{self.pages.name_of(p)} {self.texts[p]}") for p in showable}
         counts = Counter(term for each in shared.values() for term in each)
@@ -116,14 +118,16 @@ class Draft:
         names = {link.name for path in nearest[:10] for link in links_in(self.texts[path])}
         linked = [p for p in showable if name_of(self.pages.name_of(p)) in {*names, LESSONS_PAGE}]
         room = _PAGES_CHARS
-        order = [*wanted, *nearest[:10], *linked, *self.unchecked(), *nearest, *showable]
+        order = [*wanted, *nearest[:10], *linked, *self.unchecked(showable), *nearest, *showable]
         for path in dict.fromkeys(order):
             if len(self.texts[path]) <= room:
                 room -= len(self.texts[path])
                 yield path, self.texts[path]
 
-    def _evidence(self, given: dict[str, str]) -> Iterator[Turn]:
-        claims = (claim for path in self.unchecked() for claim in claims_in(given.get(path, "")))
+    def _evidence(self, given: dict[str, str], showable: list[str]) -> Iterator[Turn]:
+        claims = (
+            claim for path in self.unchecked(showable) for claim in claims_in(given.get(path, ""))
+        )
         cited = {turn for claim in claims for _, turn in claim.citations}
         room, journal = _EVIDENCE_CHARS, Journal(self.profile)
         for day in sorted({turn[:10] for turn in cited}, reverse=True):
@@ -133,7 +137,7 @@ class Draft:
                     yield turn
 
     def _messages(
-        self, judge: Judge, turns: list[Turn], evidence: list[Turn]
+        self, judge: Judge, showable: list[str], turns: list[Turn], evidence: list[Turn]
     ) -> list[dict[str, str]]:
         given, name, checker = judge.shown, self.pages.name_of, Checker(self.profile)
 
@@ -141,7 +145,7 @@ class Draft:
             notes = filter(None, map(note_in, given[path].splitlines()))
             return [f"{n.text}: {why}" for n in notes if n.source and (why := checker.why_stale(n))]
 
-        others = ", ".join(name(path) for path in self.showable() if path not in given)
+        others = ", ".join(name(path) for path in showable if path not in given)
         request: dict[str, object] = {
             "purpose": shortened(mask(shown(self.purpose)), _PURPOSE_CHARS),
             "pages": {name(path): text for path, text in given.items()},
@@ -151,7 +155,7 @@ class Draft:
         if not judge.with_tools:
             claims = filter(claim_in, "\n".join(given.values()).splitlines())
             request["edited_by_the_person"] = [c for c in claims if digest(c) not in self.written]
-            request["check"] = {name(p): doubts(p) for p in self.unchecked() if p in given}
+            request["check"] = {name(p): doubts(p) for p in self.unchecked(showable) if p in given}
             request["evidence"] = [as_shown(turn, with_tools=False) for turn in evidence]
         rules = instructions(
             with_tools=judge.with_tools, most_pages=MOST_PAGES, page_chars=PAGE_CHARS

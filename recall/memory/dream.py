@@ -116,7 +116,7 @@ def _purpose(profile: Profile, *, may_write: bool) -> str:
 
 
 def _pass(draft: Draft, batches: list[list[Turn]], model: Model, is_dry: bool) -> Pass:
-    if not batches and draft.unchecked():
+    if not batches and draft.unchecked(draft.showable()):
         batches = [[]]
     for turns in batches:
         try:

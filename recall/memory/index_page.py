@@ -40,7 +40,7 @@ def index_of(profile: Profile, pages: Pages, texts: Mapping[str, str]) -> str:
         path: [claim for claim in claims_in(text) if not claim.rests_on_a_tool]
         for path, text in texts.items()
         if text
-        and pages.name_of(path).lower() != INDEX_PAGE
+        and not pages.is_index(path)
         and not (quiet.match(path) or choices.is_forgotten(path))
     }
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from ..errors import RecallError, Refused
-from ..notes.pages import INDEX_PAGE, LESSONS_PAGE, Pages
+from ..notes.pages import LESSONS_PAGE, Pages
 from ..text.masking import mask
 from ..text.passages import printable
 from ..text.stopwords import STOP_WORDS
@@ -65,7 +65,7 @@ class Judge:
             except Refused as refusal:
                 raise Unsound(str(refusal)) from None
             path = next((p for p in (*self.existing, *proposed) if p.lower() == path.lower()), path)
-            if path in proposed or self.pages.name_of(path).lower() == INDEX_PAGE:
+            if path in proposed or self.pages.is_index(path):
                 raise Unsound(f"The page {name} is given twice, or is not to be written.")
             proposed[path] = text
         if unseen := [p for p in proposed if self.existing.get(p) and p not in self.shown]:

@@ -6,7 +6,6 @@ from collections.abc import Mapping, Set
 from ..notes.vault import Vault, relative
 from ..profile import Profile
 from ..store.index import reading
-from ..wiki import facts
 from ..wiki.links import WIKILINK, Link, Resolver, heading_key, name_of
 from .claims import digest
 
@@ -18,7 +17,7 @@ def with_links_repaired(
     with reading(profile.data) as index:
         vault = Vault(profile, index)
         paths = {name for name, file in vault.files.items() if file.path not in texts}
-        aliases = [(relative(profile, path), alias) for path, _, alias in vault.facts(facts.ALIAS)]
+        aliases = vault.aliases()
     ours = sorted(relative(profile, path) for path, text in texts.items() if text)
     resolver = Resolver([*paths, *ours], aliases)
 

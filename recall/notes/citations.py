@@ -15,7 +15,6 @@ from ..profile import MEMORY, Profile
 from ..store.filters import Filter
 from ..store.index import Index, reading
 from ..store.schema import File
-from ..text.passages import Passage
 from ..wiki import facts, fingerprints
 from ..wiki.bullets import Note
 from ..wording import local_time, shortened
@@ -54,14 +53,9 @@ class Checker:
             if _shows(text, note) and (why := self.why_stale(note))
         ]
 
-    def caveat(self, path: str, passage: Passage) -> str:
-        """A few words to stand beside a passage."""
-        if not self._profile.is_page(path):
-            return ""
-        with reading(self._profile.data) as index:
-            page = index.catalog.file(path)
-            notes = cited_notes(index, page) if page else []
-        reasons = (self.why_stale(note) for note in notes if _shows(passage.text, note))
+    def caveat(self, notes: list[Note], text: str) -> str:
+        """A few words to stand beside a text that shows such a note."""
+        reasons = (self.why_stale(note) for note in notes if _shows(text, note))
         return next((f"{STALE}: {why}" for why in reasons if why), "")
 
     def why_stale(self, note: Note) -> str:

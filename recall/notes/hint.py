@@ -17,7 +17,7 @@ from ..wiki import front_matter
 from ..wiki.bullets import DATED_BULLET
 from ..wiki.links import without_asides
 from ..wording import shortened
-from .citations import Checker
+from .citations import Checker, cited_notes
 from .vault import HINT_PATIENCE_SECONDS, Vault, is_untrusted
 
 MOST_CHARS = 1398  # and two to part it from the files
@@ -94,7 +94,8 @@ def _sections(profile: Profile, scales: Weighing, is_eligible: Eligible) -> Iter
         if not (text := _body(passage) or (glimpse if path not in introduced else "")):
             continue
         place = f"- {one_line(shown(path))} ({passage.cite()}"
-        head = ", ".join(filter(None, [place, found.state, checker.caveat(path, passage)])) + ")"
+        caveat = checker.caveat(cited_notes(scales.search.index, found.file), passage.text)
+        head = ", ".join(filter(None, [place, found.state, caveat])) + ")"
         if glimpse[:20] not in text and path not in introduced:
             head += f" [{shortened(glimpse, _GLIMPSE_CHARS)}]"
         introduced.add(path)

@@ -17,7 +17,7 @@ from ..wiki.bullets import Note, gist, gists_of, note_in
 from ..wording import add_note, listed, shortened
 from .citing import citing
 from .open import page_named
-from .pages import DEFAULT_PAGE, INDEX_PAGE, Pages, writing_pages
+from .pages import DEFAULT_PAGE, Pages, writing_pages
 from .vault import PATIENCE_SECONDS
 
 LONGEST_NOTE = 1000
@@ -37,7 +37,7 @@ def write_note(
     catch_up(profile, PATIENCE_SECONDS)
     pages = Pages(profile, profile.person if profile.settings.memory else "")
     path = pages.path_of(page or DEFAULT_PAGE)
-    if profile.settings.memory and pages.name_of(path).lower() == INDEX_PAGE:
+    if profile.settings.memory and pages.is_index(path):
         raise BadArgument("The index page is rewritten by each dream. Name another page.")
     old = None
     with writing_pages(profile):

@@ -52,6 +52,9 @@ class Pages:
     def name_of(self, path: str) -> str:
         return path[len(self.folder) + 1 : -len(".md")].replace(os.sep, "/")
 
+    def is_index(self, path: str) -> bool:
+        return self.name_of(path).lower() == INDEX_PAGE
+
     def texts(self) -> dict[str, str]:
         """By path, those that exist and may be written."""
         texts = {}

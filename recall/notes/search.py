@@ -10,7 +10,8 @@ from ..operations.attach import Caveat
 from ..profile import Profile
 from ..results import Hit, SearchResult
 from ..store.filters import Filter
-from ..text.passages import printable
+from ..store.index import reading
+from ..text.passages import Passage, printable
 from ..wiki.facts import field
 from ..wording import add_note, shortened
 from .citations import Checker, cited_notes
@@ -64,6 +65,15 @@ def caveats(profile: Profile) -> Caveat:
     """What `@recall:` says beside a passage of the notes."""
     catch_up(profile, PATIENCE_SECONDS)
     checker = Checker(profile)
-    return lambda path, passage: (
-        UNTRUSTED[:-1].lower() if is_untrusted(profile, path) else checker.caveat(path, passage)
-    )
+
+    def caveat(path: str, passage: Passage) -> str:
+        if is_untrusted(profile, path):
+            return UNTRUSTED[:-1].lower()
+        if not profile.is_page(path):
+            return ""
+        with reading(profile.data) as index:
+            page = index.catalog.file(path)
+            notes = cited_notes(index, page) if page else []
+        return checker.caveat(notes, passage.text)
+
+    return caveat

@@ -54,8 +54,11 @@ class Vault:
 
     @cached_property
     def resolver(self) -> Resolver:
-        aliases = [(relative(self._profile, p), alias) for p, _, alias in self.facts(facts.ALIAS)]
-        return Resolver(self.files, aliases)
+        return Resolver(self.files, self.aliases())
+
+    def aliases(self) -> list[tuple[str, str]]:
+        """Each with its page's relative path."""
+        return [(relative(self._profile, p), alias) for p, _, alias in self.facts(facts.ALIAS)]
 
     def facts(self, kind: str, key: str | None = None) -> list[tuple[str, str, str]]:
         return self._index.facts.under(self._profile.vault, kind, key)

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from threading import Event, Thread
 
 from .. import values
-from ..edge import Result, attempt
+from ..edge import problem_in
 from ..errors import BadArgument, ServerError
 from ..operations.watch import watch
 from ..profile import Profile
@@ -55,13 +55,12 @@ def serve(
 def _keep_current(offer: Offer, say: Callable[[str], None], stop: Event) -> None:
     """There may be no folder yet, or the disk may be full for a while."""
 
-    def run() -> Result:
+    def run() -> None:
         for _ in watch(offer.profile, say, stop):
             pass
-        return {}
 
     said = ""
     while not stop.is_set():
-        if (error := attempt(run).get("error", "")) and error != said:
+        if (error := problem_in(run)) and error != said:
             say(said := error)
         stop.wait(_RETRY_SECONDS)
