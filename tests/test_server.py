@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 
 import pytest
-from helpers import RECALL, eventually, names, posix_only, write
+from helpers import RECALL, eventually, names, pick, posix_only, write
 from hermes_recall.recall import Settings
 from hermes_recall.recall.profile import Profile
 from hermes_recall.recall.server.guard import MOST_AT_ONCE, Guard
@@ -157,5 +157,6 @@ def test_sixteen_clients_search_during_an_index_run(library, home, docs):
         return await asyncio.gather(*(client(served) for _ in range(16)))
 
     with serving(home) as served, ThreadPoolExecutor() as pool:
-        pool.submit(library.index, rebuild=True)
+        rebuilding = pool.submit(library.index, rebuild=True)
         assert asyncio.run(all_clients(served)) == [[1] * 10] * 16
+    assert pick(rebuilding.result(), "errors partial") == {"errors": 0, "partial": False}

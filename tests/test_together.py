@@ -130,11 +130,27 @@ def test_with_the_write_lock_held_hooks_and_searches_answer_and_the_tool_gives_w
     eventually(lambda: not host.call("index")["partial"])
 
 
-def test_with_the_write_lock_held_the_command_says_so_and_waits_its_turn(locked):
+def test_a_rebuild_that_cannot_begin_in_its_budget_is_done_by_the_next_run(library, locked):
+    with locked:
+        result = library.index(rebuild=True, budget_s=0.2)
+    assert result["partial"] and "Another index run" in result["note"]
+    assert [library.index()["indexed"] for _ in range(2)] == [2, 0]
+
+
+def test_a_waiting_rebuild_is_left_to_a_run_of_its_own_folder(library, user, locked):
+    with locked:
+        library.index(rebuild=True, budget_s=0.2)
+    other = library.index(write(user / "drive/c.txt", "okapi").parent)
+    assert (other["indexed"], library.stats()["pending"]) == (1, {})
+    assert library.index()["indexed"] == 2
+
+
+@pytest.mark.parametrize(("flags", "indexed"), [([], 1), (["--rebuild"], 2)])
+def test_with_the_write_lock_held_the_command_says_so_and_waits_its_turn(locked, flags, indexed):
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
     with locked:
-        command = subprocess.Popen([*RECALL, "index", "--json"], **pipes)
+        command = subprocess.Popen([*RECALL, "index", "--json", *flags], **pipes)
         assert "Waiting for it to end" in command.stderr.readline()
     output, _ = command.communicate()
-    assert pick(json.loads(output), "indexed partial") == {"indexed": 1, "partial": False}
+    assert pick(json.loads(output), "indexed partial") == {"indexed": indexed, "partial": False}
     assert "note" not in output

@@ -2,16 +2,17 @@
 
 import os
 import time
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import contextmanager
 from functools import cached_property
 
 from filelock import FileLock, Timeout
 
-from ..errors import BadArgument, Busy, ModelError
+from ..errors import BadArgument, Busy, DamagedIndex, ModelError
 from ..paths import within
 from ..profile import Profile
-from ..store.choices import load_choices
+from ..store.choices import editing_choices, load_choices
+from ..store.database import Patience, discard
 from ..store.files import cannot_write, make_private
 from ..store.index import Index, writing
 from ..store.schema import WAITING, File
@@ -49,12 +50,11 @@ def run(
         return waited < _MOMENT_SECONDS or not deadline.passed()
 
     try:
-        with (
-            _turn(profile, deadline, report, on_progress),
-            writing(profile.data, patience) as index,
-        ):
-            roots = [*roots, *settle_roots(profile, index, report)]
-            _Run(profile, roots, index, report, on_progress).go(deadline, max_files)
+        with _turn(profile, deadline, report, on_progress):
+            _begin_rebuild(profile, roots, patience)
+            with writing(profile.data, patience) as index:
+                roots = [*roots, *settle_roots(profile, index, report)]
+                _Run(profile, roots, index, report, on_progress).go(deadline, max_files)
         report.waiting_for_lock = False
     except Busy:
         report.waiting_for_lock = report.partial = True
@@ -85,6 +85,29 @@ def _turn(
         lock.release()
 
 
+def _begin_rebuild(profile: Profile, named: Collection[str], patience: Patience) -> None:
+    """Queue every file of the roots that are to be read afresh. A damaged index is replaced."""
+    if not (roots := _among(load_choices(profile.data).to_rebuild, named)):
+        return
+    engine = engine_for(profile.settings)
+    try:
+        with writing(profile.data, patience) as index:
+            index.check()
+            with index.transaction():
+                for root in roots:
+                    index.catalog.read_again(root)
+                if engine:
+                    index.pictures.drop_other_engines(engine)
+    except DamagedIndex:
+        discard(profile.data)
+    with editing_choices(profile.data) as choices:
+        choices.to_rebuild.difference_update(roots)
+
+
+def _among(roots: Iterable[str], named: Collection[str]) -> list[str]:
+    return [root for root in roots if any(within(root, each) for each in named)]
+
+
 class _Run:
     def __init__(
         self,
@@ -96,7 +119,7 @@ class _Run:
     ) -> None:
         self._profile, self._index, self._report = profile, index, report
         self._choices = load_choices(profile.data)
-        self._roots = [r for r in self._choices.roots if any(within(r, each) for each in named)]
+        self._roots = _among(self._choices.roots, named)
         self._whole = len(self._roots) == len(self._choices.roots)
         self._walk = Walk(profile, self._choices, index, report, lambda: on_progress(report))
         self._intake = Intake(profile, index, report, lambda: on_progress(report))

@@ -5,8 +5,7 @@ import time
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from ..errors import BadArgument, DamagedIndex
-from ..indexing.ocr import engine_for
+from ..errors import BadArgument
 from ..indexing.report import Deadline, Report
 from ..indexing.roots import remember_own_folders
 from ..indexing.run import OnProgress, run
@@ -14,8 +13,8 @@ from ..paths import locate, shown
 from ..profile import Profile
 from ..results import IndexResult, RefusedRoot
 from ..store.choices import Choices, editing_choices
-from ..store.database import database_path, discard
-from ..store.index import reading, writing
+from ..store.database import database_path
+from ..store.index import reading
 from ..wording import listed
 from .gate import Gate
 
@@ -36,7 +35,8 @@ def prepare(profile: Profile, spellings: Sequence[str], rebuild: bool) -> Roots:
     else:
         roots = _named_roots(profile, spellings) if spellings else _usual_roots(profile)
     if rebuild:
-        _read_again(profile, roots)
+        with editing_choices(profile.data) as choices:
+            choices.to_rebuild.update(roots.accepted)
     return roots
 
 
@@ -89,23 +89,8 @@ def refresh(profile: Profile, unless_within_s: float) -> None:
         meta = current.catalog.meta
         is_stale = meta("partial") or not 0 <= time.time() - meta("last_refresh") < unless_within_s
         owes_erasing = meta("erased") != choices.forgets and database_path(profile.data).exists()
-    if owes_erasing or (choices.roots and is_stale):
+    if owes_erasing or choices.to_rebuild or (choices.roots and is_stale):
         run(profile, choices.roots, Deadline(settings.refresh_budget_s), settings.refresh_max_files)
-
-
-def _read_again(profile: Profile, roots: Roots) -> None:
-    """Queue every file under the roots for extraction. A damaged index is replaced."""
-    engine = engine_for(profile.settings)
-    try:
-        with writing(profile.data) as index:
-            index.check()
-            with index.transaction():
-                for root in roots.accepted:
-                    index.catalog.read_again(root)
-                if engine:
-                    index.pictures.drop_other_engines(engine)
-    except DamagedIndex:
-        discard(profile.data)
 
 
 def index(

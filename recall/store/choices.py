@@ -29,6 +29,8 @@ class Choices:
     semantic: bool = False
     # The roots that a setting brought, such as the notes. They go when it does.
     from_settings: set[str] = field(default_factory=set)
+    # The roots to be read afresh. The request waits here, since the index may be busy or damaged.
+    to_rebuild: set[str] = field(default_factory=set)
 
     def nearest(self, path: str) -> str | None:
         """The remembered or forgotten path that decides this one: the closest at or above it."""
@@ -78,10 +80,15 @@ def load_choices(folder: Path) -> Choices:
         saved = json.loads(path.read_bytes())
         if saved["format"] > _FORMAT_VERSION:
             raise StoreError(f"{path} was written by a newer recall. Update recall.")
-        roots, forgotten = dict(saved["roots"]), set(saved["forgotten"])
-        forgets, single_files = int(saved["forgets"]), set(saved["single_files"])
-        semantic, from_settings = bool(saved.get("semantic")), set(saved.get("from_settings", ()))
-        return Choices(roots, forgotten, forgets, single_files, semantic, from_settings)
+        return Choices(
+            roots=dict(saved["roots"]),
+            forgotten=set(saved["forgotten"]),
+            forgets=int(saved["forgets"]),
+            single_files=set(saved["single_files"]),
+            semantic=bool(saved.get("semantic")),
+            from_settings=set(saved.get("from_settings", ())),
+            to_rebuild=set(saved.get("to_rebuild", ())),
+        )
     except (FileNotFoundError, NotADirectoryError):
         return Choices()
     except (OSError, ValueError, KeyError, TypeError) as error:
@@ -112,5 +119,6 @@ def _serialised(choices: Choices) -> bytes:
         "single_files": sorted(choices.single_files.intersection(choices.roots)),
         "semantic": choices.semantic,
         "from_settings": sorted(choices.from_settings.intersection(choices.roots)),
+        "to_rebuild": sorted(choices.to_rebuild.intersection(choices.roots)),
     }
     return json.dumps(saved, indent=1).encode()
