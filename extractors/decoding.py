@@ -4,6 +4,7 @@ import re
 
 import chardet
 
+from .characters import unusual
 from .model import Unreadable
 
 # What people's programs write. With all of chardet's encodings to choose from, a short Western
@@ -36,5 +37,8 @@ def decode(data: bytes, likely: str = "cp1252", also: tuple[str, ...] = ()) -> s
 def tidy(text: str) -> str:
     """The text with line feeds for line ends, and without marks that are meant for machines."""
     text = text.removeprefix("\ufeff").removesuffix("\x1a")
-    text = text.replace("\r\n", "\n").replace("\r", "\n")
+    if "\r" in text:
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
+    if not _CONTROL.search(unusual(text)):
+        return text
     return _CONTROL.sub(" ", _TERMINAL_CODE.sub("", text))

@@ -10,6 +10,7 @@ from functools import lru_cache
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
+from .characters import unusual
 from .hyphens import LINE_END_HYPHEN
 from .pdf_order import as_read, origin
 
@@ -28,7 +29,6 @@ _KINDS = bytes.maketrans(
     _VOWELS + _CONSONANTS + _ODD_SIGNS,
     b"a" * len(_VOWELS) + b"b" * len(_CONSONANTS) + b"!" * len(_ODD_SIGNS),
 )
-_PLAIN = bytes(range(32, 127)) + b"\r\n"
 _CHARACTERS_SAMPLED = 16
 # What poor OCR writes and no language does: l for 1 and O for 0 or the reverse, vv for w, a
 # capital I that ends a small word, and specks taken for punctuation.
@@ -44,18 +44,11 @@ def layer_text(layer: pdfium.PdfTextPage) -> str:
     text: str = layer.get_text_range()
     if is_gibberish(text) and _is_unmapped(layer):
         return "\ufffd" * len(text)
-    if _RIGHT_TO_LEFT.search(_unusual(text)):
+    if _RIGHT_TO_LEFT.search(unusual(text)):
         return _mend_directions(_text_by_position(layer))
     if _is_overprinted(text, layer):
         return _text_by_position(layer)
     return as_read(_mark_lost_glyphs(text, layer), layer)
-
-
-@lru_cache(maxsize=1)
-def _unusual(text: str) -> str:
-    """All but plain ASCII. Patterns go through this much sooner than through the whole page."""
-    data = text.encode("utf-8", "surrogatepass")
-    return data.translate(None, _PLAIN).decode("utf-8", "surrogatepass")
 
 
 def _mend_directions(text: str) -> str:
@@ -73,7 +66,7 @@ def _mend_directions(text: str) -> str:
 def sound_part(text: str) -> tuple[str, bool]:
     """What is worth keeping of a page's text, and whether some of it is garbled."""
     # A font with no map to Unicode gives codes that are not characters. A few are bullets.
-    junk = len(_NOT_A_CHARACTER.findall(_unusual(text))) + text.count("\ufffd")
+    junk = len(_NOT_A_CHARACTER.findall(unusual(text))) + text.count("\ufffd")
     if junk < 10 or junk < 0.1 * len(text):
         return tidy(text), is_gibberish(text)
     # The rest may be in a sound font, and is kept if it has words.
@@ -100,10 +93,10 @@ def _is_unmapped(layer: pdfium.PdfTextPage) -> bool:
 
 
 def tidy(text: str) -> str:
-    unusual = _unusual(text)
-    if _LIGATURE.search(unusual):
+    rare = unusual(text)
+    if _LIGATURE.search(rare):
         text = _LIGATURE.sub(lambda found: unicodedata.normalize("NFKC", found[0]), text)
-    if _NOT_A_CHARACTER.search(unusual):
+    if _NOT_A_CHARACTER.search(rare):
         text = _NOT_A_CHARACTER.sub(" ", text)
     text = re.sub(r"\xad\s*", "", text)
     return "\n".join(filter(None, map(str.strip, text.splitlines())))

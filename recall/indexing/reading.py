@@ -5,6 +5,7 @@ import os
 import stat
 from collections import Counter
 from collections.abc import Callable, Iterator
+from functools import lru_cache
 from itertools import islice, takewhile
 
 from ...extractors.formats import PICTURES, extract
@@ -169,5 +170,6 @@ def _lead(where: str, is_first: bool) -> str:
     return f"\n\n[{where}]\n" if where and not where.startswith("section ") else "\n\n"
 
 
+@lru_cache(maxsize=256)  # most are page numbers, or the heading before
 def _label(text: str) -> str:
     return " ".join(mask(printable(text)).split())[:_LONGEST_LABEL] if text else ""

@@ -1,9 +1,10 @@
 """How is a document's text kept? In compressed runs of passages, beside the terms they give."""
 
 import json
-import zlib
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import zip_longest
+from itertools import pairwise, zip_longest
+
+from zlib_ng import zlib_ng as zlib  # zlib's format, in half the time
 
 from ..text.passages import Passage
 from ..text.words import exact_words, seam, terms
@@ -36,11 +37,11 @@ def unpack(block: bytes, skipped: int = 0) -> Iterator[Passage]:
 
 
 def terms_of(passages: Sequence[Passage]) -> list[tuple[str, str]]:
+    cuts = [_seam(before.text, after.text) for before, after in pairwise(passages)]
     rows = []
-    for passage, following in zip_longest(passages, passages[1:]):
+    for passage, cut in zip_longest(passages, cuts, fillvalue=""):
         text = terms(passage.text, passage.language)
         heading = terms(passage.heading, passage.language) if passage.heading else ()
-        cut = _seam(passage.text, following.text) if following else ""
         rows.append((text.main, " ".join([*heading, text.others, cut])))
     return rows
 
@@ -61,4 +62,4 @@ def checksum(rows: Iterable[tuple[str, str]]) -> int:
 def _compressed(run: list[Passage]) -> bytes:
     """JSON of all but the texts, and then each text after a NUL, which no text has."""
     fields = json.dumps([passage[:2] + passage[3:] for passage in run], separators=(",", ":"))
-    return zlib.compress("\0".join([fields, *(passage.text for passage in run)]).encode(), 1)
+    return zlib.compress("\0".join([fields, *(passage.text for passage in run)]).encode(), 2)

@@ -104,7 +104,9 @@ def _label_of(text: str, line: re.Match[str], date: Date) -> str:
 def file_dates(name: str, mtime_ns: int, dating: Dating) -> FileDates:
     """A labelled date comes first, then the name's, then one near the top, then the properties'."""
     # In a name, "Mar 26" is a month of 2026.
-    found = dates(name, brief=True) or dates(re.sub(r" (?=2\d\b)", "-", name), brief=True)
+    found = dates(name, brief=True)
+    if not found and (joined := re.sub(r" (?=2\d\b)", "-", name)) != name:
+        found = dates(joined, brief=True)
     named = max(found, key=lambda date: len(date.readings[0]), default=None)
     saved = _day_after(mtime_ns)
     in_name = named.readings if named else ()

@@ -7,6 +7,8 @@ unchanged, and spelled-out ranges, rather than the interpreter's own idea of a l
 import re
 from unicodedata import ucd_3_2_0 as unicode_3_2
 
+from .remembered import Remembered
+
 # Scripts written without spaces are indexed as overlapping pairs of characters.
 UNSPACED = (
     "\u0e01-\u0e3a\u0e40-\u0e4e\u0e81-\u0ecd\u1100-\u11ff\u2e80-\u2fdf\u3005-\u3007\u3041-\u309a"
@@ -39,11 +41,15 @@ def lower(word: str) -> str:
     """The word without case, in ordinary composed letters."""
     if word.isascii():
         return word.lower()
-    letters = (
-        letter if unicode_3_2.category(letter) == "Cn" else letter.casefold()
-        for letter in unicode_3_2.normalize("NFKC", word)
-    )
-    return _NO_LETTER.sub("", _IGNORED.sub("", "".join(letters)))
+    return "".join(map(_LOWER.__getitem__, unicode_3_2.normalize("NFKC", word)))
+
+
+def _lower(letter: str) -> str:
+    caseless = letter if unicode_3_2.category(letter) == "Cn" else letter.casefold()
+    return _NO_LETTER.sub("", _IGNORED.sub("", caseless))
+
+
+_LOWER: Remembered[str, str] = Remembered(_lower)
 
 
 def fold(word: str) -> str:
@@ -55,6 +61,8 @@ def fold(word: str) -> str:
 
 def spelled_out(word: str) -> str:
     """Müller as "mueller"."""
+    if word.isascii():
+        return word.lower()
     return fold(lower(word).translate(_SPELLED_OUT))
 
 

@@ -42,12 +42,11 @@ _HEAD_CHARS = 1000
 _RECURRING = re.compile(
     r"invoice|\bbill|statement|pay ?s[lt][iu][pb]|receipt|time ?sheet|minutes|agenda"
     r"|rechnung|auszug"
-    r"|fa[ct]tu+r|relevé|recibo|сч[её]т|发票|請求書",
-    re.IGNORECASE,
+    r"|fa[ct]tu+r|relevé|recibo|сч[её]т|发票|請求書"
 )
 _PROPER_NAME = re.compile(r" (?<=[a-z,:] )([A-Z][a-z]{2,})")
 _MOST_PROPER_NAMES = 24
-_FIGURE = re.compile(r"[0-9]+")
+_FIGURE = re.compile(r"[0-9][0-9]*")  # unlike a plus, this lets the search skip ahead
 
 
 class Likeness(NamedTuple):
@@ -88,12 +87,13 @@ class Name(NamedTuple):
 def likeness_of(opening: str, terms: str) -> Likeness:
     words = terms[: _WORDS_SKETCHED * 12].encode().split(maxsplit=_WORDS_SKETCHED)[:_WORDS_SKETCHED]
     pairs = set(map(zlib.crc32, words[1:], map(zlib.crc32, words)))
-    references = " ".join(sorted(set(_REFERENCE.findall(opening[:_HEAD_CHARS].lower()))))
+    head = opening[:_HEAD_CHARS].lower()
+    references = " ".join(sorted(set(_REFERENCE.findall(head))))
     names = list(dict.fromkeys(_PROPER_NAME.findall(opening, 0, _HEAD_CHARS)))
     return Likeness(
         zlib.crc32(references.encode()),
         zlib.crc32(" ".join(_FIGURE.findall(opening)).encode()),
-        bool(_RECURRING.search(opening, 0, 200)),
+        bool(_RECURRING.search(head, 0, 200)),
         frozenset(sorted(pairs)[:_SKETCH_SIZE]),
         frozenset(zlib.crc32(name.encode()) for name in names[:_MOST_PROPER_NAMES]),
     )

@@ -5,18 +5,17 @@ it can be found too: "mueller" for Müller, "4120" for 4.120, "inv4471" for INV-
 """
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import cache, partial
 from itertools import zip_longest
 from operator import add
-from string import ascii_lowercase, ascii_uppercase
-from typing import Generic, NamedTuple, TypeVar
+from string import ascii_lowercase, ascii_uppercase, punctuation
+from typing import NamedTuple
 
 from . import amounts
 from .languages import BY_SCRIPT, COMPOUNDING, ENGLISH, stem, stemmer_for, stop_words
 from .letters import LETTER, UNSPACED, fold, is_unspaced, lower, spelled_out, usual_width
-
-T = TypeVar("T")
+from .remembered import Remembered
 
 # Raise it with any change to the terms that a text gives. Stored text is then indexed again.
 RULES_VERSION = 1
@@ -48,7 +47,11 @@ _WIDE_NUMBER = re.compile("[０-９]+(?:[，．][０-９]+)*")
 _JOINT = re.compile("(?<=.{4})(?<=en|er|.[stz])(?=(?:sch|[^aeiou][lprt]?)?[aeiou].{7})")
 # macOS spells Korean and Japanese names in parts, and half-width kana have their marks apart.
 _CHARACTER = re.compile(".[\u1160-\u11ff\u3099\u309a\uff9e\uff9f]*")
-_MAY_HAVE_OTHERS = re.compile(r"[-0-9'’ʼ]")
+_DIGIT = re.compile("[0-9]")
+_JOINING_MARK = re.compile("[-_/'’ʼ]")
+# Quick tests that spare most runs the two slow patterns above.
+_MAY_BE_JOINED = re.compile("[-_/'’ʼ](?:(?<=[A-Za-z0-9].)[A-Za-z0-9]|(?<=[OoDd].))")
+_DIGIT_BESIDE_A_LETTER = re.compile("[0-9](?:(?<=[A-Za-z]{3}.)|[A-Za-z]{2})")
 _NUMBER = re.compile(r"[0-9][0-9.,'’\s]*|v[0-9]+(?:\.[0-9]+)+")
 _NAME_JOINT = re.compile(
     r"(?<=[a-zß-ÿ])(?=[A-ZÀ-Þ])|(?<=[A-Z])(?=[A-Z][a-z]{2})"
@@ -59,12 +62,16 @@ _SIMPLER = bytes.maketrans(
     ascii_uppercase.encode() + b'!"$%&()*:;<=>?@[\\]^`{|}~\n',
     ascii_lowercase.encode() + b" " * 25,
 )
+# Names in code, addresses and most hyphenated words are only the words in them. Wi-Fi is more.
+_ONLY_WORDS = re.compile(rb"[a-z_/.,-]+")
+_SHORT_PAIR = re.compile(rb"-(?<![a-z]{3}-)[a-z]{2}")
+_APART = bytes.maketrans(b"_/.,-", b" " * 5)
+_NEVER_IN_A_WORD = punctuation.replace("+", "").replace("#", "")  # at either end of it
 _IS_PLAINLY_UNSPACED = re.compile("[\u3041-\u3096\u30a1-\u30fa\u30fc\u4e00-\u9fff\uac00-\ud7a3]+")
 _OTHER_TERMS = re.compile("\1([^\2]*)\2")
 _LONGEST_TERM = 64
 _SHORTEST_COMPOUND = 7
 _LONGEST_SIMPLE_WORD = 10
-_MOST_REMEMBERED = 100_000
 
 
 class Word(NamedTuple):
@@ -96,13 +103,14 @@ def words(text: str) -> Iterator[Word]:
 def joined_words(text: str) -> Iterator[Word]:
     """Codes and names with punctuation inside, as the one word that they also are."""
     for found in _JOINED.finditer(text):
-        yield Word(re.sub("[-_/'’ʼ]", "", found[0]), *found.span())
+        yield Word(_JOINING_MARK.sub("", found[0]), *found.span())
 
 
 def other_words(text: str) -> Iterator[Word]:
     """The `joined_words`, and the two parts of each word that is letters and a number."""
-    if _MAY_HAVE_OTHERS.search(text):
+    if _MAY_BE_JOINED.search(text):
         yield from joined_words(text)
+    if _DIGIT_BESIDE_A_LETTER.search(text):
         for found in _LETTERS_AND_A_NUMBER.finditer(text):
             yield from (Word(found[n], *found.span(n)) for n in range(1, 5) if found[n])
 
@@ -125,8 +133,8 @@ def terms(text: str, language: str = ENGLISH) -> Terms:
 
 def terms_of_run(run: str, language: str) -> list[str]:
     """All the terms of some text without spaces."""
-    found = _terms_of_runs(language)[run.encode(errors="replace")]
-    return found.replace("\1", " ").rstrip("\2").split()
+    found = _terms_of_runs(language)[run.encode(errors="replace").lower()]
+    return found.replace("\1", " ").replace("\2", "").split()
 
 
 def name_terms(name: str) -> str:
@@ -144,7 +152,9 @@ def name_parts(name: str) -> list[str]:
 
 def exact_words(text: str) -> list[str]:
     """The text as a quoted phrase compares it: no case, accents or punctuation, but no stems."""
-    if (bare := text.strip(".,:;()[]")).isascii() and bare.isalpha():
+    if not (bare := text.strip(_NEVER_IN_A_WORD)):
+        return []
+    if bare.isascii() and bare.isalpha():
         return [bare.lower()[:_LONGEST_TERM]]
     return [exact for word in words(text) if (exact := _EXACT[word.text])]
 
@@ -155,7 +165,7 @@ def seam(last: str, first: str) -> str:
 
 
 @cache
-def lexicon(language: str) -> "Remembered[str, tuple[str, ...]]":
+def lexicon(language: str) -> Remembered[str, tuple[str, ...]]:
     """The terms of each word in a text of this language, the main one first."""
     return Remembered(partial(_terms_of_word, language=language))
 
@@ -165,40 +175,33 @@ def stem_term(word: str, language: str) -> str:
     return "".join(_terms_of_word(word, language)[:1])
 
 
-K = TypeVar("K", str, bytes)
-
-
-class Remembered(dict[K, T], Generic[K, T]):
-    """A function's answers, for `map` to look up without a call into Python."""
-
-    def __init__(self, function: Callable[[K], T]) -> None:
-        self._function: Callable[[K], T] = function
-
-    def __missing__(self, key: K) -> T:
-        if len(self) > _MOST_REMEMBERED:
-            self.clear()
-        value = self._function(key)
-        if len(key) <= _LONGEST_TERM:
-            self[key] = value
-        return value
-
-
 def _with_usual_digits(text: str) -> str:
     return text if text.isascii() else _WIDE_NUMBER.sub(lambda found: usual_width(found[0]), text)
 
 
 def _terms_of_word(word: str, language: str) -> tuple[str, ...]:
-    if language == ENGLISH and word.isascii() and word.isalpha():
-        return (stem(word.lower()[:_LONGEST_TERM], ENGLISH),)
+    if word.isascii() and word.isalnum():
+        plain = word.lower()[:_LONGEST_TERM]
+        if plain.isalpha():
+            return _stems(plain, plain, language)
+        if word[0] != "0":
+            return (plain,)
     if is_unspaced(word):
         return (usual_width(word),)
     if not (plain := _exact(word)):
         return ()
     if _NUMBER.fullmatch(number := word if word[0] in "0123456789" else plain):
         return amounts.numbers(number[:_LONGEST_TERM])
-    if re.search("[0-9]", plain) or not (stemmer := stemmer_for(plain, language)):
+    if _DIGIT.search(plain):
         return (plain,)
-    accented = lower(word)[:_LONGEST_TERM] if word[-1] not in "+#" else plain
+    return _stems(plain, lower(word)[:_LONGEST_TERM] if word[-1] not in "+#" else plain, language)
+
+
+def _stems(plain: str, accented: str, language: str) -> tuple[str, ...]:
+    if language == ENGLISH and accented.isascii() and accented == plain:
+        return (stem(plain, ENGLISH),)
+    if not (stemmer := stemmer_for(plain, language)):
+        return (plain,)
     if stemmer in BY_SCRIPT:
         return (fold(stem(accented, stemmer)) or plain,)
     if stemmer != ENGLISH and plain in stop_words(stemmer):
@@ -223,14 +226,19 @@ def _exact(word: str) -> str:
 
 @cache
 def _terms_of_runs(language: str) -> Remembered[bytes, str]:
-    """For a run between spaces: its main terms, and then any others between \\1 and \\2."""
+    """For a run between spaces, in lower case: its main terms, and others between \\1 and \\2."""
     of_word = lexicon(language)
 
     def terms_of(run: bytes) -> str:
-        if language == ENGLISH and run.isalpha():
-            return stem(run[:_LONGEST_TERM].decode().lower(), ENGLISH)
-        text, main, others = _with_usual_digits(run.decode()), list[str](), list[str]()
-        for word in _WORD.findall(text):
+        if run.isalpha():
+            if language == ENGLISH:
+                return stem(run[:_LONGEST_TERM].decode(), ENGLISH)
+        elif _ONLY_WORDS.fullmatch(run) and not (b"-" in run and _SHORT_PAIR.search(run)):
+            return " ".join(map(of_run.__getitem__, run.translate(_APART).split()))
+        text = _with_usual_digits(run.decode())
+        main: list[str] = []
+        others: list[str] = []
+        for word in [text] if run.isalpha() or run.isdigit() else _WORD.findall(text):
             if word.isascii() or not is_unspaced(word):
                 found = of_word[word]
                 main += found[:1]
@@ -239,10 +247,13 @@ def _terms_of_runs(language: str) -> Remembered[bytes, str]:
                 main += [*map(add, word, word[1:]), word[-1]]
             else:
                 main += [of_word[pair.text][0] for pair in words(word)]
-        others += [term for word in other_words(text) for term in of_word[word.text]]
+        if not (run.isalpha() or run.isdigit()):
+            for other in other_words(text):
+                others += of_word[other.text]
         return f"{' '.join(main)}\1{' '.join(others)}\2" if others else " ".join(main)
 
-    return Remembered(terms_of)
+    of_run = Remembered(terms_of)
+    return of_run
 
 
 _EXACT: Remembered[str, str] = Remembered(_exact)
