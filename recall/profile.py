@@ -88,9 +88,9 @@ class Profile:
         if self.is_conversation(path):
             is_private = not self.speaker.is_shared and self.speaker.kind not in ("cron", "helper")
             return is_private and person_in(self.conversations, path) == self.person
-        if not within(folded(path), folded(memory := os.path.join(self.vault, MEMORY)), "/"):
+        if not self.is_in_memory(path):
             return True
-        whose = person_in(memory, path)
+        whose = person_in(os.path.join(self.vault, MEMORY), path)
         is_common = not (whose or self.settings.memory)
         return is_common or (whose == self.person and not self.speaker.is_shared)
 
@@ -104,6 +104,10 @@ class Profile:
 
     def is_in_vault(self, path: str) -> bool:
         return bool(self.vault) and within(path, self.vault) and not self.is_conversation(path)
+
+    def is_in_memory(self, path: str) -> bool:
+        memory = os.path.join(self.vault, MEMORY)
+        return bool(self.vault) and within(folded(path), folded(memory), "/")
 
     def is_page(self, path: str) -> bool:
         return self.is_in_vault(path) and path.lower().endswith((".md", ".markdown"))

@@ -11,7 +11,7 @@ from ..operations.current import Text, current_text
 from ..operations.gate import Gate
 from ..operations.search import searching
 from ..paths import locate
-from ..profile import MEMORY, Profile
+from ..profile import Profile
 from ..store.filters import Filter
 from ..store.index import Index, reading
 from ..store.schema import File
@@ -108,7 +108,7 @@ class Checker:
         if self._profile.source_of(file.path) != self._profile.source_of(note.source):
             return False
         is_newer = os.path.exists(file.path) and local_time(os.path.getctime(file.path)) >= note.day
-        return is_newer and MEMORY not in file.path.split(os.sep)
+        return is_newer and not self._profile.is_in_memory(file.path)
 
     def _holds(self, path: str, fingerprint: str) -> bool:
         status = os.stat(path)

@@ -14,7 +14,7 @@ from ..profile import Profile
 from ..results import OpenResult
 from ..store.index import reading
 from ..store.schema import Content
-from ..wiki.links import Link, heading_key, plain
+from ..wiki.links import Link, heading_key, headings_in, plain
 from ..wording import add_note, listed, shortened
 from .citations import Checker, cited_notes
 from .search import UNTRUSTED
@@ -92,16 +92,15 @@ def _offset_of(text: Text, headings: str) -> int | None:
     if headings.startswith("^"):
         block = re.search(rf"(?mi)^(?:.* |.+\n+)?{re.escape(headings)} *$", whole)
         return block.start() if block else None
-    lines = re.finditer(r"(?m)^ {0,3}#{1,6}[ \t](.*)|^(.+)\n(?:=+|-+) *$", whole)
-    titles, offset = [(line.start(), line[1] or line[2] or "") for line in lines], -1
+    titles, line = list(headings_in(whole)), -1
     for heading in headings.split("#"):
-        later = [(at, title) for at, title in titles if at > offset]
+        later = [(at, title) for at, title in titles if at > line]
         fitting = (
             at for form in (plain, heading_key) for at, t in later if form(t) == form(heading)
         )
-        if (offset := next(fitting, -1)) < 0:
+        if (line := next(fitting, -1)) < 0:
             return None
-    return offset
+    return len(whole) - len(whole.split("\n", line)[-1])
 
 
 def _fitting(paths: list[str]) -> Iterator[str]:

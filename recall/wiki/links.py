@@ -10,6 +10,7 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 WIKILINK = re.compile(r"(?<!\\)\[\[([^][\n]{1,500})\]\]")
+HEADING = re.compile(r"^ {0,3}#{1,6}[ \t](.*)|^(.+)\n(?:=+|-+) *$", re.MULTILINE)
 _TARGET = r"<([^<>\n]{1,1000})>|((?:[^\s()]|\([^\s()]*\)){1,1000})"
 _INLINE = re.compile(rf"""(?<!\\)\]\( *(?:{_TARGET})(?: +["'][^\n]{{0,300}}?["'])? *\)""")
 _DEFINITION = re.compile(rf"""^ {{0,3}}\[(?!\^)[^][\n]+\]: +(?:{_TARGET})(?: +["'(].*)?$""", re.M)
@@ -60,6 +61,14 @@ def _bare(path: str) -> str:
 def heading_key(heading: str) -> str:
     """Obsidian drops a heading's punctuation from a link, and other editors join it with dashes."""
     return "".join(c for c in plain(heading) if c.isalnum() or unicodedata.category(c) == "So")
+
+
+def headings_in(text: str) -> Iterator[tuple[int, str]]:
+    """Each heading outside code, after the number of lines above it."""
+    prose, line, counted = without_blocks(text), 0, 0
+    for found in HEADING.finditer(prose):
+        line, counted = line + prose.count("\n", counted, found.start()), found.start()
+        yield line, found[1] or found[2] or ""
 
 
 def without_code(text: str) -> str:

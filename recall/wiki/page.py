@@ -14,6 +14,7 @@ from . import facts
 from .bullets import DATED_BULLET, Note, note_in
 from .front_matter import front_matter_of, split
 from .links import (
+    HEADING,
     WIKILINK,
     heading_key,
     links_in,
@@ -30,7 +31,6 @@ _MOST_FACTS = 20_000
 _DATED_BULLET = re.compile(rf"(^{DATED_BULLET}.*(?:\n[ \t].*)*\n*)", re.MULTILINE)
 _TAG = re.compile(r"<[a-z][^<>]{0,500}>|(?<!\S)#([^\s!-,.:-@[-^`{-~，。、]+)")
 _BLOCK_ID = re.compile(r"(?<!\S)\^[A-Za-z0-9-]+(?= *$)", re.MULTILINE)
-_HEADING = re.compile(r"^ {0,3}#{1,6}[ \t].*$|^.+\n(?:=+|-+) *$", re.MULTILINE)
 # Tags, pictures, rules, tables, the title of a callout, and a note, which may go out of date.
 _NOT_PROSE = re.compile(rf"(?:#\S+\s*)+$|!\[|[-*_ ]{{3,}}$|\||> *\[!|{DATED_BULLET}|<")
 
@@ -61,7 +61,7 @@ def understand(document: Document) -> tuple[_Fact, ...]:
     document.title = ", ".join(filter(None, [document.title, *aliases]))
     described = next((value for key, value in fields if plain(key) == "description"), "")
     headings = [title for each in document.sections for title in each.heading.split(" > ")]
-    headings += _HEADING.findall(prose)
+    headings += [found[0] for found in HEADING.finditer(prose)]
     found = [
         (facts.GLIMPSE, "", _as_glimpse(described or _first_paragraph(body))),
         *[(facts.PROBLEM, "", problem)] * bool(problem),
@@ -105,7 +105,7 @@ def _fields(fields: list[tuple[str, str]], prose: str) -> Iterator[tuple[str, st
 
 def _first_paragraph(body: str) -> str:
     prose = without_blocks(without_asides(body[:20_000]))
-    paragraphs = map(str.strip, re.split(r"\n\s*\n", _HEADING.sub("", prose)))
+    paragraphs = map(str.strip, re.split(r"\n\s*\n", HEADING.sub("", prose)))
     return next((each for each in paragraphs if each and not _NOT_PROSE.match(each)), "")
 
 

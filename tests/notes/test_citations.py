@@ -115,8 +115,10 @@ def test_only_the_cited_row_or_sentence_counts(agent, docs, save, place):
     assert marks(agent) == {True}
 
 
-def test_a_harmless_edit_and_a_rename_are_no_change(agent, lease, docs):
-    write(lease, f"{LEASE}More.").rename(docs / "renamed.md")
+@pytest.mark.parametrize("folder", ["", "memory"])
+def test_a_harmless_edit_and_a_rename_are_no_change(agent, lease, docs, folder):
+    (docs / folder).mkdir(exist_ok=True)
+    write(lease, f"{LEASE}More.").rename(docs / folder / "renamed.md")
     assert marks(agent) == {False}
 
 

@@ -116,6 +116,11 @@ def test_results_stay_within_what_hermes_passes_on(pages):
         assert len(text) < 38_000 and "150" in text.partition('"note"')[2]
 
 
+def test_a_comment_in_code_is_no_heading(pages):
+    agent = pages({"h.md": "# Setup\n```sh\n# Backup\nrun\n```\n\n## Backup\nNightly."})
+    assert agent.call("open", path="[[h#Backup]]")["text"] == "## Backup\nNightly."
+
+
 def test_odd_names_headings_and_empty_pages(pages, vault):
     links = "[x](C%23%20notes.md) [[Dune]] [[stub]] [[long]] [[h#B#Notes]] [[h#^no]] $$[[1]]$$"
     headings = "# A\n## Notes\na\n## 1.1\nb\n## 🔥\nc\n# B\n## Notes\nd\n## 11\ne\n## 💡\nf"
