@@ -35,6 +35,12 @@ def test_other_numbers_are_no_dates(text):
     assert dates(text) == []
 
 
+def test_dates_are_found_wherever_they_stand_in_a_paragraph():
+    filler = " and so the story goes on" * 20
+    text = f"{filler} the 14th day of September, 2025{filler} 2026-03-14{filler}"
+    assert [date.readings for date in dates(text)] == [("2025-09-14",), ("2026-03-14",)]
+
+
 def test_every_month_has_its_number():
     for month in range(1, 13):
         day = datetime.date(2026, month, 20)

@@ -4,7 +4,14 @@ import pytest
 from hermes_recall.recall.text.fence import fenced
 from hermes_recall.recall.text.passages import cut
 from hermes_recall.recall.text.snippets import Marks, snippet
-from hermes_recall.recall.text.words import lexicon, name_terms, terms, words
+from hermes_recall.recall.text.words import (
+    exact_words,
+    lexicon,
+    name_terms,
+    other_words,
+    terms,
+    words,
+)
 
 PIECES = [*"ab ZÉß.,-'’\n\t19合同。ไทยｶ\u0301\xa0\u2003\x1c😀", "  ", "\n\n", "4,120.00", "'s"]
 
@@ -35,6 +42,28 @@ def test_the_quick_way_gives_the_same_terms_as_the_careful_one():
         for language in ("english", "german"):
             careful = [term for word in words(text) for term in lexicon(language)[word.text][:1]]
             assert terms(text, language).main.split() == careful
+
+
+def test_a_run_without_spaces_has_the_terms_of_each_word_in_it():
+    generator = random.Random(3)
+    pieces = [*"aoD'--__//..,+#019`é", "wi", "Fi", "the", "INV", "4471", "km", "mietvertrag"]
+    for _ in range(3000):
+        run = "".join(generator.choices(pieces, k=generator.randint(1, 6)))
+        of_word = lexicon(language := generator.choice(["english", "german"]))
+        careful = [term for w in (*words(run), *other_words(run)) for term in of_word[w.text]]
+        assert sorted(" ".join(terms(run, language)).split()) == sorted(careful)
+        assert exact_words(run) == [exact for w in words(run) for exact in exact_words(w.text)]
+
+
+@pytest.mark.parametrize(
+    ("text", "others"),
+    [
+        ("Wi-Fi", "wifi"), ("a_b_2", "ab2"), ("d’été", "dete"), ("USD500", "usd 500"),
+        ("30km", "30 km"), ("well-known", ""), ("a/b.c", ""),
+    ],
+)  # fmt: skip
+def test_codes_and_short_pairs_have_other_terms(text, others):
+    assert terms(text).others == terms(others).main
 
 
 def test_names_break_at_case_digits_and_underscores():

@@ -7,6 +7,7 @@ from collections import deque
 from collections.abc import Callable, Iterable
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from dataclasses import asdict
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -115,7 +116,9 @@ class Intake:
         while (queue or self._running) and characters < _CHARACTERS_PER_TRANSACTION:
             while queue and self._has_room():
                 self._begin(queue.popleft())
-            characters += self._collect(wait(self._running, due.left(), FIRST_COMPLETED).done)
+            # Files are begun in order, so the next to end is among the first.
+            begun = list(islice(self._running, self._pool.size))
+            characters += self._collect(wait(begun, due.left(), FIRST_COMPLETED).done)
             if due.passed():
                 break
 
