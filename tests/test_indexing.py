@@ -9,7 +9,7 @@ from types import SimpleNamespace
 
 import pytest
 from filelock import FileLock
-from helpers import first, names, pick, posix_only, stored_bytes, to_the_end, write
+from helpers import eventually, first, names, pick, posix_only, stored_bytes, to_the_end, write
 from hermes_recall.recall import Library, RecallError, Settings
 from hermes_recall.recall.indexing import disk
 from hermes_recall.recall.indexing.listing import Lister
@@ -108,6 +108,31 @@ def test_max_files_bounds_a_run_and_the_newest_come_first(library, docs):
     assert sorted(names(library, "quagga")) == ["1.txt", "2.txt"]
     assert library.stats()["pending"] == {"reading": 3}
     assert [library.index(max_files=2)["partial"] for _ in range(2)] == [True, False]
+
+
+@pytest.fixture
+def long_walk(docs, monkeypatch):
+    """Forty files, of which the walk lists and saves the oldest first."""
+    monkeypatch.setattr("hermes_recall.recall.indexing.walk._CHANGES_PER_TRANSACTION", 5)
+    for number in range(40):
+        write(docs / str(number // 10) / f"{number}.txt", f"quagga {number}", age_days=50 - number)
+    return docs
+
+
+def test_a_tenth_of_a_runs_files_may_be_read_during_a_long_walk(library, long_walk):
+    assert library.index(long_walk, max_files=20)["indexed"] == 20
+    read = {int(name.removesuffix(".txt")) for name in names(library, "quagga", limit=20)}
+    early = read - set(range(22, 40))
+    assert len(early) == 2 and max(early) < 10
+    assert pick(library.index(), "indexed unchanged partial") == {
+        "indexed": 20, "unchanged": 20, "partial": False,
+    }  # fmt: skip
+
+
+def test_a_file_begun_during_the_walk_is_finished_though_time_is_up(library, long_walk):
+    while not library.index(long_walk, budget_s=0)["files"]:
+        pass  # each run lists one folder
+    assert eventually(lambda: names(library, "quagga"))
 
 
 def test_even_with_no_time_at_all_any_tree_is_finished_in_the_end(library, docs):

@@ -90,7 +90,7 @@ def _look(profile: Profile, only: set[str] | None = None) -> bool:
     with writing(profile.data, lambda waited: waited < _LOCK_SECONDS * (3 if only else 1)) as index:
         before = [file.document for file in map(index.catalog.file, only or ()) if file]
         upkeep.update_terms(index, Deadline(0))
-        Walk(profile, choices, index, report, lambda: None).go(list(roots), deadline)
+        Walk(profile, choices, index, report).go(list(roots), deadline)
         waiting = [
             file
             for file in index.catalog.pending_files()

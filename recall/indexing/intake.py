@@ -4,10 +4,10 @@ import logging
 import os
 import threading
 from collections import deque
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from dataclasses import asdict
-from itertools import islice
+from itertools import islice, takewhile
 from pathlib import Path
 from typing import Any
 
@@ -54,22 +54,37 @@ class Intake:
         self._running: dict[Future[Outcome], File] = {}
         self._finished: list[tuple[File, Outcome]] = []
 
+    def hand_out(self, files: Iterable[File]) -> list[File]:
+        """Save what is done, and begin as many files as there is room for, without waiting.
+
+        Returns those. A later `read` sees them to their end.
+        """
+        self._collect([future for future in self._running if future.done()])
+        self._save()
+        self._known = self._known or self._index.documents.keys(with_unread_pictures=True)
+        begun = []
+        for file in takewhile(lambda _: self._has_room(), self._not_late(files)):
+            self._begin(file)
+            begun.append(file)
+        return begun
+
     def read(self, files: Iterable[File], deadline: Deadline, engine: str | None = None) -> None:
         """Read files until they are done or time is up. The first is begun whatever the time.
 
         With an OCR `engine`, their pictures are read too.
         """
-        queue = deque(file for file in files if _key(self._profile, file) not in _late)
-        if not queue:
+        queue = deque(self._not_late(files))
+        if not (queue or self._running or self._finished):
             return
         self._pool = (ocr_pool if engine else self._typed_pool)(
             self._profile.settings.worker_python
         )
         self._engine, self._deadline = engine, deadline
         self._known = self._index.documents.keys(with_unread_pictures=not engine)
-        self._report.to_read = self._report.read + len(queue)
+        self._report.to_read = self._report.read + len(queue) + len(self._running)
         try:
-            self._begin(queue.popleft())
+            if queue:
+                self._begin(queue.popleft())
             first = next(iter(self._running), None)
             while (queue or self._running) and not deadline.passed():
                 self._fill_one_transaction(queue, deadline)
@@ -109,6 +124,9 @@ class Intake:
             self._report.note = (
                 f"Still reading in the background: {plural(len(late), 'slow file')}."
             )
+
+    def _not_late(self, files: Iterable[File]) -> Iterator[File]:
+        return (file for file in files if _key(self._profile, file) not in _late)
 
     def _fill_one_transaction(self, queue: deque[File], deadline: Deadline) -> None:
         due = Deadline(min(_SECONDS_PER_TRANSACTION, deadline.left()))

@@ -4,7 +4,8 @@ import os
 import time
 from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import contextmanager
-from functools import cached_property
+from functools import cached_property, partial
+from itertools import islice
 
 from filelock import FileLock, Timeout
 
@@ -54,7 +55,7 @@ def run(
             _begin_rebuild(profile, roots, patience)
             with writing(profile.data, patience) as index:
                 roots = [*roots, *settle_roots(profile, index, report)]
-                _Run(profile, roots, index, report, on_progress).go(deadline, max_files)
+                _Run(profile, roots, index, report, on_progress, max_files).go(deadline)
         report.waiting_for_lock = False
     except Busy:
         report.waiting_for_lock = report.partial = True
@@ -116,17 +117,20 @@ class _Run:
         index: Index,
         report: Report,
         on_progress: OnProgress,
+        max_files: int,
     ) -> None:
         self._profile, self._index, self._report = profile, index, report
         self._choices = load_choices(profile.data)
         self._roots = _among(self._choices.roots, named)
         self._whole = len(self._roots) == len(self._choices.roots)
-        self._walk = Walk(profile, self._choices, index, report, lambda: on_progress(report))
-        self._intake = Intake(profile, index, report, lambda: on_progress(report))
+        show = partial(on_progress, report)
+        self._walk = Walk(profile, self._choices, index, report, show, self._read_while_walking)
+        self._intake = Intake(profile, index, report, show)
+        self._max_files = max_files
         self._tried: set[int] = set()
         self._started = time.time()
 
-    def go(self, deadline: Deadline, max_files: int) -> None:
+    def go(self, deadline: Deadline) -> None:
         index, catalog = self._index, self._index.catalog
         left_by_others = not self._whole and catalog.meta("partial")
         index.note("partial", True)  # in case we are killed
@@ -134,9 +138,9 @@ class _Run:
         self._roots = [root for root in self._roots if self._is_walkable(root)]
         upkeep.update_terms(index, deadline)
         upkeep.queue_outdated(index, self._profile.settings)
-        walked = self._walk_and_read(deadline, max_files)
+        walked = self._walk_and_read(deadline)
         if walked:
-            self._recognise(deadline, max_files)
+            self._recognise(deadline)
         self._intake.wait_for_late_files(deadline)
         read = not any(file.pending == WAITING for file in self._pending())
         recognised = walked and not self._for_ocr()
@@ -156,7 +160,7 @@ class _Run:
                 catalog.set_meta("last_refresh", time.time())
         index.empty_log()
 
-    def _walk_and_read(self, deadline: Deadline, max_files: int) -> bool:
+    def _walk_and_read(self, deadline: Deadline) -> bool:
         """True if the walk came to its end."""
         catalog = self._index.catalog
         unwalked = list(filter(self._choices.covers, catalog.unwalked()))
@@ -168,30 +172,33 @@ class _Run:
             self._walk.go(stack, Deadline(deadline.left() / 2))
             with self._index.transaction():
                 catalog.set_unwalked([*set(unwalked).difference(resumed), *stack])
-            self._read(deadline, max_files)
+            self._read(deadline)
             if not stack or deadline.passed():
                 break
         if resumed and not stack and not deadline.passed():
             # What earlier runs listed may have changed since. This second look is not saved if it
             # is cut short, or a tree that takes longer than one run would never be finished.
             self._walk.go(sorted(self._roots, reverse=True), Deadline(deadline.left() / 2))
-            self._read(deadline, max_files)
+            self._read(deadline)
         return not stack
 
-    def _read(self, deadline: Deadline, max_files: int) -> None:
-        if self._tried and deadline.passed():
-            return
-        untried = [file for file in self._pending() if file.id not in self._tried]
-        files = untried[: max_files - len(self._tried)]
+    def _read_while_walking(self) -> None:
+        """Listing takes one core. Most of the run's files are kept for the newest of all."""
+        room = max(self._max_files // 10 - len(self._tried), 0)
+        self._tried.update(file.id for file in self._intake.hand_out(islice(self._untried(), room)))
+
+    def _read(self, deadline: Deadline) -> None:
+        room = 0 if self._tried and deadline.passed() else self._max_files - len(self._tried)
+        files = list(islice(self._untried(), room))
         self._tried.update(file.id for file in files)
         self._intake.read(files, deadline)
 
-    def _recognise(self, deadline: Deadline, max_files: int) -> None:
+    def _recognise(self, deadline: Deadline) -> None:
         """OCR, once no typed text that this run could read is waiting."""
         waiting = {file.id for file in self._pending() if file.pending == WAITING}
         if waiting <= self._tried and not (self._tried and deadline.passed()):
             files = self._for_ocr()
-            room = max_files - len(self._tried.difference(file.id for file in files))
+            room = self._max_files - len(self._tried.difference(file.id for file in files))
             self._intake.read(files[:room], deadline, self._engine if files else None)
 
     def _embed(self, deadline: Deadline) -> bool:
@@ -224,8 +231,11 @@ class _Run:
     def _engine(self) -> str | None:
         return engine_for(self._profile.settings)
 
-    def _pending(self) -> list[File]:
-        return [file for file in self._index.catalog.pending_files() if self._is_ours(file.path)]
+    def _pending(self) -> Iterator[File]:
+        return (file for file in self._index.catalog.pending_files() if self._is_ours(file.path))
+
+    def _untried(self) -> Iterator[File]:
+        return (file for file in self._pending() if file.id not in self._tried)
 
     def _is_ours(self, path: str) -> bool:
         return self._choices.root_of(path) in self._roots

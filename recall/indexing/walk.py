@@ -35,11 +35,12 @@ class Walk:
         choices: Choices,
         index: Index,
         report: Report,
-        on_progress: Callable[[], None],
+        on_progress: Callable[[], None] = lambda: None,
+        on_many_changes: Callable[[], None] = lambda: None,
     ) -> None:
         self._profile, self._choices, self._report = profile, choices, report
         self._index, self._catalog = index, index.catalog
-        self._on_progress = on_progress
+        self._on_progress, self._on_many_changes = on_progress, on_many_changes
         self._lister = Lister(profile, choices)
         self._signer = Signer(profile, choices)
         self._visited: dict[str, list[str]] = {}
@@ -155,6 +156,7 @@ class Walk:
         self._unsaved += 1 + len(change.saved) + len(change.removed)
         if self._unsaved >= _CHANGES_PER_TRANSACTION:
             self._save()
+            self._on_many_changes()
 
     def _save(self) -> None:
         if not self._changes:

@@ -1,10 +1,9 @@
 """How is a document's text kept? In compressed runs of passages, beside the terms they give."""
 
 import json
+import zlib
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import pairwise, zip_longest
-
-from zlib_ng import zlib_ng as zlib  # zlib's format, in half the time
+from itertools import pairwise
 
 from ..text.passages import Passage
 from ..text.words import exact_words, seam, terms
@@ -39,7 +38,7 @@ def unpack(block: bytes, skipped: int = 0) -> Iterator[Passage]:
 def terms_of(passages: Sequence[Passage]) -> list[tuple[str, str]]:
     cuts = [_seam(before.text, after.text) for before, after in pairwise(passages)]
     rows = []
-    for passage, cut in zip_longest(passages, cuts, fillvalue=""):
+    for passage, cut in zip(passages, [*cuts, ""], strict=False):
         text = terms(passage.text, passage.language)
         heading = terms(passage.heading, passage.language) if passage.heading else ()
         rows.append((text.main, " ".join([*heading, text.others, cut])))
@@ -62,4 +61,4 @@ def checksum(rows: Iterable[tuple[str, str]]) -> int:
 def _compressed(run: list[Passage]) -> bytes:
     """JSON of all but the texts, and then each text after a NUL, which no text has."""
     fields = json.dumps([passage[:2] + passage[3:] for passage in run], separators=(",", ":"))
-    return zlib.compress("\0".join([fields, *(passage.text for passage in run)]).encode(), 2)
+    return zlib.compress("\0".join([fields, *(passage.text for passage in run)]).encode(), 1)

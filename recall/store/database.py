@@ -5,12 +5,11 @@ import os
 import shutil
 import sqlite3
 import time
+import zlib
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
 from functools import partial
 from pathlib import Path
-
-from zlib_ng import zlib_ng as zlib
 
 from ..errors import Busy, DamagedIndex, StoreError
 from .files import cannot_write, make_private
