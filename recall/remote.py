@@ -39,7 +39,7 @@ _STATUSES = {
     404: "there is no recall at that address. Check the server_url setting",
 }
 
-_warned: set[str] = set()
+_warned: set[tuple[str, str]] = set()
 
 
 class RemoteService:
@@ -59,7 +59,7 @@ class RemoteService:
         if self._is_marked_down():
             self._ask("ping", _CONNECT_SECONDS)  # rather than wait minutes for a silent one
         result = self._ask("call", _TOOL_SECONDS, name=tool.name, arguments=dict(given))
-        add_note(result, self._warning())
+        add_note(result, self._warning("result"))
         return result
 
     def hint(self, message: str, already: str) -> Hint | None:
@@ -76,7 +76,8 @@ class RemoteService:
         }
         # A socket's own timeout covers neither looking up the name nor an answer that trickles.
         answer = in_thread("remote", lambda: self._ask("hint", _REFERENCE_SECONDS, **asked))
-        if warning := self._warning():
+        # Few people read the log, so a tool's result still says it too.
+        if warning := self._warning("log"):
             logger.warning("%s", warning)
         if is_down:
             return None  # if that is answered in time, the next turn gets its hint
@@ -175,11 +176,12 @@ class RemoteService:
             make_private(self._profile.data)
             self._down.write_text(self._url, "utf-8")
 
-    def _warning(self) -> str:
-        """Once in a process."""
-        if self._parts.scheme == "https" or is_loopback(self._host) or self._url in _warned:
+    def _warning(self, place: str) -> str:
+        """Once in a process, for each place."""
+        key = self._url, place
+        if self._parts.scheme == "https" or is_loopback(self._host) or key in _warned:
             return ""
-        _warned.add(self._url)
+        _warned.add(key)
         return (
             f"{self._url} is plain HTTP, so the network can read the token, the messages and the "
             "documents. Use HTTPS, a tunnel or a private network."

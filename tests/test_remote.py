@@ -113,6 +113,7 @@ def test_plain_http_off_loopback_is_warned_of_once(host, laptop, monkeypatch):
         host.settings["server_url"] = served.url
         assert "note" not in host.call("stats")
         monkeypatch.setattr(remote, "is_loopback", lambda host: False)
+        assert host.before_turn(QUESTION)
         assert "plain HTTP" in host.call("stats")["note"] and "note" not in host.call("stats")
 
 

@@ -59,6 +59,29 @@ def test_it_keeps_the_index_current_from_before_there_is_a_folder(library, home,
         assert eventually(lambda: names(library, "quagga")) == ["new.txt"]
 
 
+@pytest.mark.slow
+def test_the_watcher_does_what_a_clients_run_leaves(library, home, docs):
+    for number in range(5):
+        write(docs / f"{number}.txt", f"quagga {number}")
+    library.index(docs)
+
+    async def rebuild(served):
+        async with over_http(served) as session:
+            assert "no file or folder" in (await call(session, "index", path=f"{docs}/x"))["error"]
+            return await call(session, "index", rebuild=True, max_files=1)
+
+    with serving(home, "--allow-write") as served:
+        write(docs / "new.txt", "zebra")
+        eventually(lambda: names(library, "zebra"))  # so the watcher's own first run is over
+        assert asyncio.run(rebuild(served))["partial"]
+        eventually(lambda: not library.stats()["pending"])
+
+
+def test_an_empty_server_says_where_a_folder_can_be_named(home):
+    offer = Offer(lambda: Profile(home, Settings()), allow_write=False)
+    assert "`recall index` on the server" in offer.call("recall_search", {"query": "x"})["note"]
+
+
 @posix_only
 def test_clients_reach_nothing_outside_even_with_allow_write(library, home, user, docs, vault):
     outside = write(user / "Other/a.txt", "quagga")

@@ -46,6 +46,8 @@ def _remembered_roots(profile: Profile, spellings: Sequence[str]) -> Roots:
     gate, paths = Gate(profile), [locate(spelling, profile.cwd) for spelling in spellings]
     for path in paths:
         gate.require(path)
+    if absent := [shown(path) for path in paths if not os.path.lexists(path)]:
+        raise _nothing_at(absent)
     holding = [gate.choices.root_of(os.path.realpath(path)) for path in paths]
     if not (roots := list(dict.fromkeys(filter(None, holding or gate.choices.roots)))):
         raise BadArgument("There is no folder to index. Name one on the server's own machine.")
@@ -59,8 +61,12 @@ def _named_roots(profile: Profile, spellings: Sequence[str]) -> Roots:
         for spelling in spellings:
             _admit(profile, choices, locate(spelling, profile.cwd), roots)
     if roots.absent and not (roots.accepted or roots.refused):
-        raise BadArgument(f"There is no file or folder at {listed(roots.absent)}. Check the path.")
+        raise _nothing_at(roots.absent)
     return roots
+
+
+def _nothing_at(paths: list[str]) -> BadArgument:
+    return BadArgument(f"There is no file or folder at {listed(paths)}. Check the path.")
 
 
 def _usual_roots(profile: Profile) -> Roots:

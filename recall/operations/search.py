@@ -66,6 +66,7 @@ class Search:
         )
         self._only = only
         # A correction that brings nothing may be a word from a file that the asker may not see.
+        self._is_served = profile.is_confined
         self._is_discreet = profile.is_confined or bool(profile.speaker and profile.conversations)
 
     def _meaning(self, profile: Profile, scope: Scope) -> Meaning | None:
@@ -166,7 +167,12 @@ class Search:
 
     def note(self, is_miss: bool) -> str:
         if not self.gate.choices.roots:
-            return "Nothing is indexed yet. Index a folder with recall_index or `recall index`."
+            how = (
+                "`recall index` on the server"
+                if self._is_served
+                else "recall_index or `recall index`"
+            )
+            return f"Nothing is indexed yet. Index a folder with {how}."
         if not self.query.terms:
             return "The query has no words to search for."
         catalog = self.index.catalog

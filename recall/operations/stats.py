@@ -121,7 +121,7 @@ def _judge_known(index: Index, gate: Gate, file: File) -> tuple[str, str]:
     if state == "offline":
         return state, "It cannot be reached now, and is findable as it was last read."
     if state == "changed":
-        return state, "It has changed since it was read. The next index run reads it again."
+        return state, "It has changed, or is part of a rebuild. The next index run reads it again."
     if file.reason:
         return "name_only", f"Only its name is findable: {explain(file.reason, file.detail)}."
     stored = index.documents.get(file.document or 0)

@@ -30,32 +30,42 @@ _SECONDS_BETWEEN_RUNS_WITHOUT_EVENTS = 10
 
 
 def watch(
-    profile: Callable[[], Profile], on_notice: Callable[[str], None], stop: Event
+    profile: Callable[[], Profile],
+    on_notice: Callable[[str], None],
+    stop: Event,
+    work_left: Event | None = None,
 ) -> Iterator[IndexResult]:
-    """The result of each run, until `stop`. Settings and folder choices may change meanwhile."""
+    """The result of each run, until `stop`. Settings and folder choices may change meanwhile.
+
+    Whoever leaves a run unfinished can set `work_left`, and the watcher does the rest.
+    """
     if not remember_own_folders(profile()).roots:
         raise BadArgument("There is no folder to watch. Name one with `recall index` first.")
     current, notice = profile(), cache(on_notice)  # each is said once
+    due = work_left or Event()
     while not stop.is_set():
-        watched, is_due = _watched(current), True
+        watched = _watched(current)
+        due.set()
         with closing(_changes(current, list(watched), notice, stop)) as changes:
             for has_changed in changes:
                 if _watched(current) != watched:
                     break
-                if is_due or has_changed:
+                if due.is_set() or has_changed or load_choices(current.data).to_rebuild:
+                    due.clear()
                     try:
                         current = profile()
                     except BadArgument as error:
                         # Not with the old ones: the change may have been to exclude something.
                         notice(f"Waiting for the settings to be put right. {error}")
-                        is_due = True
+                        due.set()
                         continue
                     roots = index.Roots(accepted=list(load_choices(current.data).roots))
                     settings = current.settings
                     result = index.index(
                         current, roots, settings.refresh_budget_s, settings.max_files
                     )
-                    is_due = result["partial"]
+                    if result["partial"]:
+                        due.set()
                     yield result
 
 

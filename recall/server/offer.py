@@ -4,6 +4,7 @@ import os
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import lru_cache
+from threading import Event
 from typing import Any, get_args
 
 from .. import values
@@ -25,6 +26,7 @@ class Offer:
         self._allow_write, self._config = allow_write, load().home / "config.yaml"
         # Reading Hermes's configuration takes longer than a search.
         self._load = lru_cache(maxsize=1)(lambda version: load())
+        self.work_left = Event()  # by a client's index run, for the watcher
 
     def profile(self) -> Profile:
         status = self._config.stat() if self._config.exists() else None
@@ -91,7 +93,10 @@ class Offer:
         if tool is INDEX:
             most = profile.settings.budget_s
             given["budget_s"] = min(tool.convert(given).get("budget_s", most), most)
-        return LocalService(profile).call(tool, given)
+        result = LocalService(profile).call(tool, given)
+        if tool is INDEX and result.get("partial"):
+            self.work_left.set()
+        return result
 
 
 def _speaker_in(told: object) -> Speaker:

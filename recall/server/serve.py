@@ -56,7 +56,7 @@ def _keep_current(offer: Offer, say: Callable[[str], None], stop: Event) -> None
     """There may be no folder yet, or the disk may be full for a while."""
 
     def run() -> None:
-        for _ in watch(offer.profile, say, stop):
+        for _ in watch(offer.profile, say, stop, offer.work_left):
             pass
 
     said = ""
