@@ -193,3 +193,12 @@ def test_the_real_documents_are_each_indexed_or_have_a_reason(library, shared):
     for line in (shared / "documents/expected.jsonl").read_text("utf-8").splitlines():
         status = library.status(shared / "documents" / json.loads(line)["file"])
         assert status["status"] in ("indexed", "partly_read", "name_only"), status
+
+
+@pytest.mark.parametrize("age", [1, 30], ids=["read first", "read last"])
+def test_the_order_of_indexing_does_not_decide_among_passages_that_tie(library, docs, age):
+    for number in range(60):
+        write(docs / f"{number}.txt", f"quagga {number} " + "and so on " * 100, age_days=15)
+    write(docs / "short.txt", "quagga", age_days=age)
+    library.index(docs)
+    assert names(library, "quagga")[0] == "short.txt"

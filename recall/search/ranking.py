@@ -73,15 +73,12 @@ class Ranking:
         """Best first. They are scored as they are needed, so take only as many as are wanted."""
         size = _BATCH_WITH_WISHES if self._query.wishes else max(_BATCH, 2 * self._wanted)
         size = max(size, Meaning.DEPTH) if self._meaning else size
-        by_text, by_name = self.text.documents(), self._named_files()
+        by_text, by_name = self.text.documents(size), self._named_files()
         by_meaning = list(self._meaning.nearest) if self._meaning else []
         seen: set[int] = set()
         ceiling = None
         while True:
-            documents, named = (
-                [*islice(by_text, size), *by_meaning],
-                list(islice(by_name, size // 2)),
-            )
+            documents, named = [*next(by_text, ()), *by_meaning], list(islice(by_name, size // 2))
             if not (documents or named):
                 return
             batch = self._scored(documents, named, seen)

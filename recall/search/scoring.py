@@ -31,6 +31,7 @@ _PAIRS_IN_DOCUMENT = 1.5  # a pair that recurs says more than a word that does
 _PHRASE_WEIGHT = 0.5
 _MOST_PAIRS = 24
 _MOST_INTERSECTED = 4
+_MOST_TIED = 75
 
 # How many passages the rare words may bring: so many for each word, and a share of the index.
 _PASSAGES_PER_WORD, _SHARE_COUNTED = 450, 1 / 150
@@ -91,13 +92,22 @@ class TextScores:
             self._add_word(each, _once(each.term.text, each.weight, each.count, among, False))
         self._add_pairs(in_order)
 
-    def documents(self) -> Iterator[int]:
-        """Each once, by its best passage."""
-        scores, seen = self.of_passages, set()
+    def documents(self, size: int) -> Iterator[list[int]]:
+        """Each once, by its best passage, in batches.
+
+        A batch runs on to the end of a tie, or the order of indexing would decide who is in it.
+        """
+        scores, seen, last = self.of_passages, set(), 0.0
+        batch: list[int] = []
         for passage in sorted(scores, key=scores.__getitem__, reverse=True):
             if (document := passage >> PASSAGE_BITS) not in seen:
+                if len(batch) >= size + _MOST_TIED * (scores[passage] == last):
+                    yield batch
+                    batch = []
                 seen.add(document)
-                yield document
+                batch.append(document)
+                last = scores[passage]
+        yield batch
 
     def look_inside(self, documents: Iterable[int]) -> None:
         """Seek the common words in documents that only a name or a meaning made candidates."""
