@@ -1,8 +1,10 @@
 """Small things that many tests need."""
 
 import os
+import sqlite3
 import sys
 import time
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -37,6 +39,12 @@ def pick(result, keys):
 
 def stored_bytes(data):
     return b"".join(path.read_bytes() for path in data.rglob("*") if path.is_file())
+
+
+def stored_documents(library):
+    """Each extraction gets a new id, so these tell whether a file was extracted again."""
+    with closing(sqlite3.connect(library.stats()["db"])) as db:
+        return [row[0] for row in db.execute("SELECT id FROM documents ORDER BY id")]
 
 
 def eventually(condition, seconds=60):

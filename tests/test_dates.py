@@ -35,10 +35,9 @@ def test_other_numbers_are_no_dates(text):
     assert dates(text) == []
 
 
-def test_dates_are_found_wherever_they_stand_in_a_paragraph():
-    filler = " and so the story goes on" * 20
-    text = f"{filler} the 14th day of September, 2025{filler} 2026-03-14{filler}"
-    assert [date.readings for date in dates(text)] == [("2025-09-14",), ("2026-03-14",)]
+def test_a_date_is_found_far_along_a_line():
+    text = "Invoice no. 2026-117 for the supply and fitting of a kitchen worktop, dated 3-Sept-26"
+    assert dates(text)[-1].readings == ("2026-09-03",)
 
 
 def test_every_month_has_its_number():

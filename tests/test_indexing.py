@@ -9,22 +9,25 @@ from types import SimpleNamespace
 
 import pytest
 from filelock import FileLock
-from helpers import eventually, first, names, pick, posix_only, stored_bytes, to_the_end, write
+from helpers import (
+    eventually,
+    first,
+    names,
+    pick,
+    posix_only,
+    stored_bytes,
+    stored_documents,
+    to_the_end,
+    write,
+)
 from hermes_recall.recall import Library, RecallError, Settings
 from hermes_recall.recall.indexing import disk
 from hermes_recall.recall.indexing.listing import Lister
+from hermes_recall.recall.operations.index import index, prepare
+from hermes_recall.recall.profile import Profile
 from simple_pdf import pdf_bytes
 
 COUNTS = "indexed unchanged skipped removed"
-
-
-def stored_documents(library):
-    """Each extraction gets a new id, so these tell whether a file was extracted again."""
-    db = sqlite3.connect(library.stats()["db"])
-    try:
-        return [row[0] for row in db.execute("SELECT id FROM documents ORDER BY id")]
-    finally:
-        db.close()
 
 
 def test_only_what_changed_is_read_again(library, docs):
@@ -133,6 +136,28 @@ def test_a_file_begun_during_the_walk_is_finished_though_time_is_up(library, lon
     while not library.index(long_walk, budget_s=0)["files"]:
         pass  # each run lists one folder
     assert eventually(lambda: names(library, "quagga"))
+
+
+def test_a_waiting_file_is_not_begun_before_the_walk_has_seen_its_edit(library, long_walk):
+    for name in ("a", "b"):
+        write(long_walk / f"last/{name}.txt", name)
+    library.index(long_walk / "last", max_files=1)
+    for name in ("a", "b"):
+        write(long_walk / f"last/{name}.txt", f"zebra {name}")
+    assert pick(library.index(long_walk), "indexed unchanged partial") == {
+        "indexed": 42, "unchanged": 0, "partial": False,
+    }  # fmt: skip
+
+
+def test_a_walk_that_is_interrupted_keeps_the_files_it_had_begun(home, library, long_walk):
+    def interrupt(report):
+        if report.read:
+            raise KeyboardInterrupt
+
+    profile = Profile(home, Settings(ocr=False))
+    with pytest.raises(KeyboardInterrupt):
+        index(profile, prepare(profile, [str(long_walk)], rebuild=False), 60, 1000, interrupt)
+    eventually(lambda: library.stats()["chunks"] >= 10)
 
 
 def test_even_with_no_time_at_all_any_tree_is_finished_in_the_end(library, docs):

@@ -10,7 +10,10 @@ from contextlib import closing, contextmanager
 
 import psutil
 import pytest
-from helpers import RECALL, eventually, names, pick, posix_only, write
+from helpers import RECALL, eventually, names, pick, posix_only, stored_documents, write
+from hermes_recall.recall import Settings
+from hermes_recall.recall.operations.index import refresh
+from hermes_recall.recall.profile import Profile
 
 
 @contextmanager
@@ -135,6 +138,15 @@ def test_a_rebuild_that_cannot_begin_in_its_budget_is_done_by_the_next_run(libra
         result = library.index(rebuild=True, budget_s=0.2)
     assert result["partial"] and "Another index run" in result["note"]
     assert [library.index()["indexed"] for _ in range(2)] == [2, 0]
+
+
+def test_a_refresh_that_is_not_otherwise_due_takes_up_a_waiting_rebuild(library, home, locked):
+    library.index()
+    with locked:
+        library.index(rebuild=True, budget_s=0.2)
+    before = stored_documents(library)
+    refresh(Profile(home, Settings(ocr=False)), unless_within_s=3600)
+    assert len(set(stored_documents(library)) - set(before)) == 2
 
 
 def test_a_waiting_rebuild_is_left_to_a_run_of_its_own_folder(library, user, locked):

@@ -6,6 +6,7 @@ import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, wait
+from contextlib import contextmanager
 from dataclasses import asdict
 from itertools import islice, takewhile
 from pathlib import Path
@@ -57,7 +58,7 @@ class Intake:
     def hand_out(self, files: Iterable[File]) -> list[File]:
         """Save what is done, and begin as many files as there is room for, without waiting.
 
-        Returns those. A later `read` sees them to their end.
+        Returns those. A later `read` sees them to their end, and both belong inside `tidily`.
         """
         self._collect([future for future in self._running if future.done()])
         self._save()
@@ -82,7 +83,7 @@ class Intake:
         self._engine, self._deadline = engine, deadline
         self._known = self._index.documents.keys(with_unread_pictures=not engine)
         self._report.to_read = self._report.read + len(queue) + len(self._running)
-        try:
+        with self.tidily():
             if queue:
                 self._begin(queue.popleft())
             first = next(iter(self._running), None)
@@ -95,6 +96,12 @@ class Intake:
                 if future is first or not future.cancel()
             }
             self._collect(wait(self._running, _GRACE_SECONDS).done)
+
+    @contextmanager
+    def tidily(self) -> Iterator[None]:
+        """However the block ends, no file is left in hand."""
+        try:
+            yield
         except RecallError:
             # No worker starts, or nothing can be stored: the files in hand would fail alike.
             for future in self._running:

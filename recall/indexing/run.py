@@ -16,7 +16,7 @@ from ..store.choices import editing_choices, load_choices
 from ..store.database import Patience, discard
 from ..store.files import cannot_write, make_private
 from ..store.index import Index, writing
-from ..store.schema import WAITING, File
+from ..store.schema import WAITING, Entry, File
 from . import upkeep
 from .intake import Intake
 from .ocr import engine_for
@@ -138,7 +138,8 @@ class _Run:
         self._roots = [root for root in self._roots if self._is_walkable(root)]
         upkeep.update_terms(index, deadline)
         upkeep.queue_outdated(index, self._profile.settings)
-        walked = self._walk_and_read(deadline)
+        with self._intake.tidily():
+            walked = self._walk_and_read(deadline)
         if walked:
             self._recognise(deadline)
         self._intake.wait_for_late_files(deadline)
@@ -182,14 +183,17 @@ class _Run:
             self._read(deadline)
         return not stack
 
-    def _read_while_walking(self) -> None:
+    def _read_while_walking(self, listed: list[Entry]) -> None:
         """Listing takes one core. Most of the run's files are kept for the newest of all."""
+        newest = sorted(listed, key=lambda entry: -entry.mtime_ns)
+        files = (self._index.catalog.file(entry.path) for entry in newest)
+        untried = (f for f in files if f and f.pending == WAITING and f.id not in self._tried)
         room = max(self._max_files // 10 - len(self._tried), 0)
-        self._tried.update(file.id for file in self._intake.hand_out(islice(self._untried(), room)))
+        self._tried.update(file.id for file in self._intake.hand_out(islice(untried, room)))
 
     def _read(self, deadline: Deadline) -> None:
         room = 0 if self._tried and deadline.passed() else self._max_files - len(self._tried)
-        files = list(islice(self._untried(), room))
+        files = list(islice((f for f in self._pending() if f.id not in self._tried), room))
         self._tried.update(file.id for file in files)
         self._intake.read(files, deadline)
 
@@ -233,9 +237,6 @@ class _Run:
 
     def _pending(self) -> Iterator[File]:
         return (file for file in self._index.catalog.pending_files() if self._is_ours(file.path))
-
-    def _untried(self) -> Iterator[File]:
-        return (file for file in self._pending() if file.id not in self._tried)
 
     def _is_ours(self, path: str) -> bool:
         return self._choices.root_of(path) in self._roots

@@ -36,7 +36,7 @@ class Walk:
         index: Index,
         report: Report,
         on_progress: Callable[[], None] = lambda: None,
-        on_many_changes: Callable[[], None] = lambda: None,
+        on_many_changes: Callable[[list[Entry]], None] = lambda saved: None,
     ) -> None:
         self._profile, self._choices, self._report = profile, choices, report
         self._index, self._catalog = index, index.catalog
@@ -155,8 +155,9 @@ class Walk:
         self._changes.append(change)
         self._unsaved += 1 + len(change.saved) + len(change.removed)
         if self._unsaved >= _CHANGES_PER_TRANSACTION:
+            saved = [entry for each in self._changes for entry in each.saved]
             self._save()
-            self._on_many_changes()
+            self._on_many_changes(saved)
 
     def _save(self) -> None:
         if not self._changes:

@@ -52,7 +52,6 @@ _LETTERS = re.compile(r"[^\W\d_]{3,12}")
 _DIGIT = re.compile(r"\d")
 _MAY_HAVE_A_DATE = re.compile(r"[0-9](?:(?<=1)9|(?<=2)0|[-/. ]\w{1,3}[-/. ]'?|[^\W\d]{3})[0-9]{2}")
 _MAY_BE_BRIEF = re.compile(r"(?:19|20)[0-9]{2}|[0-9][-.][0-9]|(?<![0-9])2[0-9](?![0-9])")
-_REACH = 50  # of a date, on either side of such a sign
 
 
 class Date(NamedTuple):
@@ -69,26 +68,26 @@ def dates(text: str, *, brief: bool = False) -> list[Date]:
     if not _DIGIT.search(text):
         return []
     text = text if text.isascii() else text.translate(_PLAIN_MARKS)
-    signs = [sign.span() for sign in _MAY_HAVE_A_DATE.finditer(text)]
-    brief = brief and bool(_MAY_BE_BRIEF.search(text))
-    if not (signs or brief):
+    spellings = _SPELLINGS if _MAY_HAVE_A_DATE.search(text) else []
+    if brief and _MAY_BE_BRIEF.search(text):
+        spellings = spellings + _BRIEF_SPELLINGS
+    if not spellings:
         return []
-    # A line may be a whole paragraph, and each spelling is a slow pass over it.
-    span = (0, len(text)) if brief else (max(signs[0][0] - _REACH, 0), signs[-1][1] + _REACH)
     # Trying every word as a month is slow, and most lines have none.
-    has_month = any(fold(word) in MONTHS for word in _LETTERS.findall(text, *span))
+    has_month = any(fold(word) in MONTHS for word in _LETTERS.findall(text))
     found: list[Date] = []
-    for spelling in [*(_SPELLINGS if signs else ()), *(_BRIEF_SPELLINGS if brief else ())]:
+    for spelling in spellings:
         if "name" in spelling.groupindex and not has_month:
             continue
-        for date in _spelled(spelling, text, *span):
+        for date in _spelled(spelling, text):
             if not any(date.start < other.end and other.start < date.end for other in found):
                 found.append(date)
     return sorted(found)
 
 
-def _spelled(spelling: re.Pattern[str], text: str, position: int, end: int) -> Iterator[Date]:
-    while found := spelling.search(text, position, end):
+def _spelled(spelling: re.Pattern[str], text: str) -> Iterator[Date]:
+    position = 0
+    while found := spelling.search(text, position):
         date = _date(found)
         position = found.end() if date.readings else found.start() + 1
         if date.readings:
