@@ -19,6 +19,7 @@ from collections.abc import Callable
 from contextlib import closing
 from functools import cache
 from pathlib import Path
+from statistics import median
 
 import prose
 import psutil
@@ -66,12 +67,22 @@ def recoll_index(name: str) -> float:
     return seconds(lambda: subprocess.run(command, check=True, capture_output=True))
 
 
+def bare_index(name: str) -> float:
+    (database := FOLDER / "bare.sqlite3").unlink(missing_ok=True)
+    command = [sys.executable, Path(__file__).with_name("bare_index.py"), FOLDER / name, database]
+    return seconds(lambda: subprocess.run(command, check=True))
+
+
 def beside_recoll(name: str) -> None:
-    """The better of two rounds each, in turns."""
-    rounds = [(recoll_index(name), first_index(name)) for _ in range(2)]
-    (theirs, ours), stats = map(min, zip(*rounds, strict=True)), library_of(name).stats()
+    """The median of three rounds each, in turns."""
+    rounds = [(recoll_index(name), first_index(name), bare_index(name)) for _ in range(3)]
+    (theirs, ours, bare), stats = map(median, zip(*rounds, strict=True)), library_of(name).stats()
+    each = ", ".join(f"{their / our:.2f}" for their, our, _ in rounds)
     print(f"{name}: {stats['files']:,} files, {stats['chunks']:,} passages")
-    print(f"  recall {ours:.1f} s, Recoll {theirs:.1f} s: {theirs / ours:.2f} times faster")
+    print(
+        f"  recall {ours:.1f} s, Recoll {theirs:.1f} s: {theirs / ours:.2f} times faster ({each})"
+    )
+    print(f"  the libraries alone {bare:.1f} s: {theirs / bare:.2f} times faster")
 
 
 def text() -> None:
