@@ -71,7 +71,7 @@ NAME_RULES = _GLOBS, *(each.pattern for each in (_COPY_MARK, _TERMS, _PASSWORDS,
 def is_secret_name(name: str) -> bool:
     # Windows opens "keys.txt." and "keys.txt:stream" as "keys.txt".
     plain = unicodedata.normalize("NFKC", name).strip().rstrip(". ")
-    if _matches_glob(plain.casefold()) or _matches_glob(plain.casefold().partition(":")[0]):
+    if any(map(_matches_glob, {plain.casefold(), plain.casefold().partition(":")[0]})):
         return True
     unaccented = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", plain))
     return any(map(_has_secret_term, {_words(unaccented), _words(unaccented.casefold())}))

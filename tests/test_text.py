@@ -84,6 +84,18 @@ def test_a_cut_prefers_a_paragraph_to_a_sentence():
     assert list(cut(paragraph * 3, 100)) == [paragraph] * 3
 
 
+def test_a_snippet_marks_any_term_that_its_text_has():
+    generator = random.Random(5)
+    pieces = [
+        *"'’-_/.,(\"\\19 \n\xa0—",
+        *"open C++ F# Wi Fi café ﬁle ㎏ Ａb да 合同 4,120.00".split(),
+    ]
+    for _ in range(2000):
+        text = " ".join("".join(generator.choices(pieces, k=3)) for _ in range(3))
+        for term in terms(text).main.split():
+            assert snippet(text, Marks([([term], 1)])).is_marked, (text, term)
+
+
 def test_a_snippet_keeps_the_spelling_and_shows_the_densest_part():
     text = "Notice one.\n" + "Filler words here. " * 40 + "\nGive NOTICES to the Landlord’s café."
     found = snippet(text, Marks([(["notic"], 1), (["landlord"], 2), (["cafe"], 1)]))

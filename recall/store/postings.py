@@ -23,9 +23,10 @@ class Postings:
         self._db = db
 
     def count(self, phrase: str) -> int:
-        return int(
-            self._db.execute(f"SELECT count(*) {_PASSAGES}", [_quoted(phrase)]).fetchone()[0]
-        )
+        query, value = f"SELECT count(*) {_PASSAGES}", _quoted(phrase)
+        if " " not in phrase and not phrase.endswith("*"):
+            query, value = "SELECT total(doc) FROM vocabulary WHERE term = ?", phrase  # quicker
+        return int(self._db.execute(query, [value]).fetchone()[0])
 
     def mentions(self, phrase: str) -> list[int]:
         """A passage for each time that it has the phrase; but once only for several words."""

@@ -17,8 +17,11 @@ Span = tuple[int, int]
 _INITIALS = {ENGLISH: tuple(ascii_lowercase), "": (FOREIGN,)}
 _ROMANCE = ("french", "italian", "portuguese", "spanish")
 _NOT_ASCII = re.compile(r"[^\0-\x7f]+")
+# What may stand in a word whose term is ASCII: not Cyrillic, Chinese or Korean, quotes or dashes.
+_MAY_BE_LATIN = re.compile(r"[^\0-\xa0\u0400-\u052f\u2010-\u2026\u3000-\u30ff\u3400-\ud7a3]+")
+_AROUND_WORDS = '.,:;!?()[]{}<>"*`\\'
 _DIGITS = re.compile("[0-9]+")
-_SHORT_PREFIX = re.compile(r"-(?<=[a-z]-)(?<![a-z]{3}-)")  # Wi-Fi
+_SHORT_PREFIX = re.compile(r"[-+#](?<=[a-z].)(?<![a-z]{3}.)")  # Wi-Fi, C++, F#
 
 
 class Snippet(NamedTuple):
@@ -53,6 +56,7 @@ class Marks:
             for language, initials in _INITIALS.items()
         }
         self.has_digits = any(re.search("[0-9]", first) for first in self.firsts)
+        self.unusual = _MAY_BE_LATIN if all(map(str.isascii, self.firsts)) else _NOT_ASCII
 
     def beginning_with(self, term: str) -> list[str]:
         by_prefix = [f"{prefix}*" for prefix in self.prefixes if term.startswith(prefix)]
@@ -79,8 +83,10 @@ def keys_in(text: str, marks: Marks, language: str) -> list[int]:
 
 def _matches(text: str, marks: Marks, language: str) -> list[_Match]:
     terms_of, matches = lexicon(language), []
-    for start, run in _runs(text, marks, language):
+    for before, whole in _runs(text, marks, language):
         # A run between spaces is looked up whole, and taken apart only if it matches.
+        run = whole.strip(_AROUND_WORDS)
+        start = before + whole.find(run)
         terms = terms_of_run(run, language)
         begins = marks.prefixes and any(term.startswith(marks.prefixes) for term in terms)
         if not begins and marks.firsts.isdisjoint(terms):
@@ -105,12 +111,13 @@ def _runs(text: str, marks: Marks, language: str) -> Iterator[tuple[int, str]]:
     if starts is None or len(lower) != len(text) + 1:
         yield from ((found.start(), found[0]) for found in re.finditer(r"[^ \n\t]+", text))
         return
-    signs = [_SHORT_PREFIX, *[_DIGITS] * marks.has_digits, *[_NOT_ASCII] * (not text.isascii())]
+    signs = [_SHORT_PREFIX, *[_DIGITS] * marks.has_digits, *[marks.unusual] * (not text.isascii())]
     places = [found.start() for sign in signs for found in sign.finditer(lower)]
     for letters in starts:
         at = -1
         while (at := lower.find(letters, at + 1)) >= 0:
-            places.append(at)
+            if not "a" <= lower[at - 1] <= "z":
+                places.append(at)
     for start in {lower.rfind(" ", 0, at) + 1 for at in places}:
         yield start, text[start : lower.find(" ", start)]
 
