@@ -22,7 +22,9 @@ from helpers import (
 )
 from hermes_recall.recall import Library, RecallError, Settings
 from hermes_recall.recall.indexing import disk
+from hermes_recall.recall.indexing.jobs import Errand
 from hermes_recall.recall.indexing.listing import Lister
+from hermes_recall.recall.indexing.pool import indexing_pool
 from hermes_recall.recall.operations.index import index, prepare
 from hermes_recall.recall.profile import Profile
 from simple_pdf import pdf_bytes
@@ -151,13 +153,16 @@ def test_a_waiting_file_is_not_begun_before_the_walk_has_seen_its_edit(library, 
 
 def test_a_walk_that_is_interrupted_keeps_the_files_it_had_begun(home, library, long_walk):
     def interrupt(report):
-        if report.read:
+        if report.seen > 10:
+            # The pool works in order, so once this is answered, the first ten files have begun.
+            errand = Errand("indexing.disk", "has_stub", ("x",), 60, 10**9)
+            indexing_pool("").submit(errand).result()
             raise KeyboardInterrupt
 
     profile = Profile(home, Settings(ocr=False))
     with pytest.raises(KeyboardInterrupt):
         index(profile, prepare(profile, [str(long_walk)], rebuild=False), 60, 1000, interrupt)
-    eventually(lambda: library.stats()["chunks"] >= 10)
+    eventually(lambda: library.stats()["chunks"] == 10)
 
 
 def test_even_with_no_time_at_all_any_tree_is_finished_in_the_end(library, docs):
