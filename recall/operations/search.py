@@ -65,8 +65,8 @@ class Search:
             index, self.query, only, wanted, corrects=is_asked, meaning_in=meaning_in
         )
         self._only = only
-        # A correction that brings nothing may be a word from a file that the asker may not see.
         self._is_served = profile.is_confined
+        # A correction that brings nothing may be a word from a file that the asker may not see.
         self._is_discreet = profile.is_confined or bool(profile.speaker and profile.conversations)
 
     def _meaning(self, profile: Profile, scope: Scope) -> Meaning | None:
