@@ -11,6 +11,7 @@ from ..text.words import exact_words, seam, terms
 # Large enough to compress well, small enough to unpack one for each search result.
 _BLOCK_CHARS = 6000
 _EDGE_CHARS = 70
+_JSON = json.JSONEncoder(separators=(",", ":"), check_circular=False)
 
 
 def pack(passages: Iterable[Passage]) -> Iterator[tuple[int, bytes]]:
@@ -60,5 +61,5 @@ def checksum(rows: Iterable[tuple[str, str]]) -> int:
 
 def _compressed(run: list[Passage]) -> bytes:
     """JSON of all but the texts, and then each text after a NUL, which no text has."""
-    fields = json.dumps([passage[:2] + passage[3:] for passage in run], separators=(",", ":"))
+    fields = _JSON.encode([passage[:2] + passage[3:] for passage in run])
     return zlib.compress("\0".join([fields, *(passage.text for passage in run)]).encode(), 1)

@@ -50,6 +50,7 @@ _BRIEF_SPELLINGS = [
 ]
 _LETTERS = re.compile(r"[^\W\d_]{3,12}")
 _DIGIT = re.compile(r"\d")
+_NUMBER = re.compile("[0-9][0-9]*")
 _MAY_HAVE_A_DATE = re.compile(r"[0-9](?:(?<=1)9|(?<=2)0|[-/. ]\w{1,3}[-/. ]'?|[^\W\d]{3})[0-9]{2}")
 _MAY_BE_BRIEF = re.compile(r"(?:19|20)[0-9]{2}|[0-9][-.][0-9]|(?<![0-9])2[0-9](?![0-9])")
 
@@ -73,24 +74,25 @@ def dates(text: str, *, brief: bool = False) -> list[Date]:
         spellings = spellings + _BRIEF_SPELLINGS
     if not spellings:
         return []
-    # Trying every word as a month is slow, and most lines have none.
-    has_month = any(fold(word) in MONTHS for word in _LETTERS.findall(text))
+    # A date begins with a number or a month's name. Trying every place is far slower.
+    months = [word.start() for word in _LETTERS.finditer(text) if fold(word[0]) in MONTHS]
+    starts = sorted(months + [number.start() for number in _NUMBER.finditer(text)])
     found: list[Date] = []
     for spelling in spellings:
-        if "name" in spelling.groupindex and not has_month:
+        if "name" in spelling.groupindex and not months:
             continue
-        for date in _spelled(spelling, text):
+        for date in _spelled(spelling, text, starts):
             if not any(date.start < other.end and other.start < date.end for other in found):
                 found.append(date)
     return sorted(found)
 
 
-def _spelled(spelling: re.Pattern[str], text: str) -> Iterator[Date]:
-    position = 0
-    while found := spelling.search(text, position):
-        date = _date(found)
-        position = found.end() if date.readings else found.start() + 1
-        if date.readings:
+def _spelled(spelling: re.Pattern[str], text: str, starts: list[int]) -> Iterator[Date]:
+    done = 0
+    for start in starts:
+        found = start >= done and spelling.match(text, start)
+        if found and (date := _date(found)).readings:
+            done = date.end
             yield date
 
 

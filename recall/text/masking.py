@@ -6,6 +6,7 @@ ahead, so the time is linear in the text.
 
 import re
 from collections.abc import Iterable, Iterator
+from itertools import groupby
 
 from .labelled_secrets import labelled_secrets
 
@@ -25,53 +26,61 @@ _KEY_LINES_REVERSED = re.compile(
     r"-* ?(?:[\s>]++[\w+/=]++(?=[\s>]+[\w+/=]{16}))?(?:[\s>]++[\w+/=]{16,}+)*"
 )
 
-# Each pattern starts with fixed letters, which lets the regex engine skip to them.
+# How each kind of key begins, up to its first unusual character, and how it goes on.
 _TOKENS = [
-    re.compile(rf"{prefix}(?<![A-Za-z0-9]{prefix}){rest}")
-    for prefix, rest in [
-        ("sk-", r"(?=[\w-]{0,60}[A-Za-z0-9]{16})[\w-]{20,}"),
-        ("sk_", r"(?:live_|test_)?[A-Za-z0-9]{16,}"),
-        ("rk_", r"(?:live|test)_[A-Za-z0-9]{16,}"),
-        ("whsec_", r"[A-Za-z0-9+/=]{20,}"),
-        ("gh", r"[pousr]_[A-Za-z0-9]{20,}"),
-        ("github_pat_", r"\w{20,}"),
-        ("glpat-", r"[\w-]{20,}"),
-        ("xox", r"[abeprs]-[\w-]{10,}"),
-        ("xapp-", r"\d-[\w-]{10,}"),
-        ("xai-", r"[A-Za-z0-9]{30,}"),
-        ("AKIA", r"[0-9A-Z]{16}\b"),
-        ("ASIA", r"(?=[A-Z]*\d)[0-9A-Z]{16}\b"),
-        ("AIza", r"[\w-]{30,}"),
-        ("GOCSPX-", r"[\w-]{20,}"),
-        (r"ya29\.", r"[\w-]{20,}"),
-        ("hf_", r"[A-Za-z0-9]{30,}"),
-        ("gsk_", r"[A-Za-z0-9]{30,}"),
-        ("npm_", r"[A-Za-z0-9]{30,}"),
-        ("pypi-", r"Ag[\w-]{30,}"),
-        ("shp", r"(?:at|ca|pa|ss)_[0-9a-f]{32}"),
-        ("dop_v1_", r"[0-9a-f]{40,}"),
-        (r"SG\.", r"[\w-]{16,40}\.[\w-]{16,}"),
-        ("eyJ", r"[\w-]{8,2000}+\.[\w-]{8,}+\.[\w-]*"),
-        ("AGE-SECRET-KEY-", r"[0-9A-Z]{20,}"),
-    ]
+    ("sk-", r"(?=[\w-]{0,60}[A-Za-z0-9]{16})[\w-]{20,}"),
+    ("glpat-", r"[\w-]{20,}"),
+    ("xox[abeprs]-", r"[\w-]{10,}"),
+    ("xapp-", r"\d-[\w-]{10,}"),
+    ("xai-", r"[A-Za-z0-9]{30,}"),
+    ("GOCSPX-", r"[\w-]{20,}"),
+    ("pypi-", r"Ag[\w-]{30,}"),
+    ("AGE-", r"SECRET-KEY-[0-9A-Z]{20,}"),
+    ("sk_", r"(?:live_|test_)?[A-Za-z0-9]{16,}"),
+    ("rk_", r"(?:live|test)_[A-Za-z0-9]{16,}"),
+    ("whsec_", r"[A-Za-z0-9+/=]{20,}"),
+    ("gh[pousr]_", r"[A-Za-z0-9]{20,}"),
+    ("github_", r"pat_\w{20,}"),
+    ("hf_", r"[A-Za-z0-9]{30,}"),
+    ("gsk_", r"[A-Za-z0-9]{30,}"),
+    ("npm_", r"[A-Za-z0-9]{30,}"),
+    ("shp(?:at|ca|pa|ss)_", r"[0-9a-f]{32}"),
+    ("dop_", r"v1_[0-9a-f]{40,}"),
+    ("AKI", r"A[0-9A-Z]{16}\b"),
+    ("ASI", r"A(?=[A-Z]*\d)[0-9A-Z]{16}\b"),
+    ("AI", r"za[\w-]{30,}"),
+    ("ya29", r"\.[\w-]{20,}"),
+    ("SG", r"\.[\w-]{16,40}\.[\w-]{16,}"),
+    ("eyJ", r"[\w-]{8,2000}+\.[\w-]{8,}+\.[\w-]*"),
 ]
 # Here the words before the value give it away, and stay.
 _INTRODUCED = [
-    re.compile(r"(?P<keep>://[^\s/:@]{0,100}:)[^\s/@]{1,200}(?=@)"),
-    re.compile(r"(?P<keep>Bearer +)(?=[\w.+/~-]{0,200}\d)[\w.+/~-]{16,}=*"),
-    re.compile(r"(?P<keep>Authorization: Basic +)[A-Za-z0-9+/]{12,}=*"),
-    re.compile(r"(?P<keep>hooks\.slack\.com/services/)[\w/]{20,}"),
-    re.compile(r"(?P<keep>:(?<=\d{8}:))AA[\w-]{30,}"),
+    r"://[^\s/:@]{0,100}:([^\s/@]{1,200})(?=@)",
+    r"Bearer +(?=[\w.+/~-]{0,200}\d)([\w.+/~-]{16,}=*)",
+    r"Authorization: Basic +([A-Za-z0-9+/]{12,}=*)",
+    r"hooks\.slack\.com/services/([\w/]{20,})",
+    r":(?<=\d{8}:)(AA[\w-]{30,})",
 ]
+
+
+def _token_patterns() -> Iterator[str]:
+    """One for each of those characters: the engine skips to it, and only there looks back."""
+    for character, tokens in groupby(_TOKENS, lambda token: token[0][-1]):
+        kinds = "|".join(f"(?<=(?<![A-Za-z0-9])({start})){rest}" for start, rest in tokens)
+        yield rf"{character}(?<=\w.)(?=[\w+/=.-]{{10}})(?:{kinds})"
+
+
+# In each, the secret runs from its one group that matched to the end.
+_SHAPES = [re.compile(pattern) for pattern in (*_token_patterns(), *_INTRODUCED)]
 
 
 def mask(text: str) -> str:
     if "PRIVATE KEY" in text or "Private-Lines" in text:
         text = _masked(text, _key_blocks(text))
-    for token in _TOKENS:
-        text = token.sub(MASK, text)
-    for introduced in _INTRODUCED:
-        text = introduced.sub(rf"\g<keep>{MASK}", text)
+    for shape in _SHAPES:
+        if shape.search(text):
+            found = shape.finditer(text)
+            text = _masked(text, ((each.start(each.lastindex or 0), each.end()) for each in found))
     return _masked(text, labelled_secrets(text))
 
 

@@ -42,7 +42,7 @@ _LETTERS_AND_A_NUMBER = re.compile(
     r"(?<![A-Za-z0-9])(?:([A-Za-z]{3,20})([0-9]{1,9}(?:\.[0-9]+)?)|([0-9]{2,9})([A-Za-z]{2,20}))"
     r"(?![A-Za-z0-9])"
 )
-_WIDE_NUMBER = re.compile("[０-９]+(?:[，．][０-９]+)*")
+_WIDE_NUMBER = re.compile("[０-９][０-９]*(?:[，．][０-９]+)*")
 # Where one part of a compound often ends and another, with more to follow, can begin.
 _JOINT = re.compile("(?<=.{4})(?<=en|er|.[stz])(?=(?:sch|[^aeiou][lprt]?)?[aeiou].{7})")
 # macOS spells Korean and Japanese names in parts, and half-width kana have their marks apart.
@@ -156,7 +156,15 @@ def exact_words(text: str) -> list[str]:
         return []
     if bare.isascii() and bare.isalpha():
         return [bare.lower()[:_LONGEST_TERM]]
-    return [exact for word in words(text) if (exact := _EXACT[word.text])]
+    found: list[str] = []
+    for run in _WORD.findall(_with_usual_digits(text)):
+        if run.isascii() or not is_unspaced(run):
+            found.append(_EXACT[run])
+        elif _IS_PLAINLY_UNSPACED.fullmatch(run):
+            found += run
+        else:
+            found += [_EXACT[pair.text] for pair in words(run)]
+    return list(filter(None, found))
 
 
 def seam(last: str, first: str) -> str:
