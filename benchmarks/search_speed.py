@@ -31,6 +31,8 @@ QUESTIONS, ROUNDS = 200, 10
 SETTINGS = Settings(ocr=False)
 ALL_COMMON = ["the", "to be or not to be", "what is it for", "use file", "one can use also"]
 ALL_COMMON += ["used", "set the value of the system", "1913 webster", "data type", "of the"]
+COMMON_QUOTED = [f'"{each}"' for each in ALL_COMMON]
+COMMON_QUOTED += ['"1913 webster" horse', '"of the" kernel', '"it is the" "of a"']
 
 
 def passages(folder: Path) -> Iterator[str]:
@@ -117,6 +119,8 @@ def measure(name: str, texts: list[tuple[str, str]], kept: Path, messages: list[
         "  quoted": (tool(), quoted[:50]),
         "  misspelt": (tool(), [misspelt(question) for question in questions[:50]]),
         "  all common": (tool(), ALL_COMMON),
+        "  common, quoted": (tool(), COMMON_QUOTED),
+        "  common, filtered": (tool(path="/python/"), ALL_COMMON),
         "  hint, other talk": (hinting, messages),
         "  hint, 20 KB paste": (hinting, pastes),
     }

@@ -5,7 +5,6 @@ import random
 import pytest
 from helpers import first, names, pick, write
 from hermes_recall.recall import RecallError
-from hermes_recall.recall.search import scoring
 
 
 @pytest.mark.parametrize(
@@ -141,24 +140,6 @@ def test_dates_are_inclusive(library, docs):
     assert names(library, "quagga", after=day, before=day) == ["a.txt"]
     assert names(library, "quagga", after=day + datetime.timedelta(1)) == []
     assert names(library, "quagga", after=datetime.date.min, before=datetime.date.max) == ["a.txt"]
-
-
-def test_common_words_still_count_when_rare_ones_choose_the_candidates(indexed, monkeypatch):
-    files = {f"{number}.txt": f"common filler {number}" for number in range(20)}
-    library = indexed(files | {"both.txt": "rare x common", "one.txt": "rare x y"})
-    monkeypatch.setattr(scoring, "_PASSAGES_PER_WORD", 1)
-    assert names(library, "rare common", limit=2) == ["both.txt", "one.txt"]
-    assert library.search("rare common", limit=10)["count"] == 10
-
-
-def test_among_common_words_only_those_in_a_row_are_found_first(indexed, monkeypatch):
-    files = {f"{number}.txt": f"not to go or be {number}" for number in range(30)}
-    library = indexed(files | {"hamlet.txt": "To be, or not to be"})
-    monkeypatch.setattr(scoring, "_MOST_CANDIDATES", 10)
-    monkeypatch.setattr(scoring, "_SHARE_SAMPLED", 0)
-    found = names(library, "to be or not to be")
-    assert found[0] == "hamlet.txt" and len(found) == 8
-    assert names(library, "to be or not", path="/7.txt") == ["7.txt"]
 
 
 def test_a_changed_file_says_so_and_a_deleted_one_is_no_result(indexed, docs):

@@ -11,13 +11,13 @@ from ..store.filters import Filter
 from ..store.index import Index
 from ..store.schema import PASSAGE_BITS, File
 from ..text.snippets import Marks
+from .candidates import Candidates, too_many_to_list
 from .lookup import Lookup, Sought, rarity
 from .match import Match
 from .meaning import Meaning
 from .preferences import Preferences
 from .query import Query
 from .scope import Scope
-from .scoring import TextScores
 
 # In units of one mention of the word in the text.
 _NAME_WEIGHTS = {"name": 1.5, "folder": 0.6}
@@ -45,8 +45,9 @@ class Ranking:
         lookup = Lookup(index, query, self.totals, corrects=corrects)
         in_order = lookup.in_order()
         self.sought = list(dict.fromkeys(each for _, each in in_order))
-        self._scope = Scope(index, query, only, lookup)
-        self.text = TextScores(index.postings, self.totals, self._scope, in_order, wanted)
+        self._scope = Scope(index, query, only, lookup, too_many_to_list(self.totals))
+        self._candidates = Candidates(index.postings, self.totals, self._scope, in_order, wanted)
+        self.text = self._candidates.scores
         self._preferences = Preferences(query, self.sought)
         has_words = any(not re.search(r"\d", term.text) for term in query.terms)
         has_subject = has_words and not self._preferences.are_everything
@@ -140,7 +141,7 @@ class Ranking:
                 groups[group].append(file)
         seen.update(groups)
         traits = self._index.documents.traits(group for group in groups if group > 0)
-        self.text.look_inside(self._worth_a_look(groups, documents))
+        self._candidates.look_inside(self._worth_a_look(groups, documents))
         in_text = self.text.of_documents({doc: each.characters for doc, each in traits.items()})
         batch = []
         for group, files in groups.items():

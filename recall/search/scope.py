@@ -1,5 +1,6 @@
 """Which documents are left by the filters, the quoted phrases and the excluded words?"""
 
+import sys
 from bisect import bisect_left
 from collections.abc import Iterable
 from itertools import islice
@@ -18,13 +19,20 @@ from .readings import PART_OF_COMPOUND, name_phrases, phrase_of
 
 
 class Phrase:
-    """The index narrows a quoted phrase down by its stems, and the text has the last word."""
+    """The index narrows a quoted phrase down by its stems, and the text has the last word.
 
-    def __init__(self, index: Index, text: str, query: Query) -> None:
+    One that `most` passages have is common. It is not listed, but sought in each document.
+    """
+
+    def __init__(self, index: Index, text: str, query: Query, most: int = sys.maxsize) -> None:
         self._index, self._exact = index, exact_words(text)
         typed, languages = list(words(text)), query.languages
         self.phrases = _phrases(typed, languages)
-        self.passages = index.postings.holding(self.phrases)
+        if self.phrases[0].endswith("*"):
+            most = sys.maxsize  # a prefix is too slow to seek in each document
+        found = index.postings.first_holding(self.phrases, most)
+        self.is_common = len(found) == most
+        self.passages = [] if self.is_common else found
         seams = [seam(*self._exact[at - 1 : at + 1]) for at in range(1, len(self._exact))]
         for term in index.postings.counts_of_terms(seams):
             before_cut = _phrases(typed[: seams.index(term) + 1], languages)
@@ -36,7 +44,13 @@ class Phrase:
         """The passages of a document in which it may begin."""
         first = (document or 0) << PASSAGE_BITS
         start, end = (bisect_left(self.passages, at) for at in (first, first + 2**PASSAGE_BITS))
-        return self.passages[start:end]
+        listed = self.passages[start:end]
+        if self.is_common and document:
+            return self._index.postings.holding_in([self.phrases], [document]) + listed
+        return listed
+
+    def has(self, word: str) -> bool:
+        return set(exact_words(word)) <= set(self._exact)
 
     def begins_in(self, passage_id: int) -> bool:
         passages = self._index.documents.passages_from(passage_id)
@@ -60,13 +74,13 @@ class Phrase:
 
 
 class Scope:
-    def __init__(self, index: Index, query: Query, only: Filter, lookup: Lookup) -> None:
+    def __init__(self, index: Index, query: Query, only: Filter, lookup: Lookup, most: int) -> None:
         operators, postings = query.operators, index.postings
-        self.phrases = [Phrase(index, text, query) for text in operators.phrases]
+        self.phrases = [Phrase(index, text, query, most) for text in operators.phrases]
         self._unwanted = [Phrase(index, text, query) for text in operators.unwanted_phrases]
         self._files = index.passing(only) if only != Filter() else None
         self.documents = None if self._files is None else set(self._files.values())
-        for phrase in self.phrases:
+        for phrase in (each for each in self.phrases if not each.is_common):
             named = {file.document or 0 for file in index.catalog.files_of([], phrase.named)}
             holders = named.union([passage >> PASSAGE_BITS for passage in phrase.passages])
             self.documents = holders if self.documents is None else self.documents & holders

@@ -86,10 +86,10 @@ class Vocabulary:
     def _forms(self, term: str) -> list[str]:
         """How some documents spell a term."""
         index = self._index
-        passages = map(index.documents.passage, index.postings.first_holding(term, _PASSAGES_ASKED))
+        holding = index.postings.first_holding([term], _PASSAGES_ASKED)
         in_text = (
             (word.text, passage.language)
-            for passage in passages
+            for passage in map(index.documents.passage, holding)
             for word in words(f"{passage.heading}\n{passage.text}")
         )
         files = index.catalog.files_of([], index.postings.named([term])[:_PASSAGES_ASKED])

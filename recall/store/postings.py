@@ -41,27 +41,25 @@ class Postings:
         """The passages that hold something from every one of these, in rising order."""
         return self._matching(_all(each_of))
 
-    def last_holding(self, each_of: Iterable[Phrases], most: int) -> list[int]:
-        latest = f"SELECT rowid AS id {_PASSAGES} ORDER BY rowid DESC LIMIT {most}"
-        return self._numbers(f"SELECT group_concat(id) FROM ({latest})", _all(each_of))
+    def first_holding(self, phrases: Phrases, most: int) -> list[int]:
+        return self._some(_any(phrases), "ASC", most)
 
-    def holding_in(self, phrases: Phrases, documents: Iterable[int]) -> list[int]:
+    def last_holding(self, each_of: Iterable[Phrases], most: int) -> list[int]:
+        return self._some(_all(each_of), "DESC", most)
+
+    def holding_in(self, each_of: Iterable[Phrases], documents: Iterable[int]) -> list[int]:
         return self._numbers(
             "SELECT group_concat(passage_terms.rowid) FROM json_each(?) CROSS JOIN passage_terms"
             f" WHERE passage_terms MATCH ? AND passage_terms.rowid >= value << {PASSAGE_BITS}"
             f" AND passage_terms.rowid < (value + 1) << {PASSAGE_BITS}",
             json.dumps(list(documents)),
-            _any(phrases),
+            _all(each_of),
         )
 
     def near(self, pairs: Iterable[tuple[str, str]], between: int) -> list[int]:
         """The passages where the two of a pair have at most so many words between them."""
         groups = (f"NEAR({_quoted(one)} {_quoted(other)}, {between})" for one, other in pairs)
         return self._matching(" OR ".join(groups))
-
-    def first_holding(self, phrase: str, most: int) -> list[int]:
-        rows = self._db.execute(f"SELECT rowid {_PASSAGES} LIMIT ?", [_quoted(phrase), most])
-        return [passage for (passage,) in rows]
 
     def named(self, phrases: Phrases, column: str = "{name folder}") -> list[int]:
         """The files with a phrase in their `name` or their `folder`."""
@@ -82,6 +80,10 @@ class Postings:
         for table in ("name_vocabulary", "vocabulary"):
             counts.update(self._db.execute(f"SELECT term, doc FROM {source.format(table)}", values))
         return counts
+
+    def _some(self, expression: str, order: str, most: int) -> list[int]:
+        some = f"SELECT rowid AS id {_PASSAGES} ORDER BY rowid {order} LIMIT {most}"
+        return self._numbers(f"SELECT group_concat(id) FROM ({some})", expression)
 
     def _matching(self, expression: str) -> list[int]:
         return self._numbers(f"SELECT group_concat(rowid) {_PASSAGES}", expression)

@@ -1,0 +1,80 @@
+"""What a large index does with its commonest words and phrases, shown on a small one."""
+
+import random
+
+import pytest
+from helpers import names
+from hermes_recall.recall.search import candidates
+
+FILLER = {f"many/{number}.txt": f"state of the union {number}" for number in range(30)}
+
+
+@pytest.fixture(autouse=True)
+def small_limits(monkeypatch):
+    monkeypatch.setattr(candidates, "_MOST_CANDIDATES", 10)
+    monkeypatch.setattr(candidates, "_SHARE_SAMPLED", 0)
+    monkeypatch.setattr(candidates, "_PASSAGES_PER_WORD", 1)
+    monkeypatch.setattr(candidates, "_FEW_DOCUMENTS", 3)
+
+
+def test_common_words_still_count_when_rare_ones_choose_the_candidates(indexed):
+    files = {f"{number}.txt": f"common filler {number}" for number in range(20)}
+    library = indexed(files | {"both.txt": "rare x common", "one.txt": "rare x y"})
+    assert names(library, "rare common", limit=2) == ["both.txt", "one.txt"]
+    assert library.search("rare common", limit=10)["count"] == 10
+
+
+def test_among_common_words_only_those_in_a_row_are_found_first(indexed):
+    files = {f"{number}.txt": f"not to go or be {number}" for number in range(30)}
+    library = indexed(files | {"hamlet.txt": "To be, or not to be"})
+    found = names(library, "to be or not to be")
+    assert found[0] == "hamlet.txt" and len(found) == 8
+    assert names(library, "to be or not", path="/7.txt") == ["7.txt"]
+
+
+def test_a_common_phrase_is_required_and_a_rare_word_puts_its_file_first(indexed):
+    far = "quagga\n\n" + "filler words " * 200 + "\n\nend of the tale"
+    library = indexed(FILLER | {"far.txt": far, "without.txt": "quagga the of"})
+    found = library.search('"of the" quagga')["results"]
+    assert [hit["name"] for hit in found][:1] == ["far.txt"] and "[of the]" in found[0]["snippet"]
+    assert len(found) == 8 and "without.txt" not in [hit["name"] for hit in found]
+
+
+@pytest.mark.parametrize("holders", [5, 20])
+def test_a_common_word_beside_a_phrase_of_common_words_counts(indexed, holders):
+    files = {f"{number}.txt": f"union state x{number}" for number in range(holders)}
+    files |= {f"other {number}.txt": f"kernel {number}" for number in range(20)}
+    library = indexed(FILLER | files | {"both.txt": "kernel; union state"})
+    assert names(library, '"union state" kernel', limit=1) == ["both.txt"]
+
+
+def test_a_common_prefix_is_found_inside_a_narrow_filter(indexed):
+    files = {f"{number}.txt": f"configuration {number}" for number in range(40)}
+    library = indexed(files | {"few/a.txt": "configurable", "few/b.txt": "other"})
+    assert names(library, "config*", path="/few/") == ["a.txt"]
+
+
+def test_any_mix_of_phrases_words_and_filters_gives_as_many_files_as_fit(indexed):
+    generator, words = random.Random(1), ["oak", "elm", "ash", "fir"]
+    files = {
+        f"{generator.choice(['wide'] * 12 + ['some'] * 2 + ['few'])}/{number}.txt": " ".join(
+            [*generator.choices(words, [9, 6, 3, 1], k=5), f"x{number}"]
+        )
+        for number in range(60)
+    }
+    library = indexed(files)
+    for _ in range(150):
+        phrase = " ".join(generator.choices(words, k=generator.randint(1, 3)))
+        beside = generator.choice(["", "x7", *words])
+        folder = generator.choice(["", "wide/", "some/", "few/"])
+        fitting = {
+            path.partition("/")[2]
+            for path, text in files.items()
+            if phrase in text and path.startswith(folder)
+        }
+        found = names(library, f'"{phrase}" {beside}', path=folder and f"/{folder}", limit=4)
+        assert fitting >= set(found) and len(found) == min(len(fitting), 4), (
+            phrase,
+            beside,
+            folder,
+        )
