@@ -82,6 +82,14 @@ def test_an_empty_server_says_where_a_folder_can_be_named(home):
     assert "`recall index` on the server" in offer.call("recall_search", {"query": "x"})["note"]
 
 
+def test_a_spelling_correction_shows_no_word_of_a_hidden_file(indexed, home):
+    indexed({"open.txt": "zebra wildebeest", "hidden.txt": "quagga"})
+    offer = Offer(lambda: Profile(home, Settings(excludes=("hidden",))), allow_write=False)
+    result = offer.call("recall_search", {"query": "quaga wildebeast"})
+    assert result["count"] == 1 and "“wildebeest” instead of" in result["note"]
+    assert "quagga" not in str(result)
+
+
 @posix_only
 def test_clients_reach_nothing_outside_even_with_allow_write(library, home, user, docs, vault):
     outside = write(user / "Other/a.txt", "quagga")

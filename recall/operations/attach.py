@@ -35,7 +35,7 @@ def attach(profile: Profile, target: str, room: int, already: str, caveat: Cavea
             return _block(asked, parts, room, already, in_order=True)
         with searching(profile, target, Filter(), _DOCUMENTS, "reference") as search:
             if not (found := list(islice(search.found(), _DOCUMENTS))):
-                raise RecallError(search.note(is_miss=True))
+                raise RecallError(search.note([]))
             close = [f for f in found if f.match.score >= _SHARE_OF_BEST * found[0].match.score]
             # Each document's best passage, then each one's second best, and so on.
             rounds = zip_longest(*(_parts_of(search, each, caveat) for each in close))

@@ -165,7 +165,7 @@ class Search:
             hit["note"] = " ".join(notes)
         return hit
 
-    def note(self, is_miss: bool) -> str:
+    def note(self, given: list[Found]) -> str:
         if not self.gate.choices.roots:
             how = (
                 "`recall index` on the server"
@@ -175,11 +175,12 @@ class Search:
             return f"Nothing is indexed yet. Index a folder with {how}."
         if not self.query.terms:
             return "The query has no words to search for."
-        catalog = self.index.catalog
+        catalog, is_miss = self.index.catalog, not given
+        in_results = {each for found in given for each in found.match.found}
         sentences = [
             f"Searched for “{each.term.text}” instead of “{each.instead_of}”, which no file has."
             for each in self.ranking.sought
-            if each.instead_of and not (is_miss and self._is_discreet)
+            if each.instead_of and (each in in_results or not self._is_discreet)
         ]
         absent = [s.term.text for s in self.ranking.sought if s.is_absent and not s.term.wish]
         if is_miss:
@@ -241,7 +242,7 @@ def search(
         result = SearchResult(
             query=query, count=len(hits), indexed_files=this.ranking.files, results=hits
         )
-        if query.strip() and (note := this.note(is_miss=not hits)):
+        if query.strip() and (note := this.note(found)):
             result["note"] = note
         elif not hits:
             result["note"] = "No file passes these filters."
