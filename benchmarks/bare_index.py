@@ -1,9 +1,10 @@
 """What is the least that a first index can take in Python? The limit, for index_speed.py.
 
-    python benchmarks/bare_index.py FOLDER DATABASE
+    python benchmarks/bare_index.py FOLDER DATABASE [--readers]
 
 Text from chardet, PDFium or an Office file's raw XML goes into FTS5, with SQLite's own stems.
-Nothing is checked, masked, located or dated, and no file has a time limit.
+Nothing is checked, masked, located or dated, and no file has a time limit. With --readers the text
+comes from recall's extractors, and the rest is as bare.
 """
 
 import re
@@ -20,6 +21,12 @@ TEXT_PARTS = re.compile(r"(word/document|ppt/slides/\w+|xl/sharedStrings|xl/work
 
 def text_of(path: Path) -> str:
     """Each library is imported only if it is needed, as in recall."""
+    if "--readers" in sys.argv:
+        from hermes_recall.extractors.formats import extract
+        from hermes_recall.extractors.model import Limits
+
+        document = extract(path.read_bytes(), path.name, Limits())
+        return "\n".join(section.text for section in document.sections)
     if path.suffix == ".pdf":
         import pypdfium2
 
@@ -61,6 +68,6 @@ def index(folder: Path, database: Path) -> None:
 
 
 if __name__ == "__main__":
-    if len(sys.argv) != 3:
+    if len(sys.argv) < 3 or sys.argv[3:] not in ([], ["--readers"]):
         sys.exit(__doc__)
-    index(*map(Path, sys.argv[1:]))
+    index(*map(Path, sys.argv[1:3]))

@@ -67,22 +67,25 @@ def recoll_index(name: str) -> float:
     return seconds(lambda: subprocess.run(command, check=True, capture_output=True))
 
 
-def bare_index(name: str) -> float:
+def bare_index(name: str, *flags: str) -> float:
     (database := FOLDER / "bare.sqlite3").unlink(missing_ok=True)
     command = [sys.executable, Path(__file__).with_name("bare_index.py"), FOLDER / name, database]
-    return seconds(lambda: subprocess.run(command, check=True))
+    return seconds(lambda: subprocess.run([*command, *flags], check=True))
 
 
 def beside_recoll(name: str) -> None:
     """The median of three rounds each, in turns."""
-    rounds = [(recoll_index(name), first_index(name), bare_index(name)) for _ in range(3)]
-    (theirs, ours, bare), stats = map(median, zip(*rounds, strict=True)), library_of(name).stats()
-    each = ", ".join(f"{their / our:.2f}" for their, our, _ in rounds)
+    ways = [recoll_index, first_index, bare_index, lambda name: bare_index(name, "--readers")]
+    rounds = [[way(name) for way in ways] for _ in range(3)]
+    theirs, ours, bare, read = map(median, zip(*rounds, strict=True))
+    each = ", ".join(f"{their / our:.2f}" for their, our, *_ in rounds)
+    stats = library_of(name).stats()
     print(f"{name}: {stats['files']:,} files, {stats['chunks']:,} passages")
     print(
         f"  recall {ours:.1f} s, Recoll {theirs:.1f} s: {theirs / ours:.2f} times faster ({each})"
     )
     print(f"  the libraries alone {bare:.1f} s: {theirs / bare:.2f} times faster")
+    print(f"  our readers alone {read:.1f} s: {theirs / read:.2f} times faster")
 
 
 def text() -> None:
