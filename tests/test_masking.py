@@ -90,6 +90,18 @@ def test_a_private_key_is_masked_and_the_lines_keep_their_numbers(block):
     assert mask(f"before\n{block}\nafter it") == "before\n[masked]\n\n\n\nafter it"
 
 
+@pytest.mark.parametrize(
+    "parts",
+    [
+        ("whsec_", "a1" * 12, "/rk_", "test_", "B2" * 9),
+        ("pypi-", "Ag", "a1" * 15, "_ya29", ".", "B2" * 11),
+        ("shpat_", "a1" * 16, "AGE-", "SECRET-KEY-", "B2" * 12),
+    ],
+)
+def test_keys_that_run_into_each_other_are_both_masked(parts):
+    assert mask("".join(parts)).replace("[masked]", "") == ""
+
+
 def test_keys_are_neither_stored_nor_returned(library, docs, data):
     key = "ghp_" + RANDOM
     notes = write(docs / "deploy.md", f"# Deploy with {key}\n\nThe quagga uses {key} daily.")

@@ -6,7 +6,6 @@ ahead, so the time is linear in the text.
 
 import re
 from collections.abc import Iterable, Iterator
-from itertools import groupby
 
 from .labelled_secrets import labelled_secrets
 
@@ -65,7 +64,8 @@ _INTRODUCED = [
 
 def _token_patterns() -> Iterator[str]:
     """One for each of those characters: the engine skips to it, and only there looks back."""
-    for character, tokens in groupby(_TOKENS, lambda token: token[0][-1]):
+    for character in sorted({start[-1] for start, _ in _TOKENS}):
+        tokens = (token for token in _TOKENS if token[0].endswith(character))
         kinds = "|".join(f"(?<=(?<![A-Za-z0-9])({start})){rest}" for start, rest in tokens)
         yield rf"{character}(?<=\w.)(?=[\w+/=.-]{{10}})(?:{kinds})"
 
@@ -77,19 +77,23 @@ _SHAPES = [re.compile(pattern) for pattern in (*_token_patterns(), *_INTRODUCED)
 def mask(text: str) -> str:
     if "PRIVATE KEY" in text or "Private-Lines" in text:
         text = _masked(text, _key_blocks(text))
-    for shape in _SHAPES:
-        if shape.search(text):
-            found = shape.finditer(text)
-            text = _masked(text, ((each.start(each.lastindex or 0), each.end()) for each in found))
+    # Twice, since masking one key can lay bare the start of another that is joined to it.
+    for _ in range(2):
+        if not (shapes := [shape for shape in _SHAPES if shape.search(text)]):
+            break
+        found = [each for shape in shapes for each in shape.finditer(text)]
+        text = _masked(text, ((each.start(each.lastindex or 0), each.end()) for each in found))
     return _masked(text, labelled_secrets(text))
 
 
 def _masked(text: str, spans: Iterable[tuple[int, int]]) -> str:
+    """Spans that overlap get one mask."""
     kept, done = [], 0
     for start, end in sorted(spans):
         if start >= done:
-            kept += [text[done:start], MASK, "\n" * text.count("\n", start, end)]
-            done = end
+            kept += [text[done:start], MASK]
+        kept.append("\n" * text.count("\n", max(start, done), end))
+        done = max(done, end)
     return "".join([*kept, text[done:]])
 
 
