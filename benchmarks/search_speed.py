@@ -32,7 +32,7 @@ SETTINGS = Settings(ocr=False)
 ALL_COMMON = ["the", "to be or not to be", "what is it for", "use file", "one can use also"]
 ALL_COMMON += ["used", "set the value of the system", "1913 webster", "data type", "of the"]
 COMMON_QUOTED = [f'"{each}"' for each in ALL_COMMON]
-COMMON_QUOTED += ['"1913 webster" horse', '"of the" kernel', '"it is the" "of a"']
+COMMON_QUOTED += ['"1913 webster" horse', '"of the" kernel', '"it is the" "of a"', '"filing"']
 
 
 def passages(folder: Path) -> Iterator[str]:

@@ -4,7 +4,7 @@ import random
 
 import pytest
 from helpers import names
-from hermes_recall.recall.search import candidates
+from hermes_recall.recall.search import candidates, ranking
 
 FILLER = {f"many/{number}.txt": f"state of the union {number}" for number in range(30)}
 
@@ -15,6 +15,7 @@ def small_limits(monkeypatch):
     monkeypatch.setattr(candidates, "_SHARE_SAMPLED", 0)
     monkeypatch.setattr(candidates, "_PASSAGES_PER_WORD", 1)
     monkeypatch.setattr(candidates, "_FEW_DOCUMENTS", 3)
+    monkeypatch.setattr(candidates, "_MOST_COUNTED", 35)
 
 
 def test_common_words_still_count_when_rare_ones_choose_the_candidates(indexed):
@@ -46,6 +47,36 @@ def test_a_common_word_beside_a_phrase_of_common_words_counts(indexed, holders):
     files |= {f"other {number}.txt": f"kernel {number}" for number in range(20)}
     library = indexed(FILLER | files | {"both.txt": "kernel; union state"})
     assert names(library, '"union state" kernel', limit=1) == ["both.txt"]
+
+
+@pytest.mark.parametrize("query", ['"payment due" zebra', '"payment due" quagga -"old draft"'])
+def test_a_common_phrase_is_found_when_a_rare_words_files_all_fail_it(indexed, query):
+    files = {f"a{number}.txt": f"Payments due x{number}. zebra" for number in range(3)}
+    files |= {f"b{number}.txt": f"Payment due x{number}. quagga old draft" for number in range(3)}
+    library = indexed(files | {f"c{number}.txt": f"Payment due x{number}" for number in range(30)})
+    assert len(names(library, query, limit=2)) == 2
+
+
+def test_a_common_phrase_is_found_across_a_cut(indexed):
+    library = indexed(FILLER | {"cut.txt": "word " * 150 + "quagga of\n\nthe " + "word " * 150})
+    assert library.stats()["chunks"] == len(FILLER) + 2
+    assert names(library, '"of the" quagga', limit=1) == ["cut.txt"]
+
+
+def test_under_a_narrow_filter_it_counts_how_often_a_common_word_comes(indexed):
+    files = {"few/passing.txt": "union and other things", "few/about.txt": "union " * 12}
+    assert names(indexed(FILLER | files), "union", path="/few/") == ["about.txt", "passing.txt"]
+
+
+def test_a_search_that_leaves_passages_unchecked_for_a_phrase_says_so(indexed, monkeypatch):
+    library = indexed({f"{number}.txt": f"file x{number}" for number in range(200)})
+    assert "may be more" in library.search('"filing"')["note"]
+    assert "may be more" not in library.search('"filing"', path="/7.txt")["note"]
+    assert "note" not in library.search('"file"')
+    monkeypatch.setattr(candidates, "_MOST_CANDIDATES", 1000)
+    assert "may be more" not in library.search('"filing"')["note"]
+    monkeypatch.setattr(ranking, "_MOST_READ", 5)
+    assert "may be more" in library.search('"filing"')["note"]
 
 
 def test_a_common_prefix_is_found_inside_a_narrow_filter(indexed):

@@ -204,6 +204,11 @@ class Search:
                 sentences.append(f"Offline, as last indexed: {listed(self.gate.missing_roots)}.")
         elif absent:
             sentences.append(f"No file has: {listed(absent, 12)}.")
+        if self.ranking.is_incomplete:
+            sentences.append(
+                "Too many passages have some form of the quoted words to check them all, so there "
+                "may be more. Add a rarer word or a filter."
+            )
         if self._meaning_note:
             sentences.append(self._meaning_note)
         elif is_miss and not self.gate.choices.semantic:

@@ -6,7 +6,7 @@ the candidates that have them, which bounds the work however large the index is.
 
 from collections import Counter
 from collections.abc import Iterable
-from itertools import pairwise
+from itertools import chain, pairwise
 
 from ..store.documents import Totals
 from ..store.postings import Phrases, Postings
@@ -30,6 +30,7 @@ _PASSAGES_PER_WORD, _SHARE_COUNTED = 450, 1 / 150
 _MOST_CANDIDATES, _SHARE_SAMPLED = 5000, 1 / 16
 # Where filters and phrases leave no more documents than this, common words are sought in each.
 _FEW_DOCUMENTS = 400
+_MOST_COUNTED = 70_000  # passages of one word, whose mentions take a fifth of a second to count
 
 
 def too_many_to_list(totals: Totals) -> int:
@@ -50,26 +51,24 @@ class Candidates:
     ) -> None:
         self._postings, self._totals, self._scope, self._wanted = postings, totals, scope, wanted
         self.scores = TextScores(totals)
+        self.is_sampled = False  # so some passages that match are not among them
         self._most = too_many_to_list(totals)
         self._is_narrow = scope.documents is not None and len(scope.documents) <= _FEW_DOCUMENTS
         self._choosers: list[str] = []
+        self._of_phrases: dict[Phrase, list[int]] = {}
         rare = [phrase for phrase in scope.phrases if not phrase.is_common]
         for phrase in rare:
-            self._add_rare(phrase)
-        with_a_rare_phrase = list(self.scores.of_passages)
+            self._add_phrase(phrase, scope.passages(phrase.passages))
+            self._choosers += phrase.phrases
         self._common = list(dict.fromkeys(each for _, each in in_order if each.count))
         are_all_common = min((each.count for each in self._common), default=0) > self._most
-        if are_all_common and not (rare or self._is_narrow) and self._sample(in_order):
+        if are_all_common and not (scope.phrases or self._is_narrow) and self._sample(in_order):
             return
         self._common = self._count_rare(self._common)
-        for each in self._common:
-            # Asking the index for a quoted word would have it seek the whole phrase again.
-            is_known = rare and self._is_quoted(each) and not self._is_narrow
-            found = with_a_rare_phrase if is_known else self._holding(each.present)
-            self.scores.add(_of_word(each, found))
         # Beside a rare phrase a common one says little, and is only checked.
-        for phrase in () if rare else scope.phrases:
-            self._add_common(phrase)
+        with_all = self._add_common_phrases() if scope.phrases and not rare else []
+        for each in self._common:
+            self.scores.add(_of_word(each, self._holding_word(each) + with_all))
         self._add_pairs(in_order)
 
     def look_inside(self, documents: Iterable[int]) -> None:
@@ -82,17 +81,29 @@ class Candidates:
     def _is_quoted(self, word: Sought) -> bool:
         return any(phrase.has(word.term.text) for phrase in self._scope.phrases)
 
-    def _add_rare(self, phrase: Phrase) -> None:
-        found = self._scope.passages(phrase.passages)
-        self.scores.add(_once(QUOTED, _PHRASE_WEIGHT, len(found), found[-_MOST_CANDIDATES:]))
-        self._choosers += phrase.phrases
+    def _add_phrase(self, phrase: Phrase, found: list[int]) -> None:
+        count = self._most if phrase.is_common else len(found)
+        kept = self._of_phrases[phrase] = found if phrase.is_common else found[-_MOST_CANDIDATES:]
+        self.is_sampled |= len(found) >= _MOST_CANDIDATES
+        self.scores.add(_once(QUOTED, _PHRASE_WEIGHT, count, kept))
 
-    def _add_common(self, phrase: Phrase) -> None:
-        found = self._holding(phrase.phrases)
-        # The phrase is required and the words are not, so it must bring some of its own.
-        if not (self._is_narrow or self._are_enough(found)):
-            found += self._some(phrase.phrases)
-        self.scores.add(_once(QUOTED, _PHRASE_WEIGHT, self._most, found))
+    def _add_common_phrases(self) -> list[int]:
+        """Returns some passages with them and the other words, if no word has chosen any."""
+        loose = [each for each in self._common if not self._is_quoted(each)]
+        needs_words = loose and not (self._choosers or self._is_narrow)
+        with_all = self._some_with(loose) if needs_words else []
+        for phrase in self._scope.phrases:
+            # It is required and the words are not, so it brings candidates of its own.
+            own = [] if self._is_narrow else self._some(phrase.phrases)
+            self._add_phrase(phrase, with_all + self._holding(phrase.phrases) + own)
+        return with_all
+
+    def _holding_word(self, word: Sought) -> list[int]:
+        if self._is_narrow or not self._is_quoted(word):
+            return self._holding(word.present)
+        # Asking the index would have it seek the whole phrase again.
+        quoting = (found for each, found in self._of_phrases.items() if each.has(word.term.text))
+        return list(chain.from_iterable(quoting))
 
     def _holding(self, phrases: Phrases) -> list[int]:
         """The candidates that have one of these."""
@@ -111,22 +122,25 @@ class Candidates:
         last = self._postings.last_holding(each_of, _MOST_CANDIDATES)
         if len(last) < _MOST_CANDIDATES:
             return self._scope.passages(last)
-        if self._are_enough(found := self._scope.passages(last) + self._in_a_few(*each_of)):
+        found = self._scope.passages(last) + self._in_a_few(*each_of)
+        if len(found) >= _MOST_CANDIDATES / 5 and self._are_enough(found):
+            self.is_sampled = True
             return found
         return self._scope.passages(self._postings.holding(*each_of))[-_MOST_CANDIDATES:]
 
+    def _some_with(self, words: list[Sought]) -> list[int]:
+        """A sample of the passages with the rarest of these, and with every quoted phrase."""
+        rarest = sorted(words, key=lambda each: each.count)[:_MOST_INTERSECTED]
+        quoted = (phrase.phrases for phrase in self._scope.phrases)
+        return self._some(*(each.present for each in rarest), *quoted)
+
     def _sample(self, in_order: list[tuple[int, Sought]]) -> bool:
         """For common words only: the passages with them in a row, and some with them all."""
-        loose = [each for each in self._common if not self._is_quoted(each)]
-        rarest = sorted(loose, key=lambda each: each.count)[:_MOST_INTERSECTED]
-        quoted = [phrase.phrases for phrase in self._scope.phrases]
-        found = self._some(*(each.present for each in rarest), *quoted)
+        found = self._some_with(self._common)
         if not self._are_enough(found):
             return False
         phrase = " ".join(next(iter(each.readings), "") for _, each in in_order)
-        if quoted:
-            self.scores.add(_once(QUOTED, _PHRASE_WEIGHT, self._most, found))
-        elif len(in_order) > 1 and "*" not in phrase:
+        if len(in_order) > 1 and "*" not in phrase:
             in_a_row = self._some([phrase])
             self.scores.add(_once(ADJACENT, _PHRASE_WEIGHT, len(in_a_row), in_a_row))
             found += in_a_row
@@ -142,7 +156,7 @@ class Candidates:
         left, common = budget - len(chosen), []
         # A month or a kind of file must not be all that chooses the candidates.
         for each in sorted(sought, key=lambda each: (bool(each.term.wish), each.count)):
-            if each.count * share > left and (self._is_narrow or self._are_enough(chosen)):
+            if each.count * share > left and (self._are_enough(chosen) or self._may_wait(each)):
                 common.append(each)
             else:
                 left -= each.count * share
@@ -150,6 +164,11 @@ class Candidates:
                 self.scores.add(Signal(each.term.text, each.weight, each.count, times, True, each))
                 self._choosers += each.present
         return common
+
+    def _may_wait(self, word: Sought) -> bool:
+        """Whether it is costly to count, and phrases or a narrow filter give the candidates."""
+        has_others = self._is_narrow or bool(self._scope.phrases)
+        return has_others and (word.count > _MOST_COUNTED or self._is_quoted(word))
 
     def _are_enough(self, passages: Iterable[int]) -> bool:
         documents = set()

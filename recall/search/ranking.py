@@ -26,6 +26,8 @@ _BATCH = 24
 _BATCH_WITH_WISHES = 250
 _NAMES_COUNTED = 2000
 _NAMED_LOOKED_INSIDE = 3
+# The index has stems, so a quoted "filing" is sought in the text of every passage with "file".
+_MOST_READ = 2000
 
 
 class Ranking:
@@ -53,6 +55,7 @@ class Ranking:
         has_subject = has_words and not self._preferences.are_everything
         self._meaning = meaning_in(self._scope) if has_subject else None
         self.scored: list[Match] = []  # the first batch, once `matches` has begun
+        self.is_incomplete = False  # `matches` ended with passages left unchecked for a phrase
         self._named = {s: set().union(*s.named.values()) for s in self.sought if s.named}
         telling = [each for each in self.sought if not (each.is_absent or each.term.wish)]
         in_all = sum(each.worth for each in telling)
@@ -81,6 +84,10 @@ class Ranking:
         while True:
             documents, named = [*next(by_text, ()), *by_meaning], list(islice(by_name, size // 2))
             if not (documents or named):
+                self.is_incomplete = self._candidates.is_sampled and bool(self._scope.phrases)
+                return
+            if self._scope.passages_read() > _MOST_READ:
+                self.is_incomplete = True
                 return
             batch = self._scored(documents, named, seen)
             if self._meaning:

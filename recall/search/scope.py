@@ -1,5 +1,6 @@
 """Which documents are left by the filters, the quoted phrases and the excluded words?"""
 
+import re
 import sys
 from bisect import bisect_left
 from collections.abc import Iterable
@@ -10,12 +11,14 @@ from ..paths import shown
 from ..store.filters import Filter
 from ..store.index import Index
 from ..store.schema import PASSAGE_BITS, File
-from ..text.letters import is_unspaced, usual_width
+from ..text.letters import fold, is_unspaced, usual_width
 from ..text.words import Word, exact_words, name_parts, seam, words
 from .lookup import Lookup
 from .operators import PREFIX
 from .query import Query, Term
 from .readings import PART_OF_COMPOUND, name_phrases, phrase_of
+
+_PLAIN_WORD = re.compile("[a-z]+(?<!plusplus)(?<!sharp)")  # C++ and C# are spelt out
 
 
 class Phrase:
@@ -34,11 +37,16 @@ class Phrase:
         self.is_common = len(found) == most
         self.passages = [] if self.is_common else found
         seams = [seam(*self._exact[at - 1 : at + 1]) for at in range(1, len(self._exact))]
+        self._cut: set[int] = set()  # where it may run on into the next passage
         for term in index.postings.counts_of_terms(seams):
             before_cut = _phrases(typed[: seams.index(term) + 1], languages)
-            self.passages += index.postings.holding([term], before_cut)
+            self._cut.update(index.postings.holding([term], before_cut))
+        self.passages += self._cut
         self.passages.sort()
         self.named = set(index.postings.named(name_phrases(self.phrases, query), "name"))
+        # Those that any text with the phrase has as they are spelt here.
+        self._plain = [word for word in self._exact if _PLAIN_WORD.fullmatch(word)]
+        self.passages_read = 0
 
     def inside(self, document: int | None) -> list[int]:
         """The passages of a document in which it may begin."""
@@ -55,19 +63,27 @@ class Phrase:
     def begins_in(self, passage_id: int) -> bool:
         passages = self._index.documents.passages_from(passage_id)
         passage = next(passages)
-        own = exact_words(passage.text)
-        if self._is_in(own) or (passage.number == 1 and self._is_in(exact_words(passage.heading))):
+        self.passages_read += 1
+        texts = [passage.text, *[passage.heading] * (passage.number == 1)]
+        if any(self._is_in(exact_words(text)) for text in texts if self._may_be_in(text)):
             return True
+        if passage_id not in self._cut:
+            return False
         spill = len(self._exact) - 1
         following = [
             word for each in islice(passages, 3) for word in exact_words(each.text)[:spill]
         ]
-        return self._is_in(own + following[:spill])
+        return self._is_in(exact_words(passage.text) + following[:spill])
 
     def is_in_name(self, file: File) -> bool:
         name = shown(basename(file.path))
         spellings = name, " ".join(name_parts(name))
         return file.id in self.named and any(self._is_in(exact_words(each)) for each in spellings)
+
+    def _may_be_in(self, text: str) -> bool:
+        """Far quicker than taking the text apart. Most that fail have another form of a word."""
+        folded = fold(text)
+        return all(word in folded for word in self._plain)
 
     def _is_in(self, exact: list[str]) -> bool:
         return f" {' '.join(self._exact)} " in f" {' '.join(exact)} "
@@ -115,6 +131,10 @@ class Scope:
             and file.id not in self._barred_files
             and file.document not in self.barred_documents
         )
+
+    def passages_read(self) -> int:
+        """So far, to see whether they have a required phrase."""
+        return sum(phrase.passages_read for phrase in self.phrases)
 
     def has_unwanted_phrase(self, file: File) -> bool:
         return any(
