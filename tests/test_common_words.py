@@ -79,6 +79,14 @@ def test_a_search_that_leaves_passages_unchecked_for_a_phrase_says_so(indexed, m
     assert "may be more" in library.search('"filing"')["note"]
 
 
+def test_common_words_that_never_meet_inside_a_filter_are_each_found(indexed):
+    files = {f"all/{number}.txt": f"oak elm x{number}" for number in range(40)}
+    files |= {
+        f"some/{number}.txt": word for number, word in enumerate(["oak", "elm", "ash", "fir"])
+    }
+    assert sorted(names(indexed(files), "oak elm", path="/some/")) == ["0.txt", "1.txt"]
+
+
 def test_a_common_prefix_is_found_inside_a_narrow_filter(indexed):
     files = {f"{number}.txt": f"configuration {number}" for number in range(40)}
     library = indexed(files | {"few/a.txt": "configurable", "few/b.txt": "other"})

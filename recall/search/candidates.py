@@ -126,7 +126,11 @@ class Candidates:
         if len(found) >= _MOST_CANDIDATES / 5 and self._are_enough(found):
             self.is_sampled = True
             return found
-        return self._scope.passages(self._postings.holding(*each_of))[-_MOST_CANDIDATES:]
+        if (documents := self._scope.documents) is None:
+            found = self._postings.holding(*each_of)
+        else:
+            found = self._postings.holding_among(each_of, documents)
+        return self._scope.passages(found)[-_MOST_CANDIDATES:]
 
     def _some_with(self, words: list[Sought]) -> list[int]:
         """A sample of the passages with the rarest of these, and with every quoted phrase."""
@@ -158,11 +162,14 @@ class Candidates:
         for each in sorted(sought, key=lambda each: (bool(each.term.wish), each.count)):
             if each.count * share > left and (self._are_enough(chosen) or self._may_wait(each)):
                 common.append(each)
+                continue
+            if each.count > _MOST_COUNTED and allowed is not None:
+                self.scores.add(_of_word(each, self._some(each.present)))
             else:
-                left -= each.count * share
                 times = self._times(each)
                 self.scores.add(Signal(each.term.text, each.weight, each.count, times, True, each))
-                self._choosers += each.present
+            left -= each.count * share
+            self._choosers += each.present
         return common
 
     def _may_wait(self, word: Sought) -> bool:

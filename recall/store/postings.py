@@ -56,6 +56,12 @@ class Postings:
             _all(each_of),
         )
 
+    def holding_among(self, each_of: Iterable[Phrases], documents: Iterable[int]) -> list[int]:
+        """As `holding_in`, by one pass over all the matches: quicker for many documents."""
+        among = f"rowid >> {PASSAGE_BITS} IN (SELECT value FROM json_each(?))"
+        query = f"SELECT group_concat(rowid) {_PASSAGES} AND {among}"
+        return self._numbers(query, _all(each_of), json.dumps(list(documents)))
+
     def near(self, pairs: Iterable[tuple[str, str]], between: int) -> list[int]:
         """The passages where the two of a pair have at most so many words between them."""
         groups = (f"NEAR({_quoted(one)} {_quoted(other)}, {between})" for one, other in pairs)
