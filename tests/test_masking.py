@@ -102,6 +102,11 @@ def test_keys_that_run_into_each_other_are_both_masked(parts):
     assert mask("".join(parts)).replace("[masked]", "") == ""
 
 
+def test_a_key_joined_to_a_bearer_token_does_not_hide_the_next_one():
+    text = "Bearer " + "a1" * 10 + "ésk-" + "B2" * 12 + ".Bearer " + "c3" * 10
+    assert mask(text) == "Bearer [masked][masked].Bearer [masked]"
+
+
 def test_keys_are_neither_stored_nor_returned(library, docs, data):
     key = "ghp_" + RANDOM
     notes = write(docs / "deploy.md", f"# Deploy with {key}\n\nThe quagga uses {key} daily.")

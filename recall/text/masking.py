@@ -28,72 +28,69 @@ _KEY_LINES_REVERSED = re.compile(
 # How each kind of key begins, up to its first unusual character, and how it goes on.
 _TOKENS = [
     ("sk-", r"(?=[\w-]{0,60}[A-Za-z0-9]{16})[\w-]{20,}"),
-    ("glpat-", r"[\w-]{20,}"),
-    ("xox[abeprs]-", r"[\w-]{10,}"),
-    ("xapp-", r"\d-[\w-]{10,}"),
-    ("xai-", r"[A-Za-z0-9]{30,}"),
-    ("GOCSPX-", r"[\w-]{20,}"),
-    ("pypi-", r"Ag[\w-]{30,}"),
-    ("AGE-", r"SECRET-KEY-[0-9A-Z]{20,}"),
     ("sk_", r"(?:live_|test_)?[A-Za-z0-9]{16,}"),
     ("rk_", r"(?:live|test)_[A-Za-z0-9]{16,}"),
     ("whsec_", r"[A-Za-z0-9+/=]{20,}"),
     ("gh[pousr]_", r"[A-Za-z0-9]{20,}"),
     ("github_", r"pat_\w{20,}"),
-    ("hf_", r"[A-Za-z0-9]{30,}"),
-    ("gsk_", r"[A-Za-z0-9]{30,}"),
-    ("npm_", r"[A-Za-z0-9]{30,}"),
-    ("shp(?:at|ca|pa|ss)_", r"[0-9a-f]{32}"),
-    ("dop_", r"v1_[0-9a-f]{40,}"),
+    ("glpat-", r"[\w-]{20,}"),
+    ("xox[abeprs]-", r"[\w-]{10,}"),
+    ("xapp-", r"\d-[\w-]{10,}"),
+    ("xai-", r"[A-Za-z0-9]{30,}"),
     ("AKI", r"A[0-9A-Z]{16}\b"),
     ("ASI", r"A(?=[A-Z]*\d)[0-9A-Z]{16}\b"),
     ("AI", r"za[\w-]{30,}"),
+    ("GOCSPX-", r"[\w-]{20,}"),
     ("ya29", r"\.[\w-]{20,}"),
+    ("hf_", r"[A-Za-z0-9]{30,}"),
+    ("gsk_", r"[A-Za-z0-9]{30,}"),
+    ("npm_", r"[A-Za-z0-9]{30,}"),
+    ("pypi-", r"Ag[\w-]{30,}"),
+    ("shp(?:at|ca|pa|ss)_", r"[0-9a-f]{32}"),
+    ("dop_", r"v1_[0-9a-f]{40,}"),
     ("SG", r"\.[\w-]{16,40}\.[\w-]{16,}"),
     ("eyJ", r"[\w-]{8,2000}+\.[\w-]{8,}+\.[\w-]*"),
+    ("AGE-", r"SECRET-KEY-[0-9A-Z]{20,}"),
 ]
 # Here the words before the value give it away, and stay.
 _INTRODUCED = [
-    r"://[^\s/:@]{0,100}:([^\s/@]{1,200})(?=@)",
-    r"Bearer +(?=[\w.+/~-]{0,200}\d)([\w.+/~-]{16,}=*)",
-    r"Authorization: Basic +([A-Za-z0-9+/]{12,}=*)",
-    r"hooks\.slack\.com/services/([\w/]{20,})",
-    r":(?<=\d{8}:)(AA[\w-]{30,})",
+    re.compile(r"(?P<keep>://[^\s/:@]{0,100}:)[^\s/@]{1,200}(?=@)"),
+    re.compile(r"(?P<keep>Bearer +)(?=[\w.+/~-]{0,200}\d)[\w.+/~-]{16,}=*"),
+    re.compile(r"(?P<keep>Authorization: Basic +)[A-Za-z0-9+/]{12,}=*"),
+    re.compile(r"(?P<keep>hooks\.slack\.com/services/)[\w/]{20,}"),
+    re.compile(r"(?P<keep>:(?<=\d{8}:))AA[\w-]{30,}"),
 ]
 
 
-def _token_patterns() -> Iterator[str]:
+def _token_signs() -> Iterator[re.Pattern[str]]:
     """One for each of those characters: the engine skips to it, and only there looks back."""
     for character in sorted({start[-1] for start, _ in _TOKENS}):
         tokens = (token for token in _TOKENS if token[0].endswith(character))
-        kinds = "|".join(f"(?<=(?<![A-Za-z0-9])({start})){rest}" for start, rest in tokens)
-        yield rf"{character}(?<=\w.)(?=[\w+/=.-]{{10}})(?:{kinds})"
+        kinds = "|".join(f"(?<=(?<![A-Za-z0-9]){start}){rest}" for start, rest in tokens)
+        yield re.compile(rf"{character}(?<=\w.)(?=[\w+/=.-]{{10}})(?:{kinds})")
 
 
-# In each, the secret runs from its one group that matched to the end.
-_SHAPES = [re.compile(pattern) for pattern in (*_token_patterns(), *_INTRODUCED)]
+# Nearly every text has no key, and these few passes spare it one for each kind.
+_TOKEN_SIGNS = list(_token_signs())
 
 
 def mask(text: str) -> str:
     if "PRIVATE KEY" in text or "Private-Lines" in text:
         text = _masked(text, _key_blocks(text))
-    # Twice, since masking one key can lay bare the start of another that is joined to it.
-    for _ in range(2):
-        if not (shapes := [shape for shape in _SHAPES if shape.search(text)]):
-            break
-        found = [each for shape in shapes for each in shape.finditer(text)]
-        text = _masked(text, ((each.start(each.lastindex or 0), each.end()) for each in found))
+    if any(sign.search(text) for sign in _TOKEN_SIGNS):
+        for start, rest in _TOKENS:
+            text = re.sub(rf"{start}(?<![A-Za-z0-9]{start}){rest}", MASK, text)
+    for introduced in _INTRODUCED:
+        text = introduced.sub(rf"\g<keep>{MASK}", text)
     return _masked(text, labelled_secrets(text))
 
 
 def _masked(text: str, spans: Iterable[tuple[int, int]]) -> str:
-    """Spans that overlap get one mask."""
     kept, done = [], 0
     for start, end in sorted(spans):
         if start >= done:
-            kept += [text[done:start], MASK]
-        kept.append("\n" * text.count("\n", max(start, done), end))
-        done = max(done, end)
+            kept += [text[done:start], MASK, "\n" * text.count("\n", start, end)]
+            done = end
     return "".join([*kept, text[done:]])
 
 
