@@ -1,7 +1,7 @@
 """Is the hyphen at a line's end part of the word, or only where the word was split?"""
 
 import re
-from itertools import chain
+from functools import cached_property
 
 # Stands for a hyphen and the line break after it, as PDFium writes them.
 LINE_END_HYPHEN = "\ufffe"
@@ -15,9 +15,10 @@ _ENDING = re.compile(
     r"(ing|ed|e[nr]|est|ly|ish|ness|less|ful|ments?|[ts]ions?|[ae]nce|ity|ties|ous|ive|ble|tur?es?"
     r"|ary|ies|ung|ungen|keit|lich|sense|ways?|lights?|ships?)"
 )
-_WORD = re.compile(r"\w+")
+_WORD, _NO_LETTER = re.compile(r"\w+"), re.compile(r"\W")
 # Without hyphenation, about one compound in eight happens to meet the end of a line.
 _COMPOUNDS_PER_SPLIT = 3
+_MOST_SEARCHES = 60
 
 
 def marked(text: str) -> str:
@@ -28,7 +29,7 @@ def rejoin_hyphens(texts: list[str]) -> list[str]:
     """Mend the words split in one document. "INV-4471" and "self-made" keep their own hyphen."""
     if not any(LINE_END_HYPHEN in text for text in texts):
         return texts
-    usage = _Usage(set(chain.from_iterable(map(str.split, texts))))
+    usage = _Usage("\n".join(texts))
 
     def rejoin(text: str) -> str:
         first, *rest = text.split(LINE_END_HYPHEN)
@@ -41,22 +42,26 @@ def rejoin_hyphens(texts: list[str]) -> list[str]:
 
 
 def _halves(before: str, after: str) -> tuple[str, str]:
-    return re.split(r"\W", before[-30:])[-1], re.split(r"\W", after[:30])[0]
+    return _NO_LETTER.split(before[-30:])[-1], _NO_LETTER.split(after[:30], 1)[0]
+
+
+def _tokens_with(mark: str, text: str) -> set[str]:
+    lines = (line for line in text.split("\n") if mark in line)
+    return {token for line in lines for token in line.split() if mark in token}
 
 
 class _Usage:
     """How the document writes its words where no line ends in them."""
 
-    def __init__(self, tokens: set[str]) -> None:
-        whole = [token for token in tokens if LINE_END_HYPHEN not in token]
-        self._words = set(_WORD.findall(" ".join(whole).lower()))
-        joined = " ".join(token for token in tokens if "-" in token).lower()
+    def __init__(self, text: str) -> None:
+        self._text = text.lower()
+        joined = " ".join(_tokens_with("-", self._text))
         self._compounds = set(re.findall(r"\b([^\W\d]+)-(?=([^\W\d]+))", joined))
         splits = [
             _halves(*token.lower().split(LINE_END_HYPHEN)[:2])
-            for token in tokens
-            if LINE_END_HYPHEN in token
+            for token in _tokens_with(LINE_END_HYPHEN, text)
         ]
+        self._searches_left = _MOST_SEARCHES
         has_few_splits = len(self._compounds) > _COMPOUNDS_PER_SPLIT * len(splits) + 1
         self._hyphenates = not has_few_splits or any(self._is_one_word(*each) for each in splits)
 
@@ -81,4 +86,14 @@ class _Usage:
     def _is_one_word(self, before: str, after: str) -> bool:
         if (before, after) in self._compounds:
             return False
-        return before + after in self._words or bool(_ENDING.fullmatch(after))
+        return bool(_ENDING.fullmatch(after)) or self._has(before + after)
+
+    def _has(self, word: str) -> bool:
+        # A few searches are quicker than listing the words, and most find nothing.
+        self._searches_left -= 1
+        return (self._searches_left < 0 or word in self._text) and word in self._words
+
+    @cached_property
+    def _words(self) -> set[str]:
+        whole = (token for token in set(self._text.split()) if LINE_END_HYPHEN not in token)
+        return set(_WORD.findall(" ".join(whole)))

@@ -1,6 +1,7 @@
 """What does a PowerPoint deck say, slide by slide?"""
 
 import pptx
+from lxml import etree
 from pptx.opc.constants import CONTENT_TYPE
 
 from .archive import Element
@@ -12,6 +13,8 @@ from .package import Package, Part, R
 
 _TITLES = ("title", "ctrTitle")
 _MARGINS = ("hdr", "ftr", "dt")
+_SHAPES = etree.ETXPath(f"{P}cSld/{P}spTree/*")
+_PLACEHOLDERS = etree.ETXPath(f"*/{P}nvPr/{P}ph")
 
 
 def read(data: bytes, limits: Limits) -> Document:
@@ -106,8 +109,8 @@ def _read_shapes(page: Element, part: Part) -> tuple[list[str], list[str], list[
 
 def _shapes(page: Element) -> list[tuple[Element, str]]:
     """Each shape, with the kind of placeholder that it fills, if any."""
-    shapes = []
-    for shape in page.iterfind(f"{P}cSld/{P}spTree/*"):
-        placeholder = shape.find(f"*/{P}nvPr/{P}ph")
-        shapes.append((shape, "" if placeholder is None else placeholder.get("type", "obj")))
-    return shapes
+    return [(shape, _role(shape)) for shape in _SHAPES(page)]
+
+
+def _role(shape: Element) -> str:
+    return next((each.get("type", "obj") for each in _PLACEHOLDERS(shape)), "")
