@@ -30,7 +30,7 @@ class Profile:
     speaker: Speaker | None = None  # absent outside a chat
     is_confined: bool = False  # to the remembered folders, as a server's clients are
 
-    @property
+    @cached_property
     def data(self) -> Path:
         return data_folder(self.home)
 

@@ -7,6 +7,7 @@ patterns, never full paths.
 import fnmatch
 import re
 import unicodedata
+from functools import lru_cache
 
 _GLOBS = """
     .env *.env .env.* .env-* .env_* .envrc .flaskenv .dev.vars
@@ -68,6 +69,7 @@ _ABOUT_PASSWORDS = re.compile(
 NAME_RULES = _GLOBS, *(each.pattern for each in (_COPY_MARK, _TERMS, _PASSWORDS, _ABOUT_PASSWORDS))
 
 
+@lru_cache(maxsize=4096)  # asked as a file is listed, as it is read, and each time it is found
 def is_secret_name(name: str) -> bool:
     # Windows opens "keys.txt." and "keys.txt:stream" as "keys.txt".
     plain = unicodedata.normalize("NFKC", name).strip().rstrip(". ")

@@ -81,8 +81,12 @@ def mask(text: str) -> str:
         for start, rest in _TOKENS:
             text = re.sub(rf"{start}(?<![A-Za-z0-9]{start}){rest}", MASK, text)
     for introduced in _INTRODUCED:
-        text = introduced.sub(rf"\g<keep>{MASK}", text)
+        text = introduced.sub(_masked_after_keep, text)
     return _masked(text, labelled_secrets(text))
+
+
+def _masked_after_keep(found: re.Match[str]) -> str:
+    return found["keep"] + MASK  # a template would be looked up for each text, match or none
 
 
 def _masked(text: str, spans: Iterable[tuple[int, int]]) -> str:

@@ -139,15 +139,20 @@ def terms_of_run(run: str, language: str) -> list[str]:
 
 def name_terms(name: str) -> str:
     """The terms of a file or folder name, which also breaks at changes of case and at digits."""
-    whole, parts = terms(name), terms(_NAME_JOINT.sub(" ", name).replace(".", " "))
+    apart = _name_apart(name)
+    whole, parts = terms(name), terms(apart)
     # A name is too short to tell its language, and a long word in it may be a compound.
-    long = (word for word in name_parts(name) if len(word) > _LONGEST_SIMPLE_WORD)
+    long = (word.text for word in words(apart) if len(word.text) > _LONGEST_SIMPLE_WORD)
     inner = [t for word in long for t in lexicon("german")[word] if t.startswith(BACKWARDS)]
     return " ".join(dict.fromkeys(filter(None, [*whole, *parts, *inner])))
 
 
 def name_parts(name: str) -> list[str]:
-    return [word.text for word in words(_NAME_JOINT.sub(" ", name).replace(".", " "))]
+    return [word.text for word in words(_name_apart(name))]
+
+
+def _name_apart(name: str) -> str:
+    return _NAME_JOINT.sub(" ", name).replace(".", " ")
 
 
 def exact_words(text: str) -> list[str]:
