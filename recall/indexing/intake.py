@@ -5,10 +5,11 @@ import os
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import FIRST_COMPLETED, Future, wait
+from concurrent.futures import Future, wait
 from contextlib import contextmanager
 from dataclasses import asdict
-from itertools import islice, takewhile
+from itertools import takewhile
+from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
@@ -29,9 +30,11 @@ logger = logging.getLogger(__name__)
 # A file that is nearly done is worth this much past the budget.
 _GRACE_SECONDS = 1.0
 _WAIT_FOR_LATE_FILES_SECONDS = 5.0
-_SECONDS_PER_TRANSACTION = 0.5
-_CHARACTERS_PER_TRANSACTION = 4_000_000
-_FILES_AHEAD, _BYTES_AHEAD = 32, 30_000_000  # for each worker; in all
+# Each transaction makes a segment of terms, and a few large ones need no merging.
+_SECONDS_PER_TRANSACTION = 3.0
+_CHARACTERS_PER_TRANSACTION = 10_000_000
+_SECONDS_BETWEEN_LOOKS = 0.1
+_FILES_AHEAD, _BYTES_AHEAD = 128, 30_000_000  # for each worker; in all
 
 # Files that outlasted their run and are still being read, by data folder and path.
 _late: dict[tuple[Path, str], threading.Thread] = {}
@@ -136,22 +139,27 @@ class Intake:
         return (file for file in files if _key(self._profile, file) not in _late)
 
     def _fill_one_transaction(self, queue: deque[File], deadline: Deadline) -> None:
-        due = Deadline(min(_SECONDS_PER_TRANSACTION, deadline.left()))
+        # Saving takes time too, so the last transactions of a budget are small.
+        due = Deadline(min(_SECONDS_PER_TRANSACTION, deadline.left() / 2))
         characters = 0
-        while (queue or self._running) and characters < _CHARACTERS_PER_TRANSACTION:
+        while characters < _CHARACTERS_PER_TRANSACTION:
+            had_more = bool(queue)
             while queue and self._has_room():
                 self._begin(queue.popleft())
-            # Files are begun in order, so the next to end is among the first.
-            begun = list(islice(self._running, self._pool.size))
-            characters += self._collect(wait(begun, due.left(), FIRST_COMPLETED).done)
-            if due.passed():
+            # Waking for each file would take the processor from the workers.
+            characters += self._collect(wait(self._running, _SECONDS_BETWEEN_LOOKS).done)
+            self._on_progress()
+            # All but the last files are saved while the workers still have those to read.
+            if due.passed() or not (queue if had_more else self._running):
                 break
 
     def _has_room(self) -> bool:
         """Enough is handed out to keep the workers busy while a transaction is saved."""
         each = len(self._running) / self._pool.size
-        size = sum(file.size for file in self._running.values())
-        return each < 2 or (each < _FILES_AHEAD and size < _BYTES_AHEAD)
+        return each < 2 or (each < _FILES_AHEAD and self._bytes_in_hand() < _BYTES_AHEAD)
+
+    def _bytes_in_hand(self) -> int:
+        return sum(map(attrgetter("size"), self._running.values()))
 
     def _begin(self, file: File) -> None:
         # That no link has taken its place is for the worker to see, as it opens the file.
@@ -160,7 +168,7 @@ class Intake:
             os.path.realpath(file.path) != resolved or policy.refusal(file.path)
         )
         if is_moved or policy.refusal_of_resolved(resolved):
-            self._finished.append((file, Outcome(failure=jobs.GONE)))
+            self._finish(file, Outcome(failure=jobs.GONE))
             return
         job = jobs.job_for(resolved, self._profile.settings, jobs.is_for_a_page(file.recipe))
         known = self._known
@@ -180,12 +188,16 @@ class Intake:
         characters = 0
         for future in done:
             file, outcome = self._running.pop(future), future.result()
-            self._finished.append((file, outcome))
+            self._finish(file, outcome)
             if content := outcome.content:
                 characters += content.characters
                 if not (self._engine and content.pictures):
                     self._known.add((outcome.digest, file.recipe))
         return characters
+
+    def _finish(self, file: File, outcome: Outcome) -> None:
+        self._finished.append((file, outcome))
+        self._report.read += 1
 
     def _save(self) -> None:
         finished, self._finished = self._finished, []

@@ -14,7 +14,6 @@ from .report import Report
 
 def save_outcome(index: Index, file: File, outcome: Outcome, report: Report) -> None:
     """Inside the caller's transaction."""
-    report.read += 1
     current = index.catalog.file(file.path)
     if current is None or current[:6] != file[:6]:
         return  # forgotten, or seen to change, while it was being read

@@ -15,7 +15,8 @@ from .listing import UNREADABLE, Lister, Listing
 from .report import Deadline, Report
 from .signatures import Signer
 
-_CHANGES_PER_TRANSACTION = 1000
+# The first transaction is small, so that the workers soon have files to read.
+_FIRST_CHANGES, _CHANGES_PER_TRANSACTION = 100, 1000
 
 
 @dataclass(slots=True)
@@ -45,7 +46,7 @@ class Walk:
         self._signer = Signer(profile, choices)
         self._visited: dict[str, list[str]] = {}
         self._changes: list[_Change] = []
-        self._unsaved = 0
+        self._unsaved, self._room = 0, min(_FIRST_CHANGES, _CHANGES_PER_TRANSACTION)
 
     def go(self, stack: list[str], deadline: Deadline) -> None:
         """Visit the paths on `stack` and all below them. What time leaves undone stays on it."""
@@ -118,10 +119,13 @@ class Walk:
         saved, removed = self._compare(listing, files)
         if record != known or removed:
             self._queue(_Change(record, removed=removed))
-        for start in range(0, len(saved), _CHANGES_PER_TRANSACTION):
+        start = 0
+        while start < len(saved):
             if start and deadline.passed():
                 return False
-            self._queue(_Change(record, saved[start : start + _CHANGES_PER_TRANSACTION]))
+            end = start + self._room
+            self._queue(_Change(record, saved[start:end]))
+            start = end
         if signature and UNREADABLE not in dict(listing.omitted).values():
             self._queue(_Change(record, signature=signature))
         self._count_omitted(why for _, why in listing.omitted)
@@ -154,7 +158,8 @@ class Walk:
     def _queue(self, change: _Change) -> None:
         self._changes.append(change)
         self._unsaved += 1 + len(change.saved) + len(change.removed)
-        if self._unsaved >= _CHANGES_PER_TRANSACTION:
+        if self._unsaved >= self._room:
+            self._room = min(2 * self._room, _CHANGES_PER_TRANSACTION)
             saved = [entry for each in self._changes for entry in each.saved]
             self._save()
             self._on_many_changes(saved)

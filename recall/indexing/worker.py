@@ -13,10 +13,12 @@ import pickle
 import queue
 import sys
 import threading
+import time
 from pathlib import Path
 from typing import Any, BinaryIO
 
 _PACKAGE = "_recall_worker"
+_STUCK_SECONDS = 200  # longer than the parent gives a file
 
 
 def main() -> None:
@@ -35,13 +37,7 @@ def main() -> None:
 
     def ask(*question: object) -> Any:
         send("ask", question)
-        answer = inbox.get()
-        start_clock()
-        return answer
-
-    def start_clock() -> None:
-        # The parent enforces the limit. This ends a parser stuck in C after the parent has died.
-        faulthandler.dump_traceback_later(job.seconds + 5, exit=True, file=nowhere)
+        return inbox.get()
 
     sys.path[:] = inbox.get() or sys.path
     try:
@@ -49,6 +45,7 @@ def main() -> None:
     except ImportError as error:
         send("failed", str(error))
         return
+    threading.Thread(target=_end_if_stuck, args=(nowhere,), daemon=True).start()
     # Readers make many small objects and few cycles.
     gc.freeze()
     gc.set_threshold(50_000)
@@ -60,7 +57,6 @@ def main() -> None:
             continue
         job = reading.Job(os.fsdecode(first), *rest)
         outcome = reading.read(job, ask)
-        faulthandler.cancel_dump_traceback_later()
         send("done", tuple(outcome._replace(content=outcome.content and tuple(outcome.content))))
         del outcome
 
@@ -87,6 +83,13 @@ def _listen(requests: BinaryIO, inbox: "queue.SimpleQueue[Any]") -> None:
             inbox.put(pickle.load(requests))
     finally:
         os._exit(0)
+
+
+def _end_if_stuck(nowhere: int) -> None:
+    """A parser stuck in C stops every thread, so we would never notice that the parent has died."""
+    while True:
+        faulthandler.dump_traceback_later(_STUCK_SECONDS, exit=True, file=nowhere)
+        time.sleep(_STUCK_SECONDS / 20)
 
 
 def _load_reading() -> Any:
