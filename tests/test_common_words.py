@@ -117,3 +117,11 @@ def test_any_mix_of_phrases_words_and_filters_gives_as_many_files_as_fit(indexed
             beside,
             folder,
         )
+
+
+def test_a_common_phrase_can_be_excluded_also_across_a_cut_and_in_a_name(indexed):
+    cut = "word " * 150 + "quagga of\n\nthe " + "word " * 150
+    others = {"cut.txt": cut, "of the.txt": "quagga", "in.txt": "quagga of the plains"}
+    library = indexed(FILLER | others | {"kept.txt": "the quagga of old"})
+    assert names(library, 'quagga -"of the"') == ["kept.txt"]
+    assert "may be more" in library.search('union -"of the"')["note"]

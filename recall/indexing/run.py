@@ -151,7 +151,7 @@ class _Run:
         is_done = erased and recognised and read and tidy and searchable
         self._report.partial = not (is_done and self._embed(deadline))
         if walked and read:
-            upkeep.compact(index, deadline, is_idle=not self._tried)
+            upkeep.compact(index, deadline)
         with index.transaction():
             if not self._report.partial:
                 index.pictures.drop_unused()

@@ -12,7 +12,6 @@ from .report import Deadline
 
 _SECONDS_PER_TRANSACTION = 0.2
 _CHURN_TO_MERGE = 0.2  # passages added and removed, for each one there is
-_FEW_SEGMENTS = 15
 
 
 def drop_unused(index: Index, deadline: Deadline, *, reusable_too: bool = True) -> bool:
@@ -64,14 +63,12 @@ def erase_forgotten(index: Index, data: Path, deadline: Deadline) -> bool:
     return True
 
 
-def compact(index: Index, deadline: Deadline, *, is_idle: bool) -> None:
+def compact(index: Index, deadline: Deadline) -> None:
     """Once much has changed, merge the terms and hand back the room, as far as time allows.
 
-    A merged index answers faster, and only merging drops what was deleted. A few segments cost a
-    search little, so they are left to a run that has nothing to read.
+    A merged index answers faster, and only merging drops what was deleted.
     """
     is_due = index.catalog.meta("churn") > index.documents.count_passages() * _CHURN_TO_MERGE
-    is_due = is_due and (is_idle or index.documents.count_segments() > _FEW_SEGMENTS)
     if is_due and not deadline.passed() and _merge(index, deadline):
         while index.shrink_some():
             if deadline.passed():

@@ -27,7 +27,7 @@ _BATCH_WITH_WISHES = 250
 _NAMES_COUNTED = 2000
 _NAMED_LOOKED_INSIDE = 3
 # The index has stems, so a quoted "filing" is sought in the text of every passage with "file".
-_MOST_READ = 2000
+_MOST_READ = 3500
 
 
 class Ranking:
@@ -84,7 +84,7 @@ class Ranking:
         while True:
             documents, named = [*next(by_text, ()), *by_meaning], list(islice(by_name, size // 2))
             if not (documents or named):
-                self.is_incomplete = self._candidates.is_sampled and bool(self._scope.phrases)
+                self.is_incomplete = self._candidates.is_sampled and self._scope.checks_text
                 return
             if self._scope.passages_read() > _MOST_READ:
                 self.is_incomplete = True

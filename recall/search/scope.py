@@ -27,7 +27,7 @@ class Phrase:
     One that `most` passages have is common. It is not listed, but sought in each document.
     """
 
-    def __init__(self, index: Index, text: str, query: Query, most: int = sys.maxsize) -> None:
+    def __init__(self, index: Index, text: str, query: Query, most: int) -> None:
         self._index, self._exact = index, exact_words(text)
         typed, languages = list(words(text)), query.languages
         self.phrases = _phrases(typed, languages)
@@ -76,9 +76,11 @@ class Phrase:
         return self._is_in(exact_words(passage.text) + following[:spill])
 
     def is_in_name(self, file: File) -> bool:
+        if file.id not in self.named:
+            return False
         name = shown(basename(file.path))
         spellings = name, " ".join(name_parts(name))
-        return file.id in self.named and any(self._is_in(exact_words(each)) for each in spellings)
+        return any(self._is_in(exact_words(each)) for each in spellings)
 
     def _may_be_in(self, text: str) -> bool:
         """Far quicker than taking the text apart. Most that fail have another form of a word."""
@@ -93,7 +95,8 @@ class Scope:
     def __init__(self, index: Index, query: Query, only: Filter, lookup: Lookup, most: int) -> None:
         operators, postings = query.operators, index.postings
         self.phrases = [Phrase(index, text, query, most) for text in operators.phrases]
-        self._unwanted = [Phrase(index, text, query) for text in operators.unwanted_phrases]
+        self._unwanted = [Phrase(index, text, query, most) for text in operators.unwanted_phrases]
+        self.checks_text = bool(self.phrases or self._unwanted)
         self._files = index.passing(only) if only != Filter() else None
         self.documents = None if self._files is None else set(self._files.values())
         for phrase in (each for each in self.phrases if not each.is_common):

@@ -166,11 +166,6 @@ class Documents:
         self._db.execute("UPDATE documents SET checksum = NULL")
         self._db.execute("DELETE FROM totals")
 
-    def count_segments(self) -> int:
-        """A search looks each term up in every one."""
-        query = "SELECT count(DISTINCT segid) FROM passage_terms_idx"
-        return int(self._db.execute(query).fetchone()[0])
-
     def merge_some(self) -> bool:
         """One step of dropping deleted terms from the index. False once none is left."""
         before = self._db.total_changes
