@@ -8,8 +8,6 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, wait
 from contextlib import contextmanager
 from dataclasses import asdict
-from itertools import takewhile
-from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
@@ -30,11 +28,11 @@ logger = logging.getLogger(__name__)
 # A file that is nearly done is worth this much past the budget.
 _GRACE_SECONDS = 1.0
 _WAIT_FOR_LATE_FILES_SECONDS = 5.0
-# Each transaction makes a segment of terms, and a few large ones need no merging.
+# Each transaction makes a segment of terms, and a few large ones are less to merge.
 _SECONDS_PER_TRANSACTION = 3.0
 _CHARACTERS_PER_TRANSACTION = 10_000_000
 _SECONDS_BETWEEN_LOOKS = 0.1
-_FILES_AHEAD, _BYTES_AHEAD = 128, 30_000_000  # for each worker; in all
+_FILES_AHEAD, _BYTES_AHEAD = 256, 30_000_000  # for each worker; in all
 
 # Files that outlasted their run and are still being read, by data folder and path.
 _late: dict[tuple[Path, str], threading.Thread] = {}
@@ -48,8 +46,11 @@ class Intake:
         report: Report,
         on_progress: Callable[[], None] = lambda: None,
         typed_pool: Callable[[str], Pool] = indexing_pool,
+        near_the_end: Callable[[Deadline], None] = lambda deadline: None,
     ) -> None:
+        """`near_the_end` of a `read` is called while the workers still have its last files."""
         self._profile, self._index, self._report = profile, index, report
+        self._near_the_end = near_the_end
         self._on_progress, self._typed_pool = on_progress, typed_pool
         self._pool = typed_pool(profile.settings.worker_python)
         self._engine: str | None = None
@@ -63,14 +64,10 @@ class Intake:
 
         Returns those. A later `read` sees them to their end, and both belong inside `tidily`.
         """
-        self._collect([future for future in self._running if future.done()])
+        self._collect()
         self._save()
         self._known = self._known or self._index.documents.keys(with_unread_pictures=True)
-        begun = []
-        for file in takewhile(lambda _: self._has_room(), self._not_late(files)):
-            self._begin(file)
-            begun.append(file)
-        return begun
+        return self._begin_some(self._not_late(files))
 
     def read(self, files: Iterable[File], deadline: Deadline, engine: str | None = None) -> None:
         """Read files until they are done or time is up. The first is begun whatever the time.
@@ -90,7 +87,12 @@ class Intake:
             if queue:
                 self._begin(queue.popleft())
             first = next(iter(self._running), None)
-            while (queue or self._running) and not deadline.passed():
+            while queue and not deadline.passed():
+                self._fill_one_transaction(queue, deadline)
+                self._save()
+            if self._running:
+                self._near_the_end(deadline)
+            while self._running and not deadline.passed():
                 self._fill_one_transaction(queue, deadline)
                 self._save()
             self._running = {
@@ -98,7 +100,8 @@ class Intake:
                 for future, file in self._running.items()
                 if future is first or not future.cancel()
             }
-            self._collect(wait(self._running, _GRACE_SECONDS).done)
+            wait(self._running, _GRACE_SECONDS)
+            self._collect()
 
     @contextmanager
     def tidily(self) -> Iterator[None]:
@@ -139,27 +142,29 @@ class Intake:
         return (file for file in files if _key(self._profile, file) not in _late)
 
     def _fill_one_transaction(self, queue: deque[File], deadline: Deadline) -> None:
+        """It also ends as the last file is handed out, and as the last is done."""
         # Saving takes time too, so the last transactions of a budget are small.
         due = Deadline(min(_SECONDS_PER_TRANSACTION, deadline.left() / 2))
-        characters = 0
-        while characters < _CHARACTERS_PER_TRANSACTION:
-            had_more = bool(queue)
-            while queue and self._has_room():
-                self._begin(queue.popleft())
+        characters, work = 0, queue or self._running
+        while work and characters < _CHARACTERS_PER_TRANSACTION:
+            self._begin_some(queue.popleft() for _ in range(len(queue)))
             # Waking for each file would take the processor from the workers.
-            characters += self._collect(wait(self._running, _SECONDS_BETWEEN_LOOKS).done)
+            wait(list(self._running)[-1:], _SECONDS_BETWEEN_LOOKS)
+            characters += self._collect()
             self._on_progress()
-            # All but the last files are saved while the workers still have those to read.
-            if due.passed() or not (queue if had_more else self._running):
+            if due.passed():
                 break
 
-    def _has_room(self) -> bool:
-        """Enough is handed out to keep the workers busy while a transaction is saved."""
-        each = len(self._running) / self._pool.size
-        return each < 2 or (each < _FILES_AHEAD and self._bytes_in_hand() < _BYTES_AHEAD)
-
-    def _bytes_in_hand(self) -> int:
-        return sum(map(attrgetter("size"), self._running.values()))
+    def _begin_some(self, files: Iterator[File]) -> list[File]:
+        """Enough to keep the workers busy while a transaction is saved. Takes no other file."""
+        begun, size = [], sum(file.size for file in self._running.values())
+        while (each := len(self._running) / self._pool.size) < _FILES_AHEAD:
+            if (each >= 2 and size >= _BYTES_AHEAD) or not (file := next(files, None)):
+                break
+            self._begin(file)
+            begun.append(file)
+            size += file.size
+        return begun
 
     def _begin(self, file: File) -> None:
         # That no link has taken its place is for the worker to see, as it opens the file.
@@ -184,9 +189,10 @@ class Intake:
         future.add_done_callback(lambda _: desk.keep(None))
         self._running[future] = file
 
-    def _collect(self, done: Iterable[Future[Outcome]]) -> int:
+    def _collect(self) -> int:
+        """Take the files that are done, and return how many characters they have."""
         characters = 0
-        for future in done:
+        for future in list(filter(Future.done, self._running)):
             file, outcome = self._running.pop(future), future.result()
             self._finish(file, outcome)
             if content := outcome.content:

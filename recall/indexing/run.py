@@ -125,7 +125,9 @@ class _Run:
         self._whole = len(self._roots) == len(self._choices.roots)
         show = partial(on_progress, report)
         self._walk = Walk(profile, self._choices, index, report, show, self._read_while_walking)
-        self._intake = Intake(profile, index, report, show)
+        # Merging takes one core, and at the very end the others would be idle.
+        merge = partial(upkeep.compact, index)
+        self._intake = Intake(profile, index, report, show, near_the_end=merge)
         self._max_files = max_files
         self._tried: set[int] = set()
         self._started = time.time()
