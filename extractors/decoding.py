@@ -2,7 +2,7 @@
 
 import re
 
-import chardet
+import chardet.pipeline.language
 
 from .characters import unusual
 from .model import Unreadable
@@ -14,6 +14,9 @@ _ENCODINGS = """
     cp874 cp1250 cp1251 cp1252 cp1253 cp1254 cp1255 cp1256 cp1257 cp1258
     iso8859-2 koi8-r koi8-u mac-roman big5hkscs cp932 cp949 euc_jis_2004 gb18030 iso2022_jp_2
 """.split()
+# Guessing the language, which we never ask for, is four fifths of a call, and has no switch but
+# this. A release that ignores it is only slower. Only workers load this module.
+chardet.pipeline.language._LANG_SCORE_MAX_BYTES = 0
 _TERMINAL_CODE = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
 _CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x85\u2028\u2029]")
 

@@ -8,9 +8,7 @@ Span = tuple[int, int]
 _LABEL = re.compile(
     r"(pass(?:word|wd|phrase|wort|code)|pwd|(?<=de )passe|contraseña)|secret|token|key"
 )
-_OPENINGS = [
-    re.compile(opening) for opening in ("pass", "pwd", "contras", "secret", "token", "key")
-]
+_OPENINGS = [re.compile(start) for start in ("p(?:ass|wd)", "contras", "secret", "token", "key")]
 _ASCII_LOWER = str.maketrans("ABCDEFGHIJKLMNOPQRSTUVWXYZ", "abcdefghijklmnopqrstuvwxyz")
 
 # "Key" is an ordinary word too, so what comes soon after it must itself look like one.
