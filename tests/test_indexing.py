@@ -21,12 +21,13 @@ from helpers import (
     write,
 )
 from hermes_recall.recall import Library, RecallError, Settings
-from hermes_recall.recall.indexing import disk
+from hermes_recall.recall.indexing import disk, intake, upkeep
 from hermes_recall.recall.indexing.jobs import Errand
 from hermes_recall.recall.indexing.listing import Lister
 from hermes_recall.recall.indexing.pool import indexing_pool
 from hermes_recall.recall.operations.index import index, prepare
 from hermes_recall.recall.profile import Profile
+from hermes_recall.recall.store.schema import WAITING
 from simple_pdf import pdf_bytes
 
 COUNTS = "indexed unchanged skipped removed"
@@ -163,6 +164,34 @@ def test_a_walk_that_is_interrupted_keeps_the_files_it_had_begun(home, library, 
     with pytest.raises(KeyboardInterrupt):
         index(profile, prepare(profile, [str(long_walk)], rebuild=False), 60, 1000, interrupt)
     eventually(lambda: library.stats()["chunks"] == 10)
+
+
+@pytest.mark.parametrize(("max_files", "merges_early"), [(100, True), (30, False)])
+def test_terms_are_merged_while_the_very_last_files_are_read(
+    library, long_walk, monkeypatch, max_files, merges_early
+):
+    monkeypatch.setattr(intake, "_FILES_AHEAD", 2)
+    monkeypatch.setattr(intake, "_SECONDS_BETWEEN_LOOKS", 0)  # so the last are still being read
+    merge, waiting = upkeep._merge, []
+
+    def counting(index, deadline):
+        waiting.append(index.catalog.count_pending(WAITING))
+        return merge(index, deadline)
+
+    monkeypatch.setattr(upkeep, "_merge", counting)
+    assert library.index(long_walk, max_files=max_files)["indexed"] == min(max_files, 40)
+    assert any(waiting) == merges_early
+
+
+def test_progress_is_shown_for_files_that_are_read_and_not_yet_saved(home, library, long_walk):
+    unsaved = []
+
+    def look(report):
+        unsaved.append(report.read - len(report.outcomes))
+
+    profile = Profile(home, Settings(ocr=False))
+    index(profile, prepare(profile, [str(long_walk)], rebuild=False), 60, 1000, look)
+    assert max(unsaved) > 0 and unsaved[-1] == 0
 
 
 def test_even_with_no_time_at_all_any_tree_is_finished_in_the_end(library, docs):

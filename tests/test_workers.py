@@ -9,6 +9,7 @@ import pytest
 from helpers import RECALL, eventually, names, pick, posix_only, write
 from hermes_recall.recall import Library, RecallError, Settings
 from hermes_recall.recall.indexing import jobs, pool
+from hermes_recall.recall.indexing import worker as worker_script
 
 # Runs the real worker, with a text reader that misbehaves on request.
 UNRULY_PYTHON = """#!{python}
@@ -131,12 +132,29 @@ def test_a_busy_worker_ends_when_its_parent_is_killed(unruly, docs, tmp_path):
     eventually(lambda: not worker.is_running() or worker.status() == psutil.STATUS_ZOMBIE)
 
 
+@posix_only
+def test_a_worker_ends_itself_only_when_it_is_stuck_in_c():
+    assert worker_script._STUCK_SECONDS * 0.95 > jobs.SECONDS_PER_FILE
+    code = (
+        "import ctypes, runpy, sys, threading, time;"
+        "watch = runpy.run_path(sys.argv[1])['_end_if_stuck'];"
+        "watch.__globals__['_STUCK_SECONDS'] = 2;"
+        "threading.Thread(target=watch, args=[2], daemon=True).start();"
+        "time.sleep(3); print('idle', flush=True); ctypes.PyDLL(None).sleep(60); print('stuck')"
+    )
+    ended = subprocess.run(
+        [sys.executable, "-c", code, worker_script.__file__], capture_output=True
+    )
+    assert (ended.returncode, ended.stdout) == (1, b"idle\n")
+
+
 @pytest.mark.slow
 def test_no_parser_is_loaded_in_the_calling_process(demo):
     code = (
         "import sys; from hermes_recall.recall import Library, Settings;"
         "library = Library(None, Settings(ocr=False));"
         "library.index(sys.argv[1]); library.open(sys.argv[1] + '/Office/lease.pdf');"
-        "print({'pypdfium2', 'pdfminer', 'docx', 'pptx', 'openpyxl', 'lxml'} & set(sys.modules))"
+        "parsers = {'pypdfium2', 'pdfminer', 'docx', 'pptx', 'openpyxl', 'lxml', 'chardet'};"
+        "print(parsers & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", code, demo], text=True) == "set()\n"

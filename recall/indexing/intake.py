@@ -46,11 +46,8 @@ class Intake:
         report: Report,
         on_progress: Callable[[], None] = lambda: None,
         typed_pool: Callable[[str], Pool] = indexing_pool,
-        near_the_end: Callable[[Deadline], None] = lambda deadline: None,
     ) -> None:
-        """`near_the_end` of a `read` is called while the workers still have its last files."""
         self._profile, self._index, self._report = profile, index, report
-        self._near_the_end = near_the_end
         self._on_progress, self._typed_pool = on_progress, typed_pool
         self._pool = typed_pool(profile.settings.worker_python)
         self._engine: str | None = None
@@ -69,10 +66,17 @@ class Intake:
         self._known = self._known or self._index.documents.keys(with_unread_pictures=True)
         return self._begin_some(self._not_late(files))
 
-    def read(self, files: Iterable[File], deadline: Deadline, engine: str | None = None) -> None:
+    def read(
+        self,
+        files: Iterable[File],
+        deadline: Deadline,
+        engine: str | None = None,
+        near_the_end: Callable[[], None] = lambda: None,
+    ) -> None:
         """Read files until they are done or time is up. The first is begun whatever the time.
 
-        With an OCR `engine`, their pictures are read too.
+        With an OCR `engine`, their pictures are read too. `near_the_end` is called while the
+        workers still have the last files to read.
         """
         queue = deque(self._not_late(files))
         if not (queue or self._running or self._finished):
@@ -91,7 +95,7 @@ class Intake:
                 self._fill_one_transaction(queue, deadline)
                 self._save()
             if self._running:
-                self._near_the_end(deadline)
+                near_the_end()
             while self._running and not deadline.passed():
                 self._fill_one_transaction(queue, deadline)
                 self._save()

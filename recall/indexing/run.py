@@ -125,9 +125,7 @@ class _Run:
         self._whole = len(self._roots) == len(self._choices.roots)
         show = partial(on_progress, report)
         self._walk = Walk(profile, self._choices, index, report, show, self._read_while_walking)
-        # Merging takes one core, and at the very end the others would be idle.
-        merge = partial(upkeep.compact, index)
-        self._intake = Intake(profile, index, report, show, near_the_end=merge)
+        self._intake = Intake(profile, index, report, show)
         self._max_files = max_files
         self._tried: set[int] = set()
         self._started = time.time()
@@ -175,14 +173,14 @@ class _Run:
             self._walk.go(stack, Deadline(deadline.left() / 2))
             with self._index.transaction():
                 catalog.set_unwalked([*set(unwalked).difference(resumed), *stack])
-            self._read(deadline)
+            self._read(deadline, all_are_listed=not stack)
             if not stack or deadline.passed():
                 break
         if resumed and not stack and not deadline.passed():
             # What earlier runs listed may have changed since. This second look is not saved if it
             # is cut short, or a tree that takes longer than one run would never be finished.
             self._walk.go(sorted(self._roots, reverse=True), Deadline(deadline.left() / 2))
-            self._read(deadline)
+            self._read(deadline, all_are_listed=True)
         return not stack
 
     def _read_while_walking(self, listed: list[Entry]) -> None:
@@ -193,11 +191,17 @@ class _Run:
         room = max(self._max_files // 10 - len(self._tried), 0)
         self._tried.update(file.id for file in self._intake.hand_out(islice(untried, room)))
 
-    def _read(self, deadline: Deadline) -> None:
+    def _read(self, deadline: Deadline, *, all_are_listed: bool) -> None:
         room = 0 if self._tried and deadline.passed() else self._max_files - len(self._tried)
         files = list(islice((f for f in self._pending() if f.id not in self._tried), room))
         self._tried.update(file.id for file in files)
-        self._intake.read(files, deadline)
+
+        def merge() -> None:
+            # It takes one core, and after the last file the others would be idle.
+            if all_are_listed and len(files) < room:
+                upkeep.compact(self._index, deadline)
+
+        self._intake.read(files, deadline, near_the_end=merge)
 
     def _recognise(self, deadline: Deadline) -> None:
         """OCR, once no typed text that this run could read is waiting."""

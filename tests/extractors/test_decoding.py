@@ -1,3 +1,4 @@
+import chardet
 import pytest
 from hermes_recall.extractors.decoding import decode
 from hermes_recall.extractors.model import Unreadable
@@ -45,3 +46,7 @@ def test_binary_data_is_not_text():
     with pytest.raises(Unreadable) as caught:
         decode(b"BM" + bytes(range(256)) * 4)
     assert caught.value.reason == "unknown_type"
+
+
+def test_chardet_spends_no_time_on_the_language():
+    assert chardet.detect(b"The rent is due on the first day of each month.")["language"] is None

@@ -85,6 +85,15 @@ def test_words_are_rejoined_across_lines(lines, text):
     assert texts(pdf_bytes([lines])) == [text]
 
 
+def test_among_many_split_words_the_documents_own_spelling_still_decides():
+    pages = [
+        "\n".join(f"part-\nner{letter}{page}" for letter in "abcdefghij") for page in "abcdefg"
+    ]
+    assert texts(pdf_bytes([*pages, "halftime, half-\ntime, full-\ntime"]))[-1] == (
+        "halftime, halftime, full-time"
+    )
+
+
 def test_ligatures_are_spelled_out():
     assert texts(with_font_map(text_commands("oXce"), {"X": "\ufb03"})) == ["office"]
 
@@ -101,6 +110,11 @@ def test_overprinted_text_comes_once():
     words = b" ".join(b"(%s ) Tj" % word for word in b"Sum of all fees now due to us".split())
     content = b"BT /F1 11 Tf 60 700 Td %s 0.3 0 Td %s ET" % (words, words)
     assert texts(drawn(content)) == ["Sum of all fees now due to us"]
+
+
+def test_lines_that_are_each_drawn_in_one_go_and_then_again_come_once():
+    lines = "\n".join(f"Fee{n} due{n}" for n in range(8))
+    assert texts(drawn(text_commands(lines) + b"\n" + text_commands(lines))) == [lines]
 
 
 def test_words_that_are_really_repeated_stay():
