@@ -31,34 +31,21 @@ class _Piece(NamedTuple):
     baseline: float
 
 
-def has_lines_in_pieces(text: str, layer: pdfium.PdfTextPage) -> bool:
-    """False if each line is drawn once, in one go. It then has no columns and no overprint."""
-    lines = set(map(str.strip, text.replace(LINE_END_HYPHEN, "\n").split("\n"))) - {""}
-    return bool(layer.count_rects() > len(lines))
-
-
-def as_read(text: str, layer: pdfium.PdfTextPage, *, in_pieces: bool) -> str:
+def as_read(text: str, layer: pdfium.PdfTextPage) -> str:
     """`text` is the layer's own, in drawing order."""
     if len(text.encode("utf-16-le", "surrogatepass")) != 2 * len(text):
         return text  # PDFium counts some characters twice, so its positions are not ours
-    if in_pieces and (rows := _rows_of_prose_columns(text, layer)):
-        return _by_position([piece for row in rows for piece in row])
-    return _values_beside_labels(text, layer) if _LABELS.search("\n" + text) else text
-
-
-def _line_spans(text: str) -> list[tuple[int, int]]:
-    return [found.span() for found in _LINE.finditer(text)]
-
-
-def _rows_of_prose_columns(text: str, layer: pdfium.PdfTextPage) -> list[list[_Piece]]:
-    spans = _line_spans(text)
+    spans = [found.span() for found in _LINE.finditer(text)]
     long = [(start, end) for start, end in spans if end - start > 2 * _SHORTEST_COLUMN]
     # Asking where every line lies would slow every page down.
     sampled = (span for span in long[1::4] if _gutters(layer, *span))
-    if not any(len(_columns(text, layer, *span)) > 1 for span in sampled):
-        return []
-    rows = [_columns(text, layer, *span) for span in spans]
-    return rows if _has_prose_columns(rows) else []
+    if any(len(_columns(text, layer, *span)) > 1 for span in sampled):
+        rows = [_columns(text, layer, *span) for span in spans]
+        if _has_prose_columns(rows):
+            return _by_position([piece for row in rows for piece in row])
+    if _LABELS.search("\n" + text):
+        return _values_beside_labels(text, layer, spans)
+    return text
 
 
 def _piece(text: str, layer: pdfium.PdfTextPage, start: int, end: int) -> _Piece:
@@ -122,8 +109,9 @@ def _by_position(pieces: list[_Piece]) -> str:
     return marked("\n".join(line.text for line in in_reading_order(found)))
 
 
-def _values_beside_labels(text: str, layer: pdfium.PdfTextPage) -> str:
-    spans = _line_spans(text)
+def _values_beside_labels(
+    text: str, layer: pdfium.PdfTextPage, spans: list[tuple[int, int]]
+) -> str:
     lines = [text[start:end] for start, end in spans]
     short = {
         number: _piece(text, layer, start, end)

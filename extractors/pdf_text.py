@@ -12,7 +12,7 @@ import pypdfium2.raw as raw
 
 from .characters import unusual
 from .hyphens import LINE_END_HYPHEN
-from .pdf_order import as_read, has_lines_in_pieces, origin
+from .pdf_order import as_read, origin
 
 # An overprint lies closer to its original than this; the two l's of a small "ll" do not.
 _SAME_PLACE_POINTS = 0.8
@@ -46,11 +46,9 @@ def layer_text(layer: pdfium.PdfTextPage) -> str:
         return "\ufffd" * len(text)
     if _RIGHT_TO_LEFT.search(unusual(text)):
         return _mend_directions(_text_by_position(layer))
-    text = _mark_lost_glyphs(text, layer)
-    in_pieces = has_lines_in_pieces(text, layer)
-    if in_pieces and _is_overprinted(text, layer):
+    if _is_overprinted(text, layer):
         return _text_by_position(layer)
-    return as_read(text, layer, in_pieces=in_pieces)
+    return as_read(_mark_lost_glyphs(text, layer), layer)
 
 
 def _mend_directions(text: str) -> str:

@@ -1,3 +1,4 @@
+import hashlib
 import json
 import os
 import random
@@ -5,6 +6,7 @@ import shutil
 import sqlite3
 import sys
 import unicodedata
+from concurrent.futures import wait
 from types import SimpleNamespace
 
 import pytest
@@ -24,7 +26,8 @@ from hermes_recall.recall import Library, RecallError, Settings
 from hermes_recall.recall.indexing import disk, intake, upkeep
 from hermes_recall.recall.indexing.jobs import Errand
 from hermes_recall.recall.indexing.listing import Lister
-from hermes_recall.recall.indexing.pool import indexing_pool
+from hermes_recall.recall.indexing.outcomes import save_outcome
+from hermes_recall.recall.indexing.pool import Pool, indexing_pool
 from hermes_recall.recall.operations.index import index, prepare
 from hermes_recall.recall.profile import Profile
 from hermes_recall.recall.store.schema import WAITING
@@ -192,6 +195,42 @@ def test_progress_is_shown_for_files_that_are_read_and_not_yet_saved(home, libra
     profile = Profile(home, Settings(ocr=False))
     index(profile, prepare(profile, [str(long_walk)], rebuild=False), 60, 1000, look)
     assert max(unsaved) > 0 and unsaved[-1] == 0
+
+
+def test_a_copy_begun_during_the_walk_is_known_once_the_first_is_read(
+    library, long_walk, monkeypatch
+):
+    answers, submit = [], Pool.submit
+    monkeypatch.setattr(
+        Pool,
+        "submit",
+        lambda pool, job, answer: answers.append(answer) or submit(pool, job, answer),
+    )
+    library.index(long_walk)
+    digest = hashlib.sha256(b"quagga 39").digest()[:20]
+    assert [answer("known", digest) for answer in answers] == [True] * 40
+
+
+@pytest.mark.parametrize("step", ["save_outcome", "compact"])
+def test_an_interruption_keeps_all_that_was_read(library, docs, monkeypatch, step):
+    for number in range(10):
+        write(docs / f"{number}.txt", f"quagga {number}")
+    futures, submit = [], Pool.submit
+    monkeypatch.setattr(
+        Pool, "submit", lambda *given: futures.append(submit(*given)) or futures[-1]
+    )
+    monkeypatch.setattr(intake, "_SECONDS_BETWEEN_LOOKS", 0)
+    monkeypatch.setattr(intake, "_finish_later", None)  # nothing is left to it
+
+    def interrupt(*arguments):
+        wait(futures)
+        monkeypatch.setattr(intake, "save_outcome", save_outcome)
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(upkeep if step == "compact" else intake, step, interrupt)
+    with pytest.raises(KeyboardInterrupt):
+        library.index(docs)
+    assert library.stats()["chunks"] == 10
 
 
 def test_even_with_no_time_at_all_any_tree_is_finished_in_the_end(library, docs):

@@ -121,7 +121,11 @@ class Intake:
         finally:
             # Also on Ctrl-C: keep what is done, and let what has begun finish by itself.
             for future, file in self._running.items():
-                if not future.cancel():
+                if future.cancel():
+                    continue
+                if future.done() and not future.exception():
+                    self._finish(file, future.result())
+                else:
                     _finish_later(self._profile, self._report, file, future)
             self._running = {}
             self._save()
@@ -180,12 +184,11 @@ class Intake:
             self._finish(file, Outcome(failure=jobs.GONE))
             return
         job = jobs.job_for(resolved, self._profile.settings, jobs.is_for_a_page(file.recipe))
-        known = self._known
         desk = PictureDesk(self._profile, file.path, self._engine or "", self._deadline)
 
         def answer(question: str, *details: Any) -> Any:
             if question == "known":
-                return (details[0], file.recipe) in known
+                return (details[0], file.recipe) in self._known
             return desk.answer(question, *details)
 
         future = self._pool.submit(with_ocr(job) if self._engine else job, answer)
@@ -212,9 +215,13 @@ class Intake:
     def _save(self) -> None:
         finished, self._finished = self._finished, []
         if finished:
-            with self._index.transaction():
-                for file, outcome in finished:
-                    save_outcome(self._index, file, outcome, self._report)
+            try:
+                with self._index.transaction():
+                    for file, outcome in finished:
+                        save_outcome(self._index, file, outcome, self._report)
+            except KeyboardInterrupt:
+                self._finished = finished  # for `tidily`
+                raise
         self._on_progress()
 
 

@@ -117,6 +117,11 @@ def test_lines_that_are_each_drawn_in_one_go_and_then_again_come_once():
     assert texts(drawn(text_commands(lines) + b"\n" + text_commands(lines))) == [lines]
 
 
+def test_words_overprinted_by_one_command_come_once():
+    content = b"BT /F1 11 Tf 60 700 Td [(Total due ) 4420 (Total due )] TJ ET"
+    assert texts(drawn(content)) == ["Total due"]
+
+
 def test_words_that_are_really_repeated_stay():
     assert texts(pdf_bytes(["Paid Paid in full, ill will"])) == ["Paid Paid in full, ill will"]
 
