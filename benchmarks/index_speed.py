@@ -16,8 +16,10 @@ import sys
 import threading
 import time
 from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
 from contextlib import closing
 from functools import cache
+from multiprocessing import get_context
 from pathlib import Path
 from statistics import median
 
@@ -100,12 +102,9 @@ def mixed() -> None:
     beside_recoll("mixed")
 
 
-def large() -> None:
-    """In this process, to see what Hermes's would grow by."""
-    prose.write_texts(texts(), FOLDER / "text")
-    prose.write_texts(texts(), FOLDER / "large", copies=prose.LARGE_COPIES)
-    small, library, process = first_index("text"), library_of("large", fresh=True), psutil.Process()
-    texts.cache_clear()
+def growth_while_indexing(name: str) -> tuple[float, int]:
+    """The seconds that a first index takes, and the most bytes that this process grows by."""
+    library, process = library_of(name, fresh=True), psutil.Process()
     sizes, done = [process.memory_info().rss], threading.Event()
 
     def sample() -> None:
@@ -113,12 +112,22 @@ def large() -> None:
             sizes.append(process.memory_info().rss)
 
     threading.Thread(target=sample).start()
-    took = seconds(lambda: index_whole(library, [FOLDER / "large"]))
+    took = seconds(lambda: index_whole(library, [FOLDER / name]))
     done.set()
-    stats = library.stats()
+    return took, max(sizes) - sizes[0]
+
+
+def large() -> None:
+    prose.write_texts(texts(), FOLDER / "text")
+    prose.write_texts(texts(), FOLDER / "large", copies=prose.LARGE_COPIES)
+    small = first_index("text")
+    # In a new process: in this one, memory that the corpus left free would hide the growth.
+    with ProcessPoolExecutor(1, get_context("spawn")) as caller:
+        took, growth = caller.submit(growth_while_indexing, "large").result()
+    stats = (library := library_of("large")).stats()
     print(f"large: {stats['files']:,} files, {stats['chunks']:,} passages in {took:.0f} s")
     print(f"  {took / prose.LARGE_COPIES / small:.2f} times the small one's cost for a file")
-    print(f"  the process grew by {(max(sizes) - sizes[0]) / 1e6:.0f} MB")
+    print(f"  the process grew by {growth / 1e6:.0f} MB")
     print(f"  {size_of(library) / 1e6:.0f} MB on disk")
 
 

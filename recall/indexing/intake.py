@@ -30,7 +30,7 @@ _GRACE_SECONDS = 1.0
 _WAIT_FOR_LATE_FILES_SECONDS = 5.0
 # Each transaction makes a segment of terms, and a few large ones are less to merge.
 _SECONDS_PER_TRANSACTION = 3.0
-_CHARACTERS_PER_TRANSACTION = 10_000_000
+_CHARACTERS_PER_TRANSACTION = 8_000_000
 _SECONDS_BETWEEN_LOOKS = 0.1
 _FILES_AHEAD, _BYTES_AHEAD = 256, 30_000_000  # for each worker; in all
 

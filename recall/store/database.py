@@ -111,9 +111,9 @@ def _open(path: Path, create: bool) -> sqlite3.Connection:
             db.close()
             db = sqlite3.connect(":memory:", isolation_level=None, check_same_thread=False)
         db.execute("PRAGMA synchronous = NORMAL")
-        db.execute("PRAGMA cache_size = -16000")
         if version == 0:
             _create(db, path)
+        db.execute("PRAGMA cache_size = -16000")  # last, since it is counted in pages at once
     except BaseException:
         db.close()
         raise
