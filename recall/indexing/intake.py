@@ -32,7 +32,7 @@ _WAIT_FOR_LATE_FILES_SECONDS = 5.0
 _SECONDS_PER_TRANSACTION = 3.0
 _CHARACTERS_PER_TRANSACTION = 8_000_000
 _SECONDS_BETWEEN_LOOKS = 0.1
-_FILES_AHEAD, _BYTES_AHEAD = 256, 30_000_000  # for each worker; in all
+_FILES_AHEAD, _BYTES_AHEAD = 256, 20_000_000  # for each worker; in all
 
 # Files that outlasted their run and are still being read, by data folder and path.
 _late: dict[tuple[Path, str], threading.Thread] = {}
