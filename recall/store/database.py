@@ -113,7 +113,7 @@ def _open(path: Path, create: bool) -> sqlite3.Connection:
         db.execute("PRAGMA synchronous = NORMAL")
         if version == 0:
             _create(db, path)
-        db.execute("PRAGMA cache_size = -16000")  # last, since it is counted in pages at once
+        db.execute("PRAGMA cache_size = -16000")  # 16 MB, only if the page size is set by now
     except BaseException:
         db.close()
         raise
