@@ -122,7 +122,8 @@ def test_max_files_bounds_a_run_and_the_newest_come_first(library, docs):
 @pytest.fixture
 def long_walk(docs, monkeypatch):
     """Forty files, of which the walk lists and saves the oldest first."""
-    monkeypatch.setattr("hermes_recall.recall.indexing.walk._CHANGES_PER_TRANSACTION", 5)
+    for limit in ("_FIRST_CHANGES", "_CHANGES_PER_TRANSACTION"):
+        monkeypatch.setattr(f"hermes_recall.recall.indexing.walk.{limit}", 5)
     for number in range(40):
         write(docs / str(number // 10) / f"{number}.txt", f"quagga {number}", age_days=50 - number)
     return docs

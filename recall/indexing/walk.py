@@ -46,7 +46,7 @@ class Walk:
         self._signer = Signer(profile, choices)
         self._visited: dict[str, list[str]] = {}
         self._changes: list[_Change] = []
-        self._unsaved, self._room = 0, min(_FIRST_CHANGES, _CHANGES_PER_TRANSACTION)
+        self._unsaved, self._room = 0, _FIRST_CHANGES
 
     def go(self, stack: list[str], deadline: Deadline) -> None:
         """Visit the paths on `stack` and all below them. What time leaves undone stays on it."""
