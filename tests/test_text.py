@@ -9,6 +9,7 @@ from hermes_recall.recall.text.words import (
     lexicon,
     name_terms,
     other_words,
+    spaced_amounts,
     terms,
     words,
 )
@@ -44,15 +45,17 @@ def test_the_quick_way_gives_the_same_terms_as_the_careful_one():
             assert terms(text, language).main.split() == careful
 
 
-def test_a_run_without_spaces_has_the_terms_of_each_word_in_it():
+def test_a_text_has_the_terms_of_each_word_in_it():
     generator = random.Random(3)
-    pieces = [*"aoD'--__//..,+#019`é", "wi", "Fi", "the", "INV", "4471", "km", "mietvertrag"]
-    for _ in range(3000):
-        run = "".join(generator.choices(pieces, k=generator.randint(1, 6)))
+    pieces = [*"aoD'ʼ--__//..,+#019`é１“—。 \xa0\u202f", "wi", "Fi", "the", "INV", "4471", "000"]
+    pieces += ["km", "mietvertrag"]
+    for _ in range(6000):
+        text = "".join(generator.choices(pieces, k=generator.randint(1, 7)))
         of_word = lexicon(language := generator.choice(["english", "german"]))
-        careful = [term for w in (*words(run), *other_words(run)) for term in of_word[w.text]]
-        assert sorted(" ".join(terms(run, language)).split()) == sorted(careful)
-        assert exact_words(run) == [exact for w in words(run) for exact in exact_words(w.text)]
+        found = (*words(text), *other_words(text.replace("１", "1")), *spaced_amounts(text))
+        careful = [term for word in found for term in of_word[word.text]]
+        assert sorted(" ".join(terms(text, language)).split()) == sorted(careful), text
+        assert exact_words(text) == [exact for w in words(text) for exact in exact_words(w.text)]
 
 
 @pytest.mark.parametrize(

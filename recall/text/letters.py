@@ -56,7 +56,14 @@ def fold(word: str) -> str:
     """The word without case or accents."""
     if word.isascii():
         return word.lower()
-    return _IGNORED.sub("", unicode_3_2.normalize("NFD", lower(word))).translate(_PLAIN_LETTERS)
+    return "".join(map(_FOLDED.__getitem__, unicode_3_2.normalize("NFKC", word)))
+
+
+def _folded(letter: str) -> str:
+    return _IGNORED.sub("", unicode_3_2.normalize("NFD", _lower(letter))).translate(_PLAIN_LETTERS)
+
+
+_FOLDED: Remembered[str, str] = Remembered(_folded)
 
 
 def spelled_out(word: str) -> str:

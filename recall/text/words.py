@@ -18,7 +18,7 @@ from .letters import LETTER, UNSPACED, fold, is_unspaced, lower, spelled_out, us
 from .remembered import Remembered
 
 # Raise it with any change to the terms that a text gives. Stored text is then indexed again.
-RULES_VERSION = 1
+RULES_VERSION = 2
 
 # Terms that begin with a mark are no English stems, and so never collide with one.
 FOREIGN = "_"  # a stem in a language that shares its script with another
@@ -58,10 +58,15 @@ _NAME_JOINT = re.compile(
     r"|(?<=[A-Za-zÀ-ÿ])(?=[0-9])|(?<=[0-9])(?=[A-Za-zÀ-ÿ])"
 )
 # In lower case, and without the punctuation that is never part of a word, far fewer runs differ.
-_SIMPLER = bytes.maketrans(
-    ascii_uppercase.encode() + b'!"$%&()*:;<=>?@[\\]^`{|}~\n',
-    ascii_lowercase.encode() + b" " * 25,
+_BLANKS = b'!"$%&()*:;<=>?@[\\]^`{|}~\n'
+_SIMPLER, _SIMPLEST = (
+    bytes.maketrans(
+        ascii_uppercase.encode() + blanks, ascii_lowercase.encode() + b" " * len(blanks)
+    )
+    for blanks in (_BLANKS, _BLANKS + b".,")
 )
+_WIDE_BLANKS = re.compile("[\xa0\u2009\u202f«»“”„‘–—…、。「」（）：]")
+_DIGITS_ALIKE = bytes.maketrans(b"123456789,", b"000000000.")
 # Names in code, addresses and most hyphenated words are only the words in them. Wi-Fi is more.
 _ONLY_WORDS = re.compile(rb"[a-z_/.,-]+")
 _SHORT_PAIR = re.compile(rb"-(?<![a-z]{3}-)[a-z]{2}")
@@ -120,10 +125,16 @@ def spaced_amounts(text: str) -> Iterator[Word]:
 
 
 def terms(text: str, language: str = ENGLISH) -> Terms:
-    simple = text.encode(errors="replace").translate(_SIMPLER)
-    runs = simple.replace(b". ", b"  ").replace(b", ", b"  ").split()
-    main = " ".join(map(_terms_of_runs(language).__getitem__, runs))
-    spaced = amounts.SPACED.findall(text) if amounts.may_be_spaced(simple) else ()
+    usual = text if text.isascii() else _WIDE_BLANKS.sub(" ", _with_usual_digits(text))
+    encoded = usual.encode(errors="replace")
+    # Stops and spaces matter only within a number, which most texts lack.
+    shape = encoded.translate(_DIGITS_ALIKE)
+    if b"0.0" in shape:
+        simple = encoded.translate(_SIMPLER).replace(b". ", b"  ").replace(b", ", b"  ")
+    else:
+        simple = encoded.translate(_SIMPLEST)
+    main = " ".join(map(_terms_of_runs(language).__getitem__, simple.split()))
+    spaced = amounts.SPACED.findall(text) if b"0 000" in shape else ()
     others = [term for found in spaced for term in amounts.numbers(found)]
     if "\1" in main:
         pieces = _OTHER_TERMS.split(main)
@@ -133,7 +144,7 @@ def terms(text: str, language: str = ENGLISH) -> Terms:
 
 def terms_of_run(run: str, language: str) -> list[str]:
     """All the terms of some text without spaces."""
-    found = _terms_of_runs(language)[run.encode(errors="replace").lower()]
+    found = _terms_of_runs(language)[_with_usual_digits(run).encode(errors="replace").lower()]
     return found.replace("\1", " ").replace("\2", "").split()
 
 
@@ -219,9 +230,12 @@ def _stems(plain: str, accented: str, language: str) -> tuple[str, ...]:
         return (fold(stem(accented, stemmer)) or plain,)
     if stemmer != ENGLISH and plain in stop_words(stemmer):
         return (f"{FOREIGN}{plain}{FOREIGN}",)  # or "les" and "leasse" would share a stem
-    # Stemmers expect the accents, which people leave out or spell out.
-    spellings = [accented] * (stemmer != ENGLISH) + [plain, spelled_out(accented)]
-    stems = [fold(stem(each, stemmer)) or plain for each in dict.fromkeys(spellings)]
+    if accented == plain:
+        stems = [fold(stem(plain, stemmer)) or plain]
+    else:
+        # Stemmers expect the accents, which people leave out or spell out.
+        spellings = [accented] * (stemmer != ENGLISH) + [plain, spelled_out(accented)]
+        stems = [fold(stem(each, stemmer)) or plain for each in dict.fromkeys(spellings)]
     found = stems if stemmer == ENGLISH else [FOREIGN + each for each in stems]
     if stemmer in COMPOUNDING and len(stems[0]) >= _SHORTEST_COMPOUND:
         found.append(BACKWARDS + stems[0][::-1])
@@ -244,29 +258,38 @@ def _terms_of_runs(language: str) -> Remembered[bytes, str]:
 
     def terms_of(run: bytes) -> str:
         if run.isalpha():
+            word = run[:_LONGEST_TERM].decode()
             if language == ENGLISH:
-                return stem(run[:_LONGEST_TERM].decode(), ENGLISH)
-        elif _ONLY_WORDS.fullmatch(run) and not (b"-" in run and _SHORT_PAIR.search(run)):
+                return stem(word, ENGLISH)
+            main, *others = _stems(word, word, language)
+            return _marked(main, others)
+        if _ONLY_WORDS.fullmatch(run) and not (b"-" in run and _SHORT_PAIR.search(run)):
             return " ".join(map(of_run.__getitem__, run.translate(_APART).split()))
-        text = _with_usual_digits(run.decode())
-        main: list[str] = []
-        others: list[str] = []
-        for word in [text] if run.isalpha() or run.isdigit() else _WORD.findall(text):
-            if word.isascii() or not is_unspaced(word):
-                found = of_word[word]
-                main += found[:1]
-                others += found[1:]
-            elif _IS_PLAINLY_UNSPACED.fullmatch(word):
-                main += [*map(add, word, word[1:]), word[-1]]
-            else:
-                main += [of_word[pair.text][0] for pair in words(word)]
-        if not (run.isalpha() or run.isdigit()):
-            for other in other_words(text):
-                others += of_word[other.text]
-        return f"{' '.join(main)}\1{' '.join(others)}\2" if others else " ".join(main)
+        return _terms_word_by_word(run.decode(), of_word)
 
     of_run = Remembered(terms_of)
     return of_run
+
+
+def _terms_word_by_word(text: str, of_word: Remembered[str, tuple[str, ...]]) -> str:
+    main: list[str] = []
+    others: list[str] = []
+    for word in [text] if text.isascii() and text.isdigit() else _WORD.findall(text):
+        if word.isascii() or not is_unspaced(word):
+            found = of_word[word]
+            main += found[:1]
+            others += found[1:]
+        elif _IS_PLAINLY_UNSPACED.fullmatch(word):
+            main += [*map(add, word, word[1:]), word[-1]]
+        else:
+            main += [of_word[pair.text][0] for pair in words(word)]
+    for other in other_words(text):
+        others += of_word[other.text]
+    return _marked(" ".join(main), others)
+
+
+def _marked(main: str, others: list[str]) -> str:
+    return f"{main}\1{' '.join(others)}\2" if others else main
 
 
 _EXACT: Remembered[str, str] = Remembered(_exact)
