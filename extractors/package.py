@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from functools import cached_property
+from functools import cached_property, lru_cache
 from html import escape
 from io import BytesIO
 from typing import IO, NamedTuple
@@ -84,8 +84,8 @@ class Part:
     def __init__(self, package: Package, name: str) -> None:
         self.package = package
         self.name = name
-        folder, file = posixpath.split(name)
-        self.links_name = posixpath.join(folder, "_rels", f"{file}.rels")
+        folder, slash, file = name.rpartition("/")
+        self._folder, self.links_name = folder, f"{folder}{slash}_rels/{file}.rels"
 
     @property
     def checksum(self) -> tuple[int, int, bool]:
@@ -114,10 +114,7 @@ class Part:
             return {}
         links = {}
         for link in Part(self.package, self.links_name).xml().iter("{*}Relationship"):
-            path = posixpath.join(
-                "/", posixpath.dirname(self.name), _slashed(link.get("Target", ""))
-            )
-            name = _key(posixpath.normpath(path))
+            name = _resolved(self._folder, link.get("Target", ""))
             if link.get("TargetMode") != "External" and name in members:
                 links[link.get("Id", "")] = Link(link.get("Type", ""), Part(self.package, name))
         return links
@@ -144,13 +141,14 @@ class Part:
             self.package.findings.gaps.add(EMBEDDED_OBJECTS)
 
 
-def _slashed(name: str) -> str:
-    return name.replace("\\", "/")
+@lru_cache(maxsize=1024)  # most files have the same names
+def _resolved(folder: str, target: str) -> str:
+    return _key(posixpath.normpath(posixpath.join("/", folder, target.replace("\\", "/"))))
 
 
 def _key(name: str) -> str:
     """Part names are URIs that ignore case."""
-    return _slashed(unquote(name)).lstrip("/").lower()
+    return unquote(name).replace("\\", "/").lstrip("/").lower()
 
 
 def _list(tag: str, schema: str, items: list[str]) -> str:

@@ -35,17 +35,26 @@ def as_read(text: str, layer: pdfium.PdfTextPage) -> str:
     """`text` is the layer's own, in drawing order."""
     if len(text.encode("utf-16-le", "surrogatepass")) != 2 * len(text):
         return text  # PDFium counts some characters twice, so its positions are not ours
-    spans = [found.span() for found in _LINE.finditer(text)]
-    long = [(start, end) for start, end in spans if end - start > 2 * _SHORTEST_COLUMN]
-    # Asking where every line lies would slow every page down.
-    sampled = (span for span in long[1::4] if _gutters(layer, *span))
-    if any(len(_columns(text, layer, *span)) > 1 for span in sampled):
-        rows = [_columns(text, layer, *span) for span in spans]
+    if _may_have_columns(text, layer):
+        rows = [_columns(text, layer, *span) for span in _lines(text)]
         if _has_prose_columns(rows):
             return _by_position([piece for row in rows for piece in row])
     if _LABELS.search("\n" + text):
-        return _values_beside_labels(text, layer, spans)
+        return _values_beside_labels(text, layer, _lines(text))
     return text
+
+
+def _lines(text: str) -> list[tuple[int, int]]:
+    return [found.span() for found in _LINE.finditer(text)]
+
+
+def _may_have_columns(text: str, layer: pdfium.PdfTextPage) -> bool:
+    """Asking where every line lies would slow every page down."""
+    if layer.count_rects() <= text.count("\n") + text.count(LINE_END_HYPHEN) + 1:
+        return False  # each line was drawn in one piece
+    long = [(start, end) for start, end in _lines(text) if end - start > 2 * _SHORTEST_COLUMN]
+    sampled = (span for span in long[1::4] if _gutters(layer, *span))
+    return any(len(_columns(text, layer, *span)) > 1 for span in sampled)
 
 
 def _piece(text: str, layer: pdfium.PdfTextPage, start: int, end: int) -> _Piece:
