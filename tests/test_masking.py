@@ -107,6 +107,12 @@ def test_a_key_joined_to_a_bearer_token_does_not_hide_the_next_one():
     assert mask(text) == "Bearer [masked][masked].Bearer [masked]"
 
 
+@pytest.mark.parametrize("before", ["", "İİİ ", "中文 😀 ", "ß "])
+@pytest.mark.parametrize("label", ["PASSWORD", "Contraseña", "CONTRASEÑA"])
+def test_a_label_is_found_in_any_case_and_after_any_script(before, label):
+    assert mask(f"{before}{label}: hunter2") == f"{before}{label}: [masked]"
+
+
 def test_keys_are_neither_stored_nor_returned(library, docs, data):
     key = "ghp_" + RANDOM
     notes = write(docs / "deploy.md", f"# Deploy with {key}\n\nThe quagga uses {key} daily.")

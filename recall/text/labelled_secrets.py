@@ -6,10 +6,9 @@ from collections.abc import Iterator
 Span = tuple[int, int]
 
 _LABEL = re.compile(
-    r"(pass(?:word|wd|phrase|wort|code)|pwd|(?<=de )passe|contraseña)|secret|token|key"
+    r"(pass(?:word|wd|phrase|wort|code)|pwd|(?<=de )passe|contrase[ñÑ]a)|secret|token|key"
 )
 _OPENINGS = [re.compile(start) for start in ("p(?:ass|wd)", "contras", "secret", "token", "key")]
-_ASCII_LOWER = str.maketrans("ABCDEFGHIJKLMNOPQRSTUVWXYZ", "abcdefghijklmnopqrstuvwxyz")
 
 # "Key" is an ordinary word too, so what comes soon after it must itself look like one.
 _RUN = r"[A-Za-z0-9+/=_.~-]"
@@ -44,9 +43,8 @@ _LONGEST_HEADER = 1000
 
 
 def labelled_secrets(text: str) -> Iterator[Span]:
-    lower = text.lower()
-    if len(lower) != len(text):
-        lower = text.translate(_ASCII_LOWER)
+    # One byte for each character, so that places agree and the searches are quick.
+    lower = text.encode("latin-1", "replace").lower().decode("latin-1")
     table_end = 0
     for label in _labels(lower):
         if label.start() >= table_end and "|" in text[max(label.start() - 20, 0) : label.end() + 4]:
