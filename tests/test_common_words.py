@@ -4,7 +4,7 @@ import random
 
 import pytest
 from helpers import names
-from hermes_recall.recall.search import candidates, ranking
+from hermes_recall.recall.search import candidates, lookup, ranking
 
 FILLER = {f"many/{number}.txt": f"state of the union {number}" for number in range(30)}
 
@@ -16,6 +16,7 @@ def small_limits(monkeypatch):
     monkeypatch.setattr(candidates, "_PASSAGES_PER_WORD", 1)
     monkeypatch.setattr(candidates, "_FEW_DOCUMENTS", 3)
     monkeypatch.setattr(candidates, "_MOST_COUNTED", 35)
+    monkeypatch.setattr(lookup, "_EVERYWHERE", 25)
 
 
 def test_common_words_still_count_when_rare_ones_choose_the_candidates(indexed):
@@ -125,3 +126,22 @@ def test_a_common_phrase_can_be_excluded_also_across_a_cut_and_in_a_name(indexed
     library = indexed(FILLER | others | {"kept.txt": "the quagga of old"})
     assert names(library, 'quagga -"of the"') == ["kept.txt"]
     assert "may be more" in library.search('union -"of the"')["note"]
+
+
+def test_a_stop_word_or_a_prefix_that_is_nearly_everywhere_weighs_less_than_a_rare_one(indexed):
+    library = indexed(FILLER | {"rare.txt": "whom quagga"})
+    assert names(library, "the whom", limit=1) == ["rare.txt"]
+    assert names(library, "un* qua*", limit=1) == ["rare.txt"]
+
+
+def test_a_sample_passes_over_the_files_that_are_filtered_out_or_excluded(indexed):
+    files = {f"kept/{number}.txt": f"union x{number}" for number in range(5)}
+    files |= {f"gone/{number}.txt": f"union state x{number}" for number in range(40)}
+    library, kept = indexed(files), [f"{number}.txt" for number in range(5)]
+    for found in (
+        library.search("union -state", limit=5),
+        library.search("union", path="/kept/", limit=5),
+        library.search("union -state", ext="txt", limit=5),
+    ):
+        assert sorted(hit["name"] for hit in found["results"]) == kept
+        assert all("kept" in hit["path"] for hit in found["results"])

@@ -109,28 +109,17 @@ class Candidates:
         """The candidates that have one of these."""
         if not self._is_narrow:
             return self._scope.passages(self._postings.holding(phrases, self._choosers))
+        documents = sorted(self._scope.documents or ())
         prefixes = [phrase for phrase in phrases if phrase.endswith("*")]
-        return self._in_a_few(phrases) + self._scope.passages(self._postings.holding(prefixes))
-
-    def _in_a_few(self, *each_of: Phrases) -> list[int]:
-        """Among the documents that the filters and phrases leave: in all of them, if narrow."""
-        documents = sorted(self._scope.documents or ())[-_FEW_DOCUMENTS:]
-        return self._scope.passages(self._postings.holding_in(map(_whole, each_of), documents))
+        found = self._postings.holding_in([_whole(phrases)], documents)
+        return self._scope.passages(found + self._postings.holding(prefixes))
 
     def _some(self, *each_of: Phrases) -> list[int]:
         """A sample of the passages that hold something from every one of these."""
-        last = self._postings.last_holding(each_of, _MOST_CANDIDATES)
-        if len(last) < _MOST_CANDIDATES:
-            return self._scope.passages(last)
-        found = self._scope.passages(last) + self._in_a_few(*each_of)
-        if len(found) >= _MOST_CANDIDATES / 5 and self._are_enough(found):
-            self.is_sampled = True
-            return found
-        if (documents := self._scope.documents) is None:
-            found = self._postings.holding(*each_of)
-        else:
-            found = self._postings.holding_among(each_of, documents)
-        return self._scope.passages(found)[-_MOST_CANDIDATES:]
+        among, barred = self._scope.documents, self._scope.barred_documents
+        found = self._postings.last_holding(each_of, _MOST_CANDIDATES, among, barred)
+        self.is_sampled |= len(found) == _MOST_CANDIDATES
+        return found
 
     def _some_with(self, words: list[Sought]) -> list[int]:
         """A sample of the passages with the rarest of these, and with every quoted phrase."""

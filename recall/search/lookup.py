@@ -21,6 +21,7 @@ _CORRECTED_WEIGHT = 0.8
 _PART_WEIGHT = 0.6
 _MOST_CORRECTIONS = 4
 _SHORTEST_PART = 4
+_EVERYWHERE = 100_000  # passages
 
 
 @dataclass(slots=True, eq=False)
@@ -113,7 +114,7 @@ class Lookup:
     def _sought(self, term: Term, readings: Readings) -> Sought:
         if known := self._known.get(key := tuple(readings)):
             return known
-        counts = {phrase: self._postings.count(phrase) for phrase in readings}
+        counts = {phrase: self._count(term, phrase) for phrase in readings}
         # English and foreign stems are in different passages; all else may be in the same ones.
         exact = [phrase for phrase in readings if readings[phrase] > PART_OF_COMPOUND]
         count = sum(counts[phrase] for phrase in exact if phrase.startswith(FOREIGN))
@@ -126,6 +127,17 @@ class Lookup:
         how_rare = rarity((count + wider) / 2, self._passages)
         sought = Sought(term, readings, present, wider, how_rare, named, _weight(term))
         return self._known.setdefault(key, sought)
+
+    def _count(self, term: Term, phrase: str) -> int:
+        """Only roughly for the commonest words and prefixes: it is slow, and they weigh little."""
+        if self._passages > _EVERYWHERE:
+            if term.is_prefix and phrase.endswith("*"):
+                at_most = sum(self._postings.counts_from(phrase[:-1]).values())
+                if at_most >= _EVERYWHERE:
+                    return min(at_most, self._passages)
+            elif term.is_stop and self._postings.is_in_as_many(phrase, _EVERYWHERE):
+                return self._passages
+        return self._postings.count(phrase)
 
 
 def _weight(term: Term) -> float:

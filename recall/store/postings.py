@@ -8,7 +8,7 @@ Lists come back as one JSON text, which is several times quicker than a row for 
 
 import json
 import sqlite3
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Set
 
 from .schema import PASSAGE_BITS
 
@@ -28,6 +28,10 @@ class Postings:
             query, value = "SELECT total(doc) FROM vocabulary WHERE term = ?", phrase  # quicker
         return int(self._db.execute(query, [value]).fetchone()[0])
 
+    def is_in_as_many(self, phrase: str, passages: int) -> bool:
+        query = f"SELECT 1 {_PASSAGES} LIMIT 1 OFFSET ?"
+        return bool(self._db.execute(query, [_quoted(phrase), passages - 1]).fetchone())
+
     def mentions(self, phrase: str) -> list[int]:
         """A passage for each time that it has the phrase; but once only for several words."""
         if " " in phrase:
@@ -42,10 +46,26 @@ class Postings:
         return self._matching(_all(each_of))
 
     def first_holding(self, phrases: Phrases, most: int) -> list[int]:
-        return self._some(_any(phrases), "ASC", most)
+        some = f"SELECT rowid AS id {_PASSAGES} ORDER BY rowid LIMIT {most}"
+        return self._numbers(f"SELECT group_concat(id) FROM ({some})", _any(phrases))
 
-    def last_holding(self, each_of: Iterable[Phrases], most: int) -> list[int]:
-        return self._some(_all(each_of), "DESC", most)
+    def last_holding(
+        self, each_of: Iterable[Phrases], most: int, among: Set[int] | None, barred: Set[int]
+    ) -> list[int]:
+        """The last passages, of documents that are `among` these if given, and not `barred`."""
+        listed = "(SELECT value FROM json_each(?))"
+        if among is None:
+            documents, test = barred, f"rowid >> {PASSAGE_BITS} NOT IN {listed}"
+        else:
+            documents = among - barred
+            first, end = min(documents, default=0), max(documents, default=0) + 1
+            test = (
+                f"rowid >= {first << PASSAGE_BITS} AND rowid < {end << PASSAGE_BITS}"
+                f" AND rowid >> {PASSAGE_BITS} IN {listed}"
+            )
+        some = f"SELECT rowid AS id {_PASSAGES} AND {test} ORDER BY rowid DESC LIMIT {most}"
+        query = f"SELECT group_concat(id) FROM ({some})"
+        return self._numbers(query, _all(each_of), json.dumps(list(documents)))
 
     def holding_in(self, each_of: Iterable[Phrases], documents: Iterable[int]) -> list[int]:
         return self._numbers(
@@ -55,12 +75,6 @@ class Postings:
             json.dumps(list(documents)),
             _all(each_of),
         )
-
-    def holding_among(self, each_of: Iterable[Phrases], documents: Iterable[int]) -> list[int]:
-        """As `holding_in`, by one pass over all the matches: quicker for many documents."""
-        among = f"rowid >> {PASSAGE_BITS} IN (SELECT value FROM json_each(?))"
-        query = f"SELECT group_concat(rowid) {_PASSAGES} AND {among}"
-        return self._numbers(query, _all(each_of), json.dumps(list(documents)))
 
     def near(self, pairs: Iterable[tuple[str, str]], between: int) -> list[int]:
         """The passages where the two of a pair have at most so many words between them."""
@@ -86,10 +100,6 @@ class Postings:
         for table in ("name_vocabulary", "vocabulary"):
             counts.update(self._db.execute(f"SELECT term, doc FROM {source.format(table)}", values))
         return counts
-
-    def _some(self, expression: str, order: str, most: int) -> list[int]:
-        some = f"SELECT rowid AS id {_PASSAGES} ORDER BY rowid {order} LIMIT {most}"
-        return self._numbers(f"SELECT group_concat(id) FROM ({some})", expression)
 
     def _matching(self, expression: str) -> list[int]:
         return self._numbers(f"SELECT group_concat(rowid) {_PASSAGES}", expression)
