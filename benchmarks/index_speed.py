@@ -3,7 +3,8 @@
     python benchmarks/index_speed.py PACKAGES FOLDER [STEP...]
 
 PACKAGES is described in prose.py. The corpora and indexes are kept in FOLDER, which needs 5 GB.
-Needs Debian's recollcmd and poppler-utils. The steps are: text mixed large refresh rename edits.
+Needs Debian's recollcmd, poppler-utils and python3-lxml. The steps are: text mixed large refresh
+rename edits.
 """
 
 import json
@@ -66,7 +67,12 @@ def recoll_index(name: str) -> float:
     home.mkdir(parents=True)
     (home / "recoll.conf").write_text(f"topdirs = {FOLDER / name}\nnoaspell = 1\nloglevel = 0\n")
     command = ["recollindex", "-c", home, "-z"]
-    return seconds(lambda: subprocess.run(command, check=True, capture_output=True))
+    # Its readers take the first Python they find, and only Debian's has their libraries.
+    variables = os.environ | {"PATH": os.defpath}
+    took = seconds(lambda: subprocess.run(command, env=variables, check=True, capture_output=True))
+    if "fileerrors = 0\n" not in (home / "idxstatus.txt").read_text():
+        sys.exit(f"Recoll could not read some files. See {home / 'missing'}.")
+    return took
 
 
 def bare_index(name: str, *flags: str) -> float:
@@ -76,9 +82,9 @@ def bare_index(name: str, *flags: str) -> float:
 
 
 def beside_recoll(name: str) -> None:
-    """The median of three rounds each, in turns."""
+    """The median of five rounds each, in turns."""
     ways = [recoll_index, first_index, bare_index, lambda name: bare_index(name, "--readers")]
-    rounds = [[way(name) for way in ways] for _ in range(3)]
+    rounds = [[way(name) for way in ways] for _ in range(5)]
     theirs, ours, bare, read = map(median, zip(*rounds, strict=True))
     each = ", ".join(f"{their / our:.2f}" for their, our, *_ in rounds)
     stats = library_of(name).stats()
