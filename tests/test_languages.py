@@ -121,13 +121,6 @@ def test_code_and_tables_are_not_taken_for_a_language():
     assert language_of("de = la(x) ; en = a + i + o + y " * 20) == "english"
 
 
-def test_a_few_english_words_do_not_make_a_text_english():
-    dutch = "De beheerder van het systeem heeft een keuze gemaakt, en die is niet voor ons. " * 12
-    assert language_of(f"Download the book. {dutch}") == "dutch"
-    assert language_of(f"Download the book and the list. {dutch}", "dutch") == "dutch"
-    assert language_of(f"Download the book and the list. {dutch} Eén.") == "dutch"
-
-
 def test_every_snowball_language_can_be_chosen():
     variants = {"porter", "dutch_porter"}
     assert {*STOP_WORDS, *BY_SCRIPT} == set(Stemmer.algorithms()) - variants

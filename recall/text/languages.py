@@ -48,9 +48,6 @@ def language_of(text: str, otherwise: str = ENGLISH) -> str:
     """
     if text.count(" the ", 0, _SAMPLE) > 2:
         return ENGLISH
-    # Less will do where there is no accent, and English is expected.
-    if otherwise == ENGLISH and text.isascii() and text.count(" the ") > max(len(text) / 700, 1):
-        return ENGLISH
     sample = text[:_SAMPLE].lower().replace(",", " ").split()
     found = _ANY_TELLING.intersection(sample)
     if (english := len(found & _TELLING[ENGLISH])) * 2 > len(found):
