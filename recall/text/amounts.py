@@ -18,6 +18,13 @@ SPACED = re.compile(
 _DECIMAL_COMMA = re.compile(r"(.*),([0-9]{1,2})")
 _DOTTED = re.compile(r"[1-9][0-9]{0,2}(?:\.[0-9]{3})+")
 _WITH_CENTS = re.compile(r"([0-9]+)\.([0-9]{1,2})")
+_DIGITS_ALIKE = bytes.maketrans(b"123456789\xa0\x89\xaf", b"000000000" + b"\x80" * 3)
+
+
+def may_be_spaced(encoded: bytes) -> bool:
+    """A quick test, on UTF-8, that spares most texts the search for `SPACED`."""
+    alike = encoded.translate(_DIGITS_ALIKE)
+    return b"0 000" in alike or b"\x80000" in alike
 
 
 def numbers(spelling: str) -> tuple[str, ...]:

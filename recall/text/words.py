@@ -18,7 +18,7 @@ from .letters import LETTER, UNSPACED, fold, is_unspaced, lower, spelled_out, us
 from .remembered import Remembered
 
 # Raise it with any change to the terms that a text gives. Stored text is then indexed again.
-RULES_VERSION = 2
+RULES_VERSION = 1
 
 # Terms that begin with a mark are no English stems, and so never collide with one.
 FOREIGN = "_"  # a stem in a language that shares its script with another
@@ -58,15 +58,10 @@ _NAME_JOINT = re.compile(
     r"|(?<=[A-Za-zÀ-ÿ])(?=[0-9])|(?<=[0-9])(?=[A-Za-zÀ-ÿ])"
 )
 # In lower case, and without the punctuation that is never part of a word, far fewer runs differ.
-_BLANKS = b'!"$%&()*:;<=>?@[\\]^`{|}~\n'
-_SIMPLER, _SIMPLEST = (
-    bytes.maketrans(
-        ascii_uppercase.encode() + blanks, ascii_lowercase.encode() + b" " * len(blanks)
-    )
-    for blanks in (_BLANKS, _BLANKS + b".,")
+_SIMPLER = bytes.maketrans(
+    ascii_uppercase.encode() + b'!"$%&()*:;<=>?@[\\]^`{|}~\n',
+    ascii_lowercase.encode() + b" " * 25,
 )
-_WIDE_BLANKS = re.compile("[\xa0\u2009\u202f«»“”„‘–—…、。「」（）：]")
-_DIGITS_ALIKE = bytes.maketrans(b"123456789,", b"000000000.")
 # Names in code, addresses and most hyphenated words are only the words in them. Wi-Fi is more.
 _ONLY_WORDS = re.compile(rb"[a-z_/.,-]+")
 _SHORT_PAIR = re.compile(rb"-(?<![a-z]{3}-)[a-z]{2}")
@@ -125,16 +120,10 @@ def spaced_amounts(text: str) -> Iterator[Word]:
 
 
 def terms(text: str, language: str = ENGLISH) -> Terms:
-    usual = text if text.isascii() else _WIDE_BLANKS.sub(" ", _with_usual_digits(text))
-    encoded = usual.encode(errors="replace")
-    # Stops and spaces matter only within a number, which most texts lack.
-    shape = encoded.translate(_DIGITS_ALIKE)
-    if b"0.0" in shape:
-        simple = encoded.translate(_SIMPLER).replace(b". ", b"  ").replace(b", ", b"  ")
-    else:
-        simple = encoded.translate(_SIMPLEST)
-    main = " ".join(map(_terms_of_runs(language).__getitem__, simple.split()))
-    spaced = amounts.SPACED.findall(text) if b"0 000" in shape else ()
+    simple = text.encode(errors="replace").translate(_SIMPLER)
+    runs = simple.replace(b". ", b"  ").replace(b", ", b"  ").split()
+    main = " ".join(map(_terms_of_runs(language).__getitem__, runs))
+    spaced = amounts.SPACED.findall(text) if amounts.may_be_spaced(simple) else ()
     others = [term for found in spaced for term in amounts.numbers(found)]
     if "\1" in main:
         pieces = _OTHER_TERMS.split(main)
@@ -144,7 +133,7 @@ def terms(text: str, language: str = ENGLISH) -> Terms:
 
 def terms_of_run(run: str, language: str) -> list[str]:
     """All the terms of some text without spaces."""
-    found = _terms_of_runs(language)[_with_usual_digits(run).encode(errors="replace").lower()]
+    found = _terms_of_runs(language)[run.encode(errors="replace").lower()]
     return found.replace("\1", " ").replace("\2", "").split()
 
 
@@ -265,7 +254,7 @@ def _terms_of_runs(language: str) -> Remembered[bytes, str]:
             return _marked(main, others)
         if _ONLY_WORDS.fullmatch(run) and not (b"-" in run and _SHORT_PAIR.search(run)):
             return " ".join(map(of_run.__getitem__, run.translate(_APART).split()))
-        return _terms_word_by_word(run.decode(), of_word)
+        return _terms_word_by_word(_with_usual_digits(run.decode()), of_word)
 
     of_run = Remembered(terms_of)
     return of_run
