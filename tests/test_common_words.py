@@ -134,6 +134,24 @@ def test_a_stop_word_or_a_prefix_that_is_nearly_everywhere_weighs_less_than_a_ra
     assert names(library, "un* qua*", limit=1) == ["rare.txt"]
 
 
+def test_a_stop_word_that_is_only_estimated_counts_for_about_as_much(indexed, monkeypatch):
+    files = {f"{n}.txt": f"it {'will' if n % 4 == 0 else 'was'} be x{n}" for n in range(160)}
+    library = indexed(files | {"Will.txt": "I leave all to my niece"})
+    estimated = library.search("will", limit=1)["results"][0]
+    monkeypatch.setattr(lookup, "_EVERYWHERE", 1000)
+    counted = library.search("will", limit=1)["results"][0]
+    assert estimated["name"] == counted["name"] == "Will.txt"
+    assert estimated["score"] == pytest.approx(counted["score"], rel=0.25)
+
+
+@pytest.mark.parametrize("query", ["payment", "payment received", '"payment received"', "paym*"])
+@pytest.mark.parametrize("only", [{}, {"ext": "txt"}])
+def test_vast_files_do_not_fill_a_sample_by_themselves(indexed, query, only):
+    indexed({f"{number}.txt": f"payment received x{number}" for number in range(20)})
+    library = indexed({f"ledger {n}.txt": f"payment received {n}\n" * 3000 for n in range(2)})
+    assert len(names(library, query, **only)) == 8
+
+
 def test_a_sample_passes_over_the_files_that_are_filtered_out_or_excluded(indexed):
     files = {f"kept/{number}.txt": f"union x{number}" for number in range(5)}
     files |= {f"gone/{number}.txt": f"union state x{number}" for number in range(40)}

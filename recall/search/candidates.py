@@ -117,8 +117,12 @@ class Candidates:
     def _some(self, *each_of: Phrases) -> list[int]:
         """A sample of the passages that hold something from every one of these."""
         among, barred = self._scope.documents, self._scope.barred_documents
-        found = self._postings.last_holding(each_of, _MOST_CANDIDATES, among, barred)
-        self.is_sampled |= len(found) == _MOST_CANDIDATES
+        found: list[int] = []
+        for more in self._postings.last_holding(each_of, _MOST_CANDIDATES, among, barred):
+            found += more
+            if self._are_enough(found):  # or one vast file would hide all others
+                break
+        self.is_sampled |= len(found) >= _MOST_CANDIDATES
         return found
 
     def _some_with(self, words: list[Sought]) -> list[int]:

@@ -135,8 +135,8 @@ class Lookup:
                 at_most = sum(self._postings.counts_from(phrase[:-1]).values())
                 if at_most >= _EVERYWHERE:
                     return min(at_most, self._passages)
-            elif term.is_stop and self._postings.is_in_as_many(phrase, _EVERYWHERE):
-                return self._passages
+            elif term.is_stop and (share := self._postings.share_among_first(phrase, _EVERYWHERE)):
+                return round(share * self._passages)
         return self._postings.count(phrase)
 
 

@@ -8,7 +8,8 @@ Lists come back as one JSON text, which is several times quicker than a row for 
 
 import json
 import sqlite3
-from collections.abc import Collection, Iterable, Set
+import sys
+from collections.abc import Collection, Iterable, Iterator, Sequence, Set
 
 from .schema import PASSAGE_BITS
 
@@ -28,9 +29,12 @@ class Postings:
             query, value = "SELECT total(doc) FROM vocabulary WHERE term = ?", phrase  # quicker
         return int(self._db.execute(query, [value]).fetchone()[0])
 
-    def is_in_as_many(self, phrase: str, passages: int) -> bool:
-        query = f"SELECT 1 {_PASSAGES} LIMIT 1 OFFSET ?"
-        return bool(self._db.execute(query, [_quoted(phrase), passages - 1]).fetchone())
+    def share_among_first(self, phrase: str, matches: int) -> float | None:
+        """The share of passages that have it, judged by its first `matches`. None if fewer do."""
+        last = f"SELECT rowid >> {PASSAGE_BITS} {_PASSAGES} ORDER BY rowid LIMIT 1 OFFSET ?"
+        query = f"SELECT sum(passages) FROM documents WHERE id <= ({last})"
+        [(passed,)] = self._db.execute(query, [_quoted(phrase), matches - 1])
+        return matches / passed if passed else None
 
     def mentions(self, phrase: str) -> list[int]:
         """A passage for each time that it has the phrase; but once only for several words."""
@@ -50,22 +54,28 @@ class Postings:
         return self._numbers(f"SELECT group_concat(id) FROM ({some})", _any(phrases))
 
     def last_holding(
-        self, each_of: Iterable[Phrases], most: int, among: Set[int] | None, barred: Set[int]
-    ) -> list[int]:
-        """The last passages, of documents that are `among` these if given, and not `barred`."""
-        listed = "(SELECT value FROM json_each(?))"
+        self, each_of: Sequence[Phrases], most: int, among: Set[int] | None, barred: Set[int]
+    ) -> Iterator[list[int]]:
+        """The last passages, of documents that are `among` these if given, and not `barred`.
+
+        After a full list of `most` comes another, from the documents before its own.
+        """
         if among is None:
-            documents, test = barred, f"rowid >> {PASSAGE_BITS} NOT IN {listed}"
+            documents, test, first, end = barred, "NOT IN", 0, sys.maxsize >> PASSAGE_BITS
         else:
-            documents = among - barred
+            documents, test = among - barred, "IN"
             first, end = min(documents, default=0), max(documents, default=0) + 1
-            test = (
-                f"rowid >= {first << PASSAGE_BITS} AND rowid < {end << PASSAGE_BITS}"
-                f" AND rowid >> {PASSAGE_BITS} IN {listed}"
-            )
-        some = f"SELECT rowid AS id {_PASSAGES} AND {test} ORDER BY rowid DESC LIMIT {most}"
-        query = f"SELECT group_concat(id) FROM ({some})"
-        return self._numbers(query, _all(each_of), json.dumps(list(documents)))
+        query = (
+            f"SELECT group_concat(id) FROM (SELECT rowid AS id {_PASSAGES}"
+            f" AND rowid >> {PASSAGE_BITS} {test} (SELECT value FROM json_each(?))"
+            f" AND rowid >= ? AND rowid < ? ORDER BY rowid DESC LIMIT {most})"
+        )
+        values = _all(each_of), json.dumps(list(documents)), first << PASSAGE_BITS
+        while True:
+            yield (found := self._numbers(query, *values, end << PASSAGE_BITS))
+            if len(found) < most:
+                return
+            end = min(found) >> PASSAGE_BITS
 
     def holding_in(self, each_of: Iterable[Phrases], documents: Iterable[int]) -> list[int]:
         return self._numbers(
@@ -104,7 +114,7 @@ class Postings:
     def _matching(self, expression: str) -> list[int]:
         return self._numbers(f"SELECT group_concat(rowid) {_PASSAGES}", expression)
 
-    def _numbers(self, query: str, *values: str) -> list[int]:
+    def _numbers(self, query: str, *values: str | int) -> list[int]:
         listed = self._db.execute(query, values).fetchone()[0]
         return json.loads(f"[{listed}]") if listed else []
 
