@@ -7,6 +7,7 @@ import sqlite3
 import sys
 import unicodedata
 from concurrent.futures import wait
+from contextlib import closing
 from types import SimpleNamespace
 
 import pytest
@@ -28,8 +29,9 @@ from hermes_recall.recall.indexing.jobs import Errand
 from hermes_recall.recall.indexing.listing import Lister
 from hermes_recall.recall.indexing.outcomes import save_outcome
 from hermes_recall.recall.indexing.pool import Pool, indexing_pool
-from hermes_recall.recall.operations.index import index, prepare
+from hermes_recall.recall.operations.index import index, prepare, refresh
 from hermes_recall.recall.profile import Profile
+from hermes_recall.recall.store.index import writing
 from hermes_recall.recall.store.schema import WAITING
 from simple_pdf import pdf_bytes
 
@@ -419,10 +421,36 @@ def test_a_damaged_index_says_so_and_a_rebuild_keeps_the_choices(library, docs, 
     assert names(library, "quagga") == ["a.txt"]
 
 
-@pytest.mark.parametrize(
+other_word_rules = pytest.mark.parametrize(
     "change",
     ["UPDATE documents SET checksum = 1", "UPDATE meta SET value = 0 WHERE key = 'word_rules'"],
 )
+
+
+def alter(library, statement):
+    with closing(sqlite3.connect(library.stats()["db"])) as db, db:
+        db.execute(statement)
+
+
+@other_word_rules
+def test_forgetting_under_other_word_rules_leaves_the_rest_findable(indexed, docs, change):
+    library = indexed({"a.txt": "quagga one", "b.txt": "quagga two"})
+    alter(library, change)
+    library.forget(docs / "b.txt")
+    assert names(library, "quagga") == ["a.txt"] and library.stats()["pending"] == {}
+
+
+def test_terms_that_are_still_to_be_made_are_told_of_and_make_a_refresh_due(indexed, home, data):
+    library = indexed({"a.txt": "quagga one", "b.txt": "quagga two"})
+    with writing(data) as index, index.transaction():
+        index.documents.unpost_all()
+    assert "not finished" in library.search("quagga")["note"]
+    assert library.stats()["pending"] == {"terms": 2}
+    refresh(Profile(home, Settings(ocr=False)), unless_within_s=3600)
+    assert len(names(library, "quagga")) == 2
+
+
+@other_word_rules
 def test_when_the_word_rules_differ_the_terms_are_made_again_from_stored_text(
     library, docs, change
 ):

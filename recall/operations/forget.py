@@ -4,7 +4,7 @@ import os
 
 from ..errors import BadArgument, Busy, DamagedIndex
 from ..indexing.report import Deadline
-from ..indexing.upkeep import erase_forgotten
+from ..indexing.upkeep import erase_forgotten, update_terms
 from ..paths import locate, shown, within
 from ..profile import Profile
 from ..results import ForgetResult
@@ -86,6 +86,10 @@ def _scrub(profile: Profile) -> bool:
         return True
     try:
         with writing(profile.data, lambda waited: waited < 5) as index:
-            return erase_forgotten(index, profile.data, Deadline(_ERASING_SECONDS))
+            deadline = Deadline(_ERASING_SECONDS)
+            is_erased = erase_forgotten(index, profile.data, deadline)
+            if is_erased:
+                update_terms(index, deadline)
+            return is_erased
     except Busy:
         return False

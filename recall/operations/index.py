@@ -93,7 +93,8 @@ def refresh(profile: Profile, unless_within_s: float) -> None:
     choices, settings = remember_own_folders(profile), profile.settings
     with reading(profile.data) as current:
         meta = current.catalog.meta
-        is_stale = meta("partial") or not 0 <= time.time() - meta("last_refresh") < unless_within_s
+        is_recent = 0 <= time.time() - meta("last_refresh") < unless_within_s
+        is_stale = current.is_unfinished() or not is_recent
         owes_erasing = meta("erased") != choices.forgets and database_path(profile.data).exists()
     if owes_erasing or choices.to_rebuild or (choices.roots and is_stale):
         run(profile, choices.roots, Deadline(settings.refresh_budget_s), settings.refresh_max_files)

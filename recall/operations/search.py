@@ -217,7 +217,7 @@ class Search:
             sentences.append(f"Only the first {MOST_TERMS} words were searched for.")
         if waiting := catalog.count_pending(WAITING):
             sentences.append(f"Pending, not read yet: {plural(waiting, 'file')}.")
-        elif catalog.meta("partial"):
+        elif self.index.is_unfinished():
             sentences.append("Indexing is not finished, so some files may be pending.")
         return " ".join(sentences)
 

@@ -36,6 +36,7 @@ def stats(profile: Profile) -> Stats:
                     omitted[why].append(path)
         pending = {
             "reading": catalog.count_pending(WAITING),
+            "terms": index.documents.count_unposted(),
             "ocr": catalog.count_pending(OCR),
             "vectors": meaning.get("waiting", 0),
             "folders": len(catalog.unwalked()),

@@ -145,6 +145,10 @@ class Documents:
         query = "SELECT id FROM documents WHERE checksum IS NULL"
         return [document for (document,) in self._db.execute(query)]
 
+    def count_unposted(self) -> int:
+        query = "SELECT count(*) FROM documents WHERE checksum IS NULL"
+        return int(self._db.execute(query).fetchone()[0])
+
     def post_again(self, document: int) -> None:
         query = "SELECT 1 FROM documents WHERE id = ? AND checksum IS NULL"
         if self._db.execute(query, [document]).fetchone():

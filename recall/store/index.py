@@ -31,6 +31,10 @@ class Index:
     def passing(self, only: Filter) -> dict[int, int]:
         return passing(self._db, only)
 
+    def is_unfinished(self) -> bool:
+        """Whatever removes a document may find that all terms must be made again."""
+        return bool(self.catalog.meta("partial") or self.documents.count_unposted())
+
     @contextmanager
     def transaction(self) -> Iterator[None]:
         try:
