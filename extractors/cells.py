@@ -36,6 +36,7 @@ BUILT_IN_FORMATS = {
     44: '_("$"* #,##0.00_);_("$"* (#,##0.00);_("$"* "-"??_);_(@_)',
     47: "mm:ss.0",
 }
+_BYTES_AT_ONCE = 2**15
 _ESCAPE = re.compile(r"_x(00[0-9A-Fa-f]{2})_")
 
 
@@ -61,18 +62,13 @@ class Cells:
 
     def rows(self, sheet: Part, margins: dict[str, str]) -> Iterator[tuple[int, Row]]:
         """Each stored row with its number. The print headers that follow go into `margins`."""
-        with sheet.open() as source:
-            parser = WorkSheetParser(source, self._strings, data_only=True)
-            number = 0
-            # The standard parser makes small elements faster than lxml, and loads no entities.
-            for _, element in ElementTree.iterparse(source):
-                tag = element.tag
-                if tag == _ROW:
-                    number = int(float(element.get("r", number + 1)))
-                    yield number, self._row(element, parser)
-                    element.clear()
-                elif tag == _PRINTED_MARGINS:
-                    margins.update((margin.tag, unescape(margin.text or "")) for margin in element)
+        parser = WorkSheetParser(None, self._strings, data_only=True)
+        number, rest = 0, ElementTree.TreeBuilder()
+        for row in _taken_out(sheet, f"*/{X}sheetData", _ROW, rest):
+            number = int(float(row.get("r", number + 1)))
+            yield number, self._row(row, parser)
+        for element in rest.close().iter(_PRINTED_MARGINS):
+            margins.update((margin.tag, unescape(margin.text or "")) for margin in element)
 
     def _row(self, row: ElementTree.Element, parser: WorkSheetParser) -> Row:
         cells, column = {}, 0
@@ -113,12 +109,29 @@ def unescape(text: str) -> str:
 
 
 def _strings(part: Part) -> Iterator[str]:
-    item = X + "si"
+    return map(_rich_text, _taken_out(part, "*", X + "si", ElementTree.TreeBuilder()))
+
+
+def _taken_out(
+    part: Part, parents: str, tag: str, tree: ElementTree.TreeBuilder
+) -> Iterator[ElementTree.Element]:
+    """The items of a long list, each as soon as it is whole. All else stays in the `tree`."""
+    # `iterparse` would report every cell and value too, which takes as long as parsing them.
+    top = tree.start("top", {})
+    # The standard parser makes small elements faster than lxml, and loads no entities.
+    parser = ElementTree.XMLParser(target=tree)
+
+    def take(how_many: slice) -> Iterator[ElementTree.Element]:
+        for parent in top.iterfind(parents):
+            yield from (item for item in parent[how_many] if item.tag == tag)
+            del parent[how_many]
+
     with part.open() as source:
-        for _, element in ElementTree.iterparse(source):
-            if element.tag == item:
-                yield _rich_text(element)
-                element.clear()
+        while piece := source.read(_BYTES_AT_ONCE):
+            parser.feed(piece)
+            yield from take(slice(-1))  # the last may be unfinished
+    parser.close()
+    yield from take(slice(None))
 
 
 def _rich_text(element: ElementTree.Element) -> str:

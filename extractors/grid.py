@@ -26,12 +26,11 @@ def row_text(cells: Iterable[str]) -> str:
 
 def table_row(cells: Iterable[str]) -> str:
     """One row on one line. Empty cells before the last stay: they tell a debit from a credit."""
-    texts = [" ".join(cell.split()) for cell in cells]
+    texts = [cell.strip() for cell in cells]
     while texts and not texts[-1]:
         texts.pop()
-    if texts.count("") >= len(texts) - 1:
-        return "".join(texts)
-    return " ".join(" | ".join(texts).split())
+    between = " | " if texts.count("") < len(texts) - 1 else ""
+    return " ".join(between.join(texts).split())
 
 
 def sheet_sections(rows: Iterable[tuple[int, Row]], name: str = "") -> list[Section]:

@@ -17,7 +17,7 @@ from .ocr.lines import Line, in_reading_order, runs_on
 
 _LINE = re.compile(f"[^\r\n{LINE_END_HYPHEN}]+{LINE_END_HYPHEN}?")
 _LONGEST_LABEL = 40
-_LABELS = re.compile(rf"\n(?:[^\d\n]{{2,{_LONGEST_LABEL}}}+\n){{3}}")
+_LABELS = re.compile(rf"\n(?:(?=.{{2,{_LONGEST_LABEL}}}+\n)[^\d\n]++\n){{3}}")
 _SHORTEST_COLUMN = 20  # in characters
 _FEWEST_ROWS = 3
 # In points. Wider than the spaces of justified text.

@@ -29,6 +29,7 @@ _KINDS = bytes.maketrans(
     _VOWELS + _CONSONANTS + _ODD_SIGNS,
     b"a" * len(_VOWELS) + b"b" * len(_CONSONANTS) + b"!" * len(_ODD_SIGNS),
 )
+_FEWEST_VOWELS = 0.22  # for each consonant
 _CHARACTERS_SAMPLED = 16
 # What poor OCR writes and no language does: l for 1 and O for 0 or the reverse, vv for w, a
 # capital I that ends a small word, and specks taken for punctuation.
@@ -76,9 +77,13 @@ def sound_part(text: str) -> tuple[str, bool]:
 @lru_cache(maxsize=1)  # asked twice of most pages
 def is_gibberish(text: str) -> bool:
     """A font with a wrong map gives real characters in proportions that no language has."""
-    vowels, consonants, signs = map(text.encode("ascii", "ignore").translate(_KINDS).count, b"ab!")
-    mostly_letters = vowels + consonants > max(40, 0.6 * len(text))
-    return (mostly_letters and vowels < 0.22 * consonants) or signs > max(10, 0.15 * len(text))
+    kinds = text.encode("ascii", "ignore").translate(_KINDS)
+    if kinds.count(b"!") > max(10, 0.15 * len(text)):
+        return True
+    if (vowels := kinds.count(b"a")) >= _FEWEST_VOWELS * (len(kinds) - vowels):
+        return False
+    consonants = kinds.count(b"b")
+    return vowels + consonants > max(40, 0.6 * len(text)) and vowels < _FEWEST_VOWELS * consonants
 
 
 def is_misread(text: str) -> bool:
