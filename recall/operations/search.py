@@ -140,8 +140,8 @@ class Search:
                 hit["snippet"] = f"{above.text}: {line.text}" if above.is_marked else line.text
             if found.match.parts.get("meaning") and not found.match.found:
                 notes.append("Found by meaning: it has none of the words.")
-            stored = self.index.documents.get(file.document or 0)
-            notes += [f"Not read: {listed(stored.gaps)}."] if stored and stored.gaps else []
+            if gaps := self.index.documents.gaps(file.document or 0):
+                notes.append(f"Not read: {listed(gaps)}.")
         else:
             hit["snippet"] = snippet(name, marks).text
             why = (

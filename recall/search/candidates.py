@@ -75,7 +75,7 @@ class Candidates:
         """Seek the common words in documents that only a name or a meaning made candidates."""
         if strangers := sorted(set(documents)):
             for each in self._common:
-                found = self._postings.holding_in([_whole(each.present)], strangers)
+                found = self._postings.holding_in(_whole(each.present), strangers)
                 self.scores.extend(each, found)
 
     def _is_quoted(self, word: Sought) -> bool:
@@ -111,7 +111,7 @@ class Candidates:
             return self._scope.passages(self._postings.holding(phrases, self._choosers))
         documents = sorted(self._scope.documents or ())
         prefixes = [phrase for phrase in phrases if phrase.endswith("*")]
-        found = self._postings.holding_in([_whole(phrases)], documents)
+        found = self._postings.holding_in(_whole(phrases), documents)
         return self._scope.passages(found + self._postings.holding(prefixes))
 
     def _some(self, *each_of: Phrases) -> list[int]:

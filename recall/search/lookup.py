@@ -114,7 +114,8 @@ class Lookup:
     def _sought(self, term: Term, readings: Readings) -> Sought:
         if known := self._known.get(key := tuple(readings)):
             return known
-        counts = {phrase: self._count(term, phrase) for phrase in readings}
+        counts = {phrase: n for phrase in readings if (n := self._rough_count(term, phrase))}
+        counts |= self._postings.counts([phrase for phrase in readings if phrase not in counts])
         # English and foreign stems are in different passages; all else may be in the same ones.
         exact = [phrase for phrase in readings if readings[phrase] > PART_OF_COMPOUND]
         count = sum(counts[phrase] for phrase in exact if phrase.startswith(FOREIGN))
@@ -128,8 +129,8 @@ class Lookup:
         sought = Sought(term, readings, present, wider, how_rare, named, _weight(term))
         return self._known.setdefault(key, sought)
 
-    def _count(self, term: Term, phrase: str) -> int:
-        """Only roughly for the commonest words and prefixes: it is slow, and they weigh little."""
+    def _rough_count(self, term: Term, phrase: str) -> int | None:
+        """For the commonest words and prefixes, which are slow to count and weigh little."""
         if self._passages > _EVERYWHERE:
             if term.is_prefix and phrase.endswith("*"):
                 at_most = sum(self._postings.counts_from(phrase[:-1]).values())
@@ -137,7 +138,7 @@ class Lookup:
                     return min(at_most, self._passages)
             elif term.is_stop and (share := self._postings.share_among_first(phrase, _EVERYWHERE)):
                 return round(share * self._passages)
-        return self._postings.count(phrase)
+        return None
 
 
 def _weight(term: Term) -> float:

@@ -54,7 +54,7 @@ class Phrase:
         start, end = (bisect_left(self.passages, at) for at in (first, first + 2**PASSAGE_BITS))
         listed = self.passages[start:end]
         if self.is_common and document:
-            return self._index.postings.holding_in([self.phrases], [document]) + listed
+            return self._index.postings.holding_in(self.phrases, [document]) + listed
         return listed
 
     def has(self, word: str) -> bool:

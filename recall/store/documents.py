@@ -62,6 +62,10 @@ class Documents:
     def get(self, document: int) -> Stored | None:
         return self._one("id = ?", document)
 
+    def gaps(self, document: int) -> list[str]:
+        query = "SELECT value FROM documents, json_each(gaps) WHERE documents.id = ?"
+        return [gap for (gap,) in self._db.execute(query, [document])]
+
     def count_passages(self) -> int:
         """How many passages can be searched."""
         return self.totals().passages

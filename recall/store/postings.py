@@ -23,11 +23,17 @@ class Postings:
     def __init__(self, db: sqlite3.Connection) -> None:
         self._db = db
 
-    def count(self, phrase: str) -> int:
-        query, value = f"SELECT count(*) {_PASSAGES}", _quoted(phrase)
-        if " " not in phrase and not phrase.endswith("*"):
-            query, value = "SELECT total(doc) FROM vocabulary WHERE term = ?", phrase  # quicker
-        return int(self._db.execute(query, [value]).fetchone()[0])
+    def counts(self, phrases: Phrases) -> dict[str, int]:
+        """How many passages have each."""
+        # The vocabulary is quicker than a search, and costs least when asked for all at once.
+        counts = {phrase: 0 for phrase in phrases if " " not in phrase and phrase[-1:] != "*"}
+        query = "SELECT term, doc FROM json_each(?) CROSS JOIN vocabulary WHERE term = value"
+        counts.update(self._db.execute(query, [json.dumps(list(counts))]))
+        for phrase in set(phrases) - counts.keys():
+            [(counts[phrase],)] = self._db.execute(
+                f"SELECT count(*) {_PASSAGES}", [_quoted(phrase)]
+            )
+        return counts
 
     def share_among_first(self, phrase: str, matches: int) -> float | None:
         """The share of passages that have it, judged by its first `matches`. None if fewer do."""
@@ -77,13 +83,13 @@ class Postings:
                 return
             end = min(found) >> PASSAGE_BITS
 
-    def holding_in(self, each_of: Iterable[Phrases], documents: Iterable[int]) -> list[int]:
+    def holding_in(self, phrases: Phrases, documents: Iterable[int]) -> list[int]:
         return self._numbers(
             "SELECT group_concat(passage_terms.rowid) FROM json_each(?) CROSS JOIN passage_terms"
             f" WHERE passage_terms MATCH ? AND passage_terms.rowid >= value << {PASSAGE_BITS}"
             f" AND passage_terms.rowid < (value + 1) << {PASSAGE_BITS}",
             json.dumps(list(documents)),
-            _all(each_of),
+            _any(phrases),
         )
 
     def near(self, pairs: Iterable[tuple[str, str]], between: int) -> list[int]:

@@ -3,13 +3,14 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import islice
+from operator import attrgetter
 from string import ascii_lowercase
 from typing import NamedTuple
 
 from .amounts import numbers
 from .languages import ENGLISH
 from .letters import is_unspaced
-from .words import FOREIGN, Word, lexicon, other_words, spaced_amounts, terms_of_run, words
+from .words import FOREIGN, lexicon, other_words, spaced_amounts, terms_of_run, words
 
 Span = tuple[int, int]
 
@@ -20,6 +21,7 @@ _NOT_ASCII = re.compile(r"[^\0-\x7f]+")
 # What may stand in a word whose term is ASCII: not Cyrillic, Chinese or Korean, quotes or dashes.
 _MAY_BE_LATIN = re.compile(r"[^\0-\xa0\u0400-\u052f\u2010-\u2026\u3000-\u30ff\u3400-\ud7a3]+")
 _AROUND_WORDS = '.,:;!?()[]{}<>"*`\\'
+_KEY = attrgetter("key")
 _DIGITS = re.compile("[0-9]+")
 _SHORT_PREFIX = re.compile(r"[-+#](?<=[a-z].)(?<![a-z]{3}.)")  # Wi-Fi, C++, F#
 
@@ -59,8 +61,10 @@ class Marks:
         self.unusual = _MAY_BE_LATIN if all(map(str.isascii, self.firsts)) else _NOT_ASCII
 
     def beginning_with(self, term: str) -> list[str]:
-        by_prefix = [f"{prefix}*" for prefix in self.prefixes if term.startswith(prefix)]
-        return self._by_first.get(term, []) + by_prefix
+        whole = self._by_first.get(term, [])
+        if not term.startswith(self.prefixes):
+            return whole
+        return whole + [f"{prefix}*" for prefix in self.prefixes if term.startswith(prefix)]
 
 
 def snippet(text: str, marks: Marks, language: str = ENGLISH, width: int = 280) -> Snippet:
@@ -86,17 +90,17 @@ def _matches(text: str, marks: Marks, language: str) -> list[_Match]:
     for before, whole in _runs(text, marks, language):
         # A run between spaces is looked up whole, and taken apart only if it matches.
         run = whole.strip(_AROUND_WORDS)
-        start = before + whole.find(run)
-        terms = terms_of_run(run, language)
-        begins = marks.prefixes and any(term.startswith(marks.prefixes) for term in terms)
-        if not begins and marks.firsts.isdisjoint(terms):
-            continue
         is_simple = run.isascii() and run.isalpha()
-        for word in [Word(run, 0, len(run))] if is_simple else (*words(run), *other_words(run)):
-            for term in terms_of[word.text]:
+        terms = terms_of[run] if is_simple else terms_of_run(run, language)
+        if not any(map(marks.beginning_with, terms)):
+            continue
+        at = before + whole.find(run)
+        inside = [(run, 0, len(run))] if is_simple else (*words(run), *other_words(run))
+        for word, start, end in inside:
+            for term in terms_of[word]:
                 for phrase in marks.beginning_with(term):
-                    if end := _end(text, start + word.start, start + word.end, phrase, language):
-                        matches.append(_Match(start + word.start, end, marks.keys[phrase]))
+                    if last := _end(text, at + start, at + end, phrase, language):
+                        matches.append(_Match(at + start, last, marks.keys[phrase]))
     if marks.has_numbers:
         for word in spaced_amounts(text):
             known = (term for term in numbers(word.text) if term in marks.keys)
@@ -141,12 +145,12 @@ def _end(text: str, start: int, end: int, phrase: str, language: str) -> int:
 
 
 def _worth(matches: list[_Match], weights: Mapping[int, float]) -> float:
-    return sum(weights[key] for key in sorted({match.key for match in matches}))
+    return sum(map(weights.__getitem__, sorted(set(map(_KEY, matches)))))
 
 
 def _densest(matches: list[_Match], weights: Mapping[int, float], width: int) -> list[_Match]:
     runs = [
-        [first, *(m for m in matches[index + 1 : index + 40] if m.end - first.start <= width)]
+        [first] + [m for m in matches[index + 1 : index + 40] if m.end - first.start <= width]
         for index, first in enumerate(matches)
     ]
     return max(runs, key=lambda run: (_worth(run, weights), run[0].start - run[-1].end), default=[])
