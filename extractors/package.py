@@ -2,10 +2,11 @@
 
 import posixpath
 import re
+from collections.abc import Callable
 from functools import cached_property, lru_cache
 from html import escape
 from io import BytesIO
-from typing import IO, NamedTuple
+from typing import IO, NamedTuple, TypeVar
 from urllib.parse import unquote
 from zipfile import ZipFile
 
@@ -20,6 +21,9 @@ _STRICT = b"http://purl.oclc.org/ooxml/"
 _STRICT_NAME = re.compile(re.escape(_STRICT) + rb"(\w+)/")
 _USUAL_NAME = SCHEMAS.encode() + rb"/\1/2006/"
 _PROPERTIES_TYPE = "application/vnd.openxmlformats-package.core-properties+xml"
+_PARTS_KEPT = 8
+
+T = TypeVar("T")
 
 
 class Link(NamedTuple):
@@ -45,38 +49,23 @@ class Package:
             raise Unreadable("damaged", "its main part is missing")
         self.main = mains[0]
 
-    def plain_copy(self, main_type: str, linked_types: dict[str, str]) -> IO[bytes]:
-        """A package of the main part, the properties and the linked parts of the given kinds.
+    def plain_copy(self, main_type: str) -> IO[bytes]:
+        """A package of only the main part and the properties.
 
         python-docx and python-pptx refuse templates, slide shows, Strict files and broken links,
         and load every picture and film. This copy has none of those.
         """
-        wanted = {
-            self.root: {"officeDocument": main_type, "core-properties": _PROPERTIES_TYPE},
-            self.main: linked_types,
-        }
-        types: dict[str, str] = {}
-        copy = BytesIO()
+        kinds = {"officeDocument": main_type, "core-properties": _PROPERTIES_TYPE}
+        found = {link.kind: link for link in reversed(self.root.links.values())}
+        links, types, copy = [], [], BytesIO()
         with ZipFile(copy, "w") as archive:
-            for source, kinds in wanted.items():
-                links = []
-                for link_id, link in source.links.items():
-                    if link.kind not in kinds:
-                        continue
-                    target = escape(f"/{link.part.name}")
-                    links.append(
-                        f'<Relationship Id="{escape(link_id)}" Type="{escape(link.type)}"'
-                        f' Target="{target}"/>'
-                    )
-                    if target not in types:
-                        types[target] = (
-                            f'<Override PartName="{target}" ContentType="{kinds[link.kind]}"/>'
-                        )
-                        archive.writestr(link.part.name, link.part.read())
-                archive.writestr(source.links_name, _list("Relationships", "relationships", links))
-            archive.writestr(
-                "[Content_Types].xml", _list("Types", "content-types", list(types.values()))
-            )
+            for kind in kinds.keys() & found.keys():
+                archive.writestr(f"{kind}.xml", found[kind].part.read())
+                link_type = escape(found[kind].type)
+                links.append(f'<Relationship Id="{kind}" Type="{link_type}" Target="/{kind}.xml"/>')
+                types.append(f'<Override PartName="/{kind}.xml" ContentType="{kinds[kind]}"/>')
+            archive.writestr(self.root.links_name, _list("Relationships", "relationships", links))
+            archive.writestr("[Content_Types].xml", _list("Types", "content-types", types))
         return copy
 
 
@@ -139,6 +128,20 @@ class Part:
             self.package.findings.embedded(self.package.members[link.part.name])
         else:
             self.package.findings.gaps.add(EMBEDDED_OBJECTS)
+
+
+def by_content(read: Callable[[Part], T]) -> Callable[[Part], T]:
+    """Remember what was made of the last few parts: files from one template share theirs."""
+    recent: dict[object, T] = {}
+
+    def remembered(part: Part) -> T:
+        key = part.checksum
+        recent[key] = recent.pop(key) if key in recent else read(part)
+        if len(recent) > _PARTS_KEPT:
+            del recent[next(iter(recent))]
+        return recent[key]
+
+    return remembered
 
 
 @lru_cache(maxsize=1024)  # most files have the same names

@@ -3,13 +3,15 @@
 import pptx
 from lxml import etree
 from pptx.opc.constants import CONTENT_TYPE
+from pptx.opc.packuri import PackURI
+from pptx.parts.slide import SlidePart
 
 from .archive import Element
 from .charts import A, paragraphs
 from .drawings import P, drawing_lines
 from .findings import signed
 from .model import Document, Limits, Section
-from .package import Package, Part, R
+from .package import Package, Part, by_content
 
 _TITLES = ("title", "ctrTitle")
 _MARGINS = ("hdr", "ftr", "dt")
@@ -19,15 +21,15 @@ _PLACEHOLDERS = etree.ETXPath(f"*/{P}nvPr/{P}ph")
 
 def read(data: bytes, limits: Limits) -> Document:
     package = Package(data, limits)
-    deck = pptx.Presentation(
-        package.plain_copy(CONTENT_TYPE.PML_PRESENTATION_MAIN, {"slide": CONTENT_TYPE.PML_SLIDE})
-    )
+    deck = pptx.Presentation(package.plain_copy(CONTENT_TYPE.PML_PRESENTATION_MAIN))
     reader = _Reader(package)
     sections = []
     first = int(deck.element.get("firstSlideNum", 1))
     for number, entry in enumerate(deck.element.iterfind(f"{P}sldIdLst/{P}sldId"), first):
         if part := package.main.follow(entry):
-            slide = deck.part.related_slide(entry.get(R + "id", ""))
+            # One at a time, so that a long deck is never all in memory.
+            name, kind = PackURI(f"/{part.name}"), CONTENT_TYPE.PML_SLIDE
+            slide = SlidePart.load(name, kind, deck.part.package, part.read()).slide
             sections += reader.sections(slide.element, part, f"slide {number}")
     return package.findings.document(sections, deck.core_properties.title)
 
@@ -47,7 +49,7 @@ class _Reader:
 
     def sections(self, slide: Element, part: Part, where: str) -> list[Section]:
         title, body, margins = _read_shapes(slide, part)
-        margins += self._inherited(slide, part)
+        margins += self._inherited(_hides_what_is_behind(slide), part)
         notes = []
         for page in part.related("notesSlide"):
             _, spoken, printed = _read_shapes(page.xml(), page)
@@ -65,17 +67,17 @@ class _Reader:
         self._seen_lines.update(fresh)
         return fresh
 
-    def _inherited(self, page: Element, part: Part) -> list[str]:
+    def _inherited(self, hidden: bool, part: Part) -> list[str]:
         """What shows through from the layout and master. Their placeholders are only prompts."""
         lines = []
         for kind in ("slideLayout", "slideMaster"):
             above = next(iter(part.related(kind)), None)
-            hidden = page.get("showMasterSp") in ("0", "false")
             if not above or hidden or above.name in self._seen_parts:
                 break
             self._seen_parts.add(above.name)
-            page, part = above.xml(), above
-            lines += drawing_lines((shape for shape, role in _shapes(page) if not role), part)
+            part = above
+            hidden, shapes = _layout(part)
+            lines += drawing_lines(shapes, part)
         return lines
 
     def _comments(self, slide: Part) -> list[str]:
@@ -86,6 +88,16 @@ class _Reader:
             for comment in thread.iter("{*}cm", "{*}reply")
             if (text := _comment_text(comment))
         ]
+
+
+@by_content
+def _layout(part: Part) -> tuple[bool, list[Element]]:
+    page = part.xml()
+    return _hides_what_is_behind(page), [shape for shape, role in _shapes(page) if not role]
+
+
+def _hides_what_is_behind(page: Element) -> bool:
+    return page.get("showMasterSp") in ("0", "false")
 
 
 def _comment_text(comment: Element) -> str:

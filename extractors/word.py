@@ -16,7 +16,7 @@ from .grid import table_row
 from .model import Document, Limits, Section, Unreadable
 from .outline import Block, outline_sections
 from .package import Package, Part
-from .word_styles import VAL, Styles, W, by_id
+from .word_styles import VAL, Styles, W
 
 _VML = "{urn:schemas-microsoft-com:vml}"
 _OBJECT = "{urn:schemas-microsoft-com:office:office}OLEObject"
@@ -43,24 +43,14 @@ _MATH_SIGNS = {MATH + "den": "/", MATH + "sup": "^"}
 _NOTES = {W + "footnoteReference": "footnote", W + "endnoteReference": "endnote"}
 _OFF = ("0", "false", "off")
 
-# Files made from one template share their styles, which can take longer to parse than their text.
-_recent_styles: dict[object, dict[str | None, Element]] = {}
-_TEMPLATES_KEPT = 4
-
 
 def read(data: bytes, limits: Limits) -> Document:
     package = Package(data, limits)
     main = package.main
-    template = tuple(part.checksum for part in main.related("styles"))
-    known = _recent_styles.pop(template, None)
-    linked = {"styles": CONTENT_TYPE.WML_STYLES} if known is None else {}
-    document = docx.Document(package.plain_copy(CONTENT_TYPE.WML_DOCUMENT_MAIN, linked))
+    document = docx.Document(package.plain_copy(CONTENT_TYPE.WML_DOCUMENT_MAIN))
     if not document.element.tag.startswith(W):
         raise Unreadable("unknown_type", "it is not a Word document")
-    _recent_styles[template] = by_id(document.styles.element) if known is None else known
-    styles = Styles(_recent_styles[template], next(iter(main.related("numbering")), None))
-    if len(_recent_styles) > _TEMPLATES_KEPT:
-        del _recent_styles[next(iter(_recent_styles))]
+    styles = Styles(main)
     body = _Story(main, styles, limits)
     sections = outline_sections(body.blocks(document.element))
 

@@ -5,9 +5,11 @@ from collections import defaultdict
 from functools import cached_property
 from typing import NamedTuple
 
+import docx.oxml
+
 from .archive import Element
 from .numerals import numeral
-from .package import SCHEMAS, Part
+from .package import SCHEMAS, Part, by_content
 
 W = f"{{{SCHEMAS}/wordprocessingml/2006/main}}"
 VAL = W + "val"
@@ -34,16 +36,18 @@ class _Level(NamedTuple):
     is_legal: bool  # shows the levels above it in digits: "Article II", then "2.1"
 
 
-def by_id(styles: Element) -> dict[str | None, Element]:
+@by_content  # they can take longer to parse than the text
+def _by_id(part: Part) -> dict[str | None, Element]:
+    styles = docx.oxml.parse_xml(part.read())
     return {style.get(W + "styleId"): style for style in styles.iter(W + "style")}
 
 
 class Styles:
     """Ask about paragraphs in reading order: each numbered one advances its list."""
 
-    def __init__(self, styles: dict[str | None, Element], numbering: Part | None) -> None:
-        self._styles = styles
-        self._numbering = numbering
+    def __init__(self, main: Part) -> None:
+        self._styles = next(map(_by_id, main.related("styles")), {})
+        self._numbering = next(iter(main.related("numbering")), None)
         self._resolved: dict[str | None, dict[str, str]] = {}
 
     @cached_property
