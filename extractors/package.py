@@ -3,10 +3,10 @@
 import posixpath
 import re
 from collections.abc import Callable
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from html import escape
 from io import BytesIO
-from typing import IO, NamedTuple, TypeVar
+from typing import IO, Generic, NamedTuple, TypeVar
 from urllib.parse import unquote
 from zipfile import ZipFile
 
@@ -21,7 +21,6 @@ _STRICT = b"http://purl.oclc.org/ooxml/"
 _STRICT_NAME = re.compile(re.escape(_STRICT) + rb"(\w+)/")
 _USUAL_NAME = SCHEMAS.encode() + rb"/\1/2006/"
 _PROPERTIES_TYPE = "application/vnd.openxmlformats-package.core-properties+xml"
-_PARTS_KEPT = 8
 
 T = TypeVar("T")
 
@@ -102,10 +101,9 @@ class Part:
         if self.links_name not in members:
             return {}
         links = {}
-        for link in Part(self.package, self.links_name).xml().iter("{*}Relationship"):
-            name = _resolved(self._folder, link.get("Target", ""))
-            if link.get("TargetMode") != "External" and name in members:
-                links[link.get("Id", "")] = Link(link.get("Type", ""), Part(self.package, name))
+        for link_id, link_type, target in _relationships(Part(self.package, self.links_name)):
+            if (name := _resolved(self._folder, target)) in members:
+                links[link_id] = Link(link_type, Part(self.package, name))
         return links
 
     def related(self, kind: str) -> list["Part"]:
@@ -130,18 +128,29 @@ class Part:
             self.package.findings.gaps.add(EMBEDDED_OBJECTS)
 
 
-def by_content(read: Callable[[Part], T]) -> Callable[[Part], T]:
-    """Remember what was made of the last few parts: files from one template share theirs."""
-    recent: dict[object, T] = {}
+class Recent(Generic[T]):
+    """What was made of the last few parts. Files from one template have many in common."""
 
-    def remembered(part: Part) -> T:
-        key = part.checksum
-        recent[key] = recent.pop(key) if key in recent else read(part)
-        if len(recent) > _PARTS_KEPT:
-            del recent[next(iter(recent))]
-        return recent[key]
+    def __init__(self, make: Callable[[Part], T], most: int) -> None:
+        self._make, self._most = make, most
+        self._made: dict[object, T] = {}
 
-    return remembered
+    def __call__(self, part: Part) -> T:
+        key, made = part.checksum, self._made
+        made[key] = made.pop(key) if key in made else self._make(part)
+        if len(made) > self._most:
+            del made[next(iter(made))]
+        return made[key]
+
+
+@partial(Recent, most=64)
+def _relationships(part: Part) -> list[tuple[str, str, str]]:
+    """The id, type and target of each that stays inside the file."""
+    return [
+        (each.get("Id", ""), each.get("Type", ""), each.get("Target", ""))
+        for each in part.xml().iter("{*}Relationship")
+        if each.get("TargetMode") != "External"
+    ]
 
 
 @lru_cache(maxsize=1024)  # most files have the same names

@@ -1,5 +1,7 @@
 """What does a PowerPoint deck say, slide by slide?"""
 
+from functools import partial
+
 import pptx
 from lxml import etree
 from pptx.opc.constants import CONTENT_TYPE
@@ -11,7 +13,7 @@ from .charts import A, paragraphs
 from .drawings import P, drawing_lines
 from .findings import signed
 from .model import Document, Limits, Section
-from .package import Package, Part, by_content
+from .package import Package, Part, Recent
 
 _TITLES = ("title", "ctrTitle")
 _MARGINS = ("hdr", "ftr", "dt")
@@ -90,7 +92,7 @@ class _Reader:
         ]
 
 
-@by_content
+@partial(Recent, most=16)
 def _layout(part: Part) -> tuple[bool, list[Element]]:
     page = part.xml()
     return _hides_what_is_behind(page), [shape for shape, role in _shapes(page) if not role]

@@ -2,14 +2,14 @@
 
 import re
 from collections import defaultdict
-from functools import cached_property
+from functools import cached_property, partial
 from typing import NamedTuple
 
 import docx.oxml
 
 from .archive import Element
 from .numerals import numeral
-from .package import SCHEMAS, Part, by_content
+from .package import SCHEMAS, Part, Recent
 
 W = f"{{{SCHEMAS}/wordprocessingml/2006/main}}"
 VAL = W + "val"
@@ -36,7 +36,7 @@ class _Level(NamedTuple):
     is_legal: bool  # shows the levels above it in digits: "Article II", then "2.1"
 
 
-@by_content  # they can take longer to parse than the text
+@partial(Recent, most=4)  # they can take longer to parse than the text
 def _by_id(part: Part) -> dict[str | None, Element]:
     styles = docx.oxml.parse_xml(part.read())
     return {style.get(W + "styleId"): style for style in styles.iter(W + "style")}
