@@ -33,6 +33,7 @@ _SECONDS_PER_TRANSACTION = 3.0
 _CHARACTERS_PER_TRANSACTION = 8_000_000
 _SECONDS_BETWEEN_LOOKS = 0.1
 _FILES_AHEAD, _BYTES_AHEAD = 256, 20_000_000  # for each worker; in all
+_LAST_FILES = 64  # for each worker. Nothing else runs while these are saved.
 
 # Files that outlasted their run and are still being read, by data folder and path.
 _late: dict[tuple[Path, str], threading.Thread] = {}
@@ -53,6 +54,8 @@ class Intake:
         self._engine: str | None = None
         self._deadline = Deadline(0)
         self._known: set[tuple[bytes, str]] = set()
+        # In a new index, a file can only be a copy of one that was begun here, and is as large.
+        self._is_new, self._sizes = index.documents.are_none(), set[int]()
         self._running: dict[Future[Outcome], File] = {}
         self._finished: list[tuple[File, Outcome]] = []
 
@@ -91,14 +94,10 @@ class Intake:
             if queue:
                 self._begin(queue.popleft())
             first = next(iter(self._running), None)
-            while queue and not deadline.passed():
-                self._fill_one_transaction(queue, deadline)
-                self._save()
+            self._read_all_but(_LAST_FILES * self._pool.size, queue, deadline)
             if self._running:
                 near_the_end()
-            while self._running and not deadline.passed():
-                self._fill_one_transaction(queue, deadline)
-                self._save()
+            self._read_all_but(0, queue, deadline)
             self._running = {
                 future: file
                 for future, file in self._running.items()
@@ -149,19 +148,22 @@ class Intake:
     def _not_late(self, files: Iterable[File]) -> Iterator[File]:
         return (file for file in files if _key(self._profile, file) not in _late)
 
-    def _fill_one_transaction(self, queue: deque[File], deadline: Deadline) -> None:
-        """It also ends as the last file is handed out, and as the last is done."""
-        # Saving takes time too, so the last transactions of a budget are small.
-        due = Deadline(min(_SECONDS_PER_TRANSACTION, deadline.left() / 2))
-        characters, work = 0, queue or self._running
-        while work and characters < _CHARACTERS_PER_TRANSACTION:
-            self._begin_some(queue.popleft() for _ in range(len(queue)))
-            # Waking for each file would take the processor from the workers.
-            wait(list(self._running)[-1:], _SECONDS_BETWEEN_LOOKS)
-            characters += self._collect()
-            self._on_progress()
-            if due.passed():
-                break
+    def _read_all_but(self, last: int, queue: deque[File], deadline: Deadline) -> None:
+        def has_work() -> bool:
+            return bool(queue) or len(self._running) > last
+
+        while has_work() and not deadline.passed():
+            # Saving takes time too, so the last transactions of a budget are small.
+            due, characters = Deadline(min(_SECONDS_PER_TRANSACTION, deadline.left() / 2)), 0
+            while has_work() and characters < _CHARACTERS_PER_TRANSACTION:
+                self._begin_some(queue.popleft() for _ in range(len(queue)))
+                # Waking for each file would take the processor from the workers.
+                wait(list(self._running)[-1:], _SECONDS_BETWEEN_LOOKS)
+                characters += self._collect()
+                self._on_progress()
+                if due.passed():
+                    break
+            self._save()
 
     def _begin_some(self, files: Iterator[File]) -> list[File]:
         """Enough to keep the workers busy while a transaction is saved. Takes no other file."""
@@ -184,6 +186,8 @@ class Intake:
             self._finish(file, Outcome(failure=jobs.GONE))
             return
         job = jobs.job_for(resolved, self._profile.settings, jobs.is_for_a_page(file.recipe))
+        job = job._replace(may_be_known=not self._is_new or file.size in self._sizes)
+        self._sizes.add(file.size)
         desk = PictureDesk(self._profile, file.path, self._engine or "", self._deadline)
 
         def answer(question: str, *details: Any) -> Any:

@@ -45,6 +45,7 @@ class Job(NamedTuple):
     ocr: bool = False
     tesseract: str = ""
     start_at: str = ""  # the place whose picture is read first
+    may_be_known: bool = True  # so its digest is worth the wait for an answer
 
 
 class Outcome(NamedTuple):

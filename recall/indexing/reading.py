@@ -49,7 +49,8 @@ def read(job: Job, ask: Ask) -> Outcome:
     digest = hashlib.sha256(data).digest()[:20]
     outcome = Outcome(opened.st_size, disk.mtime_ns(opened), digest)
     try:
-        return outcome if ask("known", digest) else _extracted(outcome, data, job, ask)
+        is_known = job.may_be_known and ask("known", digest)
+        return outcome if is_known else _extracted(outcome, data, job, ask)
     except ImportError as error:
         return Outcome(failure="missing_library", detail=error.name or "")
     except MemoryError:

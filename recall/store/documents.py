@@ -2,6 +2,7 @@
 
 import json
 import sqlite3
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from operator import itemgetter
 from typing import NamedTuple
@@ -45,11 +46,15 @@ class Documents:
     def __init__(self, db: sqlite3.Connection) -> None:
         self._db = db
         self._unwritten: list[tuple[int, str | None, str, str]] = []
+        self._uncounted: Counter[str] = Counter()  # what those change in the totals
 
     def keys(self, *, with_unread_pictures: bool) -> set[tuple[bytes, str]]:
         """The digest and recipe of everything that need not be extracted again."""
         query = "SELECT digest, recipe FROM documents WHERE recipe NOT NULL AND (? OR NOT pictures)"
         return set(self._db.execute(query, [with_unread_pictures]))
+
+    def are_none(self) -> bool:
+        return not self._db.execute("SELECT 1 FROM documents").fetchone()
 
     def readers(self) -> list[str]:
         """Each combination of readers that a reusable document was made by."""
@@ -163,10 +168,13 @@ class Documents:
         insert = (
             "INSERT INTO passage_terms (rowid, passage_terms, body, beside) VALUES (?, ?, ?, ?)"
         )
+        if self._uncounted:
+            self._write_counts()
         self._db.executemany(insert, sorted(self._unwritten, key=itemgetter(0)))
 
     def discard_terms(self) -> None:
         self._unwritten.clear()
+        self._uncounted.clear()
 
     def unpost_all(self) -> None:
         self.discard_terms()
@@ -206,16 +214,20 @@ class Documents:
         return blocks.terms_of(passages), size, {passage.language for passage in passages}
 
     def _count(self, sign: int, passages: int, size: int, languages: Iterable[str]) -> None:
+        counts = {"documents": int(passages > 0), "passages": passages, "characters": size}
+        for name, count in (counts | dict.fromkeys(languages, 1)).items():
+            self._uncounted[name] += sign * count
+
+    def _write_counts(self) -> None:
         self._db.execute(
             "INSERT INTO meta VALUES ('churn', ?)"
             " ON CONFLICT (key) DO UPDATE SET value = value + excluded.value",
-            [passages],
+            [len(self._unwritten)],
         )
-        counts = {"documents": int(passages > 0), "passages": passages, "characters": size}
         self._db.executemany(
             "INSERT INTO totals VALUES (?, ?)"
             " ON CONFLICT (name) DO UPDATE SET count = count + excluded.count",
-            [(name, sign * n) for name, n in (counts | dict.fromkeys(languages, 1)).items()],
+            self._uncounted.items(),
         )
 
     def _one(self, condition: str, *values: object) -> Stored | None:
