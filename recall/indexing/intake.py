@@ -33,7 +33,7 @@ _SECONDS_PER_TRANSACTION = 3.0
 _CHARACTERS_PER_TRANSACTION = 8_000_000
 _SECONDS_BETWEEN_LOOKS = 0.1
 _FILES_AHEAD, _BYTES_AHEAD = 256, 20_000_000  # for each worker; in all
-_LAST_FILES = 64  # for each worker. Nothing else runs while these are saved.
+_LAST_FILES = 110  # for each worker. Nothing else runs while these are saved.
 
 # Files that outlasted their run and are still being read, by data folder and path.
 _late: dict[tuple[Path, str], threading.Thread] = {}
