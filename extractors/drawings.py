@@ -12,6 +12,7 @@ P = f"{{{SCHEMAS}/presentationml/2006/main}}"
 # Elements that stand for text kept in another part.
 GRAPHICS = frozenset({C + "chart", CX + "chart", DIAGRAM + "relIds"})
 
+_PARAGRAPH, _ROW, _OBJECT, _PICTURE = A + "p", A + "tr", P + "oleObj", A + "blip"
 _FORMATTING = frozenset({A + "lstStyle", P + "spPr", P + "style", P + "nvSpPr", P + "extLst"})
 
 
@@ -20,9 +21,11 @@ def drawing_lines(elements: Iterable[Element], part: Part, chart_numbers: bool =
     lines = []
     for element in elements:
         tag = element.tag
-        if tag == A + "p":
+        if tag in _FORMATTING:
+            continue
+        if tag == _PARAGRAPH:
             lines.append(paragraph_text(element))
-        elif tag == A + "tr":
+        elif tag == _ROW:
             shown = (cell for cell in element.iterchildren(A + "tc") if not _is_covered(cell))
             lines.append(table_row(" ".join(drawing_lines(cell, part)) for cell in shown))
         elif tag in GRAPHICS:
@@ -30,11 +33,11 @@ def drawing_lines(elements: Iterable[Element], part: Part, chart_numbers: bool =
         elif tag == ALTERNATIVES:
             # The later versions repeat the first for older programs, or apologise to them.
             lines += drawing_lines(element[:1], part, chart_numbers)
-        elif tag == P + "oleObj":
+        elif tag == _OBJECT:
             part.note_object(element)
-        elif tag == A + "blip":
+        elif tag == _PICTURE:
             part.note_picture(element)
-        elif tag not in _FORMATTING:
+        elif len(element):
             lines += drawing_lines(element, part, chart_numbers)
     return [line for line in lines if line]
 

@@ -110,6 +110,8 @@ def _page(page: pdfium.PdfPage, index: int, pictures: PdfPictures) -> _Page:
         shown = (
             [pictures.whole(index)] if is_garbled else pictures.on_page(page, index, layer, text)
         )
+    if not raw.FPDFPage_GetAnnotCount(page):
+        return _Page(text, pictures=tuple(shown))
     notes = "\n".join(filter(None, map(tidy, notes_of(page, page.pdf.formenv))))
     return _Page(text, notes, tuple(shown), attachments=pinned_to(page))
 

@@ -122,6 +122,18 @@ def test_words_overprinted_by_one_command_come_once():
     assert texts(drawn(content)) == ["Total due"]
 
 
+def test_a_line_that_one_command_draws_three_times_comes_once():
+    again = b"4420 (Total due ) "
+    content = b"BT /F1 11 Tf 60 700 Td [(Total due ) %s] TJ ET" % (2 * again)
+    assert texts(drawn(text_commands("Invoice") + b"\n" + content)) == ["Invoice\nTotal due"]
+
+
+def test_overprinted_words_within_a_line_come_once():
+    content = b"BT /F1 11 Tf 60 700 Td (Pay the ) Tj 45 0 Td %s 0.3 0 Td %s 90 0 Td (today) Tj ET"
+    words = b" ".join(b"(%s) Tj" % piece for piece in b"fu|ll |am|ou|nt |d|ue ".split(b"|"))
+    assert texts(drawn(content % (words, words))) == ["Pay the full amount due today"]
+
+
 def test_words_that_are_really_repeated_stay():
     assert texts(pdf_bytes(["Paid Paid in full, ill will"])) == ["Paid Paid in full, ill will"]
 

@@ -56,6 +56,12 @@ def test_footers_and_layout_text_are_given_once():
     ]
 
 
+def test_each_deck_shows_its_own_layout_however_many_were_read_before():
+    for firm in [f"Firm {number % 20:02}" for number in range(45)]:
+        slide = page(shape("Plan"), layout=page(shape(firm), "slideLayout"))
+        assert places(pptx(slide), "a.pptx") == [("slide 1", f"Plan\n{firm}")]
+
+
 def test_smartart_is_read_in_the_order_of_its_boxes():
     points = "".join(f'<dgm:pt modelId="{n}">{drawn(n)}</dgm:pt>' for n in ("top", "b", "a", "a1"))
     edges = "".join(

@@ -46,6 +46,17 @@ def test_strings_join_their_runs_without_pronunciation_guides():
     assert places(data, "a.xlsx") == [("sheet S", "東京 | a b")]
 
 
+def test_a_long_sheet_and_its_strings_are_read_to_their_ends():
+    texts = [f"Señor {number}" + "x" * (number % 7) for number in range(3000)]
+    strings = part("sharedStrings", xml("sst", "".join(f"<si><t>{t}</t></si>" for t in texts)))
+    cells = "</row><row>".join(f'<c t="s"><v>{number}</v></c>' for number in range(3000))
+    footer = "<headerFooter><oddFooter>Private</oddFooter></headerFooter>"
+    assert places(xlsx({"S": sheet(cells, footer)}, strings=strings), "a.xlsx") == [
+        ("sheet S", "\n".join(texts)),
+        ("sheet S, footer", "Private"),
+    ]
+
+
 def test_dates_are_read_from_1904_and_from_strict_files():
     cells = '<c s="1"><v>1</v></c><c s="1" t="d"><v>2024-03-05</v></c>'
     data = xlsx({"S": sheet(cells)}, '<workbookPr date1904="1"/>', strict=True, styles=DATE_STYLE)
