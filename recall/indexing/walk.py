@@ -16,7 +16,7 @@ from .report import Deadline, Report
 from .signatures import Signer
 
 # The first transaction is small, so that the workers soon have files to read.
-_FIRST_CHANGES, _CHANGES_PER_TRANSACTION = 100, 1000
+_FIRST_CHANGES, _CHANGES_PER_TRANSACTION = 20, 1000
 
 
 @dataclass(slots=True)

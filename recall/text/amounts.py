@@ -18,24 +18,26 @@ SPACED = re.compile(
 _DECIMAL_COMMA = re.compile(r"(.*),([0-9]{1,2})")
 _DOTTED = re.compile(r"[1-9][0-9]{0,2}(?:\.[0-9]{3})+")
 _WITH_CENTS = re.compile(r"([0-9]+)\.([0-9]{1,2})")
+_NOT_IN_A_NUMBER, _PADDING = re.compile(r"[^0-9.]"), re.compile(r"^0+(?=[1-9][0-9]+$)")
 _DIGITS_ALIKE = bytes.maketrans(b"123456789\xa0\x89\xaf", b"000000000" + b"\x80" * 3)
+_ZEROS_AFTER_A_SPACE = re.compile(b"000(?:(?<=0 000)|(?<=\x80000))")
 
 
 def may_be_spaced(encoded: bytes) -> bool:
     """A quick test, on UTF-8, that spares most texts the search for `SPACED`."""
     alike = encoded.translate(_DIGITS_ALIKE)
-    return b"0 000" in alike or b"\x80000" in alike
+    return bool(_ZEROS_AFTER_A_SPACE.search(alike))
 
 
 def numbers(spelling: str) -> tuple[str, ...]:
     """The number, and then any other that it may be meant or remembered as."""
     if comma := _DECIMAL_COMMA.fullmatch(spelling):
         spelling = f"{comma[1].replace('.', '')}.{comma[2]}"
-    number = re.sub(r"[^0-9.]", "", spelling)
+    number = _NOT_IN_A_NUMBER.sub("", spelling)
     if _DOTTED.fullmatch(number):
         return number, number.replace(".", "")
     if not (parts := _WITH_CENTS.fullmatch(number)):
-        unpadded = re.sub(r"^0+(?=[1-9][0-9]+$)", "", number)  # scan0041 is scan 41
+        unpadded = _PADDING.sub("", number)  # scan0041 is scan 41
         return tuple(dict.fromkeys([number, unpadded]))
     whole, cents = parts.groups()
     if cents == "00":

@@ -49,6 +49,7 @@ _BRIEF_SPELLINGS = [
     )
 ]
 _LETTERS = re.compile(r"[^\W\d_]{3,12}")
+_LOWER_LETTERS = {code: chr(code).lower() if chr(code).isalpha() else " " for code in range(128)}
 _DIGIT = re.compile(r"\d")
 _NUMBER = re.compile("[0-9][0-9]*")
 _MAY_HAVE_A_DATE = re.compile(r"[0-9](?:(?<=1)9|(?<=2)0|[-/. ]\w{1,3}[-/. ]'?|[^\W\d]{3})[0-9]{2}")
@@ -75,7 +76,7 @@ def dates(text: str, *, brief: bool = False) -> list[Date]:
     if not spellings:
         return []
     # A date begins with a number or a month's name. Trying every place is far slower.
-    months = [word.start() for word in _LETTERS.finditer(text) if fold(word[0]) in MONTHS]
+    months = _months_in(text)
     starts = sorted(months + [number.start() for number in _NUMBER.finditer(text)])
     found: list[Date] = []
     for spelling in spellings:
@@ -85,6 +86,12 @@ def dates(text: str, *, brief: bool = False) -> list[Date]:
             if not any(date.start < other.end and other.start < date.end for other in found):
                 found.append(date)
     return sorted(found)
+
+
+def _months_in(text: str) -> list[int]:
+    if text.isascii() and MONTHS.keys().isdisjoint(text.translate(_LOWER_LETTERS).split()):
+        return []
+    return [word.start() for word in _LETTERS.finditer(text) if fold(word[0]) in MONTHS]
 
 
 def _spelled(spelling: re.Pattern[str], text: str, starts: list[int]) -> Iterator[Date]:

@@ -55,10 +55,10 @@ def labelled_secrets(text: str) -> Iterator[Span]:
             yield span
 
 
-def _labels(lower: str) -> Iterator[re.Match[str]]:
+def _labels(lower: str) -> list[re.Match[str]]:
     # Plain searches for their first letters are ten times quicker than one for any of them.
-    starts = (found.start() for opening in _OPENINGS for found in opening.finditer(lower))
-    return filter(None, (_LABEL.match(lower, start) for start in sorted(starts)))
+    starts = [found.start() for opening in _OPENINGS for found in opening.finditer(lower)]
+    return [label for start in sorted(starts) if (label := _LABEL.match(lower, start))]
 
 
 def _key(text: str, start: int, end: int) -> Span | None:

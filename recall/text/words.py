@@ -65,6 +65,7 @@ _SIMPLER = bytes.maketrans(
 # Names in code, addresses and most hyphenated words are only the words in them. Wi-Fi is more.
 _ONLY_WORDS = re.compile(rb"[a-z_/.,-]+")
 _SHORT_PAIR = re.compile(rb"-(?<![a-z]{3}-)[a-z]{2}")
+_QUOTED_OR_POSSESSIVE = re.compile(rb"'*([a-z]+)(?:'s)?'*")
 _APART = bytes.maketrans(b"_/.,-", b" " * 5)
 _NEVER_IN_A_WORD = punctuation.replace("+", "").replace("#", "")  # at either end of it
 _IS_PLAINLY_UNSPACED = re.compile("[\u3041-\u3096\u30a1-\u30fa\u30fc\u4e00-\u9fff\uac00-\ud7a3]+")
@@ -197,7 +198,7 @@ def _terms_of_word(word: str, language: str) -> tuple[str, ...]:
         plain = word.lower()[:_LONGEST_TERM]
         if plain.isalpha():
             return _stems(plain, plain, language)
-        if word[0] != "0":
+        if word[0] != "0" or not plain.isdigit():
             return (plain,)
     if is_unspaced(word):
         return (usual_width(word),)
@@ -252,6 +253,10 @@ def _terms_of_runs(language: str) -> Remembered[bytes, str]:
                 return stem(word, ENGLISH)
             main, *others = _stems(word, word, language)
             return _marked(main, others)
+        if run.isdigit() and not run.startswith(b"0"):
+            return run[:_LONGEST_TERM].decode()
+        if bare := _QUOTED_OR_POSSESSIVE.fullmatch(run):
+            return of_run[bare[1]]
         if _ONLY_WORDS.fullmatch(run) and not (b"-" in run and _SHORT_PAIR.search(run)):
             return " ".join(map(of_run.__getitem__, run.translate(_APART).split()))
         return _terms_word_by_word(_with_usual_digits(run.decode()), of_word)
@@ -263,7 +268,7 @@ def _terms_of_runs(language: str) -> Remembered[bytes, str]:
 def _terms_word_by_word(text: str, of_word: Remembered[str, tuple[str, ...]]) -> str:
     main: list[str] = []
     others: list[str] = []
-    for word in [text] if text.isascii() and text.isdigit() else _WORD.findall(text):
+    for word in _WORD.findall(text):
         if word.isascii() or not is_unspaced(word):
             found = of_word[word]
             main += found[:1]
