@@ -33,6 +33,8 @@ ALL_COMMON = ["the", "to be or not to be", "what is it for", "use file", "one ca
 ALL_COMMON += ["used", "set the value of the system", "1913 webster", "data type", "of the"]
 COMMON_QUOTED = [f'"{each}"' for each in ALL_COMMON]
 COMMON_QUOTED += ['"1913 webster" horse', '"of the" kernel', '"it is the" "of a"', '"filing"']
+SHORT_PREFIXES = ["th*", "co*", "in*", "con*", "horse th*", "re* de*", "kernel mod*"]
+EXCLUDING = ["kernel -the", "horse -webster", "file -use -data", "driver -dev*", "kernel -th*"]
 
 
 def passages(folder: Path) -> Iterator[str]:
@@ -121,6 +123,8 @@ def measure(name: str, texts: list[tuple[str, str]], kept: Path, messages: list[
         "  all common": (tool(), ALL_COMMON),
         "  common, quoted": (tool(), COMMON_QUOTED),
         "  common, filtered": (tool(path="/python/"), ALL_COMMON),
+        "  short prefixes": (tool(), SHORT_PREFIXES),
+        "  common, excluded": (tool(), EXCLUDING),
         "  hint, other talk": (hinting, messages),
         "  hint, 20 KB paste": (hinting, pastes),
     }

@@ -440,12 +440,15 @@ def test_forgetting_under_other_word_rules_leaves_the_rest_findable(indexed, doc
     assert names(library, "quagga") == ["a.txt"] and library.stats()["pending"] == {}
 
 
-def test_terms_that_are_still_to_be_made_are_told_of_and_make_a_refresh_due(indexed, home, data):
+def test_terms_that_are_still_to_be_made_are_told_of_and_make_a_refresh_due(
+    indexed, home, data, docs
+):
     library = indexed({"a.txt": "quagga one", "b.txt": "quagga two"})
     with writing(data) as index, index.transaction():
         index.documents.unpost_all()
     assert "not finished" in library.search("quagga")["note"]
     assert library.stats()["pending"] == {"terms": 2}
+    assert library.status(docs / "a.txt")["status"] == "pending"
     refresh(Profile(home, Settings(ocr=False)), unless_within_s=3600)
     assert len(names(library, "quagga")) == 2
 

@@ -57,6 +57,12 @@ def test_punctuation_inside_a_word_is_part_of_it(indexed, query, right, wrong):
     assert names(indexed({"right.txt": right, "wrong.txt": wrong}), query) == ["right.txt"]
 
 
+@pytest.mark.parametrize("name", ["O'Brien", "O’Brien", "D'Arcy", "Wi-Fi", "C++"])
+def test_a_word_with_punctuation_inside_is_marked(indexed, name):
+    [hit] = indexed({"a.txt": f"Ask about {name} today."}).search(name.lower())["results"]
+    assert hit["snippet"] == f"Ask about [{name}] today."
+
+
 def test_words_joined_only_by_the_asker_are_still_found(indexed):
     assert names(indexed({"a.txt": "The deposit and the rent."}), "rent/deposit") == ["a.txt"]
 

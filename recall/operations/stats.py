@@ -128,6 +128,8 @@ def _judge_known(index: Index, gate: Gate, file: File) -> tuple[str, str]:
     stored = index.documents.get(file.document or 0)
     if file.pending == WAITING or not stored:
         return "pending", "Its name is findable, and it is waiting to be read."
+    if stored.id in index.documents.unposted():
+        return "pending", "Its name is findable. The next index run makes its words findable again."
     if unread := unread_parts(stored.gaps, stored.pictures - stored.scans):
         return "partly_read", f"Its text is findable, except for: {listed(unread, 20)}."
     return "indexed", f"Its name and its {plural(stored.characters, 'character')} are findable."

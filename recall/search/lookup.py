@@ -1,6 +1,7 @@
 """What does the index hold of each word? One that it lacks is taken apart, or corrected."""
 
 import math
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
@@ -22,6 +23,8 @@ _PART_WEIGHT = 0.6
 _MOST_CORRECTIONS = 4
 _SHORTEST_PART = 4
 _EVERYWHERE = 100_000  # passages
+# FTS5 gathers all the terms of a prefix anew for each question, a million in half a second.
+_VAST_PREFIX, _TERMS_OF_VAST_PREFIX = 250_000, 12
 
 
 @dataclass(slots=True, eq=False)
@@ -31,6 +34,7 @@ class Sought:
     term: Term
     readings: Readings
     present: Readings  # those that some passage has
+    usual: Readings  # the same, but for a vast prefix only its commonest terms
     count: int  # of passages
     rarity: float
     named: dict[str, set[int]]  # files, by the column that has it
@@ -114,7 +118,8 @@ class Lookup:
     def _sought(self, term: Term, readings: Readings) -> Sought:
         if known := self._known.get(key := tuple(readings)):
             return known
-        counts = {phrase: n for phrase in readings if (n := self._rough_count(term, phrase))}
+        begun = {p: self._terms_begun(p) for p in readings if term.is_prefix and p.endswith("*")}
+        counts = {p: n for p in readings if (n := self._rough_count(term, p, begun.get(p)))}
         counts |= self._postings.counts([phrase for phrase in readings if phrase not in counts])
         # English and foreign stems are in different passages; all else may be in the same ones.
         exact = [phrase for phrase in readings if readings[phrase] > PART_OF_COMPOUND]
@@ -125,20 +130,30 @@ class Lookup:
         found = ((column, self._postings.named(phrases, column)) for column in NAME_COLUMNS)
         named = {column: set(files) for column, files in found if files}
         present = {phrase: worth for phrase, worth in readings.items() if counts[phrase]}
+        usual = {p: present[each] for each in present for p in _narrowed(each, begun.get(each))}
         how_rare = rarity((count + wider) / 2, self._passages)
-        sought = Sought(term, readings, present, wider, how_rare, named, _weight(term))
+        sought = Sought(term, readings, present, usual, wider, how_rare, named, _weight(term))
         return self._known.setdefault(key, sought)
 
-    def _rough_count(self, term: Term, phrase: str) -> int | None:
+    def _terms_begun(self, prefix: str) -> Counter[str]:
+        """With their counts. Only in an index so large that gathering them can be slow."""
+        is_large = self._passages > _EVERYWHERE
+        return Counter(self._postings.counts_from(prefix[:-1]) if is_large else {})
+
+    def _rough_count(self, term: Term, phrase: str, begun: Counter[str] | None) -> int | None:
         """For the commonest words and prefixes, which are slow to count and weigh little."""
-        if self._passages > _EVERYWHERE:
-            if term.is_prefix and phrase.endswith("*"):
-                at_most = sum(self._postings.counts_from(phrase[:-1]).values())
-                if at_most >= _EVERYWHERE:
-                    return min(at_most, self._passages)
-            elif term.is_stop and (share := self._postings.share_among_first(phrase, _EVERYWHERE)):
-                return round(share * self._passages)
+        if begun and begun.total() >= _EVERYWHERE:
+            return min(begun.total(), self._passages)
+        if term.is_stop and self._passages > _EVERYWHERE:
+            share = self._postings.share_among_first(phrase, _EVERYWHERE)
+            return round(share * self._passages) if share else None
         return None
+
+
+def _narrowed(phrase: str, begun: Counter[str] | None) -> list[str]:
+    if not begun or begun.total() < _VAST_PREFIX:
+        return [phrase]
+    return [term for term, _ in begun.most_common(_TERMS_OF_VAST_PREFIX)]
 
 
 def _weight(term: Term) -> float:

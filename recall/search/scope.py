@@ -114,7 +114,7 @@ class Scope:
                 term = Term(text[typed[0].start : typed[-1].end], is_prefix=bool(prefix))
                 readings = lookup.as_typed(term).readings
                 exact = [phrase for phrase, worth in readings.items() if worth > PART_OF_COMPOUND]
-            self.barred_documents.update(p >> PASSAGE_BITS for p in postings.holding(exact))
+            self.barred_documents.update(postings.documents_holding(exact))
             self._barred_files.update(postings.named(exact))
 
     def passages(self, passages: list[int]) -> list[int]:

@@ -55,6 +55,10 @@ class Postings:
         """The passages that hold something from every one of these, in rising order."""
         return self._matching(_all(each_of))
 
+    def documents_holding(self, phrases: Phrases) -> list[int]:
+        query = f"SELECT group_concat(DISTINCT rowid >> {PASSAGE_BITS}) {_PASSAGES}"
+        return self._numbers(query, _any(phrases))
+
     def first_holding(self, phrases: Phrases, most: int) -> list[int]:
         some = f"SELECT rowid AS id {_PASSAGES} ORDER BY rowid LIMIT {most}"
         return self._numbers(f"SELECT group_concat(id) FROM ({some})", _any(phrases))

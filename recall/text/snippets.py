@@ -23,7 +23,8 @@ _MAY_BE_LATIN = re.compile(r"[^\0-\xa0\u0400-\u052f\u2010-\u2026\u3000-\u30ff\u3
 _AROUND_WORDS = '.,:;!?()[]{}<>"*`\\'
 _KEY = attrgetter("key")
 _DIGITS = re.compile("[0-9]+")
-_SHORT_PREFIX = re.compile(r"[-+#](?<=[a-z].)(?<![a-z]{3}.)")  # Wi-Fi, C++, F#
+# Wi-Fi, C++, F#, O'Brien
+_SHORT_PREFIX = re.compile(r"[-+#'’ʼ](?:(?<=[a-z][-+#])(?<![a-z]{3}.)|(?<=\b[od].)(?=\w{3}))")
 
 
 class Snippet(NamedTuple):
