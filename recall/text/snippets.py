@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import islice
-from operator import attrgetter
 from string import ascii_lowercase
 from typing import NamedTuple
 
@@ -21,8 +20,9 @@ _NOT_ASCII = re.compile(r"[^\0-\x7f]+")
 # What may stand in a word whose term is ASCII: not Cyrillic, Chinese or Korean, quotes or dashes.
 _MAY_BE_LATIN = re.compile(r"[^\0-\xa0\u0400-\u052f\u2010-\u2026\u3000-\u30ff\u3400-\ud7a3]+")
 _AROUND_WORDS = '.,:;!?()[]{}<>"*`\\'
-_KEY = attrgetter("key")
 _DIGITS = re.compile("[0-9]+")
+_BETWEEN_WORDS = re.escape(f"{_AROUND_WORDS} _/=-")
+_PLAIN_WORD = re.compile(f"(?<![^{_BETWEEN_WORDS}])[a-z]++(?=[{_BETWEEN_WORDS}])")
 # Wi-Fi, C++, F#, O'Brien
 _SHORT_PREFIX = re.compile(r"[-+#'’ʼ](?:(?<=[a-z][-+#])(?<![a-z]{3}.)|(?<=\b[od].)(?=\w{3}))")
 
@@ -62,10 +62,8 @@ class Marks:
         self.unusual = _MAY_BE_LATIN if all(map(str.isascii, self.firsts)) else _NOT_ASCII
 
     def beginning_with(self, term: str) -> list[str]:
-        whole = self._by_first.get(term, [])
-        if not term.startswith(self.prefixes):
-            return whole
-        return whole + [f"{prefix}*" for prefix in self.prefixes if term.startswith(prefix)]
+        by_prefix = [f"{prefix}*" for prefix in self.prefixes if term.startswith(prefix)]
+        return self._by_first.get(term, []) + by_prefix
 
 
 def snippet(text: str, marks: Marks, language: str = ENGLISH, width: int = 280) -> Snippet:
@@ -93,7 +91,8 @@ def _matches(text: str, marks: Marks, language: str) -> list[_Match]:
         run = whole.strip(_AROUND_WORDS)
         is_simple = run.isascii() and run.isalpha()
         terms = terms_of[run] if is_simple else terms_of_run(run, language)
-        if not any(map(marks.beginning_with, terms)):
+        begins = marks.prefixes and any(term.startswith(marks.prefixes) for term in terms)
+        if not begins and marks.firsts.isdisjoint(terms):
             continue
         at = before + whole.find(run)
         inside = [(run, 0, len(run))] if is_simple else (*words(run), *other_words(run))
@@ -110,7 +109,7 @@ def _matches(text: str, marks: Marks, language: str) -> list[_Match]:
 
 
 def _runs(text: str, marks: Marks, language: str) -> Iterator[tuple[int, str]]:
-    """The runs between spaces that may match, with where each starts."""
+    """The plain words and the runs between spaces that may match, with where each starts."""
     lower = f"{text} ".lower().replace("\n", " ").replace("\t", " ")
     starts = marks.starts.get("" if language in _ROMANCE else language)
     if starts is None or len(lower) != len(text) + 1:
@@ -121,7 +120,11 @@ def _runs(text: str, marks: Marks, language: str) -> Iterator[tuple[int, str]]:
     for letters in starts:
         at = -1
         while (at := lower.find(letters, at + 1)) >= 0:
-            if not "a" <= lower[at - 1] <= "z":
+            if "a" <= lower[at - 1] <= "z":
+                continue
+            if word := _PLAIN_WORD.match(lower, at):
+                yield at, text[at : word.end()]
+            else:
                 places.append(at)
     for start in {lower.rfind(" ", 0, at) + 1 for at in places}:
         yield start, text[start : lower.find(" ", start)]
@@ -146,7 +149,7 @@ def _end(text: str, start: int, end: int, phrase: str, language: str) -> int:
 
 
 def _worth(matches: list[_Match], weights: Mapping[int, float]) -> float:
-    return sum(map(weights.__getitem__, sorted(set(map(_KEY, matches)))))
+    return sum([weights[key] for key in sorted({match.key for match in matches})])
 
 
 def _densest(matches: list[_Match], weights: Mapping[int, float], width: int) -> list[_Match]:
