@@ -62,7 +62,7 @@ class Cells:
 
     def rows(self, sheet: Part, margins: dict[str, str]) -> Iterator[tuple[int, Row]]:
         """Each stored row with its number. The print headers that follow go into `margins`."""
-        parser = WorkSheetParser(None, self._strings, data_only=True)
+        parser = WorkSheetParser("", self._strings, data_only=True)  # it is handed single cells
         number, rest = 0, ElementTree.TreeBuilder()
         for row in _taken_out(sheet, f"*/{X}sheetData", _ROW, rest):
             number = int(float(row.get("r", number + 1)))

@@ -102,9 +102,9 @@ def _matches(text: str, marks: Marks, language: str) -> list[_Match]:
                     if last := _end(text, at + start, at + end, phrase, language):
                         matches.append(_Match(at + start, last, marks.keys[phrase]))
     if marks.has_numbers:
-        for word in spaced_amounts(text):
-            known = (term for term in numbers(word.text) if term in marks.keys)
-            matches += [_Match(word.start, word.end, marks.keys[term]) for term in known]
+        for amount, start, end in spaced_amounts(text):
+            known = (term for term in numbers(amount) if term in marks.keys)
+            matches += [_Match(start, end, marks.keys[term]) for term in known]
     return sorted(set(matches))
 
 
