@@ -77,7 +77,10 @@ class Part:
 
     @property
     def checksum(self) -> tuple[int, int, bool]:
-        """The same for the same content in any file, and known without unpacking it."""
+        """The same for the same content in any file, and known without unpacking it.
+
+        Two parts of one size have the same CRC once in four billion times, which is tolerated.
+        """
         member = self.package.archive.getinfo(self.package.members[self.name])
         return member.CRC, member.file_size, self.package.is_strict
 

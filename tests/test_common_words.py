@@ -152,14 +152,17 @@ def test_vast_files_do_not_fill_a_sample_by_themselves(indexed, query, only):
     assert len(names(library, query, **only)) == 8
 
 
-def test_a_vast_prefix_goes_by_its_commonest_words_but_still_finds_the_rest(indexed, monkeypatch):
+def test_a_vast_prefix_is_sampled_by_its_commonest_word_and_still_finds_the_rest(
+    indexed, monkeypatch
+):
     monkeypatch.setattr(lookup, "_VAST_PREFIX", 30)
     monkeypatch.setattr(lookup, "_TERMS_OF_VAST_PREFIX", 1)
     files = {"common.txt": "quagga state", "rare.txt": "quagga stable", "none.txt": "quagga zebra"}
     library = indexed(FILLER | files | {f"few/{n}.txt": f"stair x{n}" for n in range(5)})
     found = library.search("quagga sta*", limit=3, explain=True)["results"]
-    assert [hit["name"] for hit in found if "word sta" in hit["explain"]] == ["common.txt"]
-    assert len(names(library, "sta*")) == 8
+    beside = {hit["name"] for hit in found if "adjacent words" in hit["explain"]}
+    assert beside == {"common.txt", "rare.txt"}
+    assert ["[state]" in hit["snippet"] for hit in library.search("sta*")["results"]] == [True] * 8
     assert len(names(library, "sta*", path="/few/")) == 5
     assert names(library, "sta*", path="/rare") == ["rare.txt"]
     assert names(library, "quagga -sta*") == ["none.txt"]

@@ -200,6 +200,24 @@ def test_progress_is_shown_for_files_that_are_read_and_not_yet_saved(home, libra
     assert max(unsaved) > 0 and unsaved[-1] == 0
 
 
+def test_a_first_index_extracts_a_copy_only_once(library, docs, monkeypatch):
+    for number in range(12):
+        write(docs / f"{number}.txt", "quagga" + " x" * number, age_days=1)
+    write(docs / "first.txt", "okapi")
+    write(docs / "copy.txt", "okapi", age_days=2)
+    futures, submit = [], Pool.submit
+
+    def one_by_one(*given):
+        futures.append(submit(*given))
+        futures[-1].result()
+        return futures[-1]
+
+    monkeypatch.setattr(Pool, "submit", one_by_one)
+    monkeypatch.setattr(intake, "_FILES_AHEAD", 1)
+    assert library.index(docs)["indexed"] == 14
+    assert sum(bool(future.result().content) for future in futures) == 13
+
+
 def test_a_copy_begun_during_the_walk_is_known_once_the_first_is_read(
     library, long_walk, monkeypatch
 ):

@@ -33,7 +33,7 @@ _SECONDS_PER_TRANSACTION = 3.0
 _CHARACTERS_PER_TRANSACTION = 8_000_000
 _SECONDS_BETWEEN_LOOKS = 0.1
 _FILES_AHEAD, _BYTES_AHEAD = 256, 20_000_000  # for each worker; in all
-_LAST_FILES = 110  # for each worker. Nothing else runs while these are saved.
+_LAST_FILES = 110  # for each worker: about as many as it reads while a small index is merged
 
 # Files that outlasted their run and are still being read, by data folder and path.
 _late: dict[tuple[Path, str], threading.Thread] = {}
@@ -149,6 +149,8 @@ class Intake:
         return (file for file in files if _key(self._profile, file) not in _late)
 
     def _read_all_but(self, last: int, queue: deque[File], deadline: Deadline) -> None:
+        """Read and save until all files are handed out, and only the `last` few are not done."""
+
         def has_work() -> bool:
             return bool(queue) or len(self._running) > last
 

@@ -45,7 +45,7 @@ class Job(NamedTuple):
     ocr: bool = False
     tesseract: str = ""
     start_at: str = ""  # the place whose picture is read first
-    may_be_known: bool = True  # so its digest is worth the wait for an answer
+    may_be_known: bool = True  # if not, the worker need not ask whether the index has its bytes
 
 
 class Outcome(NamedTuple):

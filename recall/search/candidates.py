@@ -21,7 +21,7 @@ from .scoring import ADJACENT, NEAR, QUOTED, Signal, TextScores
 _ADJACENT_WEIGHT, _NEAR_WEIGHT = 0.25, 0.11
 _NEAR = 8  # words between them, beyond those that the query has
 _PHRASE_WEIGHT = 0.5
-_MOST_PAIRS, _MOST_READINGS_OF_A_PAIR = 24, 16
+_MOST_PAIRS = 24
 _MOST_INTERSECTED = 4
 
 # How many passages the rare words may bring: so many for each word, and a share of the index.
@@ -75,7 +75,7 @@ class Candidates:
         """Seek the common words in documents that only a name or a meaning made candidates."""
         if strangers := sorted(set(documents)):
             for each in self._common:
-                found = self._postings.holding_in(_whole(each.usual), strangers)
+                found = self._postings.holding_in(_whole(each.present), strangers)
                 self.scores.extend(each, found)
 
     def _is_quoted(self, word: Sought) -> bool:
@@ -100,7 +100,7 @@ class Candidates:
 
     def _holding_word(self, word: Sought) -> list[int]:
         if self._is_narrow or not self._is_quoted(word):
-            return self._holding(word.present if self._is_narrow else word.usual)
+            return self._holding(word.present)
         # Asking the index would have it seek the whole phrase again.
         quoting = (found for each, found in self._of_phrases.items() if each.has(word.term.text))
         return list(chain.from_iterable(quoting))
@@ -129,7 +129,7 @@ class Candidates:
         """A sample of the passages with the rarest of these, and with every quoted phrase."""
         rarest = sorted(words, key=lambda each: each.count)[:_MOST_INTERSECTED]
         quoted = (phrase.phrases for phrase in self._scope.phrases)
-        return self._some(*(each.usual for each in rarest), *quoted)
+        return self._some(*(each.for_samples for each in rarest), *quoted)
 
     def _sample(self, in_order: list[tuple[int, Sought]]) -> bool:
         """For common words only: the passages with them in a row, and some with them all."""
@@ -241,7 +241,7 @@ def _rarest_first(pair: tuple[Sought, Sought]) -> int:
 def _pairs(one: Sought, other: Sought) -> list[tuple[str, str]]:
     """Their readings, two by two. A passage has English stems or foreign ones, never both."""
     ones, others = (
-        [p for p, worth in each.usual.items() if worth == 1 and not p.startswith(BACKWARDS)]
+        [p for p, worth in each.present.items() if worth == 1 and not p.startswith(BACKWARDS)]
         for each in (one, other)
     )
     return [
@@ -249,4 +249,4 @@ def _pairs(one: Sought, other: Sought) -> list[tuple[str, str]]:
         for a in ones
         for b in others
         if a.startswith(FOREIGN) == b.startswith(FOREIGN) or len(ones) == 1 or len(others) == 1
-    ][:_MOST_READINGS_OF_A_PAIR]
+    ][:8]

@@ -23,7 +23,7 @@ _PART_WEIGHT = 0.6
 _MOST_CORRECTIONS = 4
 _SHORTEST_PART = 4
 _EVERYWHERE = 100_000  # passages
-# FTS5 gathers all the terms of a prefix anew for each question, a million in half a second.
+# FTS5 gathers all of a prefix's passages even for a sample, a million in half a second.
 _VAST_PREFIX, _TERMS_OF_VAST_PREFIX = 250_000, 12
 
 
@@ -34,7 +34,7 @@ class Sought:
     term: Term
     readings: Readings
     present: Readings  # those that some passage has
-    usual: Readings  # the same, but for a vast prefix only its commonest terms
+    for_samples: list[str]  # the same, but of a vast prefix only its commonest terms
     count: int  # of passages
     rarity: float
     named: dict[str, set[int]]  # files, by the column that has it
@@ -130,9 +130,9 @@ class Lookup:
         found = ((column, self._postings.named(phrases, column)) for column in NAME_COLUMNS)
         named = {column: set(files) for column, files in found if files}
         present = {phrase: worth for phrase, worth in readings.items() if counts[phrase]}
-        usual = {p: present[each] for each in present for p in _narrowed(each, begun.get(each))}
+        for_samples = [p for each in present for p in _narrowed(each, begun.get(each))]
         how_rare = rarity((count + wider) / 2, self._passages)
-        sought = Sought(term, readings, present, usual, wider, how_rare, named, _weight(term))
+        sought = Sought(term, readings, present, for_samples, wider, how_rare, named, _weight(term))
         return self._known.setdefault(key, sought)
 
     def _terms_begun(self, prefix: str) -> Counter[str]:

@@ -46,7 +46,7 @@ class Documents:
     def __init__(self, db: sqlite3.Connection) -> None:
         self._db = db
         self._unwritten: list[tuple[int, str | None, str, str]] = []
-        self._uncounted: Counter[str] = Counter()  # what those change in the totals
+        self._uncounted: Counter[str] = Counter()  # changes to the totals, also unwritten
 
     def keys(self, *, with_unread_pictures: bool) -> set[tuple[bytes, str]]:
         """The digest and recipe of everything that need not be extracted again."""
@@ -163,8 +163,8 @@ class Documents:
         if self._db.execute(query, [document]).fetchone():
             self._post(document, *self._as_posted(document))
 
-    def write_terms(self) -> None:
-        """Last in a transaction, since FTS5 ends a segment at each other statement."""
+    def write_postponed(self) -> None:
+        """The terms and totals. Last in a transaction: FTS5 ends a segment at any other write."""
         insert = (
             "INSERT INTO passage_terms (rowid, passage_terms, body, beside) VALUES (?, ?, ?, ?)"
         )
@@ -172,12 +172,12 @@ class Documents:
             self._write_counts()
         self._db.executemany(insert, sorted(self._unwritten, key=itemgetter(0)))
 
-    def discard_terms(self) -> None:
+    def discard_postponed(self) -> None:
         self._unwritten.clear()
         self._uncounted.clear()
 
     def unpost_all(self) -> None:
-        self.discard_terms()
+        self.discard_postponed()
         self._db.execute("INSERT INTO passage_terms (passage_terms) VALUES ('delete-all')")
         self._db.execute("UPDATE documents SET checksum = NULL")
         self._db.execute("DELETE FROM totals")

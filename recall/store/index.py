@@ -40,9 +40,9 @@ class Index:
         try:
             with transaction(self._db, self._patience):
                 yield
-                self.documents.write_terms()
+                self.documents.write_postponed()
         finally:
-            self.documents.discard_terms()
+            self.documents.discard_postponed()
 
     def note(self, key: str, value: float) -> None:
         """Set one value of `meta`, in a transaction of its own."""
