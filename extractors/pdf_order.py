@@ -31,11 +31,11 @@ class _Piece(NamedTuple):
     baseline: float
 
 
-def as_read(text: str, layer: pdfium.PdfTextPage, *, in_whole_lines: bool = False) -> str:
+def as_read(text: str, layer: pdfium.PdfTextPage) -> str:
     """`text` is the layer's own, in drawing order."""
     if len(text.encode("utf-16-le", "surrogatepass")) != 2 * len(text):
         return text  # PDFium counts some characters twice, so its positions are not ours
-    if not in_whole_lines and _may_have_columns(text, layer):
+    if _may_have_columns(text, layer):
         rows = [_columns(text, layer, *span) for span in _lines(text)]
         if _has_prose_columns(rows):
             return _by_position([piece for row in rows for piece in row])
@@ -50,6 +50,8 @@ def _lines(text: str) -> list[tuple[int, int]]:
 
 def _may_have_columns(text: str, layer: pdfium.PdfTextPage) -> bool:
     """Asking where every line lies would slow every page down."""
+    if layer.count_rects() <= text.count("\n") + text.count(LINE_END_HYPHEN) + 1:
+        return False  # each line was drawn in one piece
     long = [(start, end) for start, end in _lines(text) if end - start > 2 * _SHORTEST_COLUMN]
     sampled = (span for span in long[1::4] if _gutters(layer, *span))
     return any(len(_columns(text, layer, *span)) > 1 for span in sampled)

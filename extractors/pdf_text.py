@@ -47,10 +47,9 @@ def layer_text(layer: pdfium.PdfTextPage) -> str:
         return "\ufffd" * len(text)
     if _RIGHT_TO_LEFT.search(unusual(text)):
         return _mend_directions(_text_by_position(layer))
-    text = _mark_lost_glyphs(text, layer)
-    if _is_drawn_line_by_line(text, layer):
-        return as_read(text, layer, in_whole_lines=True)
-    return _text_by_position(layer) if _is_overprinted(text, layer) else as_read(text, layer)
+    if _is_overprinted(text, layer):
+        return _text_by_position(layer)
+    return as_read(_mark_lost_glyphs(text, layer), layer)
 
 
 def _mend_directions(text: str) -> str:
@@ -117,14 +116,6 @@ def _mark_lost_glyphs(text: str, layer: pdfium.PdfTextPage) -> str:
         return found[0] if raw.FPDFText_GetUnicode(layer, index) else "\ufffd"
 
     return re.sub(LINE_END_HYPHEN, mark, text)
-
-
-def _is_drawn_line_by_line(text: str, layer: pdfium.PdfTextPage) -> bool:
-    """Whether each line was drawn once, in one piece. That spares the page the slower checks."""
-    lines = set(map(str.strip, text.replace(LINE_END_HYPHEN, "\n").split("\n"))) - {""}
-    # One command can step back and draw its line again. Only such a line is inside its own double.
-    repeating = (line in f"{line[1:]} {line[:-1]}" for line in lines)
-    return layer.count_rects() <= len(lines) and not any(repeating)
 
 
 def _is_overprinted(text: str, layer: pdfium.PdfTextPage) -> bool:

@@ -122,6 +122,11 @@ def test_words_overprinted_by_one_command_come_once():
     assert texts(drawn(content)) == ["Total due"]
 
 
+def test_a_label_that_one_command_overprints_comes_once_with_its_value():
+    content = b"BT /F1 11 Tf 60 700 Td [(Our Total due ) 4420 (Total due ) (is 950)] TJ ET"
+    assert texts(drawn(content)) == ["Our Total due is 950"]
+
+
 def test_a_line_that_one_command_draws_three_times_comes_once():
     again = b"4420 (Total due ) "
     content = b"BT /F1 11 Tf 60 700 Td [(Total due ) %s] TJ ET" % (2 * again)
