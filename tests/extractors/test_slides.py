@@ -57,7 +57,8 @@ def test_footers_and_layout_text_are_given_once():
 
 
 def test_each_deck_shows_its_own_layout_however_many_were_read_before():
-    for firm in [f"Firm {number % 20:02}" for number in range(45)]:
+    # More layouts than are remembered, and then backwards, so that some still are.
+    for firm in [f"Firm {number:02}" for number in [*range(20), *range(20), *reversed(range(20))]]:
         slide = page(shape("Plan"), layout=page(shape(firm), "slideLayout"))
         assert places(pptx(slide), "a.pptx") == [("slide 1", f"Plan\n{firm}")]
 
