@@ -148,14 +148,16 @@ class Catalog:
         if known and known.label != folder.label:
             self.index_names(known._replace(label=folder.label))
         added = {self._save_file(folder_id, entry): entry.path for entry in entries}
-        self._index_names({file: path for file, path in added.items() if file}, folder.label)
+        self._add_names({file: path for file, path in added.items() if file}, folder.label)
 
     def sign_folder(self, path: str, signature: bytes) -> None:
         update = "UPDATE folders SET signature = ? WHERE path = ?"
         self._db.execute(update, [signature, os.fsencode(path)])
 
     def index_names(self, folder: Folder) -> None:
-        self._index_names({file.id: file.path for file in self.files_in(folder.path)}, folder.label)
+        paths = {file.id: file.path for file in self.files_in(folder.path)}
+        self._db.executemany("DELETE FROM name_terms WHERE rowid = ?", [[file] for file in paths])
+        self._add_names(paths, folder.label)
 
     def record_reading(self, file: File, dating: Dating | None) -> None:
         if dating is not None:
@@ -238,10 +240,9 @@ class Catalog:
             self._db.execute(update, [dates.date, dates.other_date, path])
         return None
 
-    def _index_names(self, paths: dict[int, str], label: str) -> None:
+    def _add_names(self, paths: dict[int, str], label: str) -> None:
         label_terms = name_terms(label) if paths else ""
         rows = [(file, name_terms(_name(paths[file])), label_terms) for file in sorted(paths)]
-        self._db.executemany("DELETE FROM name_terms WHERE rowid = ?", [row[:1] for row in rows])
         self._db.executemany("INSERT INTO name_terms (rowid, name, folder) VALUES (?, ?, ?)", rows)
 
     def _files(self, condition: str, *values: Any) -> Iterator[File]:

@@ -112,14 +112,15 @@ class Documents:
         """Any earlier reading of the same bytes is no longer reused."""
         update = "UPDATE documents SET recipe = NULL WHERE digest = ? AND recipe = ?"
         self._db.execute(update, [digest, recipe])
-        [(document,)] = self._db.execute(
+        # For RETURNING, SQLite would first copy each page that it changes to a temporary file.
+        document = self._db.execute(
             "INSERT INTO documents VALUES (NULL, :digest, :recipe, :readers, :pictures, :scans,"
-            " :characters, :passages, NULL, :reason, :detail, :gaps, :dating, :likeness, 0)"
-            " RETURNING id",
+            " :characters, :passages, :checksum, :reason, :detail, :gaps, :dating, :likeness, 0)",
             content._asdict()
-            | {"digest": digest, "recipe": recipe}
+            | {"digest": digest, "recipe": recipe, "checksum": blocks.checksum(content.terms)}
             | {"passages": len(content.terms), "gaps": json.dumps(content.gaps)},
-        )
+        ).lastrowid
+        assert document
         rows = [((document << PASSAGE_BITS) + first, block) for first, block in content.blocks]
         self._db.executemany("INSERT INTO blocks VALUES (?, ?)", rows)
         facts = [(document, *fact) for fact in content.facts]
@@ -161,7 +162,10 @@ class Documents:
     def post_again(self, document: int) -> None:
         query = "SELECT 1 FROM documents WHERE id = ? AND checksum IS NULL"
         if self._db.execute(query, [document]).fetchone():
-            self._post(document, *self._as_posted(document))
+            terms, size, languages = self._as_posted(document)
+            update = "UPDATE documents SET checksum = ? WHERE id = ?"
+            self._db.execute(update, [blocks.checksum(terms), document])
+            self._post(document, terms, size, languages)
 
     def write_postponed(self) -> None:
         """The terms and totals. Last in a transaction: FTS5 ends a segment at any other write."""
@@ -194,8 +198,6 @@ class Documents:
         self, document: int, terms: list[tuple[str, str]], size: int, languages: Iterable[str]
     ) -> None:
         self._unwritten += _numbered(document, None, terms)
-        update = "UPDATE documents SET checksum = ? WHERE id = ?"
-        self._db.execute(update, [blocks.checksum(terms), document])
         self._count(1, len(terms), size, languages)
 
     def _unpost(self, document: int, checksum: int) -> None:
