@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, wait
 from contextlib import contextmanager
 from dataclasses import asdict
+from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
@@ -33,7 +34,7 @@ _SECONDS_PER_TRANSACTION = 3.0
 _CHARACTERS_PER_TRANSACTION = 8_000_000
 _SECONDS_BETWEEN_LOOKS = 0.1
 _FILES_AHEAD, _BYTES_AHEAD = 256, 20_000_000  # for each worker; in all
-_LAST_FILES = 110  # for each worker: about as many as it reads while a small index is merged
+_LAST_FILES = 160  # for each worker: about as many as it reads while a small index is merged
 
 # Files that outlasted their run and are still being read, by data folder and path.
 _late: dict[tuple[Path, str], threading.Thread] = {}
@@ -205,7 +206,9 @@ class Intake:
     def _collect(self) -> int:
         """Take the files that are done, and return how many characters they have."""
         characters = 0
-        for future in list(filter(Future.done, self._running)):
+        # They are begun in order, so most need not be asked.
+        begun = takewhile(lambda future: future.running() or future.done(), self._running)
+        for future in list(filter(Future.done, begun)):
             file, outcome = self._running.pop(future), future.result()
             self._finish(file, outcome)
             if content := outcome.content:
