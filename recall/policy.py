@@ -23,7 +23,7 @@ from .errors import Refused
 from .paths import folded, shown, within
 from .secret_names import NAME_RULES, is_secret_name
 
-_VIRTUAL = ("/proc", "/sys", "/dev")
+_VIRTUAL = ("/proc/", "/sys/", "/dev/")
 _APPLICATION_DATA = ("Library", "AppData", ".local")
 _CLOUD_DRIVES = ("Library/Mobile Documents", "Library/CloudStorage")
 _SECRET_FOLDERS = re.compile(
@@ -95,7 +95,7 @@ class Policy:
         let_through: Iterable[str] = (),
         vault: str = "",
     ) -> None:
-        self._let_through, self._vault = set(map(folded, let_through)), vault
+        self._let_through, self._vault = _prefixes(let_through), vault
         home = Path.home()
         self._home = os.path.realpath(home)
         self._hermes = _forms(hermes_folders)
@@ -119,22 +119,20 @@ class Policy:
 
     def refusal_of_resolved(self, path: str, *, folder: bool = False) -> Refusal | None:
         """`refusal` for a caller who knows that the path holds no link. It touches no disk."""
-        key = folded(path)
-        if self._let_through and _under(key, self._let_through):
+        is_under = f"{folded(path)}/".startswith
+        if is_under(self._let_through):
             return _refusal_by_name(path, folder, self._excludes)
-        if _under(key, self._hermes):
+        if is_under(self._hermes):
             return Refusal("hermes_home")
-        if _under(key, _VIRTUAL):
+        if is_under(_VIRTUAL):
             return Refusal("virtual_filesystem")
-        if _under(key, self._application_data) and not _under(key, self._cloud_drives):
+        if is_under(self._application_data) and not is_under(self._cloud_drives):
             return Refusal("application_data")
         return _refusal_by_name(path, folder, self._excludes)
 
     def fingerprint(self) -> str:
         """It differs between two policies that may judge a path differently."""
-        places = map(
-            sorted, (self._hermes, self._application_data, self._cloud_drives, self._let_through)
-        )
+        places = self._hermes, self._application_data, self._cloud_drives, self._let_through
         names = _SECRET_FOLDERS.pattern, sorted(_SKIPPED_FOLDERS), _LITTER.pattern, NAME_RULES
         return ascii([self._home, *places, *names, self._excludes.expressions])
 
@@ -166,9 +164,10 @@ def is_litter(name: str) -> bool:
     return bool(_LITTER.match(name))
 
 
-def _forms(folders: Iterable[Path]) -> set[str]:
-    return {folded(form) for each in set(folders) for form in (str(each), os.path.realpath(each))}
+def _forms(folders: Iterable[Path]) -> tuple[str, ...]:
+    return _prefixes(form for each in set(folders) for form in (str(each), os.path.realpath(each)))
 
 
-def _under(key: str, folders: Iterable[str]) -> bool:
-    return any(within(key, folder, "/") for folder in folders)
+def _prefixes(folders: Iterable[str]) -> tuple[str, ...]:
+    """With their final slash, so that /a/docs does not cover /a/docs-private."""
+    return tuple(sorted({folded(folder).rstrip("/") + "/" for folder in folders}))
