@@ -3,6 +3,7 @@
 import json
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from itertools import pairwise
 
 import deflate
@@ -14,6 +15,7 @@ from ..text.words import exact_words, seam, terms
 _BLOCK_CHARS = 6000
 _EDGE_CHARS = 70
 _JSON = json.JSONEncoder(separators=(",", ":"), check_circular=False)
+_heading_terms = lru_cache(maxsize=1)(terms)  # most passages have the heading of the one before
 
 
 def pack(passages: Iterable[Passage]) -> Iterator[tuple[int, bytes]]:
@@ -43,7 +45,7 @@ def terms_of(passages: Sequence[Passage]) -> list[tuple[str, str]]:
     rows = []
     for passage, cut in zip(passages, [*cuts, ""], strict=False):
         text = terms(passage.text, passage.language)
-        heading = terms(passage.heading, passage.language) if passage.heading else ()
+        heading = _heading_terms(passage.heading, passage.language) if passage.heading else ()
         rows.append((text.main, " ".join([*heading, text.others, cut])))
     return rows
 

@@ -2,12 +2,13 @@
 
 import re
 import threading
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cache
 
 import Stemmer
 
 from .letters import fold
+from .remembered import Remembered
 from .stopwords import STOP_WORDS
 
 ENGLISH = "english"
@@ -89,15 +90,14 @@ def stemmer_for(word: str, language: str) -> str:
 
 
 def stem(word: str, language: str) -> str:
-    stemmers = _STEMMERS.by_language
-    if language not in stemmers:
-        stemmers[language] = Stemmer.Stemmer(language, 0)
-    return str(stemmers[language].stemWord(word)) or word
+    return _STEMMERS.by_language[language](word) or word
 
 
 class _Stemmers(threading.local):
     def __init__(self) -> None:
-        self.by_language: dict[str, Stemmer.Stemmer] = {}
+        self.by_language: Remembered[str, Callable[[str], str]] = Remembered(
+            lambda language: Stemmer.Stemmer(language, 0).stemWord
+        )
 
 
 _STEMMERS = _Stemmers()

@@ -64,7 +64,7 @@ _SIMPLER = bytes.maketrans(
 )
 # Names in code, addresses and most hyphenated words are only the words in them. Wi-Fi is more.
 _ONLY_WORDS = re.compile(rb"[a-z_/.,-]+")
-_SHORT_PAIR = re.compile(rb"-(?<![a-z]{3}-)[a-z]{2}")
+_SHORT_PAIR = re.compile(rb"-(?<=[a-z]-)(?<![a-z]{3}-)[a-z]{2}")
 _QUOTED_OR_POSSESSIVE = re.compile(rb"'*([a-z]+)(?:'s)?'*")
 _APART = bytes.maketrans(b"_/.,-", b" " * 5)
 _NEVER_IN_A_WORD = punctuation.replace("+", "").replace("#", "")  # at either end of it
@@ -143,13 +143,17 @@ def name_terms(name: str) -> str:
     apart = _name_apart(name)
     whole, parts = terms(name), terms(apart)
     # A name is too short to tell its language, and a long word in it may be a compound.
-    long = (word.text for word in words(apart) if len(word.text) > _LONGEST_SIMPLE_WORD)
+    long = (word for word in _word_texts(apart) if len(word) > _LONGEST_SIMPLE_WORD)
     inner = [t for word in long for t in lexicon("german")[word] if t.startswith(BACKWARDS)]
     return " ".join(dict.fromkeys(filter(None, [*whole, *parts, *inner])))
 
 
 def name_parts(name: str) -> list[str]:
-    return [word.text for word in words(_name_apart(name))]
+    return _word_texts(_name_apart(name))
+
+
+def _word_texts(text: str) -> list[str]:
+    return _WORD.findall(text) if text.isascii() else [word.text for word in words(text)]
 
 
 def _name_apart(name: str) -> str:
@@ -255,10 +259,10 @@ def _terms_of_runs(language: str) -> Remembered[bytes, str]:
             return _marked(main, others)
         if run.isdigit() and not run.startswith(b"0"):
             return run[:_LONGEST_TERM].decode()
+        if _ONLY_WORDS.fullmatch(run) and not _SHORT_PAIR.search(run):
+            return " ".join(map(of_run.__getitem__, run.translate(_APART).split()))
         if bare := _QUOTED_OR_POSSESSIVE.fullmatch(run):
             return of_run[bare[1]]
-        if _ONLY_WORDS.fullmatch(run) and not (b"-" in run and _SHORT_PAIR.search(run)):
-            return " ".join(map(of_run.__getitem__, run.translate(_APART).split()))
         return _terms_word_by_word(_with_usual_digits(run.decode()), of_word)
 
     of_run = Remembered(terms_of)
