@@ -177,6 +177,7 @@ def test_terms_are_merged_while_the_very_last_files_are_read(
     library, long_walk, monkeypatch, max_files, merges_early
 ):
     monkeypatch.setattr(intake, "_FILES_AHEAD", 2)
+    monkeypatch.setattr(intake, "_LAST_SHARE", 0.5)
     monkeypatch.setattr(intake, "_SECONDS_BETWEEN_LOOKS", 0)  # so the last are still being read
     merge, waiting = upkeep._merge, []
 

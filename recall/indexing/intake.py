@@ -34,7 +34,9 @@ _SECONDS_PER_TRANSACTION = 3.0
 _CHARACTERS_PER_TRANSACTION = 8_000_000
 _SECONDS_BETWEEN_LOOKS = 0.1
 _FILES_AHEAD, _BYTES_AHEAD = 256, 20_000_000  # for each worker; in all
-_LAST_FILES = 160  # for each worker: about as many as it reads while a small index is merged
+# Of a run's files, about as many as are read while the index is merged. Were it a fifth, they
+# would call for another merge.
+_LAST_SHARE = 0.09
 
 # Files that outlasted their run and are still being read, by data folder and path.
 _late: dict[tuple[Path, str], threading.Thread] = {}
@@ -95,7 +97,7 @@ class Intake:
             if queue:
                 self._begin(queue.popleft())
             first = next(iter(self._running), None)
-            self._read_all_but(_LAST_FILES * self._pool.size, queue, deadline)
+            self._read_all_but(int(_LAST_SHARE * self._report.to_read), queue, deadline)
             if self._running:
                 near_the_end()
             self._read_all_but(0, queue, deadline)
