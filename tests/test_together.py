@@ -7,6 +7,7 @@ import subprocess
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
+from pathlib import Path
 
 import psutil
 import pytest
@@ -63,6 +64,22 @@ def test_the_watcher_outlasts_a_replaced_folder_and_a_broken_setting(library, ho
         assert "Waiting for the settings" in watcher.stderr.readline()
         (home / "config.yaml").unlink()
         eventually(lambda: names(library, "okapi"))
+
+
+@pytest.mark.slow
+@posix_only
+def test_the_watcher_outlasts_a_damaged_index_but_does_not_start_on_one(library, docs):
+    library.index(docs)
+    database = Path(library.stats()["db"])
+    with watching() as watcher:
+        database.write_bytes(b"no database" * 100)
+        write(docs / "a.txt", "okapi")
+        assert "--rebuild" in watcher.stderr.readline()
+        second = subprocess.run([*RECALL, "watch"], capture_output=True, text=True, timeout=60)
+        assert second.returncode == 2 and "--rebuild" in second.stderr
+        library.index(rebuild=True)
+        write(docs / "b.txt", "quagga")
+        eventually(lambda: names(library, "quagga"))
 
 
 def test_the_watcher_takes_up_a_folder_that_is_named_meanwhile(library, user, docs):

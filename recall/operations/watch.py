@@ -14,7 +14,7 @@ from threading import Event
 
 import watchfiles
 
-from ..errors import BadArgument
+from ..errors import BadArgument, StoreError
 from ..indexing.roots import remember_own_folders
 from ..paths import upwards
 from ..policy import is_litter
@@ -27,6 +27,7 @@ _TICK_SECONDS = 1
 # Network drives send no events for other machines' changes.
 _SECONDS_BETWEEN_RUNS = 300
 _SECONDS_BETWEEN_RUNS_WITHOUT_EVENTS = 10
+_SECONDS_AFTER_A_FAILURE = 5
 
 
 def watch(
@@ -43,6 +44,7 @@ def watch(
         raise BadArgument("There is no folder to watch. Name one with `recall index` first.")
     current, notice = profile(), cache(on_notice)  # each is said once
     due = work_left or Event()
+    result: IndexResult | None = None
     while not stop.is_set():
         watched = _watched(current)
         due.set()
@@ -53,20 +55,28 @@ def watch(
                 if due.is_set() or has_changed or load_choices(current.data).to_rebuild:
                     due.clear()
                     try:
-                        current = profile()
+                        result = _run(current := profile())
                     except BadArgument as error:
                         # Not with the old ones: the change may have been to exclude something.
                         notice(f"Waiting for the settings to be put right. {error}")
                         due.set()
-                        continue
-                    roots = index.Roots(accepted=list(load_choices(current.data).roots))
-                    settings = current.settings
-                    result = index.index(
-                        current, roots, settings.refresh_budget_s, settings.max_files
-                    )
-                    if result["partial"]:
+                    except StoreError as error:
+                        if not result:
+                            raise  # whoever has just started us is still there to see it
+                        notice(f"Waiting for the index to be put right. {error}")
                         due.set()
-                    yield result
+                        stop.wait(_SECONDS_AFTER_A_FAILURE)
+                    else:
+                        if result["partial"]:
+                            due.set()
+                        yield result
+
+
+def _run(profile: Profile) -> IndexResult:
+    roots, settings = load_choices(profile.data).roots, profile.settings
+    return index.index(
+        profile, index.Roots(accepted=list(roots)), settings.refresh_budget_s, settings.max_files
+    )
 
 
 def _watched(profile: Profile) -> dict[str, tuple[int, int]]:
