@@ -136,9 +136,11 @@ import json, sys, threading
 from hermes_cli import plugins
 from hermes_constants import set_hermes_home_override
 
+opened = []
+sys.addaudithook(lambda event, about: event == "sqlite3.connect" and opened.append(str(about[0])))
 plugins.discover_plugins()
 heavy = {"pypdfium2", "pdfminer", "docx", "pptx", "openpyxl", "Stemmer", "filelock"}
-loaded = sorted(heavy & set(sys.modules))
+loaded = sorted(heavy & set(sys.modules)) + opened
 replies = []
 for home in sys.argv[1:]:
     set_hermes_home_override(home)
@@ -150,18 +152,18 @@ for home in sys.argv[1:]:
     set_hermes_home_override(home)
     handler = plugins.get_plugin_command_handler("recall")
     replies.append(plugins.resolve_plugin_command_result(handler("quagga")))
-print(json.dumps([loaded, *replies]))
+print(json.dumps([loaded, len(opened), *replies]))
 """
 
 
-def test_profiles_in_one_process_stay_apart_and_loading_imports_no_parser(hermes, home, user):
+def test_profiles_stay_apart_and_loading_opens_no_parser_or_database(hermes, home, user):
     homes = {name: home / "profiles" / name for name in ("work", "play")}
     for name, profile in homes.items():
         (user / name).mkdir()
         Library(profile).index(user / name)
         write(user / name / f"{name}.txt", f"quagga at {name}")
-    loaded, work, play = hermes.python(PROFILES, *homes.values())
-    assert loaded == []
+    loaded, opened_by_the_end, work, play = hermes.python(PROFILES, *homes.values())
+    assert loaded == [] and opened_by_the_end
     assert "work.txt" in work and "play.txt" not in work
     assert "play.txt" in play and "work.txt" not in play
 
