@@ -34,8 +34,8 @@ _SECONDS_PER_TRANSACTION = 3.0
 _CHARACTERS_PER_TRANSACTION = 8_000_000
 _SECONDS_BETWEEN_LOOKS = 0.1
 _FILES_AHEAD, _BYTES_AHEAD = 256, 20_000_000  # for each worker; in all
-# Of a run's files, about as many as are read while the index is merged. Were it a fifth, they
-# would call for another merge.
+# The share of a run's files, at most, that are left to read while the index is merged. It is well
+# under `upkeep._CHURN_TO_MERGE`, so that they seldom call for another merge.
 _LAST_SHARE = 0.09
 
 # Files that outlasted their run and are still being read, by data folder and path.
