@@ -63,7 +63,7 @@ class Command:
     def _watch(self, profile: Profile) -> Result:
         import psutil
 
-        from .indexing.pool import lower_priority
+        from .indexing.processes import lower_priority
         from .operations.watch import watch
 
         lower_priority(psutil.Process())

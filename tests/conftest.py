@@ -1,6 +1,7 @@
 import os
 import shutil
 import subprocess
+import sys
 from datetime import datetime
 from pathlib import Path
 
@@ -148,3 +149,35 @@ def clock(monkeypatch):
 
     set_to("2026-03-14 12:00")
     return set_to
+
+
+# Runs the real worker, with a text reader that misbehaves on request.
+UNRULY_PYTHON = """#!{python}
+import os, runpy, sys, time
+sys.path[:] = {path!r}
+import chardet
+
+detect = chardet.detect
+
+def unruly(data, **options):
+    if data == b"crash":
+        os.abort()
+    if data == b"slow":
+        time.sleep(0.6)
+    if data == b"eat":
+        hoard = b"x" * 400_000_000
+    while data in (b"hang", b"eat") or (data.startswith(b"/") and not os.path.exists(data)):
+        time.sleep(0.02)
+    print("parsers print")
+    return detect(data, **options)
+
+chardet.detect = unruly
+runpy.run_path(sys.argv[-1], run_name="__main__")
+"""
+
+
+@pytest.fixture
+def unruly(home, tmp_path):
+    script = write(tmp_path / "python", UNRULY_PYTHON.format(python=sys.executable, path=sys.path))
+    script.chmod(0o755)
+    return Library(home, Settings(worker_python=str(script)))

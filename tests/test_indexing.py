@@ -226,7 +226,7 @@ def test_a_copy_begun_during_the_walk_is_known_once_the_first_is_read(
     monkeypatch.setattr(
         Pool,
         "submit",
-        lambda pool, job, answer: answers.append(answer) or submit(pool, job, answer),
+        lambda *given: answers.append(given[2]) or submit(*given),
     )
     library.index(long_walk)
     digest = hashlib.sha256(b"quagga 39").digest()[:20]

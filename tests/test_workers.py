@@ -11,35 +11,6 @@ from hermes_recall.recall import Library, RecallError, Settings
 from hermes_recall.recall.indexing import jobs, pool
 from hermes_recall.recall.indexing import worker as worker_script
 
-# Runs the real worker, with a text reader that misbehaves on request.
-UNRULY_PYTHON = """#!{python}
-import os, runpy, sys, time
-sys.path[:] = {path!r}
-import chardet
-
-detect = chardet.detect
-
-def unruly(data, **options):
-    if data == b"crash":
-        os.abort()
-    if data == b"eat":
-        hoard = b"x" * 400_000_000
-    while data in (b"hang", b"eat") or (data.startswith(b"/") and not os.path.exists(data)):
-        time.sleep(0.02)
-    print("parsers print")
-    return detect(data, **options)
-
-chardet.detect = unruly
-runpy.run_path(sys.argv[-1], run_name="__main__")
-"""
-
-
-@pytest.fixture
-def unruly(home, tmp_path):
-    script = write(tmp_path / "python", UNRULY_PYTHON.format(python=sys.executable, path=sys.path))
-    script.chmod(0o755)
-    return Library(home, Settings(worker_python=str(script)))
-
 
 def workers_of(process):
     return [child for child in process.children() if child.status() != psutil.STATUS_ZOMBIE]

@@ -21,7 +21,8 @@ from . import jobs
 from .jobs import Outcome
 from .ocr import PictureDesk, with_ocr
 from .outcomes import save_outcome
-from .pool import Pool, detach, indexing_pool, ocr_pool
+from .pool import Pool, indexing_pool, ocr_pool
+from .processes import detach
 from .report import Deadline, Report
 
 logger = logging.getLogger(__name__)
@@ -62,11 +63,12 @@ class Intake:
         self._running: dict[Future[Outcome], File] = {}
         self._finished: list[tuple[File, Outcome]] = []
 
-    def hand_out(self, files: Iterable[File]) -> list[File]:
+    def hand_out(self, files: Iterable[File], deadline: Deadline) -> list[File]:
         """Save what is done, and begin as many files as there is room for, without waiting.
 
         Returns those. A later `read` sees them to their end, and both belong inside `tidily`.
         """
+        self._deadline = deadline
         self._collect()
         self._save()
         self._known = self._known or self._index.documents.keys(with_unread_pictures=True)
@@ -200,9 +202,12 @@ class Intake:
                 return (details[0], file.recipe) in self._known
             return desk.answer(question, *details)
 
-        future = self._pool.submit(with_ocr(job) if self._engine else job, answer)
-        # A picture still in hand when the worker dies is the one that killed it.
-        future.add_done_callback(lambda _: desk.keep(None))
+        if self._engine:
+            future = self._pool.submit(with_ocr(job), answer)
+            # A picture still in hand when the worker dies is the one that killed it.
+            future.add_done_callback(lambda _: desk.keep(None))
+        else:
+            future = self._pool.submit(job, answer, file.size, self._deadline)
         self._running[future] = file
 
     def _collect(self) -> int:

@@ -1,12 +1,13 @@
-"""How does one file become passages? This runs in a worker, never in Hermes's process."""
+"""How does a file become passages? This runs in a worker, never in Hermes's process."""
 
 import hashlib
 import os
 import stat
+import time
 from collections import Counter
-from collections.abc import Callable, Iterator
-from functools import lru_cache
-from itertools import islice, takewhile
+from collections.abc import Callable, Generator, Iterator
+from functools import lru_cache, partial
+from itertools import islice, takewhile, zip_longest
 
 from ...extractors.formats import PICTURES, extract
 from ...extractors.model import Document, Limits, Section, Unreadable
@@ -26,9 +27,32 @@ _MOST_PASSAGES = 2**PASSAGE_BITS
 _LONGEST_LABEL = 500
 _LONGEST_TITLE = 250
 _MOST_GAPS = 50
+_SECONDS_TO_PARSE = 0.5  # after which no more files of a batch are begun
 
 
-def read(job: Job, ask: Ask) -> Outcome:
+def read(jobs: list[Job], ask: Ask) -> list[Outcome]:
+    """The outcomes of the first few, which go through each step together. backlog.py says why.
+
+    A question begins with the number of the job that it is about.
+    """
+    outcomes: dict[int, Outcome] = {}
+
+    def steps(number: int) -> Iterator[None]:
+        outcomes[number] = yield from _read(jobs[number], partial(ask, number))
+
+    begun, due = [], time.monotonic() + _SECONDS_TO_PARSE
+    for reading in map(steps, range(len(jobs))):
+        next(reading, None)
+        begun.append(reading)
+        if time.monotonic() > due:
+            break
+    for _ in zip_longest(*begun):
+        pass
+    return [outcomes[number] for number in range(len(begun))]
+
+
+def _read(job: Job, ask: Ask) -> Generator[None, None, Outcome]:
+    """Pauses once the file is parsed, and after each later step."""
     try:
         checked = os.lstat(job.path)
         if not stat.S_ISREG(checked.st_mode):
@@ -50,24 +74,24 @@ def read(job: Job, ask: Ask) -> Outcome:
     outcome = Outcome(opened.st_size, disk.mtime_ns(opened), digest)
     try:
         is_known = job.may_be_known and ask("known", digest)
-        return outcome if is_known else _extracted(outcome, data, job, ask)
+        return outcome if is_known else (yield from _extracted(outcome, data, job, ask))
     except ImportError as error:
         return Outcome(failure="missing_library", detail=error.name or "")
     except MemoryError:
         return Outcome(failure="memory")
 
 
-def _extracted(outcome: Outcome, data: bytes, job: Job, ask: Ask) -> Outcome:
+def _extracted(outcome: Outcome, data: bytes, job: Job, ask: Ask) -> Generator[None, None, Outcome]:
     limits = Limits(refuses=member_test(job.excludes))
     try:
         document = extract(data, job.name, limits)
         unread = add_picture_text(document, job, outcome.digest, ask)
     except Unreadable as error:
         document, unread = Document(), Unread(broken=error)
+    yield
     readers = readers_of(limits.used.readers, bool(limits.used.members), job.excludes)
-    content = _content(document, job, readers)._replace(
-        pictures=unread.pictures, scans=unread.scans
-    )
+    content = yield from _content(document, job, readers)
+    content = content._replace(pictures=unread.pictures, scans=unread.scans)
     if not content.characters:
         reason, detail = _why_no_text(document, unread, limits.used.readers == {PICTURES.module})
         content = content._replace(reason=reason, detail=_label(detail), gaps=[])
@@ -75,7 +99,7 @@ def _extracted(outcome: Outcome, data: bytes, job: Job, ask: Ask) -> Outcome:
     return outcome._replace(content=content, failure=failure, detail=unread.failure)
 
 
-def _content(document: Document, job: Job, readers: str) -> Content:
+def _content(document: Document, job: Job, readers: str) -> Generator[None, None, Content]:
     facts: tuple[tuple[str, str, str], ...] = ()
     cutter = cut
     if job.is_page:
@@ -90,17 +114,22 @@ def _content(document: Document, job: Job, readers: str) -> Content:
     if next(remaining, None):
         gaps.append(f"the text after the first {_MOST_PASSAGES:,} passages")
     characters = passages[-1].start + len(passages[-1].text) if passages else 0
+    yield
     terms = blocks.terms_of(passages)
+    yield
     content = Content(characters, list(blocks.pack(passages)), terms, gaps, readers, facts=facts)
     if not passages:
         return content
+    yield
     first = list(takewhile(lambda passage: passage.start < OPENING_CHARS, passages))
     opening = "\n".join(passage.text for passage in first)[:OPENING_CHARS]
     # A table's dates are those of its rows.
     dated = opening if first[0].unit != "row" else _above_table(opening)
+    dating = dating_of(dated, document.created, first[0].language == ENGLISH)
+    yield
     return content._replace(
         languages=tuple({passage.language for passage in passages}),
-        dating=dating_of(dated, document.created, first[0].language == ENGLISH).pack(),
+        dating=dating.pack(),
         likeness=likeness_of(opening, " ".join(body for body, _ in terms[: len(first) + 1])).pack(),
     )
 

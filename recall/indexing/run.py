@@ -55,7 +55,7 @@ def run(
             _begin_rebuild(profile, roots, patience)
             with writing(profile.data, patience) as index:
                 roots = [*roots, *settle_roots(profile, index, report)]
-                _Run(profile, roots, index, report, on_progress, max_files).go(deadline)
+                _Run(profile, roots, index, report, on_progress, max_files, deadline).go()
         report.waiting_for_lock = False
     except Busy:
         report.waiting_for_lock = report.partial = True
@@ -118,6 +118,7 @@ class _Run:
         report: Report,
         on_progress: OnProgress,
         max_files: int,
+        deadline: Deadline,
     ) -> None:
         self._profile, self._index, self._report = profile, index, report
         self._choices = load_choices(profile.data)
@@ -126,12 +127,12 @@ class _Run:
         show = partial(on_progress, report)
         self._walk = Walk(profile, self._choices, index, report, show, self._read_while_walking)
         self._intake = Intake(profile, index, report, show)
-        self._max_files = max_files
+        self._max_files, self._deadline = max_files, deadline
         self._tried: set[int] = set()
         self._started = time.time()
 
-    def go(self, deadline: Deadline) -> None:
-        index, catalog = self._index, self._index.catalog
+    def go(self) -> None:
+        index, catalog, deadline = self._index, self._index.catalog, self._deadline
         left_by_others = not self._whole and catalog.meta("partial")
         index.note("partial", True)  # in case we are killed
         erased = upkeep.erase_forgotten(index, self._profile.data, deadline)
@@ -189,7 +190,8 @@ class _Run:
         files = (self._index.catalog.file(entry.path) for entry in newest)
         untried = (f for f in files if f and f.pending == WAITING and f.id not in self._tried)
         room = max(self._max_files // 10 - len(self._tried), 0)
-        self._tried.update(file.id for file in self._intake.hand_out(islice(untried, room)))
+        begun = self._intake.hand_out(islice(untried, room), self._deadline)
+        self._tried.update(file.id for file in begun)
 
     def _read(self, deadline: Deadline, *, all_are_listed: bool) -> None:
         room = 0 if self._tried and deadline.passed() else self._max_files - len(self._tried)

@@ -51,14 +51,16 @@ def main() -> None:
     gc.set_threshold(50_000)
     send("ready", os.getpid())
     while True:
-        kind, first, *rest = inbox.get()
+        kind, *rest = inbox.get()
         if kind == "call":
-            send("done", _called(first, *rest[:2]))
-            continue
-        job = reading.Job(os.fsdecode(first), *rest)
-        outcome = reading.read(job, ask)
-        send("done", tuple(outcome._replace(content=outcome.content and tuple(outcome.content))))
-        del outcome
+            send("done", _called(*rest[:3]))
+        else:
+            jobs = [reading.Job(os.fsdecode(path), *more) for path, *more in rest]
+            send("done", [_plain(outcome) for outcome in reading.read(jobs, ask)])
+
+
+def _plain(outcome: Any) -> tuple[object, ...]:
+    return tuple(outcome._replace(content=outcome.content and tuple(outcome.content)))
 
 
 def run_detached() -> None:
