@@ -1,13 +1,13 @@
 """Small files are read together, and must fare just as they would alone."""
 
 import hashlib
-from concurrent.futures import Future
+from concurrent.futures import Future, ThreadPoolExecutor
+from threading import Event
 
 import pytest
-from helpers import eventually, pick, posix_only, write
+from helpers import eventually, names, pick, posix_only, write
 from hermes_recall.recall import Settings
-from hermes_recall.recall.indexing import jobs, processes, reading
-from hermes_recall.recall.indexing.backlog import Backlog, Task
+from hermes_recall.recall.indexing import backlog, intake, jobs, processes, reading
 from hermes_recall.recall.indexing.pool import Pool
 from hermes_recall.recall.indexing.report import Deadline
 
@@ -57,16 +57,19 @@ def test_a_file_gives_the_same_in_a_batch_as_alone(demo, docs, monkeypatch):
     odd = [write(docs / "empty.txt"), write(docs / "broken.docx", "PK\3\4"), docs / "gone.txt"]
     every = [job_for(path) for path in [*odd, *demo.rglob("*.*")]]
     together = reading.read(every, lambda *question: False)
-    assert together == [reading.read([job], lambda *question: False)[0] for job in every]
-    assert sum(bool(each.content and each.content.terms) for each in together) > 3
+    alone = [reading.read([job], lambda *question: False)[0] for job in every]
+    assert together == dict(enumerate(alone))
+    assert sum(bool(each.content and each.content.terms) for each in alone) > 3
 
 
 def taken(sizes, seconds=600, workers=1):
     """The files' numbers, as a backlog hands them out."""
-    backlog = Backlog(workers)
+    waiting = backlog.Backlog(workers)
     for number, size in enumerate(sizes):
-        backlog.add(Task(Future(), job_for(f"{number}.txt"), print, size, Deadline(seconds)))
-    return [[int(t.job.name[:-4]) for t in batch] for batch in iter(lambda: backlog.take(0), [])]
+        waiting.add(
+            backlog.Task(Future(), job_for(f"{number}.txt"), print, size, Deadline(seconds))
+        )
+    return [[int(t.job.name[:-4]) for t in batch] for batch in iter(lambda: waiting.take(0), [])]
 
 
 def test_batches_shrink_as_the_work_runs_out():
@@ -80,7 +83,7 @@ def test_a_batch_is_of_small_files_and_the_others_keep_their_turn():
 
 
 def test_near_a_deadline_each_file_is_read_alone():
-    assert taken([10] * 10, seconds=5) == [[number] for number in range(10)]
+    assert taken([10] * 10, seconds=15) == [[number] for number in range(10)]
 
 
 @posix_only
@@ -99,11 +102,12 @@ def test_each_question_goes_to_its_own_file(begin, batches, docs):
 
 
 @posix_only
-def test_a_slow_file_ends_its_batch_and_the_rest_are_read_after_it(begin, batches, docs):
-    paths = notes(docs, 10)
-    write(paths[1], "slow")
+def test_a_slow_file_ends_its_batch_and_the_rest_keep_their_turn(begin, batches, docs):
+    paths = notes(docs, 20)
+    write(paths[0], "slow")
+    paths[1] = write(docs / "1.md", "okapi")
     assert all(future.result().content.terms for future in begin(paths))
-    assert len(batches[0]) == 5 and sum("2.txt" in batch for batch in batches) > 1
+    assert len(batches[0]) == 10 and batches[1][:2] == ["1.md", "2.txt"]
 
 
 @posix_only
@@ -118,6 +122,23 @@ def test_all_but_the_first_of_a_batch_can_be_called_off(begin, batches, docs, tm
     assert len(batches[0]) == 5 and not {"5.txt", "8.txt"} & set().union(*batches)
 
 
+@pytest.fixture
+def crowd(docs, monkeypatch):
+    """Eighty files, and the place for one among them that will be in the midst of a batch."""
+    for number in range(80):
+        write(docs / f"{number}.txt", f"quagga {number}", age_days=1 + number)
+    full, begin_some, next_tasks = Event(), intake.Intake._begin_some, Pool._next_tasks
+
+    def filling(*given):
+        begun = begin_some(*given)
+        full.set()
+        return begun
+
+    monkeypatch.setattr(intake.Intake, "_begin_some", filling)
+    monkeypatch.setattr(Pool, "_next_tasks", lambda pool: full.wait() and next_tasks(pool))
+    return lambda text: write(docs / "odd.txt", text, age_days=3.5)
+
+
 @posix_only
 @pytest.mark.parametrize(
     ("text", "reason", "limit"),
@@ -128,16 +149,41 @@ def test_all_but_the_first_of_a_batch_can_be_called_off(begin, batches, docs, tm
     ],
 )
 def test_a_parser_that_fails_in_a_batch_costs_one_file(
-    unruly, batches, docs, monkeypatch, text, reason, limit
+    unruly, batches, crowd, docs, monkeypatch, text, reason, limit
 ):
     for name, value in limit.items():
         monkeypatch.setattr(jobs, name, value)
-    for number in range(80):
-        write(docs / f"{number}.txt", f"quagga {number}", age_days=1 + number)
-    bad = write(docs / "bad.txt", text, age_days=30.5)
+    bad = crowd(text)
     assert pick(unruly.index(docs, budget_s=120), "indexed errors partial") == {
         "indexed": 80, "errors": 1, "partial": False,
     }  # fmt: skip
     assert unruly.stats()["failed"] == {reason: {"count": 1, "samples": [str(bad)]}}
-    tries = [len(batch) for batch in batches if "bad.txt" in batch]
+    tries = [len(batch) for batch in batches if "odd.txt" in batch]
     assert tries[0] > 1 and tries[-1] == 1
+
+
+@posix_only
+def test_other_files_are_saved_while_a_batch_is_held_up(unruly, crowd, docs, tmp_path, monkeypatch):
+    monkeypatch.setattr(processes, "SECONDS_PER_BATCH", 600)
+    monkeypatch.setattr(intake, "_SECONDS_PER_TRANSACTION", 0.1)
+    crowd(str(tmp_path / "okapi"))
+    with ThreadPoolExecutor() as threads:
+        run = threads.submit(unruly.index, docs, budget_s=120)
+        try:
+            assert eventually(lambda: unruly.stats()["chunks"] >= 60)
+        finally:
+            write(tmp_path / "okapi")
+    assert run.result()["indexed"] == 81
+
+
+@posix_only
+def test_a_file_in_a_batch_that_outlasts_the_budget_is_finished_in_the_background(
+    unruly, batches, crowd, docs, tmp_path, monkeypatch
+):
+    monkeypatch.setattr(processes, "SECONDS_PER_BATCH", 1)
+    monkeypatch.setattr(Deadline, "left", lambda _: 0 if ["odd.txt"] in batches else 120)
+    crowd(str(tmp_path / "okapi"))
+    assert unruly.index(docs)["partial"]
+    write(tmp_path / "okapi")
+    assert eventually(lambda: names(unruly, "okapi")) == ["odd.txt"]
+    assert [len(batch) > 1 for batch in batches if "odd.txt" in batch][-2:] == [True, False]

@@ -7,7 +7,6 @@ many small files through one step at a time saves a twentieth of a first index.
 import threading
 from collections import deque
 from concurrent.futures import Future
-from os.path import splitext
 from typing import Any, NamedTuple
 
 from .jobs import Ask, Errand, Job
@@ -32,9 +31,12 @@ class Task(NamedTuple):
         """False if it has been called off."""
         return self.future.running() or self.future.set_running_or_notify_cancel()
 
+    def alone(self) -> "Task":
+        return self._replace(deadline=None)
+
     def may_join(self) -> bool:
-        """A batch that a deadline cut short would be work thrown away."""
-        has_time = self.deadline is not None and self.deadline.left() > SECONDS_PER_BATCH
+        """Should the batch fail, the run must have time to begin its slow file alone."""
+        has_time = self.deadline is not None and self.deadline.left() > 2 * SECONDS_PER_BATCH
         return has_time and self.size <= _SMALL_BYTES and not self.future.cancelled()
 
 
@@ -67,14 +69,14 @@ class Backlog:
             return batch or [self._tasks.popleft()]
 
     def _batch(self, most: int) -> list[Task]:
-        """The small ones among the next tasks, with those of one type together."""
-        by_type: dict[str, list[Task]] = {}
+        """The small ones among the next tasks."""
+        batch: list[Task] = []
         passed_over, room = [], _MOST_BYTES
         for task in [self._tasks.popleft() for _ in range(most)]:
-            if isinstance(task.job, Job) and task.may_join() and task.size <= room:
-                by_type.setdefault(splitext(task.job.name)[1], []).append(task)
+            if task.may_join() and task.size <= room:
+                batch.append(task)
                 room -= task.size
             else:
                 passed_over.append(task)
         self._tasks.extendleft(reversed(passed_over))
-        return [task for tasks in by_type.values() for task in tasks]
+        return batch

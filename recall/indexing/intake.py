@@ -8,7 +8,6 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, wait
 from contextlib import contextmanager
 from dataclasses import asdict
-from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
@@ -213,9 +212,7 @@ class Intake:
     def _collect(self) -> int:
         """Take the files that are done, and return how many characters they have."""
         characters = 0
-        # They are begun in order, so most need not be asked.
-        begun = takewhile(lambda future: future.running() or future.done(), self._running)
-        for future in list(filter(Future.done, begun)):
+        for future in list(filter(Future.done, self._running)):
             file, outcome = self._running.pop(future), future.result()
             self._finish(file, outcome)
             if content := outcome.content:

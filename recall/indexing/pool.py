@@ -86,12 +86,13 @@ class Pool:
         return tasks
 
 
-def _settle(tasks: list[Task], results: list[Outcome] | list[Reply]) -> list[Task]:
+def _settle(tasks: list[Task], results: dict[int, Outcome | Reply]) -> list[Task]:
     """Hand over the results, and return what is still to do: after a failure, each file alone."""
-    for task, result in zip(tasks, results, strict=False):
-        if task.begin():
-            task.future.set_result(result)
-    return tasks[len(results) :] if results else [task._replace(deadline=None) for task in tasks]
+    for number, result in results.items():
+        if tasks[number].begin():
+            tasks[number].future.set_result(result)
+    left = [task for number, task in enumerate(tasks) if number not in results]
+    return left if results else [task.alone() for task in left]
 
 
 @functools.cache

@@ -88,8 +88,8 @@ class Worker:
     def is_alive(self) -> bool:
         return self._child.poll() is None and not self._stopped_for
 
-    def do(self, tasks: list[Task]) -> list[Outcome] | list[Reply]:
-        """The results of the first few, or of none if a batch fails: any file may be to blame."""
+    def do(self, tasks: list[Task]) -> dict[int, Outcome | Reply]:
+        """Some results, by number. A batch that fails gives none: any file may be to blame."""
         job, is_batch = tasks[0].job, len(tasks) > 1
         seconds = min(job.seconds, SECONDS_PER_BATCH) if is_batch else job.seconds
         is_errand = isinstance(job, Errand)
@@ -105,12 +105,10 @@ class Worker:
         finally:
             self._limits = None
         if kind == "done":
-            return [Reply(*value)] if is_errand else [_unpacked(each) for each in value]
+            return {0: Reply(*value)} if is_errand else {n: _unpacked(value[n]) for n in value}
         self.close()
-        if is_batch:
-            return []
-        failure = self._stopped_for or "crashed"
-        return [Reply(failure=failure)] if is_errand else [Outcome(failure=failure)]
+        failed = (Reply if is_errand else Outcome)(failure=self._stopped_for or "crashed")
+        return {} if is_batch else {0: failed}
 
     def close(self) -> None:
         with suppress(psutil.Error):

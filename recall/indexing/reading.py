@@ -9,7 +9,7 @@ from collections.abc import Callable, Generator, Iterator
 from functools import lru_cache, partial
 from itertools import islice, takewhile, zip_longest
 
-from ...extractors.formats import PICTURES, extract
+from ...extractors.formats import PICTURES, extension_of, extract
 from ...extractors.model import Document, Limits, Section, Unreadable
 from ..policy import member_test
 from ..store import blocks
@@ -30,25 +30,27 @@ _MOST_GAPS = 50
 _SECONDS_TO_PARSE = 0.5  # after which no more files of a batch are begun
 
 
-def read(jobs: list[Job], ask: Ask) -> list[Outcome]:
-    """The outcomes of the first few, which go through each step together. backlog.py says why.
+def read(jobs: list[Job], ask: Ask) -> dict[int, Outcome]:
+    """Outcomes by number, of the first job and as many others as there is time for.
 
-    A question begins with the number of the job that it is about.
+    They go through each step together, one type after another; backlog.py says why. A question
+    begins with the number of the job that it is about.
     """
     outcomes: dict[int, Outcome] = {}
 
     def steps(number: int) -> Iterator[None]:
         outcomes[number] = yield from _read(jobs[number], partial(ask, number))
 
+    types = [extension_of(job.name) for job in jobs]
     begun, due = [], time.monotonic() + _SECONDS_TO_PARSE
-    for reading in map(steps, range(len(jobs))):
-        next(reading, None)
-        begun.append(reading)
+    for number in sorted(range(len(jobs)), key=lambda each: types.index(types[each])):
+        begun.append(steps(number))
+        next(begun[-1], None)
         if time.monotonic() > due:
             break
-    for _ in zip_longest(*begun):
+    for _ in zip_longest(*begun):  # each round takes every file one step further
         pass
-    return [outcomes[number] for number in range(len(begun))]
+    return outcomes
 
 
 def _read(job: Job, ask: Ask) -> Generator[None, None, Outcome]:

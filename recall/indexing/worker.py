@@ -56,7 +56,7 @@ def main() -> None:
             send("done", _called(*rest[:3]))
         else:
             jobs = [reading.Job(os.fsdecode(path), *more) for path, *more in rest]
-            send("done", [_plain(outcome) for outcome in reading.read(jobs, ask)])
+            send("done", {n: _plain(each) for n, each in reading.read(jobs, ask).items()})
 
 
 def _plain(outcome: Any) -> tuple[object, ...]:
