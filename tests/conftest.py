@@ -9,7 +9,7 @@ import pytest
 from helpers import ROOT, write
 from hermes_recall.recall import Library, Settings
 from hermes_recall.recall.hermes import hooks
-from hermes_recall.recall.indexing import catching_up
+from hermes_recall.recall.indexing import catching_up, jobs
 from hermes_recall.recall.memory import keeping
 from hermes_recall.recall.notes import hint as notes_hint
 from make_demo_corpus import make_demo_corpus
@@ -181,3 +181,19 @@ def unruly(home, tmp_path):
     script = write(tmp_path / "python", UNRULY_PYTHON.format(python=sys.executable, path=sys.path))
     script.chmod(0o755)
     return Library(home, Settings(worker_python=str(script)))
+
+
+@pytest.fixture(
+    params=[
+        ("crash", "crashed", {}),
+        ("hang", "timeout", {"SECONDS_PER_FILE": 3}),
+        ("eat", "memory", {"MEMORY_PER_FILE": 250_000_000}),
+    ],
+    ids=lambda case: case[0],
+)
+def fault(request, monkeypatch):
+    """Each text that makes the unruly reader fail, with the reason that its file then gets."""
+    text, reason, limit = request.param
+    for name, value in limit.items():
+        monkeypatch.setattr(jobs, name, value)
+    return text, reason

@@ -140,19 +140,8 @@ def crowd(docs, monkeypatch):
 
 
 @posix_only
-@pytest.mark.parametrize(
-    ("text", "reason", "limit"),
-    [
-        ("crash", "crashed", {}),
-        ("hang", "timeout", {"SECONDS_PER_FILE": 3}),
-        ("eat", "memory", {"MEMORY_PER_FILE": 250_000_000}),
-    ],
-)
-def test_a_parser_that_fails_in_a_batch_costs_one_file(
-    unruly, batches, crowd, docs, monkeypatch, text, reason, limit
-):
-    for name, value in limit.items():
-        monkeypatch.setattr(jobs, name, value)
+def test_a_parser_that_fails_in_a_batch_costs_one_file(unruly, batches, crowd, docs, fault):
+    text, reason = fault
     bad = crowd(text)
     assert pick(unruly.index(docs, budget_s=120), "indexed errors partial") == {
         "indexed": 80, "errors": 1, "partial": False,

@@ -24,7 +24,7 @@ from helpers import (
     write,
 )
 from hermes_recall.recall import Library, RecallError, Settings
-from hermes_recall.recall.indexing import disk, intake, upkeep
+from hermes_recall.recall.indexing import backlog, disk, intake, upkeep
 from hermes_recall.recall.indexing.jobs import Errand
 from hermes_recall.recall.indexing.listing import Lister
 from hermes_recall.recall.indexing.outcomes import save_outcome
@@ -158,7 +158,11 @@ def test_a_waiting_file_is_not_begun_before_the_walk_has_seen_its_edit(library, 
     }  # fmt: skip
 
 
-def test_a_walk_that_is_interrupted_keeps_the_files_it_had_begun(home, library, long_walk):
+def test_a_walk_that_is_interrupted_keeps_the_files_it_had_begun(
+    home, library, long_walk, monkeypatch
+):
+    monkeypatch.setattr(backlog, "_MOST_FILES", 1)  # of a batch, only the first counts as begun
+
     def interrupt(report):
         if report.seen > 10:
             # The pool works in order, so once this is answered, the first ten files have begun.

@@ -17,17 +17,8 @@ def workers_of(process):
 
 
 @posix_only
-@pytest.mark.parametrize(
-    ("text", "reason", "limit"),
-    [
-        ("crash", "crashed", {}),
-        ("hang", "timeout", {"SECONDS_PER_FILE": 3}),
-        ("eat", "memory", {"MEMORY_PER_FILE": 250_000_000}),
-    ],
-)
-def test_a_parser_that_fails_costs_one_file(unruly, docs, monkeypatch, text, reason, limit):
-    for name, value in limit.items():
-        monkeypatch.setattr(jobs, name, value)
+def test_a_parser_that_fails_costs_one_file(unruly, docs, fault):
+    text, reason = fault
     bad = write(docs / "bad.txt", text)
     write(docs / "good.txt", "quagga", age_days=1)
     assert pick(unruly.index(docs), "indexed errors partial") == {
