@@ -104,8 +104,8 @@ def _look(profile: Profile, only: set[str] | None = None) -> bool:
             if profile.is_page(file.path) or profile.is_conversation(file.path)
         ]
         pool = opening_pool if len(pages) <= _FEW else indexing_pool
-        Intake(profile, index, report, typed_pool=pool).read(pages, deadline)
-        Intake(profile, index, report).read(sorted(set(waiting).difference(pages)), deadline)
+        Intake(profile, index, report, deadline, typed_pool=pool).read(pages)
+        Intake(profile, index, report, deadline).read(sorted(set(waiting).difference(pages)))
         if replaced := list(filter(None, before + [file.document for file in pages])):
             with index.transaction():
                 for document in replaced:

@@ -48,6 +48,7 @@ class Intake:
         profile: Profile,
         index: Index,
         report: Report,
+        deadline: Deadline,
         on_progress: Callable[[], None] = lambda: None,
         typed_pool: Callable[[str], Pool] = indexing_pool,
     ) -> None:
@@ -55,19 +56,18 @@ class Intake:
         self._on_progress, self._typed_pool = on_progress, typed_pool
         self._pool = typed_pool(profile.settings.worker_python)
         self._engine: str | None = None
-        self._deadline = Deadline(0)
+        self._deadline = deadline
         self._known: set[tuple[bytes, str]] = set()
         # In a new index, a file can only be a copy of one that was begun here, and is as large.
         self._is_new, self._sizes = index.documents.are_none(), set[int]()
         self._running: dict[Future[Outcome], File] = {}
         self._finished: list[tuple[File, Outcome]] = []
 
-    def hand_out(self, files: Iterable[File], deadline: Deadline) -> list[File]:
+    def hand_out(self, files: Iterable[File]) -> list[File]:
         """Save what is done, and begin as many files as there is room for, without waiting.
 
         Returns those. A later `read` sees them to their end, and both belong inside `tidily`.
         """
-        self._deadline = deadline
         self._collect()
         self._save()
         self._known = self._known or self._index.documents.keys(with_unread_pictures=True)
@@ -76,7 +76,6 @@ class Intake:
     def read(
         self,
         files: Iterable[File],
-        deadline: Deadline,
         engine: str | None = None,
         near_the_end: Callable[[], None] = lambda: None,
     ) -> None:
@@ -91,17 +90,17 @@ class Intake:
         self._pool = (ocr_pool if engine else self._typed_pool)(
             self._profile.settings.worker_python
         )
-        self._engine, self._deadline = engine, deadline
+        self._engine = engine
         self._known = self._index.documents.keys(with_unread_pictures=not engine)
         self._report.to_read = self._report.read + len(queue) + len(self._running)
         with self.tidily():
             if queue:
                 self._begin(queue.popleft())
             first = next(iter(self._running), None)
-            self._read_all_but(int(_LAST_SHARE * self._report.to_read), queue, deadline)
+            self._read_all_but(int(_LAST_SHARE * self._report.to_read), queue)
             if self._running:
                 near_the_end()
-            self._read_all_but(0, queue, deadline)
+            self._read_all_but(0, queue)
             self._running = {
                 future: file
                 for future, file in self._running.items()
@@ -133,10 +132,10 @@ class Intake:
             self._running = {}
             self._save()
 
-    def wait_for_late_files(self, deadline: Deadline) -> None:
+    def wait_for_late_files(self) -> None:
         """Give the files that outlasted a run, this one or an earlier, a moment more."""
         ours = [thread for (data, _), thread in list(_late.items()) if data == self._profile.data]
-        patience = Deadline(min(deadline.left(), _WAIT_FOR_LATE_FILES_SECONDS))
+        patience = Deadline(min(self._deadline.left(), _WAIT_FOR_LATE_FILES_SECONDS))
         for thread in ours:
             thread.join(patience.left())
         late = [path for data, path in list(_late) if data == self._profile.data]
@@ -152,15 +151,15 @@ class Intake:
     def _not_late(self, files: Iterable[File]) -> Iterator[File]:
         return (file for file in files if _key(self._profile, file) not in _late)
 
-    def _read_all_but(self, last: int, queue: deque[File], deadline: Deadline) -> None:
+    def _read_all_but(self, last: int, queue: deque[File]) -> None:
         """Read and save until all files are handed out, and only the `last` few are not done."""
 
         def has_work() -> bool:
             return bool(queue) or len(self._running) > last
 
-        while has_work() and not deadline.passed():
+        while has_work() and not self._deadline.passed():
             # Saving takes time too, so the last transactions of a budget are small.
-            due, characters = Deadline(min(_SECONDS_PER_TRANSACTION, deadline.left() / 2)), 0
+            due, characters = Deadline(min(_SECONDS_PER_TRANSACTION, self._deadline.left() / 2)), 0
             while has_work() and characters < _CHARACTERS_PER_TRANSACTION:
                 self._begin_some(queue.popleft() for _ in range(len(queue)))
                 # Waking for each file would take the processor from the workers.

@@ -23,4 +23,4 @@ def finish(home: str, hermes_root: str, settings: dict[str, Any], paths: list[st
     with suppress(Timeout), lock, writing(profile.data, create=False) as index:
         files = [f for f in map(index.catalog.file, paths) if f and f.pending == WAITING]
         deadline = Deadline(jobs.SECONDS_PER_FILE * (len(files) + 1))
-        Intake(profile, index, Report()).read(files, deadline)
+        Intake(profile, index, Report(), deadline).read(files)

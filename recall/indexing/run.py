@@ -126,7 +126,7 @@ class _Run:
         self._whole = len(self._roots) == len(self._choices.roots)
         show = partial(on_progress, report)
         self._walk = Walk(profile, self._choices, index, report, show, self._read_while_walking)
-        self._intake = Intake(profile, index, report, show)
+        self._intake = Intake(profile, index, report, deadline, show)
         self._max_files, self._deadline = max_files, deadline
         self._tried: set[int] = set()
         self._started = time.time()
@@ -140,17 +140,17 @@ class _Run:
         upkeep.update_terms(index, deadline)
         upkeep.queue_outdated(index, self._profile.settings)
         with self._intake.tidily():
-            walked = self._walk_and_read(deadline)
+            walked = self._walk_and_read()
         if walked:
-            self._recognise(deadline)
-        self._intake.wait_for_late_files(deadline)
+            self._recognise()
+        self._intake.wait_for_late_files()
         read = not any(file.pending == WAITING for file in self._pending())
         recognised = walked and not self._for_ocr()
         # Text is kept until every file has been read, since one of them may have moved here.
         tidy = upkeep.drop_unused(index, deadline, reusable_too=walked and read)
         searchable = upkeep.update_terms(index, deadline)
         is_done = erased and recognised and read and tidy and searchable
-        self._report.partial = not (is_done and self._embed(deadline))
+        self._report.partial = not (is_done and self._embed())
         if walked and read:
             upkeep.compact(index, deadline)
         with index.transaction():
@@ -162,7 +162,7 @@ class _Run:
                 catalog.set_meta("last_refresh", time.time())
         index.empty_log()
 
-    def _walk_and_read(self, deadline: Deadline) -> bool:
+    def _walk_and_read(self) -> bool:
         """True if the walk came to its end."""
         catalog = self._index.catalog
         unwalked = list(filter(self._choices.covers, catalog.unwalked()))
@@ -171,17 +171,17 @@ class _Run:
         stack = [*resumed, *unseen] if resumed else sorted(self._roots, reverse=True)
         while True:
             # Half the time at most, so that in a vast tree files are still read.
-            self._walk.go(stack, Deadline(deadline.left() / 2))
+            self._walk.go(stack, Deadline(self._deadline.left() / 2))
             with self._index.transaction():
                 catalog.set_unwalked([*set(unwalked).difference(resumed), *stack])
-            self._read(deadline, all_are_listed=not stack)
-            if not stack or deadline.passed():
+            self._read(all_are_listed=not stack)
+            if not stack or self._deadline.passed():
                 break
-        if resumed and not stack and not deadline.passed():
+        if resumed and not stack and not self._deadline.passed():
             # What earlier runs listed may have changed since. This second look is not saved if it
             # is cut short, or a tree that takes longer than one run would never be finished.
-            self._walk.go(sorted(self._roots, reverse=True), Deadline(deadline.left() / 2))
-            self._read(deadline, all_are_listed=True)
+            self._walk.go(sorted(self._roots, reverse=True), Deadline(self._deadline.left() / 2))
+            self._read(all_are_listed=True)
         return not stack
 
     def _read_while_walking(self, listed: list[Entry]) -> None:
@@ -190,39 +190,38 @@ class _Run:
         files = (self._index.catalog.file(entry.path) for entry in newest)
         untried = (f for f in files if f and f.pending == WAITING and f.id not in self._tried)
         room = max(self._max_files // 10 - len(self._tried), 0)
-        begun = self._intake.hand_out(islice(untried, room), self._deadline)
-        self._tried.update(file.id for file in begun)
+        self._tried.update(file.id for file in self._intake.hand_out(islice(untried, room)))
 
-    def _read(self, deadline: Deadline, *, all_are_listed: bool) -> None:
-        room = 0 if self._tried and deadline.passed() else self._max_files - len(self._tried)
+    def _read(self, *, all_are_listed: bool) -> None:
+        room = 0 if self._tried and self._deadline.passed() else self._max_files - len(self._tried)
         files = list(islice((f for f in self._pending() if f.id not in self._tried), room))
         self._tried.update(file.id for file in files)
 
         def merge() -> None:
             # It takes one core, and after the last file the others would be idle.
             if all_are_listed and len(files) < room:
-                upkeep.compact(self._index, deadline)
+                upkeep.compact(self._index, self._deadline)
 
-        self._intake.read(files, deadline, near_the_end=merge)
+        self._intake.read(files, near_the_end=merge)
 
-    def _recognise(self, deadline: Deadline) -> None:
+    def _recognise(self) -> None:
         """OCR, once no typed text that this run could read is waiting."""
         waiting = {file.id for file in self._pending() if file.pending == WAITING}
-        if waiting <= self._tried and not (self._tried and deadline.passed()):
+        if waiting <= self._tried and not (self._tried and self._deadline.passed()):
             files = self._for_ocr()
             room = self._max_files - len(self._tried.difference(file.id for file in files))
-            self._intake.read(files[:room], deadline, self._engine if files else None)
+            self._intake.read(files[:room], self._engine if files else None)
 
-    def _embed(self, deadline: Deadline) -> bool:
+    def _embed(self) -> bool:
         """True unless there are vectors left that could be made now."""
         if not self._choices.semantic:
             return True
         from ..semantic.vectors import fill
 
-        if self._tried and deadline.passed():
+        if self._tried and self._deadline.passed():
             return not self._index.vectors.count_waiting()
         try:
-            return fill(self._profile, self._index, deadline)
+            return fill(self._profile, self._index, self._deadline)
         except (ModelError, BadArgument) as error:
             self._report.note = f"No vectors were made. {error}"
             return True
