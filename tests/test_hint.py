@@ -1,9 +1,14 @@
+import math
 import threading
 
 import pytest
 from helpers import write
+from hermes_recall.recall import Settings
 from hermes_recall.recall.hermes import hooks
 from hermes_recall.recall.operations import hint
+from hermes_recall.recall.profile import Profile
+from hermes_recall.recall.search.cues import cues_of
+from hermes_recall.recall.search.evidence import evidence
 
 QUESTION = "how much do we still owe on Acme's March invoice?"
 
@@ -177,3 +182,13 @@ def test_it_holds_in_other_languages(host, docs, text, about, other):
     host.call("index", path=str(docs))
     assert host.before_turn(other) == ""
     assert hinted(host.before_turn(about)) == [str(path)]
+
+
+def test_each_word_of_a_message_in_two_scripts_counts_by_its_own_size(indexed, home):
+    indexed({"a.txt": "Airbnb 退租通知。"})
+    message = "Airbnb 退租通知？"
+    with hint.weighing(Profile(home, Settings()), message, 1) as scales:
+        ranking = scales.search.ranking
+        found = evidence(cues_of(message), ranking, next(ranking.matches()))
+    # One word, and three pairs of characters.
+    assert math.expm1(found["words"]) == pytest.approx(1 + 3 * 0.65)

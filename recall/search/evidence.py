@@ -87,7 +87,7 @@ def evidence(cues: Cues, ranking: Ranking, match: Match) -> dict[str, float]:
         needed = 1
     if len(telling) < needed or match.score <= 0:
         return {}
-    size, in_all = _size(telling[0]), sum(worth.values())
+    size, in_all = sum(map(_size, telling)) / len(telling), sum(worth.values())
     found = sum(worth[each] for each in anywhere)
     # Scores rest on the index's own rarities, which in a small index are near nothing.
     unit = sum(each.worth for each in anywhere)
