@@ -62,8 +62,27 @@ def test_the_watcher_outlasts_a_replaced_folder_and_a_broken_setting(library, ho
         write(home / "config.yaml", "a: [")
         write(docs / "a.txt", "okapi")
         assert "Waiting for the settings" in watcher.stderr.readline()
+        settings = {"settings": {"worker_python": str(home / "none")}}
+        write(home / "config.yaml", json.dumps({"plugins": {"entries": {"recall": settings}}}))
+        assert "worker_python" in watcher.stderr.readline()
         (home / "config.yaml").unlink()
         eventually(lambda: names(library, "okapi"))
+
+
+@pytest.mark.slow
+def test_the_watcher_outlasts_unreadable_folder_choices_and_says_so_each_time(library, data, docs):
+    library.index(docs)
+    choices = data / "recall-folders.json"
+    sound = choices.read_bytes()
+    with watching() as watcher:
+        for word in ("quagga", "zebra"):
+            choices.write_text("{")
+            assert choices.name in watcher.stderr.readline()
+            write(docs / f"{word}.txt", word)
+            choices.write_bytes(sound)
+            while not json.loads(watcher.stdout.readline())["indexed"]:
+                pass
+            assert names(library, word) == [f"{word}.txt"]
 
 
 @pytest.mark.slow

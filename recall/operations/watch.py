@@ -14,7 +14,7 @@ from threading import Event
 
 import watchfiles
 
-from ..errors import BadArgument, StoreError
+from ..errors import BadArgument, RecallError, StoreError
 from ..indexing.roots import remember_own_folders
 from ..paths import upwards
 from ..policy import is_litter
@@ -42,34 +42,40 @@ def watch(
     """
     if not remember_own_folders(profile()).roots:
         raise BadArgument("There is no folder to watch. Name one with `recall index` first.")
-    current, notice = profile(), cache(on_notice)  # each is said once
-    due = work_left or Event()
-    result: IndexResult | None = None
+    due, notice = work_left or Event(), cache(on_notice)  # each is said once
+    has_run, trouble = False, ""
     while not stop.is_set():
-        watched = _watched(current)
-        due.set()
-        with closing(_changes(current, list(watched), notice, stop)) as changes:
-            for has_changed in changes:
-                if _watched(current) != watched:
-                    break
-                if due.is_set() or has_changed or load_choices(current.data).to_rebuild:
-                    due.clear()
-                    try:
-                        result = _run(current := profile())
-                    except BadArgument as error:
-                        # Not with the old ones: the change may have been to exclude something.
-                        notice(f"Waiting for the settings to be put right. {error}")
-                        due.set()
-                    except StoreError as error:
-                        if not result:
-                            raise  # whoever has just started us is still there to see it
-                        notice(f"Waiting for the index to be put right. {error}")
-                        due.set()
-                        stop.wait(_SECONDS_AFTER_A_FAILURE)
-                    else:
-                        if result["partial"]:
-                            due.set()
-                        yield result
+        try:
+            for result in _runs(profile, notice, stop, due):
+                has_run, trouble = True, ""
+                yield result
+        except RecallError as error:
+            if not has_run:
+                raise  # whoever has just started us is still there to see it
+            # Not on with the old settings: the change may have been to exclude something.
+            what = "index" if isinstance(error, StoreError) else "settings"
+            if str(error) != trouble:
+                on_notice(f"Waiting for the {what} to be put right. {error}")
+            trouble = str(error)
+            stop.wait(_SECONDS_AFTER_A_FAILURE)
+
+
+def _runs(
+    profile: Callable[[], Profile], on_notice: Callable[[str], None], stop: Event, due: Event
+) -> Iterator[IndexResult]:
+    """One run at once, and more as they are due. It ends when the watch must be set again."""
+    watched = _watched(current := profile())
+    due.set()
+    with closing(_changes(current, list(watched), on_notice, stop)) as changes:
+        for has_changed in changes:
+            if _watched(current) != watched:
+                return
+            if due.is_set() or has_changed or load_choices(current.data).to_rebuild:
+                due.clear()
+                result = _run(current := profile())
+                if result["partial"]:
+                    due.set()
+                yield result
 
 
 def _run(profile: Profile) -> IndexResult:
