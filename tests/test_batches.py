@@ -82,6 +82,15 @@ def test_a_batch_is_of_small_files_and_the_others_keep_their_turn():
     assert taken([250_000] * 40)[0] == list(range(8))
 
 
+def test_files_that_were_called_off_join_no_batch():
+    waiting = backlog.Backlog(1)
+    tasks = [backlog.Task(Future(), job_for("a.txt"), print, 10, Deadline(600)) for _ in range(6)]
+    for task in tasks:
+        waiting.add(task)
+    tasks[1].future.cancel()
+    assert waiting.take(0) == [tasks[0], tasks[2]]
+
+
 def test_near_a_deadline_each_file_is_read_alone():
     assert taken([10] * 10, seconds=15) == [[number] for number in range(10)]
 

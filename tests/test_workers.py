@@ -3,12 +3,13 @@ import os
 import signal
 import subprocess
 import sys
+import time
 
 import psutil
 import pytest
 from helpers import RECALL, eventually, names, pick, posix_only, write
 from hermes_recall.recall import Library, RecallError, Settings
-from hermes_recall.recall.indexing import jobs, pool
+from hermes_recall.recall.indexing import jobs, pool, processes
 from hermes_recall.recall.indexing import worker as worker_script
 
 
@@ -34,6 +35,52 @@ def test_a_file_that_outlasts_the_budget_is_finished_in_the_background(unruly, d
     assert unruly.index(docs, budget_s=0.1)["partial"]
     write(tmp_path / "quagga")
     assert eventually(lambda: names(unruly, "quagga")) == ["slow.txt"]
+
+
+@posix_only
+def test_slow_files_in_every_worker_do_not_stall_the_next_run(unruly, docs, tmp_path):
+    before = set(workers_of(psutil.Process()))
+    size = pool.indexing_pool(str(tmp_path / "python")).size
+    for number in range(size):
+        write(docs / f"slow{number}.txt", str(tmp_path / "okapi"))
+        assert unruly.index(docs, budget_s=0.1)["partial"]
+    write(docs / "good.txt", "quagga")
+    unruly.index(budget_s=0.1)
+    assert eventually(lambda: names(unruly, "quagga")) == ["good.txt"]
+    write(tmp_path / "okapi")
+    eventually(lambda: unruly.stats()["pending"] == {})
+    # The stand-in is not kept.
+    eventually(lambda: len(set(workers_of(psutil.Process())) - before) == size, seconds=20)
+
+
+@posix_only
+def test_a_file_is_not_blamed_for_the_time_that_a_run_is_suspended(unruly, docs, tmp_path):
+    write(docs / "slow.txt", str(tmp_path / "quagga"))
+    code = (
+        "import sys; from hermes_recall.recall import *;"
+        "from hermes_recall.recall.indexing import jobs; jobs.SECONDS_PER_FILE = 3;"
+        "Library(settings=Settings(worker_python=sys.argv[1])).index(sys.argv[2])"
+    )
+    with subprocess.Popen([sys.executable, "-c", code, tmp_path / "python", docs]) as parent:
+        [worker] = eventually(lambda: workers_of(psutil.Process(parent.pid)))
+        eventually(lambda: worker.nice() > os.nice(0))
+        for sent, seconds in [(0, 0.2), (signal.SIGSTOP, 3.5), (signal.SIGCONT, 0.3)]:
+            parent.send_signal(sent)
+            time.sleep(seconds)
+        write(tmp_path / "quagga")
+    assert names(unruly, "quagga") == ["slow.txt"]
+
+
+@pytest.mark.parametrize(
+    ("share", "counted"),
+    [(1, 100), (4, 100), (0.2, 20), (0.001, 10), (0, 99)],
+    ids=["at work", "on four cores", "crowded out", "stirring", "stuck"],
+)
+def test_what_a_hundred_seconds_count_for_by_the_workers_share_of_a_core(share, counted):
+    stopwatch = processes.Stopwatch()
+    for look in range(1, 1001):
+        stopwatch.look(0.1, used=look * 0.1 * share)
+    assert stopwatch.seconds == pytest.approx(counted, abs=0.2)
 
 
 @posix_only
@@ -92,6 +139,14 @@ def test_a_busy_worker_ends_when_its_parent_is_killed(unruly, docs, tmp_path):
         eventually(lambda: worker.nice() > os.nice(0))
         parent.send_signal(signal.SIGKILL)
     eventually(lambda: not worker.is_running() or worker.status() == psutil.STATUS_ZOMBIE)
+
+
+@posix_only
+def test_a_worker_stays_in_the_session_where_its_priority_counts_but_out_of_ctrl_c(unruly, docs):
+    before = set(workers_of(psutil.Process()))
+    unruly.index(write(docs / "a.txt", "quagga"))
+    [worker] = set(workers_of(psutil.Process())) - before
+    assert os.getsid(worker.pid) == os.getsid(0) and os.getpgid(worker.pid) != os.getpgid(0)
 
 
 @posix_only

@@ -1,5 +1,6 @@
 """Who finishes a slow file after the command that began it has returned? A process of its own."""
 
+import math
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -10,7 +11,6 @@ from ..profile import Profile
 from ..settings import Settings
 from ..store.index import writing
 from ..store.schema import WAITING
-from . import jobs
 from .intake import Intake
 from .report import Deadline, Report
 
@@ -22,5 +22,4 @@ def finish(home: str, hermes_root: str, settings: dict[str, Any], paths: list[st
     lock = FileLock(profile.data / "recall-late.lock", timeout=0, mode=0o600)
     with suppress(Timeout), lock, writing(profile.data, create=False) as index:
         files = [f for f in map(index.catalog.file, paths) if f and f.pending == WAITING]
-        deadline = Deadline(jobs.SECONDS_PER_FILE * (len(files) + 1))
-        Intake(profile, index, Report(), deadline).read(files)
+        Intake(profile, index, Report(), Deadline(math.inf)).read(files)

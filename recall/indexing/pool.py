@@ -22,7 +22,7 @@ class Pool:
         self._python, self._background = python, background
         self._backlog = Backlog(size)
         self._lock = threading.Lock()
-        self._threads = self._unfinished = 0
+        self._threads = self._unfinished = self._held_up = 0
 
     @overload
     def submit(
@@ -45,11 +45,24 @@ class Pool:
         with self._lock:
             self._backlog.add(Task(future, job, answer, size, deadline))
             self._unfinished += 1
-            if self._threads < min(self.size, self._unfinished):
+            if self._threads < min(self._most_threads(), self._unfinished):
                 self._threads += 1
                 # Daemons, unlike an executor's threads, so that a slow file never delays exit.
                 threading.Thread(target=self._serve, name="recall-read", daemon=True).start()
         return future
+
+    def work_around(self, slow: Future[Outcome]) -> None:
+        """Until it is done, later jobs get another worker in the place of the one that it holds."""
+
+        def count(change: int) -> None:
+            with self._lock:
+                self._held_up += change
+
+        count(+1)
+        slow.add_done_callback(lambda _: count(-1))
+
+    def _most_threads(self) -> int:
+        return self.size + min(self._held_up, self.size)
 
     def _serve(self) -> None:
         worker: Worker | None = None
@@ -78,12 +91,16 @@ class Pool:
         return Worker(self._python, self._background)
 
     def _next_tasks(self) -> list[Task]:
-        while not (tasks := self._backlog.take(IDLE_SECONDS)):
+        """Empty if this thread is to end."""
+        is_idle = False
+        while True:
             with self._lock:
-                if not self._backlog:
+                if self._threads > self._most_threads() or (is_idle and not self._backlog):
                     self._threads -= 1
-                    break
-        return tasks
+                    return []
+            if tasks := self._backlog.take(IDLE_SECONDS):
+                return tasks
+            is_idle = True
 
 
 def _settle(tasks: list[Task], results: dict[int, Outcome | Reply]) -> list[Task]:

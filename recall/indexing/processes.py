@@ -19,6 +19,9 @@ from .jobs import Errand, Outcome, Reply
 
 _START_SECONDS = 60.0
 _WATCH_SECONDS = 0.1
+# A worker that uses no processor time for this many looks is not queueing for it, but stuck.
+_IDLE_LOOKS = 10
+_LEAST_COUNTED = 0.1  # of the time, so that a hang that stirs now and then still ends
 _SCRIPT = Path(__file__).with_name("worker.py")
 
 
@@ -42,8 +45,9 @@ def _start(python: str, output: int, *words: str) -> "subprocess.Popen[bytes]":
         stdin=subprocess.PIPE,
         stdout=output,
         stderr=subprocess.DEVNULL,
-        # Apart from the terminal, so that Ctrl-C is not mistaken for a parser's crash.
-        start_new_session=True,
+        # Out of the reach of Ctrl-C, which would pass for a parser's crash. Not in a session of its
+        # own: Linux may share the processor out by session, and then ignores a low priority.
+        process_group=0,
         creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
     )
 
@@ -62,6 +66,24 @@ def _unpacked(fields: tuple[Any, ...]) -> Outcome:
     return outcome._replace(content=outcome.content and Content(*outcome.content))
 
 
+class Stopwatch:
+    """The seconds that count against a worker's limit.
+
+    A file is not to blame while other programs have the processor, or while we are suspended.
+    """
+
+    def __init__(self) -> None:
+        self.seconds = 0.0
+        self._used, self._idle_looks = 0.0, 0
+
+    def look(self, elapsed: float, used: float) -> None:
+        """`used` is all the processor time that the worker has had."""
+        more, self._used = used - self._used, used
+        self._idle_looks = 0 if more else self._idle_looks + 1
+        share = 1 if self._idle_looks > _IDLE_LOOKS else _LEAST_COUNTED
+        self.seconds += max(min(more, elapsed), share * _WATCH_SECONDS)
+
+
 class Worker:
     """One process. Its methods block, and belong to one thread."""
 
@@ -71,7 +93,8 @@ class Worker:
             self._child = _start(self._python, subprocess.PIPE)
         except OSError as error:
             raise self._cannot_start(error.strerror) from error
-        self._limits: tuple[float, int] | None = (time.monotonic() + _START_SECONDS, sys.maxsize)
+        self._stopwatch = Stopwatch()
+        self._limits: tuple[float, int] | None = (_START_SECONDS, sys.maxsize)
         self._stopped_for = ""
         self._process = psutil.Process(self._child.pid)
         threading.Thread(target=self._watch, name="recall-watch", daemon=True).start()
@@ -94,13 +117,13 @@ class Worker:
         seconds = min(job.seconds, SECONDS_PER_BATCH) if is_batch else job.seconds
         is_errand = isinstance(job, Errand)
         request = ("call", *job) if is_errand else ("read", *(_packed(t.job) for t in tasks))
-        self._limits = time.monotonic() + seconds, job.memory
+        self._limits = self._stopwatch.seconds + seconds, job.memory
         try:
             kind, value = self._exchange(request)
             while kind == "ask":
                 self._limits = None
                 reply = tasks[value[0]].answer(*value[1:])
-                self._limits = time.monotonic() + seconds, job.memory
+                self._limits = self._stopwatch.seconds + seconds, job.memory
                 kind, value = self._exchange(reply)
         finally:
             self._limits = None
@@ -130,10 +153,12 @@ class Worker:
         # Address-space limits do not work on macOS or Windows, so memory is sampled.
         with suppress(psutil.Error):
             while self._child.returncode is None and not self._stopped_for:
+                before = time.monotonic()
                 time.sleep(_WATCH_SECONDS)
                 if not (limits := self._limits):
                     continue
-                if time.monotonic() > limits[0]:
+                self._stopwatch.look(time.monotonic() - before, sum(self._process.cpu_times()[:2]))
+                if self._stopwatch.seconds > limits[0]:
                     self._stopped_for = "timeout"
                 elif self._process.memory_info().rss > limits[1]:
                     self._stopped_for = "memory"
