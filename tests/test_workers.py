@@ -54,6 +54,20 @@ def test_slow_files_in_every_worker_do_not_stall_the_next_run(unruly, docs, tmp_
 
 
 @posix_only
+def test_there_are_only_so_many_stand_ins(unruly, docs, tmp_path):
+    workers = pool.Pool(str(tmp_path / "python"), size=1, background=True, stand_ins=1)
+    job = jobs.job_for(str(write(docs / "slow.txt", str(tmp_path / "quagga"))), Settings(), False)
+    for _ in range(2):
+        eventually((slow := workers.submit(job, lambda *question: False)).running)
+        workers.work_around(slow)
+    third = workers.submit(job, lambda *question: False)
+    time.sleep(0.3)
+    assert not third.running()
+    write(tmp_path / "quagga")
+    assert third.result().content
+
+
+@posix_only
 def test_a_file_is_not_blamed_for_the_time_that_a_run_is_suspended(unruly, docs, tmp_path):
     write(docs / "slow.txt", str(tmp_path / "quagga"))
     code = (
@@ -73,8 +87,8 @@ def test_a_file_is_not_blamed_for_the_time_that_a_run_is_suspended(unruly, docs,
 
 @pytest.mark.parametrize(
     ("share", "counted"),
-    [(1, 100), (4, 100), (0.2, 20), (0.001, 10), (0, 99)],
-    ids=["at work", "on four cores", "crowded out", "stirring", "stuck"],
+    [(1, 100), (4, 100), (0.3, 30), (0.02, 20), (0.001, 99.2)],
+    ids=["at work", "on four cores", "crowded", "crowded out or polling", "stuck"],
 )
 def test_what_a_hundred_seconds_count_for_by_the_workers_share_of_a_core(share, counted):
     stopwatch = processes.Stopwatch()
@@ -149,20 +163,30 @@ def test_a_worker_stays_in_the_session_where_its_priority_counts_but_out_of_ctrl
     assert os.getsid(worker.pid) == os.getsid(0) and os.getpgid(worker.pid) != os.getpgid(0)
 
 
-@posix_only
-def test_a_worker_ends_itself_only_when_it_is_stuck_in_c():
+def test_a_worker_gives_its_parent_the_time_to_stop_it_first():
     assert worker_script._STUCK_SECONDS * 0.95 > jobs.SECONDS_PER_FILE
+    longest = jobs.SECONDS_PER_FILE / processes._LEAST_COUNTED
+    assert longest < worker_script._STUCK_WALL_SECONDS * 0.95
+
+
+@posix_only
+@pytest.mark.parametrize(
+    ("wall_seconds", "stuck", "status"),
+    [(2, "ctypes.PyDLL(None).sleep(60)", 1), (60, "sum(range(10**12))", -27)],
+    ids=["waiting", "spinning until SIGPROF"],
+)
+def test_a_worker_ends_itself_only_when_it_is_stuck_in_c(wall_seconds, stuck, status):
     code = (
         "import ctypes, runpy, sys, threading, time;"
         "watch = runpy.run_path(sys.argv[1])['_end_if_stuck'];"
-        "watch.__globals__['_STUCK_SECONDS'] = 2;"
+        f"watch.__globals__.update(_STUCK_SECONDS=1, _STUCK_WALL_SECONDS={wall_seconds});"
         "threading.Thread(target=watch, args=[2], daemon=True).start();"
-        "time.sleep(3); print('idle', flush=True); ctypes.PyDLL(None).sleep(60); print('stuck')"
+        f"time.sleep(3); print('idle', flush=True); {stuck}; print('stuck')"
     )
     ended = subprocess.run(
         [sys.executable, "-c", code, worker_script.__file__], capture_output=True
     )
-    assert (ended.returncode, ended.stdout) == (1, b"idle\n")
+    assert (ended.returncode, ended.stdout) == (status, b"idle\n")
 
 
 @pytest.mark.slow

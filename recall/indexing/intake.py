@@ -129,8 +129,7 @@ class Intake:
                     self._finish(file, future.result())
                 else:
                     _finish_later(self._profile, self._report, file, future)
-                    if not self._engine:  # a second engine would take another gigabyte
-                        self._pool.work_around(future)
+                    self._pool.work_around(future)
             self._running = {}
             self._save()
 

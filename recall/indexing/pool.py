@@ -17,8 +17,8 @@ IDLE_SECONDS = 30.0
 class Pool:
     """Workers start when there is work for them, and end when they have been idle a while."""
 
-    def __init__(self, python: str, size: int, background: bool) -> None:
-        self.size = size
+    def __init__(self, python: str, size: int, background: bool, stand_ins: int = 0) -> None:
+        self.size, self._stand_ins = size, stand_ins
         self._python, self._background = python, background
         self._backlog = Backlog(size)
         self._lock = threading.Lock()
@@ -52,7 +52,7 @@ class Pool:
         return future
 
     def work_around(self, slow: Future[Outcome]) -> None:
-        """Until it is done, later jobs get another worker in the place of the one that it holds."""
+        """Until it is done, later jobs get a stand-in for its worker, if any is left."""
 
         def count(change: int) -> None:
             with self._lock:
@@ -62,7 +62,7 @@ class Pool:
         slow.add_done_callback(lambda _: count(-1))
 
     def _most_threads(self) -> int:
-        return self.size + min(self._held_up, self.size)
+        return self.size + min(self._held_up, self._stand_ins)
 
     def _serve(self) -> None:
         worker: Worker | None = None
@@ -115,7 +115,8 @@ def _settle(tasks: list[Task], results: dict[int, Outcome | Reply]) -> list[Task
 @functools.cache
 def indexing_pool(python: str) -> Pool:
     # Two at least, so that one slow file does not hold up the rest.
-    return Pool(python, size=max(2, min(os.cpu_count() or 2, 6)), background=True)
+    size = max(2, min(os.cpu_count() or 2, 6))
+    return Pool(python, size, background=True, stand_ins=size)
 
 
 @functools.cache

@@ -19,9 +19,9 @@ from .jobs import Errand, Outcome, Reply
 
 _START_SECONDS = 60.0
 _WATCH_SECONDS = 0.1
-# A worker that uses no processor time for this many looks is not queueing for it, but stuck.
-_IDLE_LOOKS = 10
-_LEAST_COUNTED = 0.1  # of the time, so that a hang that stirs now and then still ends
+# A worker with next to no processor time for this many looks is not queueing for it, but stuck.
+_IDLE_LOOKS, _IDLE_SHARE = 10, 0.01
+_LEAST_COUNTED = 0.2  # of the time, so that a hang that stirs now and then still ends
 _SCRIPT = Path(__file__).with_name("worker.py")
 
 
@@ -79,7 +79,7 @@ class Stopwatch:
     def look(self, elapsed: float, used: float) -> None:
         """`used` is all the processor time that the worker has had."""
         more, self._used = used - self._used, used
-        self._idle_looks = 0 if more else self._idle_looks + 1
+        self._idle_looks = 0 if more > _IDLE_SHARE * _WATCH_SECONDS else self._idle_looks + 1
         share = 1 if self._idle_looks > _IDLE_LOOKS else _LEAST_COUNTED
         self.seconds += max(min(more, elapsed), share * _WATCH_SECONDS)
 

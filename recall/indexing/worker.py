@@ -11,6 +11,7 @@ import importlib.util
 import os
 import pickle
 import queue
+import signal
 import sys
 import threading
 import time
@@ -18,7 +19,8 @@ from pathlib import Path
 from typing import Any, BinaryIO
 
 _PACKAGE = "_recall_worker"
-_STUCK_SECONDS = 200  # longer than the parent gives a file
+# Of the processor's time and the clock's. Both are longer than the parent gives a file.
+_STUCK_SECONDS, _STUCK_WALL_SECONDS = 200, 1000
 
 
 def main() -> None:
@@ -90,8 +92,10 @@ def _listen(requests: BinaryIO, inbox: "queue.SimpleQueue[Any]") -> None:
 def _end_if_stuck(nowhere: int) -> None:
     """A parser stuck in C stops every thread, so we would never notice that the parent has died."""
     while True:
-        faulthandler.dump_traceback_later(_STUCK_SECONDS, exit=True, file=nowhere)
-        time.sleep(_STUCK_SECONDS / 20)
+        faulthandler.dump_traceback_later(_STUCK_WALL_SECONDS, exit=True, file=nowhere)
+        if sys.platform != "win32":
+            signal.setitimer(signal.ITIMER_PROF, _STUCK_SECONDS)  # its signal ends the process
+        time.sleep(_STUCK_SECONDS / 100)
 
 
 def _load_reading() -> Any:
