@@ -2,7 +2,7 @@
 
     python benchmarks/server_load.py PACKAGES FOLDER
 
-PACKAGES and FOLDER are as for index_speed.py. Needs the serve extra.
+PACKAGES and FOLDER are as for index_speed.py. Needs the serve and test extras.
 """
 
 import asyncio
