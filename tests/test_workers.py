@@ -4,6 +4,7 @@ import signal
 import subprocess
 import sys
 import time
+from contextlib import contextmanager
 
 import psutil
 import pytest
@@ -15,6 +16,21 @@ from hermes_recall.recall.indexing import worker as worker_script
 
 def workers_of(process):
     return [child for child in process.children() if child.status() != psutil.STATUS_ZOMBIE]
+
+
+@contextmanager
+def indexing_elsewhere(python, folder, seconds_per_file=jobs.SECONDS_PER_FILE):
+    """A process that indexes the folder, and its one worker, once that has started."""
+    code = (
+        "import sys; from hermes_recall.recall import *;"
+        "from hermes_recall.recall.indexing import jobs;"
+        f"jobs.SECONDS_PER_FILE = {seconds_per_file};"
+        "Library(settings=Settings(worker_python=sys.argv[1])).index(sys.argv[2])"
+    )
+    with subprocess.Popen([sys.executable, "-c", code, python, folder]) as parent:
+        [worker] = eventually(lambda: workers_of(psutil.Process(parent.pid)))
+        eventually(lambda: worker.nice() > os.nice(0))
+        yield parent, worker
 
 
 @posix_only
@@ -70,17 +86,12 @@ def test_there_are_only_so_many_stand_ins(unruly, docs, tmp_path):
 @posix_only
 def test_a_file_is_not_blamed_for_the_time_that_a_run_is_suspended(unruly, docs, tmp_path):
     write(docs / "slow.txt", str(tmp_path / "quagga"))
-    code = (
-        "import sys; from hermes_recall.recall import *;"
-        "from hermes_recall.recall.indexing import jobs; jobs.SECONDS_PER_FILE = 3;"
-        "Library(settings=Settings(worker_python=sys.argv[1])).index(sys.argv[2])"
-    )
-    with subprocess.Popen([sys.executable, "-c", code, tmp_path / "python", docs]) as parent:
-        [worker] = eventually(lambda: workers_of(psutil.Process(parent.pid)))
-        eventually(lambda: worker.nice() > os.nice(0))
-        for sent, seconds in [(0, 0.2), (signal.SIGSTOP, 3.5), (signal.SIGCONT, 0.3)]:
-            parent.send_signal(sent)
-            time.sleep(seconds)
+    with indexing_elsewhere(tmp_path / "python", docs, seconds_per_file=3) as (parent, _):
+        time.sleep(0.2)  # for the worker to be given its file
+        parent.send_signal(signal.SIGSTOP)
+        time.sleep(3.5)
+        parent.send_signal(signal.SIGCONT)
+        time.sleep(0.3)
         write(tmp_path / "quagga")
     assert names(unruly, "quagga") == ["slow.txt"]
 
@@ -144,13 +155,7 @@ def test_idle_workers_end_and_new_ones_start(docs, monkeypatch):
 @posix_only
 def test_a_busy_worker_ends_when_its_parent_is_killed(unruly, docs, tmp_path):
     write(docs / "bad.txt", "hang")
-    code = (
-        "import sys; from hermes_recall.recall import *;"
-        "Library(settings=Settings(worker_python=sys.argv[1])).index(sys.argv[2])"
-    )
-    with subprocess.Popen([sys.executable, "-c", code, tmp_path / "python", docs]) as parent:
-        [worker] = eventually(lambda: workers_of(psutil.Process(parent.pid)))
-        eventually(lambda: worker.nice() > os.nice(0))
+    with indexing_elsewhere(tmp_path / "python", docs) as (parent, worker):
         parent.send_signal(signal.SIGKILL)
     eventually(lambda: not worker.is_running() or worker.status() == psutil.STATUS_ZOMBIE)
 
