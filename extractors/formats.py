@@ -30,7 +30,7 @@ class Format:
 PLAIN = Format("plain", "plain", 1, "")
 PICTURES = Format("pictures", "images", 1, "jpg jpeg png tif tiff webp heic heif avif bmp gif")
 FORMATS = (
-    Format("pdf", "pdf.reader", 1, "pdf"),
+    Format("pdf", "pdf.reader", 2, "pdf"),
     Format("word", "word.docx", 1, "docx docm dotx dotm"),
     Format("workbook", "excel.xlsx", 1, "xlsx xlsm xltx xltm"),
     Format("slides", "powerpoint.pptx", 1, "pptx pptm ppsx ppsm potx potm"),

@@ -5,7 +5,6 @@ PDFium is not thread-safe: call `read` from one thread at a time.
 
 import hashlib
 from contextlib import closing, suppress
-from dataclasses import dataclass, field
 from functools import partial
 from itertools import groupby
 
@@ -15,19 +14,13 @@ import pypdfium2.raw as raw
 from ..attachments import attach
 from ..common.hyphens import rejoin_hyphens
 from ..common.properties import day_of, real_title
-from ..model import Document, Limits, Picture, Section, Unreadable
-from .annotations import notes_of, page_attachments, property_of
+from ..layout.model import Box, Line
+from ..layout.page import text_of
+from ..model import Document, Limits, Section, Unreadable
+from .annotations import property_of
 from .images import PdfPictures
-from .text_layer import clean_page_text, layer_text, usable_text
-
-
-@dataclass(slots=True)
-class _Page:
-    text: str = ""
-    notes: str = ""
-    pictures: tuple[Picture, ...] = ()
-    is_damaged: bool = False
-    attachments: list[pdfium.PdfAttachment] = field(default_factory=list)
+from .page import Page, read_page
+from .text_layer import usable_text
 
 
 def read(data: bytes, limits: Limits) -> Document:
@@ -65,8 +58,8 @@ def _attach(document: Document, files: list[pdfium.PdfAttachment], limits: Limit
             attach(document, name, len(data), partial(bytes, data), limits)
 
 
-def _document(pages: list[_Page]) -> Document:
-    texts = rejoin_hyphens([page.text for page in pages])
+def _document(pages: list[Page]) -> Document:
+    texts = rejoin_hyphens([text_of(page.lines) for page in pages])
     sections = []
     for number, (page, text) in enumerate(zip(pages, texts, strict=True), 1):
         if any(picture.replaces_text for picture in page.pictures):
@@ -88,31 +81,25 @@ def _ranges(numbers: list[int]) -> str:
     return ", ".join(f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs)
 
 
-def _pages(pdf: pdfium.PdfDocument, data: bytes) -> list[_Page]:
+def _pages(pdf: pdfium.PdfDocument, data: bytes) -> list[Page]:
     pictures = PdfPictures(data)
-    pages: dict[int, _Page] = {}
+    pages: dict[int, Page] = {}
+    table = None
     for index in range(len(pdf)):
         with suppress(pdfium.PdfiumError), closing(pdf[index]) as page:
-            pages[index] = _page(page, index, pictures)
+            pages[index] = read_page(page, index, pictures, table)
+            table = next((line.table for line in pages[index].lines[::-1] if line.table), None)
     if failed := set(range(len(pdf))) - pages.keys():
         pages |= _pdfminer_pages(data, failed)
-    return [pages.get(index, _Page(is_damaged=True)) for index in range(len(pdf))]
+    return [pages.get(index, Page(is_damaged=True)) for index in range(len(pdf))]
 
 
-def _page(page: pdfium.PdfPage, index: int, pictures: PdfPictures) -> _Page:
-    with closing(page.get_textpage()) as layer:
-        text, is_garbled = usable_text(layer_text(layer))
-        if is_garbled:
-            shown = [pictures.whole(index)]
-        else:
-            shown = pictures.on_page(page, index, layer, text)
-    notes = "\n".join(filter(None, map(clean_page_text, notes_of(page, page.pdf.formenv))))
-    return _Page(text, notes, tuple(shown), attachments=page_attachments(page))
-
-
-def _pdfminer_pages(data: bytes, indexes: set[int] | None = None) -> dict[int, _Page]:
+def _pdfminer_pages(data: bytes, indexes: set[int] | None = None) -> dict[int, Page]:
     from .pdfminer_fallback import page_texts  # slow to import, and seldom needed
 
     # What PDFium cannot open it cannot draw for OCR either, so garbled text counts as damage.
     usable = {index: usable_text(text) for index, text in page_texts(data, indexes).items()}
-    return {i: _Page(text, is_damaged=garbled or not text) for i, (text, garbled) in usable.items()}
+    return {
+        index: Page([Line(text, Box(0, 0, 0, 0), 0)], is_damaged=is_garbled or not text)
+        for index, (text, is_garbled) in usable.items()
+    }

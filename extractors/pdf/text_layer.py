@@ -12,7 +12,6 @@ import pypdfium2.raw as raw
 
 from ..common.characters import unusual_characters
 from ..common.hyphens import LINE_END_HYPHEN
-from .reading_order import fix_reading_order, origin
 
 # An overprinted letter is closer to its original than this. The letters of a small "ll" are not.
 _SAME_PLACE_POINTS = 0.8
@@ -49,7 +48,7 @@ def layer_text(layer: pdfium.PdfTextPage) -> str:
         return _fix_right_to_left(_text_by_position(layer))
     if _is_overprinted(text, layer):
         return _text_by_position(layer)
-    return fix_reading_order(_mark_lost_glyphs(text, layer), layer)
+    return _mark_lost_glyphs(text, layer)
 
 
 def _fix_right_to_left(text: str) -> str:
@@ -140,6 +139,12 @@ def _is_overprinted(text: str, layer: pdfium.PdfTextPage) -> bool:
             if math.dist(*(origin(layer, offset) for offset in offsets)) < _SAME_PLACE_POINTS:
                 return True
     return False
+
+
+def origin(layer: pdfium.PdfTextPage, offset: int) -> tuple[float, float]:
+    x, y = ctypes.c_double(), ctypes.c_double()
+    raw.FPDFText_GetCharOrigin(layer, raw.FPDFText_GetCharIndexFromTextIndex(layer, offset), x, y)
+    return x.value, y.value
 
 
 def _text_by_position(layer: pdfium.PdfTextPage) -> str:

@@ -1,0 +1,53 @@
+"""The types that layout analysis takes and returns.
+
+Positions are on the upright page, in any unit, with y growing downwards.
+"""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+
+class Box(NamedTuple):
+    """A rectangle."""
+
+    left: float
+    top: float
+    right: float
+    bottom: float
+
+
+class Word(NamedTuple):
+    """A word, or several that must stay together. Its letters are in reading order.
+
+    Words of one size on one baseline have the same `top` and `bottom`, whatever their letters.
+    """
+
+    text: str
+    left: float
+    top: float
+    right: float
+    bottom: float
+    size: float  # of its type
+    is_bold: bool = False
+    # It runs in another direction than the page, as a watermark or an axis title does.
+    is_sideways: bool = False
+
+
+@dataclass(eq=False, slots=True)
+class Table:
+    """What the rows of one table share. A table that runs over several pages is one object."""
+
+    columns: list[tuple[float, float]]  # the left and right edge of each
+    headings: str = ""  # the column headings as one row, if it has any
+
+
+@dataclass(slots=True)
+class Line:
+    """A line of text, or a row of a table."""
+
+    text: str
+    box: Box
+    size: float  # of most of its type
+    is_bold: bool = False  # all of it
+    table: Table | None = None
+    is_note: bool = False  # recall's remark about the page, which is not printed there
