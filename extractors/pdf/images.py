@@ -12,7 +12,7 @@ import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
 from ..model import Picture
-from .text_layer import is_poor_ocr
+from .ocr_layer import is_poor_ocr
 
 if TYPE_CHECKING:
     from PIL.Image import Image

@@ -30,13 +30,6 @@ _CHARACTER_CLASSES = bytes.maketrans(
 )
 _MIN_VOWELS = 0.22  # for each consonant
 _CHARACTERS_SAMPLED = 16
-# Typical OCR errors: l for 1 and O for 0 or the reverse, vv for w, a capital I that ends a
-# lower-case word, and specks read as punctuation.
-_MISREADING = re.compile(
-    r"[a-z][01][a-z]|\b[lI][\d,]\d*\w?\b|\d[OlI][\d.,O]|\b[^\W\daeiou]?vv|[a-z]{3}I\b"
-    r"|(?<!\S)(?!\.+(?!\S))[.,'`~^\\;]{2,}(?!\S)|(?<!\S)[,'`~^\\](?!\S)|[a-z][~^\\|][a-z]"
-)
-_CHARACTERS_PER_MISREADING = 60
 
 
 def layer_text(layer: pdfium.PdfTextPage) -> str:
@@ -83,11 +76,6 @@ def is_gibberish(text: str) -> bool:
         return False
     consonants = kinds.count(b"b")
     return vowels + consonants > max(40, 0.6 * len(text)) and vowels < _MIN_VOWELS * consonants
-
-
-def is_poor_ocr(text: str) -> bool:
-    """Whether a scan's hidden OCR text has too many errors to be trusted."""
-    return len(_MISREADING.findall(text)) > max(3, len(text) / _CHARACTERS_PER_MISREADING)
 
 
 def _is_unmapped(layer: pdfium.PdfTextPage) -> bool:

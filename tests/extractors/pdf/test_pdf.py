@@ -5,7 +5,8 @@ import pypdfium2
 import pytest
 from hermes_recall.extractors.model import Limits, Section, Unreadable
 from hermes_recall.extractors.pdf import reader
-from hermes_recall.extractors.pdf.text_layer import is_gibberish, is_poor_ocr
+from hermes_recall.extractors.pdf.ocr_layer import is_poor_ocr
+from hermes_recall.extractors.pdf.text_layer import is_gibberish
 from pdfminer.arcfour import Arcfour
 from pdfminer.pdfdocument import PDFStandardSecurityHandler
 from simple_pdf import assemble, page_objects, pdf_bytes, stream, text_commands
