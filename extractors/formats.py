@@ -10,6 +10,7 @@ If the format should also be recognised under a wrong extension, add its signatu
 """
 
 import importlib
+import re
 from dataclasses import dataclass, replace
 
 from .detect import true_extension
@@ -55,6 +56,7 @@ FORMATS = (
     PICTURES,
 )
 _BY_EXTENSION = {extension: row for row in FORMATS for extension in row.extensions.split()}
+_PAGE = re.compile(r"(page|slide) \d+")
 
 # Files with these extensions are never opened. Any other file is judged by its content.
 NEVER_READ = frozenset(
@@ -99,6 +101,9 @@ def extract(data: bytes, name: str, limits: Limits) -> Document:
         # Parsers raise all kinds of exception on broken files. The message may quote the file,
         # so only the exception's type is kept.
         raise Unreadable("damaged", type(error).__name__) from error
+    document.pages = document.pages or sum(
+        bool(_PAGE.fullmatch(s.where)) for s in document.sections
+    )
     document.sections = [each for each in document.sections if each.text.strip() or each.pictures]
     if not document.sections:
         raise Unreadable("empty", "; ".join(document.gaps))

@@ -2,13 +2,22 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 if TYPE_CHECKING:
     from PIL.Image import Image
 
 Unit = Literal["", "line", "row", "paragraph"]
 Reason = Literal["damaged", "empty", "encrypted", "picture", "too_large", "unknown_type"]
+Role = Literal[
+    "heading",  # one without a label only ends the headings above it
+    "table",
+    "rows",  # of a table that began earlier
+    "contents",  # entries of a table of contents or an index, which point to other pages
+    "running",  # a running header or footer, where it first appears
+    "repeat",  # one that the pages before have too, or a page number
+    "note",  # recall's remark, which is not printed on the page
+]
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,6 +30,16 @@ class Picture:
     is_scan: bool = False
     # The section's text is a scanner's poor OCR, which our own OCR replaces.
     replaces_text: bool = False
+
+
+class Span(NamedTuple):
+    """Lines of a page that are not ordinary text. A bookmark that is not printed has no lines."""
+
+    role: Role
+    first: int  # counted from 0
+    end: int
+    label: str = ""  # a heading's title, or a table's column headings
+    level: int = 0  # of a heading, from 1
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,6 +59,9 @@ class Section:
     heading: str = ""
     # Their text is added to `text` once OCR has read them. A section may have nothing else.
     pictures: tuple[Picture, ...] = ()
+    # The structure of a laid-out page, in order. It is None for any other text.
+    spans: tuple[Span, ...] | None = field(default=None, compare=False)
+    printed_page: str = ""  # the page's own number, where that is not the one in `where`
 
 
 @dataclass(slots=True)
@@ -51,6 +73,7 @@ class Document:
     # A short phrase for each part that a person can see in the file and that was not read.
     gaps: list[str] = field(default_factory=list)
     created: str = ""  # the creation date in its properties, as 2026-03-14
+    pages: int = 0  # how many pages or slides it has, blank ones too
     # How often each name has been given to an attachment.
     attachment_names: dict[str, int] = field(default_factory=dict, compare=False, repr=False)
 

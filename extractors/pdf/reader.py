@@ -6,20 +6,20 @@ PDFium is not thread-safe: call `read` from one thread at a time.
 import hashlib
 from contextlib import closing, suppress
 from functools import partial
-from itertools import groupby
+from itertools import chain, groupby
 
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
 from ..attachments import attach
-from ..common.hyphens import rejoin_hyphens
 from ..common.properties import day_of, real_title
-from ..layout.model import Box, Line
-from ..layout.page import text_of
+from ..layout.model import Box, Line, Table
 from ..model import Document, Limits, Section, Unreadable
 from .annotations import property_of
 from .images import PdfPictures
+from .navigation import HeadingTags, bookmarks_of, page_labels
 from .page import Page, read_page
+from .structure import page_sections
 from .text_layer import usable_text
 
 
@@ -29,13 +29,16 @@ def read(data: bytes, limits: Limits) -> Document:
     except pdfium.PdfiumError as error:
         if error.err_code in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY):
             raise Unreadable("encrypted") from error
-        return _document(list(_pdfminer_pages(data).values()))
+        pages = list(_pdfminer_pages(data).values())
+        return _document(pages, page_sections(pages))
     with closing(pdf):
         is_xfa = pdf.get_formtype() == raw.FORMTYPE_XFA_FULL
         if not is_xfa:
             pdf.init_forms()
-        pages = _pages(pdf, data)
-        document = _document(pages)
+        headings = HeadingTags(pdf)
+        pages = _pages(pdf, data, headings)
+        sections = page_sections(pages, bookmarks_of(pdf), headings.tags, page_labels(pdf))
+        document = _document(pages, sections)
         document.title = real_title(property_of(pdf, b"Title"))
         document.created = day_of(property_of(pdf, b"CreationDate"))
         document.gaps += ["the contents of an XFA form"] if is_xfa else []
@@ -58,20 +61,12 @@ def _attach(document: Document, files: list[pdfium.PdfAttachment], limits: Limit
             attach(document, name, len(data), partial(bytes, data), limits)
 
 
-def _document(pages: list[Page]) -> Document:
-    texts = rejoin_hyphens([text_of(page.lines) for page in pages])
-    sections = []
-    for number, (page, text) in enumerate(zip(pages, texts, strict=True), 1):
-        if any(picture.replaces_text for picture in page.pictures):
-            parts = [(text, page.pictures), (page.notes, ())]
-        else:
-            parts = [("\n".join(filter(None, [text, page.notes])), page.pictures)]
-        sections += [Section(a, f"page {number}", pictures=b) for a, b in parts if a or b]
+def _document(pages: list[Page], sections: list[Section]) -> Document:
     damaged = [number for number, page in enumerate(pages, 1) if page.is_damaged]
     if not sections and (damaged or not pages):
         raise Unreadable("damaged", "no page could be read")
     gap = f"damaged {'pages' if len(damaged) > 1 else 'page'} {_ranges(damaged)}"
-    return Document(sections, gaps=[gap] if damaged else [])
+    return Document(sections, gaps=[gap] if damaged else [], pages=len(pages))
 
 
 def _ranges(numbers: list[int]) -> str:
@@ -81,17 +76,25 @@ def _ranges(numbers: list[int]) -> str:
     return ", ".join(f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs)
 
 
-def _pages(pdf: pdfium.PdfDocument, data: bytes) -> list[Page]:
+def _pages(pdf: pdfium.PdfDocument, data: bytes, headings: HeadingTags) -> list[Page]:
     pictures = PdfPictures(data)
     pages: dict[int, Page] = {}
     table = None
     for index in range(len(pdf)):
         with suppress(pdfium.PdfiumError), closing(pdf[index]) as page:
             pages[index] = read_page(page, index, pictures, table)
-            table = next((line.table for line in pages[index].lines[::-1] if line.table), None)
+            table = _last_table(pages[index])
+            headings.read(page, index)
     if failed := set(range(len(pdf))) - pages.keys():
         pages |= _pdfminer_pages(data, failed)
     return [pages.get(index, Page(is_damaged=True)) for index in range(len(pdf))]
+
+
+def _last_table(page: Page) -> Table | None:
+    """A footer in columns is not the table that the next page may continue."""
+    above_footer = (line for line in page.lines[::-1] if line.box.top < 0.9 * page.bounds.bottom)
+    tables = (line.table for line in chain(above_footer, page.lines[::-1]) if line.table)
+    return next(tables, None)
 
 
 def _pdfminer_pages(data: bytes, indexes: set[int] | None = None) -> dict[int, Page]:

@@ -32,6 +32,7 @@ class DocumentRow(NamedTuple):
     pictures: int
     scans: int
     dating: str
+    pages: int
 
 
 class Totals(NamedTuple):
@@ -159,7 +160,7 @@ class Documents:
         document = self._db.execute(
             "INSERT INTO documents VALUES (NULL, :digest, :recipe, :readers, :pictures, :scans,"
             " :characters, :passages, :checksum, :reason, :detail, :gaps, :dating, :likeness, 0,"
-            f" {MASKING_VERSION})",
+            f" {MASKING_VERSION}, :pages)",
             content._asdict()
             | {"digest": digest, "recipe": recipe, "checksum": text_blocks.checksum(content.terms)}
             | {"passages": len(content.terms), "gaps": json.dumps(content.gaps)},

@@ -82,6 +82,7 @@ TABLES = (
         likeness BLOB NOT NULL,    -- its packed near-duplicate key
         embedded INTEGER NOT NULL, -- how many of its passages have vectors, from the first
         masking INTEGER NOT NULL DEFAULT 1,  -- the version of the rules that masked its text
+        pages INTEGER NOT NULL DEFAULT 0,    -- or slides; 0 if it has none, or if unknown
         UNIQUE (digest, recipe)
     )""",
     "CREATE INDEX documents_unposted ON documents (id) WHERE checksum IS NULL",
@@ -104,7 +105,7 @@ TABLES = (
     "CREATE TABLE blocks (id INTEGER PRIMARY KEY, data BLOB NOT NULL)",
     "CREATE TABLE vectors (passage INTEGER PRIMARY KEY, data BLOB NOT NULL)",
     # Terms are made in Python, so the tokenizer only splits at spaces, alike in every SQLite.
-    # `beside` has the passage's headings, other forms of its words, and its boundary term.
+    # `beside` has the passage's context, other forms of its words, and special terms.
     """CREATE VIRTUAL TABLE passage_terms USING fts5 (
         body, beside, content='', columnsize=0, tokenize="ascii tokenchars '._'"
     )""",
@@ -205,3 +206,4 @@ class Content(NamedTuple):
     dating: str = ContentDates().pack()
     likeness: bytes = b""
     facts: Sequence[Fact] = ()
+    pages: int = 0

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 import deflate
 
-from ..text.passages import Passage
+from ..text.passages import Passage, Span
 from ..text.tokenizer import boundary_term, exact_tokens, terms
 from .schema import TermRow
 
@@ -15,6 +15,8 @@ from .schema import TermRow
 _BLOCK_CHARS = 6000
 # How much of a passage is searched for its first or last word.
 _EDGE_CHARS = 70
+# The term of every passage that is a table of contents or an index. No text gives it.
+CONTENTS_TERM = "..contents"
 
 
 def pack(passages: Iterable[Passage]) -> Iterator[tuple[int, bytes]]:
@@ -35,8 +37,9 @@ def unpack(block: bytes, skipped: int = 0) -> Iterator[Passage]:
     """The passages of a block, after the first `skipped`."""
     header, *texts = zlib.decompress(block).split(b"\0")
     for fields, text in zip(json.loads(header)[skipped:], texts[skipped:], strict=True):
-        lead, start, where, unit, number, part, heading, language = fields
-        yield Passage(lead, start, text.decode(), where, unit, number, part, heading, language)
+        if len(fields) > 8:
+            fields[8] = tuple(map(Span._make, fields[8]))
+        yield Passage(fields[0], fields[1], text.decode(), *fields[2:])
 
 
 def length_of(passages: Sequence[Passage]) -> int:
@@ -45,12 +48,13 @@ def length_of(passages: Sequence[Passage]) -> int:
 
 
 def terms_of(passages: Sequence[Passage]) -> list[TermRow]:
-    boundaries = [_term_across(before.text, after.text) for before, after in pairwise(passages)]
+    boundaries = [_term_across(*pair) for pair in pairwise(each.body for each in passages)]
     rows = []
     for passage, boundary in zip(passages, [*boundaries, ""], strict=False):
-        text = terms(passage.text, passage.language)
-        heading = terms(passage.heading, passage.language) if passage.heading else ()
-        rows.append((text.main, " ".join([*heading, text.extra, boundary])))
+        text = terms(passage.searched, passage.language)
+        context = terms(passage.context, passage.language) if passage.context else ()
+        contents = [CONTENTS_TERM] if passage.spans and passage.is_contents else []
+        rows.append((text.main, " ".join([*context, text.extra, boundary, *contents])))
     return rows
 
 
@@ -72,6 +76,7 @@ def _compress(passages: list[Passage]) -> bytes:
     """A JSON header of every field but the text, then each text after a NUL, which no text has."""
     fields = [
         (p.lead, p.start, p.where, p.unit, p.number, p.part, p.heading, p.language)
+        + ((p.spans, p.printed_page) if p.spans or p.printed_page else ())
         for p in passages
     ]
     header = json.dumps(fields, separators=(",", ":"))

@@ -76,7 +76,7 @@ class FileDates(NamedTuple):
 def opening_of(passages: Iterable[Passage]) -> tuple[list[Passage], str]:
     """A document's first passages, and their text."""
     first = list(takewhile(lambda passage: passage.start < OPENING_CHARS, passages))
-    return first, "\n".join(passage.text for passage in first)[:OPENING_CHARS]
+    return first, "\n".join(passage.searched for passage in first)[:OPENING_CHARS]
 
 
 def content_dates(passages: Iterable[Passage], created: str) -> ContentDates:

@@ -16,6 +16,16 @@ _UNPRINTABLE = re.compile(
 )
 
 
+class Span(NamedTuple):
+    """Lines of a passage that are not ordinary text. extractors/model.py describes the roles."""
+
+    role: str
+    first: int  # counted from 0
+    end: int
+    label: str = ""  # a heading's title, or a table's column headings
+    level: int = 0  # of a heading, from 1
+
+
 class Passage(NamedTuple):
     """A piece of a document, and the unit of search.
 
@@ -31,6 +41,48 @@ class Passage(NamedTuple):
     part: int  # which part of a very long section or line this is, from 1
     heading: str
     language: str  # the language that it is stemmed as
+    spans: tuple[Span, ...] = ()  # only a PDF's passages have them
+    printed_page: str = ""  # the page's own number, where that is not the one in `where`
+
+    @property
+    def searched(self) -> str:
+        """The text without recall's notes, and without headers and footers that are repeated."""
+        return self._without("note", "repeat") if self.spans else self.text
+
+    @property
+    def body(self) -> str:
+        """The text without recall's notes and any running header or footer."""
+        return self._without("note", "repeat", "running") if self.spans else self.text
+
+    @property
+    def context(self) -> str:
+        """What is searched beside the text: the headings above it, and those of its columns."""
+        columns = self.columns() if self.spans else ""
+        return f"{self.heading}\n{columns}" if columns else self.heading
+
+    @property
+    def is_contents(self) -> bool:
+        """Whether it is mostly a table of contents or an index."""
+        entries = sum(span.end - span.first for span in self.spans if span.role == "contents")
+        return bool(entries) and 2 * entries > len(self.body.splitlines())
+
+    def columns(self, position: int = 0) -> str:
+        """The column headings that someone who starts to read a table at `position` has missed."""
+        if self.unit == "row":
+            return self.heading if position or self.number > 1 else ""
+        line = self.text.count("\n", 0, position)
+        for role, first, end, label, _ in self.spans:
+            if role in ("table", "rows") and end > line:
+                is_missed = role == "rows" or first < line
+                return label if is_missed and label not in self.text[position:].split("\n") else ""
+        return ""
+
+    def _without(self, *roles: str) -> str:
+        lines = self.text.split("\n")
+        for span in reversed(self.spans):
+            if span.role in roles:
+                del lines[span.first : span.end]
+        return "\n".join(lines)
 
     def cite(self, position: int = 0) -> str:
         """The place of the character at `position` in this passage."""

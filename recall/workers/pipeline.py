@@ -19,10 +19,11 @@ from ..support.skip_reasons import SECRET_CONTENT
 from ..text.document_date import content_dates, opening_of
 from ..text.near_duplicates import near_duplicate_key
 from ..text.passages import Passage, split_text
+from .labels import masked_label
 from .messages import GONE, OCR_FAILED, Ask, Job, Outcome, size_detail
 from .ocr import OcrStatus, add_picture_text
 from .recipes import readers_of
-from .splitting import Splitter, masked_label, masked_passages
+from .splitting import Splitter, masked_passages
 from .suspect_files import MemberPolicy, holds_secret
 
 _MAX_PASSAGES = 2**PASSAGE_BITS
@@ -120,7 +121,7 @@ def _extract(file: _File) -> Outcome | None:
         return file.outcome._replace(content=Content(readers, reason=SECRET_CONTENT))
     members.drop_those_with_secrets(document)
     file.document, file.ocr, file.is_picture = document, ocr, limits.used.readers == {PICTURES.name}
-    file.content = Content(readers, pictures=ocr.pictures, scans=ocr.scans)
+    file.content = Content(readers, pictures=ocr.pictures, scans=ocr.scans, pages=document.pages)
     return None
 
 
@@ -134,7 +135,8 @@ def _mask_and_split(file: _File) -> Outcome | None:
         split = cut_around_notes
     all_passages = masked_passages(file.document, file.job.chunk_chars, split)
     file.passages = list(islice(all_passages, _MAX_PASSAGES))
-    if not (characters := text_blocks.length_of(file.passages)):
+    characters = text_blocks.length_of(file.passages)
+    if not any(passage.searched for passage in file.passages):
         reason, detail = _why_no_text(file.document, file.ocr, file.is_picture)
         file.content = file.content._replace(reason=reason, detail=masked_label(detail))
         return file.outcome_with_content()

@@ -2,14 +2,14 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator
-from functools import lru_cache
 
 from ...extractors.model import Document, Section
 from ..privacy.masking.mask import mask
 from ..text.languages import ENGLISH, language_of
 from ..text.passages import PART_CHARS, Passage, printable
+from .labels import masked_label
+from .page_splitting import PageSplitter
 
-_MAX_LABEL_CHARS = 500
 _MAX_TITLE_CHARS = 250
 
 # Splits a text into pieces of about the given number of characters.
@@ -22,8 +22,21 @@ def masked_passages(document: Document, size: int, split: Splitter) -> Iterator[
     title = masked_label(document.title)
     main_language = language_of(_language_sample(sections)) if sections else ENGLISH
     seen: Counter[str] = Counter()
+    pages = PageSplitter(size)
     for section in sections:
         where, heading = masked_label(section.where), masked_label(section.heading)
+        if section.spans is not None:
+            lead = "\n" if where == previous else _lead(where, is_first=not start)
+            for passage in pages.split(section, where):
+                headings = _headings(title, " > ".join(filter(None, [heading, passage.heading])))
+                yield passage._replace(
+                    lead=lead,
+                    start=start + len(lead),
+                    heading=headings if headings or start else _first_line(passage.searched),
+                    language=language_of(passage.text, main_language),
+                )
+                start, title, lead, previous = start + len(lead) + len(passage.text), "", "", where
+            continue
         if not section.unit:
             # A citation must lead to one place, though two headings may be the same.
             seen[where.casefold()] += 1
@@ -33,7 +46,7 @@ def masked_passages(document: Document, size: int, split: Splitter) -> Iterator[
         for piece in split(mask(printable(section.text)).rstrip(), size):
             start += len(lead)
             part = offset_in_place // PART_CHARS + 1
-            headings = f"{title} > {heading}".strip(" >") if title not in heading else heading
+            headings = _headings(title, heading)
             if not (start > len(lead) or headings or section.unit == "row"):
                 headings = _first_line(piece)
             language = language_of(piece, main_language)
@@ -43,6 +56,10 @@ def masked_passages(document: Document, size: int, split: Splitter) -> Iterator[
                 number, offset_in_place = number + piece.count("\n"), len(piece.rpartition("\n")[2])
             else:
                 offset_in_place += len(piece)
+
+
+def _headings(title: str, heading: str) -> str:
+    return f"{title} > {heading}".strip(" >") if title not in heading else heading
 
 
 def _language_sample(sections: list[Section]) -> str:
@@ -64,9 +81,3 @@ def _lead(where: str, is_first: bool) -> str:
         # Results name the first place anyway, but a sheet's or attachment's name is content.
         return f"[{where}]\n" if where.startswith(("sheet ", "attachment ")) else ""
     return f"\n\n[{where}]\n" if where and not where.startswith("section ") else "\n\n"
-
-
-@lru_cache(maxsize=256)  # most are page numbers, or the heading of the section before
-def masked_label(text: str) -> str:
-    """A title, heading or place as one short line without secrets."""
-    return " ".join(mask(printable(text)).split())[:_MAX_LABEL_CHARS] if text else ""

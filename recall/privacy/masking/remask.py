@@ -44,6 +44,7 @@ def _masked(section: list[Passage]) -> list[Passage]:
         cuts = _same_places(before, after, accumulate(map(len, texts[:-1])))
         texts = [after[start:end] for start, end in pairwise([0, *cuts, len(after)])]
     labels = {label for each in section for label in (each.where, each.heading)}
+    labels |= {span.label for each in section for span in each.spans}
     new = {label: mask(label) for label in labels}
     return [
         each._replace(
@@ -51,6 +52,7 @@ def _masked(section: list[Passage]) -> list[Passage]:
             lead=each.lead.replace(each.where, new[each.where]),
             where=new[each.where],
             heading=new[each.heading],
+            spans=tuple(span._replace(label=new[span.label]) for span in each.spans),
         )
         for each, text in zip(section, texts, strict=True)
     ]

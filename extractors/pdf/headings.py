@@ -1,0 +1,223 @@
+"""Finds a PDF's headings: by its bookmarks, else by its tags, else by its type's size and weight."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Container, Iterator
+from itertools import groupby
+from typing import NamedTuple
+
+from ..common.hyphens import LINE_END_HYPHEN
+from ..layout.model import Line
+from .navigation import Bookmark, Tag
+from .page import Page
+
+_MAX_LINES, _MAX_CHARS = 3, 160
+_LARGER = 1.12  # than the body's type
+_MIN_PROSE_CHARS = 45
+# After this many pages without a heading, the last one has probably ended unnoticed.
+_MAX_PAGES_UNDER_ONE = 10
+_UNNUMBERED = 99
+
+_NUMBERED = re.compile(r"(?:\d{1,2}|[A-Z](?=\.\d))((?:\.\d{1,2})*)\.? +[^\W\d]")
+# Such as "Part II" and "Article 7."
+_LABELLED = re.compile(
+    r"[^\W\d]{3,12} (?:(?P<roman>[IVX]{1,5}|[A-Z])|\d{1,2}[A-Z]?)(?:$|[.:]| ?[-–—])"
+)
+_CAPTION = re.compile(
+    r"(?i)(fig(ure|ura|\.)?|tab(le|leau|elle|la|\.)|chart|abb(ildung|\.)) ?[A-Z]?\d"
+)
+_FIGURES = re.compile(r"(?:^| )[$€£(]*\d[\d.,]*[%)]*(?: [$€£( ]*\d[\d.,]*[%)]*)+$|[$€£] ?\d|\d%$")
+
+
+class Heading(NamedTuple):
+    """A heading on a page. One without a title ends those above it."""
+
+    first: int  # the index of its first line
+    end: int  # the same as `first`, if it is not printed
+    title: str
+    level: int
+
+
+class _Style(NamedTuple):
+    """How prominent a heading is. A lower one is above a higher."""
+
+    minus_size: float
+    numbering: int
+    is_mixed_case: bool
+    is_light: bool
+
+
+def find_headings(
+    pages: list[Page], skipped: list[Container[int]], bookmarks: list[Bookmark], tags: list[Tag]
+) -> dict[int, list[Heading]]:
+    """The headings of each page, by its index. `skipped` has the lines that cannot be any."""
+    return (
+        _by_bookmarks(pages, skipped, bookmarks)
+        or _by_tags(pages, skipped, tags)
+        or _by_type(pages, skipped)
+    )
+
+
+def _by_bookmarks(
+    pages: list[Page], skipped: list[Container[int]], bookmarks: list[Bookmark]
+) -> dict[int, list[Heading]]:
+    found = defaultdict(list)
+    in_order = sorted(bookmarks, key=lambda bookmark: bookmark.page)
+    for at, group in groupby(in_order, lambda bookmark: bookmark.page):
+        lines, start = pages[at].lines, 0
+        keys = ["" if n in skipped[at] else _letters(line.text) for n, line in enumerate(lines)]
+        for title, level, _, top in group:
+            first, end = _place_of(_letters(title), keys, start)
+            if first == end and top:
+                first = end = next(
+                    (n for n, x in enumerate(lines) if keys[n] and x.box.bottom > top), first
+                )
+            keys[first:end] = [""] * (end - first)
+            found[at].append(Heading(first, end, title, level))
+            start = end
+        found[at].sort(key=lambda heading: heading.first)
+    # A few bookmarks that no page prints are the names of the files that were joined.
+    is_sparse = len(found) < 3 and len(pages) > _MAX_PAGES_UNDER_ONE
+    is_printed = any(h.end > h.first for each in found.values() for h in each)
+    return {} if is_sparse and not is_printed else found
+
+
+def _place_of(title: str, keys: list[str], start: int) -> tuple[int, int]:
+    """The lines that print a bookmark's title, perhaps after a number. Else none, at `start`."""
+    for first in (*range(start, len(keys)), *range(start)):
+        if keys[first] and (keys[first][-6:] in title or title in keys[first]):
+            for end in range(first + 1, first + _MAX_LINES + 1):
+                printed = "".join(keys[first:end])
+                if printed.endswith(title) and len(printed) - len(title) <= 10:
+                    return (first, end) if all(keys[first:end]) else (start, start)
+    return start, start
+
+
+def _letters(text: str) -> str:
+    return re.sub(r"[\W_]+", "", text).casefold()
+
+
+def _by_tags(
+    pages: list[Page], skipped: list[Container[int]], tags: list[Tag]
+) -> dict[int, list[Heading]]:
+    found = defaultdict(list)
+    for level, at, points in tags:
+        lines = pages[at].lines
+        indexes = [
+            index
+            for index, (left, top, right, bottom) in enumerate(line.box for line in lines)
+            if index not in skipped[at]
+            and not lines[index].table
+            and any(left <= x <= right and top <= y <= bottom for x, y in points)
+        ]
+        if indexes and indexes[-1] - indexes[0] < _MAX_LINES:
+            first, end = indexes[0], indexes[-1] + 1
+            if len(title := _title_of(lines[first:end])) <= _MAX_CHARS:
+                found[at].append(Heading(first, end, title, level))
+    is_useful = sum(map(len, found.values())) > 1
+    return {at: sorted(each) for at, each in found.items()} if is_useful else {}
+
+
+def _title_of(lines: list[Line]) -> str:
+    return " ".join(line.text for line in lines).replace(f"{LINE_END_HYPHEN} ", LINE_END_HYPHEN)
+
+
+def _by_type(pages: list[Page], skipped: list[Container[int]]) -> dict[int, list[Heading]]:
+    usual = _body_size([line for page in pages for line in page.lines]) or 0
+    candidates = [list(_prominent(page.lines, skipped[at], usual)) for at, page in enumerate(pages)]
+    pages_with = Counter(size for each in candidates for size in {s.minus_size for s, _ in each})
+    found: dict[int, list[Heading]] = defaultdict(list)
+    above: list[_Style] = []
+    last = 0
+    for at, each in enumerate(candidates):
+        # Type that only one page has is that of a cover or a poster, and heads no later page.
+        if len(pages) > 2:
+            above = [style for style in above if pages_with[style.minus_size] > 1]
+        for style, heading in each:
+            if at or len(pages) <= 2 or pages_with[style.minus_size] > 1:
+                above = [*(other for other in above if other < style), style]
+                found[at].append(heading._replace(level=len(above)))
+                last = at
+        if above and at - last > _MAX_PAGES_UNDER_ONE:
+            found[at], above = [Heading(0, 0, "", 1)], []
+    return found
+
+
+def _body_size(lines: list[Line]) -> float | None:
+    """The size of most of the prose, or else of most of the text."""
+    sizes: dict[float, int] = defaultdict(int)
+    for line in [each for each in lines if _is_prose(each)] or lines:
+        sizes[line.size] += len(line.text)
+    return max(sizes, key=sizes.__getitem__, default=None)
+
+
+def _is_prose(line: Line) -> bool:
+    return len(line.text) >= _MIN_PROSE_CHARS and not (line.table or line.is_bold or line.is_note)
+
+
+def _prominent(
+    lines: list[Line], skipped: Container[int], usual: float
+) -> Iterator[tuple[_Style, Heading]]:
+    """The runs of large or bold lines that read as titles and have text under them."""
+    # An appendix may be set in larger type than the rest.
+    prose = [line for line in lines if _is_prose(line)]
+    body = max(usual, _body_size(prose) or 0) if len(prose) > 2 * _MAX_LINES else usual
+    runs: list[list[int]] = []
+    for index, line in enumerate(lines):
+        stands_out = line.size > _LARGER * body or (line.is_bold and line.size > 0.94 * body)
+        if stands_out and not (line.table or line.is_note or index in skipped):
+            if runs and runs[-1][-1] == index - 1 and _wraps(lines[index - 1], line):
+                runs[-1].append(index)
+            else:
+                runs.append([index])
+    accepted: list[tuple[_Style, Heading]] = []
+    for run in reversed(runs):
+        first, end = run[0], run[-1] + 1
+        line, title = lines[first], _title_of(lines[first:end])
+        if len(run) > _MAX_LINES or not _reads_as_title(title):
+            continue
+        style = _Style(
+            -round(line.size * 2) / 2, _numbering(title), not title.isupper(), not line.is_bold
+        )
+        heads_another = accepted and accepted[-1][1].first == end and style <= accepted[-1][0]
+        is_marked = line.size > _LARGER * body or style.numbering < _UNNUMBERED
+        if heads_another or _has_text_under(lines[end - 1], lines[end : end + 4], body, is_marked):
+            accepted.append((style, Heading(first, end, title, 0)))
+    return reversed(accepted)
+
+
+def _wraps(line: Line, below: Line) -> bool:
+    is_alike = abs(line.size - below.size) < 0.3 and line.is_bold == below.is_bold
+    is_close = 0 < below.box.top - line.box.top < 1.5 * line.size
+    return is_alike and is_close and _numbering(below.text) == _UNNUMBERED
+
+
+def _reads_as_title(text: str) -> bool:
+    letters = sum(map(str.isalpha, text))
+    is_sentence = text[-1] in ",;" or (text[-1] == "." and _numbering(text) == _UNNUMBERED)
+    return (
+        len(text) <= _MAX_CHARS
+        and letters >= max(3 if text.isascii() else 2, len(text) / 2)
+        and not (text.split()[0].islower() or text[0] in "(•" or is_sentence)
+        and not (_CAPTION.match(text) or _FIGURES.search(text))
+    )
+
+
+def _has_text_under(heading: Line, following: list[Line], body: float, is_marked: bool) -> bool:
+    """Whether prose or a table follows. A chart's label has only other labels under it."""
+    under = [line for line in following if line.box.top > heading.box.top and not line.is_note]
+    text = [line for line in under if line.size >= 0.9 * body and not line.table]
+    if any(line.table for line in under):
+        return True
+    return any(
+        _is_prose(line) or line.text[-1:] in ".:。" or (is_marked and line.text.count(" ") > 1)
+        for line in text[: 4 if is_marked else 2]
+    )
+
+
+def _numbering(title: str) -> int:
+    """Among headings in the same type, "Part II" is above "Article 7", "3", "3.1" and the rest."""
+    if labelled := _LABELLED.match(title):
+        return 0 if labelled["roman"] else 1
+    numbered = _NUMBERED.match(title)
+    return 2 + numbered[1].count(".") if numbered else _UNNUMBERED
