@@ -125,13 +125,14 @@ class Library:
         max_chars: int = 24_000,
         where: str = "",
         find: str = "",
+        outline: bool = False,
     ) -> OpenResult:
         """Part of a file's text as it is on disk now, whether or not the file is indexed."""
         if offset < 0 or max_chars < 1:
             raise BadArgument("offset must be 0 or more, and max_chars 1 or more.")
         if max(len(where), len(find)) > MAX_QUERY_CHARS:
             raise BadArgument(f"where and find take {MAX_QUERY_CHARS:,} characters at most.")
-        selection = Selection(offset, max_chars, where.strip(), find.strip())
+        selection = Selection(offset, max_chars, where.strip(), find.strip(), outline)
         if not self._profile.vault:
             return open_document(self._profile, os.fspath(path), selection)
         from .notes.open import open_any

@@ -44,6 +44,7 @@ class Hit(TypedDict):
     chunk: int
     where: str
     offset: int
+    printed_page: NotRequired[str]
     date: NotRequired[str]
     copies: NotRequired[list[str]]
     versions: NotRequired[list[str]]
@@ -67,6 +68,14 @@ class SearchResult(TypedDict):
     note: NotRequired[str]
 
 
+class OutlineEntry(TypedDict):
+    """A heading, sheet, slide or attachment, and the place at which to open it."""
+
+    title: str
+    level: int
+    where: str
+
+
 class OpenResult(TypedDict):
     """A part of one file's text, and where the next part starts."""
 
@@ -78,6 +87,9 @@ class OpenResult(TypedDict):
     truncated: bool
     next_offset: int | None
     where: str
+    printed_page: NotRequired[str]
+    pages: NotRequired[int]
+    outline: NotRequired[list[OutlineEntry]]
     links: NotRequired[list[str]]
     backlinks: NotRequired[list[str]]
     glimpse: NotRequired[str]

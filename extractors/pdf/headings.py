@@ -1,4 +1,4 @@
-"""Finds a PDF's headings: by its bookmarks, else by its tags, else by its type's size and weight."""
+"""Finds a PDF's headings: by its bookmarks, else by its tags, else by type size and weight."""
 
 import re
 from collections import Counter, defaultdict

@@ -80,7 +80,7 @@ def _text(getter: Callable[..., int], *arguments: object) -> str:
     """A string from PDFium, which may be badly encoded. One that does not fit is empty."""
     buffer = ctypes.create_string_buffer(1024)
     size = getter(*arguments, buffer, len(buffer))
-    return buffer[: size - 2].decode("utf-16-le", "ignore") if 2 < size <= len(buffer) else ""
+    return buffer.raw[: size - 2].decode("utf-16-le", "ignore") if 2 < size <= len(buffer) else ""
 
 
 class HeadingTags:

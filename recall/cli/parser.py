@@ -144,5 +144,7 @@ def run(
 def _exit_status(verb: str, result: Result) -> int:
     if "error" in result or (verb == "index" and not result["roots"]):
         return ERROR
-    found_nothing = result.get("count") == 0 or (verb == "open" and not result["text"])
+    found_nothing = result.get("count") == 0 or (
+        verb == "open" and not (result["text"] or result.get("outline"))
+    )
     return NO_MATCH if found_nothing else DONE

@@ -29,7 +29,9 @@ def render(verb: str, result: Result, *, colour: bool = False) -> str:
     if "error" in result:
         return _one_line(result["error"])
     if verb == "open":
-        return printable(result["text"])
+        entries = result.get("outline", ())
+        listing = [f"{'  ' * (e['level'] - 1)}{e['title']} ({e['where']})" for e in entries]
+        return printable("\n".join(filter(None, [*listing, result["text"]])))
     if verb == "search":
         lines = list(_search(result, colour))
     else:
@@ -51,7 +53,8 @@ def _search(result: Result, colour: bool) -> Iterator[str]:
 
     for number, hit in enumerate(result["results"], 1):
         day = hit.get("date") or hit["modified"][:10]
-        facts = filter(None, [hit["where"], day, _STATE_LABELS.get(hit.get("state"))])
+        printed = f"printed as {hit['printed_page']}" if "printed_page" in hit else ""
+        facts = filter(None, [hit["where"], printed, day, _STATE_LABELS.get(hit.get("state"))])
         yield f"{number}. {styled(hit['path'], _BOLD)}"
         yield "   " + styled(" · ".join(facts), _DIM)
         pieces = re.split(r"(\[[^][]+\])", hit["snippet"])

@@ -1,10 +1,12 @@
 """Gives a file's present text. Its bytes are always read, and are parsed only if they are new."""
 
 import os
+import re
 import stat
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import takewhile
 from typing import Any
 
 from ...extractors.formats import reason_not_to_read
@@ -15,7 +17,7 @@ from ..profile import Profile
 from ..store import text_blocks
 from ..store.documents import DocumentRow
 from ..store.index import open_for_read
-from ..store.schema import Content
+from ..store.schema import PASSAGE_BITS, Content
 from ..support import file_status, fs
 from ..support.deadline import Deadline
 from ..support.paths import display_path, locate
@@ -29,6 +31,7 @@ from .gate import Gate
 _OCR_SECONDS = 12
 # With less typed text than this, a document's pictures probably hold what it says.
 _MIN_TYPED_CHARS = 2000
+_PAGE = re.compile(r"(?:page|slide) (\d+)")
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,6 +40,7 @@ class Text:
 
     document: DocumentRow | Content
     blocks: list[bytes]
+    digest: bytes = b""  # of the bytes that it was read from
 
     @property
     def characters(self) -> int:
@@ -45,6 +49,14 @@ class Text:
     @property
     def gaps(self) -> list[str]:
         return unread_parts(self.document.gaps, self.document.pictures - self.document.scans)
+
+    @property
+    def pages(self) -> int:
+        """How many pages or slides it has. Format 1 stored no count, so the last is looked for."""
+        places = (_PAGE.match(passage.where) for passage in self.passages())
+        return self.document.pages or max(
+            (int(at[1]) for at in takewhile(bool, places) if at), default=0
+        )
 
     def passages(self) -> Iterator[Passage]:
         for block in self.blocks:
@@ -86,6 +98,23 @@ def current_text(profile: Profile, typed_path: str, where: str = "") -> tuple[st
     return path, text
 
 
+def offline_text(profile: Profile, typed_path: str) -> tuple[str, Text] | None:
+    """The path and the stored text of an indexed file, if the file itself cannot be reached."""
+    path, gate = locate(typed_path, profile.cwd), Gate(profile)
+    profile.policy.admit(path)
+    gate.require_to_open(path)
+    with suppress(StoreError), open_for_read(profile.data) as index:
+        file = index.catalog.file(path)
+        is_offline = file and gate.admits(file) and gate.state(file) == "offline"
+        if file and is_offline and (stored := index.documents.get(file.document or 0)):
+            # Not its blocks as they are stored, which older rules may have masked.
+            passages = (
+                () if stored.reason else index.documents.passages_from(stored.id << PASSAGE_BITS)
+            )
+            return path, Text(stored, [block for _, block in text_blocks.pack(passages)])
+    return None
+
+
 def _read(
     profile: Profile, path: str, job: messages.Job, scheduler: OcrScheduler | None
 ) -> tuple[Text, str]:
@@ -117,7 +146,9 @@ def _read(
         raise _unreadable(path, outcome.failure, outcome.detail)
     if not (content := outcome.content):
         return min(known, key=lambda text: text.document.pictures), ""
-    text = Text(content._replace(terms=[], facts=()), [block for _, block in content.blocks])
+    text = Text(
+        content._replace(terms=[], facts=()), [block for _, block in content.blocks], outcome.digest
+    )
     _text_cache.clear()
     _text_cache[outcome.digest, recipe] = text
     return text, outcome.detail or cause
@@ -153,7 +184,7 @@ def _stored(profile: Profile, digest: bytes, recipe: str) -> Text | None:
     # Opening a file does not need the index.
     with suppress(StoreError), open_for_read(profile.data) as index:
         if stored := index.documents.find(digest, recipe):
-            return Text(stored, index.documents.blocks(stored.id))
+            return Text(stored, index.documents.blocks(stored.id), digest)
     return None
 
 

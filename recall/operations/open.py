@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from ..errors import BadArgument
 from ..profile import Profile
-from ..results import OpenResult
+from ..results import OpenResult, OutlineEntry
 from ..search.query.expansion import expand
 from ..search.query.parser import parse
 from ..search.term_stats import idf
@@ -18,10 +18,12 @@ from ..text.normalisation import fold
 from ..text.passages import Passage
 from ..text.snippets import HighlightTerms, matched_keys, snippet
 from ..text.tokenizer import exact_tokens
-from .live_text import Text, current_text
+from .live_text import Text, current_text, offline_text
+from .outline import outline_of
 
 # Hermes cuts a result of over 38,000 characters down to a preview, and JSON doubles some.
 MOST_CHARS = 34_000
+_MAX_OUTLINE_CHARS = 16_000
 _ESCAPED = re.compile(r'["\\\n\t]')
 _NUMBERED = re.compile(r"(?:(?P<section>.*), )?(?P<unit>line|row|paragraph) (?P<number>\d{1,9})")
 _TIME = re.compile(r"\d{1,3}(:\d\d){1,2}")
@@ -34,6 +36,7 @@ class Selection(NamedTuple):
     max_chars: int
     where: str
     find: str
+    outline: bool = False
 
 
 class Excerpt(NamedTuple):
@@ -44,23 +47,38 @@ class Excerpt(NamedTuple):
     end: int | None = None  # where the next page of text begins; None for matches
     where: str = ""
     note: str = ""
+    printed_page: str = ""
 
 
 def open_document(profile: Profile, typed_path: str, selection: Selection) -> OpenResult:
+    if selection.outline and (offline := offline_text(profile, typed_path)):
+        result = part_of(*offline, selection._replace(where="", find="", offset=0))
+        add_note(result, "The file is offline. This is its outline as last indexed.")
+        return result
     return part_of(*current_text(profile, typed_path, selection.where), selection)
 
 
 def part_of(path: str, text: Text, selection: Selection) -> OpenResult:
     """The result of `recall_open` for a text that has been read."""
-    offset, max_chars, where, find = selection
+    offset, where, find = selection.offset, selection.where, selection.find
     if offset > text.characters:
         raise BadArgument(f"offset {offset} is past the end: the text has {text.characters}.")
     if where and not offset:
         offset = offset_of(text, where)
     rest = dropwhile(lambda passage: passage.start + len(passage.text) <= offset, text.passages())
-    size = min(max_chars, MOST_CHARS)
-    excerpt = _matching(rest, find, size, offset) if find else _from_offset(rest, offset, size)
+    size = min(selection.max_chars, MOST_CHARS)
+    if selection.outline:
+        outline, note = _outline(rest, min(size, _MAX_OUTLINE_CHARS))
+        excerpt = Excerpt("", offset, note=note)
+    else:
+        excerpt = _matching(rest, find, size, offset) if find else _from_offset(rest, offset, size)
     result = result_for(path, excerpt, text.characters)
+    if selection.outline:
+        result["outline"] = outline
+    if excerpt.printed_page:
+        result["printed_page"] = excerpt.printed_page
+    if pages := text.pages:
+        result["pages"] = pages
     gaps = f"Not read: {listed(text.gaps)}." if text.gaps else ""
     add_note(result, shortened(f"{excerpt.note} {gaps}".strip(), 2500))
     return result
@@ -81,6 +99,14 @@ def result_for(path: str, excerpt: Excerpt, chars_total: int) -> OpenResult:
     )
 
 
+def _outline(passages: Iterable[Passage], room: int) -> tuple[list[OutlineEntry], str]:
+    entries, left_out = outline_of(passages, room)
+    if left_out:
+        more = plural(left_out, "heading")
+        return entries, f"Left out: {more}, the lowest first. `where` starts the outline later."
+    return entries, "" if entries else "No headings were found. Use `find`, or read from the start."
+
+
 def _from_offset(passages: Iterable[Passage], offset: int, size: int) -> Excerpt:
     taken = list(takewhile(lambda p: p.start - len(p.lead) < offset + size, passages))
     if not taken:
@@ -88,9 +114,9 @@ def _from_offset(passages: Iterable[Passage], offset: int, size: int) -> Excerpt
     first = taken[0]
     joined = "".join(passage.lead + passage.text for passage in taken)
     body = _fitted(joined[offset - first.start + len(first.lead) :][:size])
-    is_mid_sheet = first.unit == "row" and first.heading and offset > len(first.lead)
-    note = f"Columns: {first.heading}." if is_mid_sheet else ""
-    return Excerpt(body, offset, offset + len(body), first.cite(max(offset - first.start, 0)), note)
+    position = max(offset - first.start, 0)
+    note = f"Columns: {columns}." if (columns := first.columns(position)) else ""
+    return Excerpt(body, offset, offset + len(body), first.cite(position), note, first.printed_page)
 
 
 def _matching(passages: Iterable[Passage], find: str, size: int, offset: int) -> Excerpt:
@@ -103,11 +129,12 @@ def _matching(passages: Iterable[Passage], find: str, size: int, offset: int) ->
     room = size
     for passage in ranked:
         place = passage.cite(snippet(passage.text, highlights, passage.language).position)
-        part = f"[{passage.cite()}]\n{passage.text.strip()}"
+        columns = f"Columns: {names}\n" if passage.spans and (names := passage.columns()) else ""
+        part = f"[{passage.cite()}]\n{columns}{passage.text.strip()}"
         room -= len(part) + len(_ESCAPED.findall(part)) + 4
         if parts and room < 0:
             break
-        parts.append(Excerpt(part[:size], passage.start, where=place))
+        parts.append(Excerpt(part[:size], passage.start, None, place, "", passage.printed_page))
     parts.sort(key=lambda part: part.start)
     note = f"{plural(len(ranked), 'passage')} of this document matched"
     note += f"; these are the best {len(parts)}." if len(parts) < len(ranked) else "."
@@ -129,13 +156,28 @@ def best_passages(passages: Iterable[Passage], find: str) -> tuple[list[Passage]
     matching = [
         (passage, found)
         for passage in passages
-        if (found := matched_keys(passage.text, highlights, passage.language))
-        and all(phrase in f" {' '.join(exact_tokens(passage.text))} " for phrase in quoted)
+        if (found := _keys_in(passage, highlights))
+        and all(phrase in f" {' '.join(exact_tokens(passage.searched))} " for phrase in quoted)
+    ]
+    # A table of contents is no answer beside a passage that has all the same words.
+    answered = {found for passage, found in matching if not passage.is_contents}
+    matching = [
+        (passage, found)
+        for passage, found in matching
+        if not (passage.is_contents and any(found <= other for other in answered))
     ]
     passage_freqs = Counter(key for _, found in matching for key in found)
     highlights.weights |= {key: idf(freq, len(passages)) for key, freq in passage_freqs.items()}
-    matching.sort(key=lambda each: -sum(highlights.weights[key] for key in each[1]))
+    matching.sort(key=lambda each: -sum(highlights.weights[key] for key in sorted(each[1])))
     return [passage for passage, _ in matching], highlights
+
+
+def _keys_in(passage: Passage, highlights: HighlightTerms) -> frozenset[int]:
+    """The words that a passage has. If it has any, those of its columns' headings count too."""
+    keys = matched_keys(passage.searched, highlights, passage.language)
+    if keys and passage.spans:
+        keys += matched_keys(passage.columns(), highlights, passage.language)
+    return frozenset(keys)
 
 
 def _fitted(body: str) -> str:

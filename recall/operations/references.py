@@ -64,9 +64,7 @@ def _parts_of(search: Search, found: VisibleMatch, caveat: Caveat) -> Iterator[s
 
 def _part(path: str, passage: Passage, caveat: Caveat, state: str = "") -> str:
     place = ", ".join(filter(None, [passage.cite(), state, caveat(path, passage)]))
-    columns = (
-        f"Columns: {passage.heading}\n" if passage.unit == "row" and passage.number > 1 else ""
-    )
+    columns = f"Columns: {names}\n" if (names := passage.columns()) else ""
     return f"{one_line(display_path(path))} ({place}):\n{columns}{passage.text.strip()}"
 
 

@@ -85,7 +85,7 @@ class Search:
         if not (match.passage and documents.has_outdated_masking(match.passage >> PASSAGE_BITS)):
             return False
         passage = documents.passage(match.passage)
-        text, highlights = f"{passage.heading}\n{passage.text}", self.ranking.highlights
+        text, highlights = f"{passage.context}\n{passage.text}", self.ranking.highlights
         return MASK in text and not snippet(text, highlights, passage.language).is_marked
 
     def passage(self, found: VisibleMatch) -> tuple[int, Passage] | None:
@@ -111,11 +111,13 @@ class Search:
         notes = []
         if best := self.passage(found):
             hit["chunk"], passage = best
-            line = snippet(passage.text, highlights, passage.language, width)
+            line = snippet(passage.searched, highlights, passage.language, width)
             hit["snippet"], hit["where"] = line.text, passage.cite(line.position)
             hit["offset"] = passage.start
+            if passage.printed_page:
+                hit["printed_page"] = passage.printed_page
             if not line.is_marked:
-                above = snippet(passage.heading, highlights, passage.language, 100)
+                above = snippet(passage.context, highlights, passage.language, 100)
                 hit["snippet"] = f"{above.text}: {line.text}" if above.is_marked else line.text
             if found.match.parts.get("meaning") and not found.match.terms:
                 notes.append("Found by meaning: it has none of the words.")

@@ -20,6 +20,7 @@ _DOCUMENT_SHARE = 0.6  # of the text score; the best passage gives the rest
 _PASSAGE_SHARE = 1 - _DOCUMENT_SHARE
 _DOCUMENT_PAIR_WEIGHT = 1.5  # a recurring pair or phrase is better evidence than a recurring word
 _MAX_TIED = 75
+_CONTENTS_WEIGHT = 0.4  # a table of contents has the words of the page that it points to
 
 # The labels of the clauses that are not single terms.
 ADJACENT, NEAR, QUOTED = "adjacent words", "nearby words", "quoted phrase"
@@ -61,6 +62,7 @@ class Bm25:
         self._clauses: list[Clause] = []
         self.term_clauses: dict[TermStats, Clause] = {}
         self.passage_scores: dict[int, float] = {}
+        self._lowered: set[int] = set()
 
     def add_term(self, stats: TermStats, freqs: dict[int, float], *, is_complete: bool) -> None:
         label = f"word {stats.term.text}"
@@ -81,6 +83,12 @@ class Bm25:
         new = {passage: 1.0 for passage in passages if passage not in clause.term_freqs}
         self._accumulate(clause, new)
         clause.term_freqs.update(new)
+
+    def lower_contents(self, passages: list[int]) -> None:
+        """Lower the scores of these passages, which are tables of contents or indexes, once."""
+        for passage in (self.passage_scores.keys() & passages) - self._lowered:
+            self.passage_scores[passage] *= _CONTENTS_WEIGHT
+            self._lowered.add(passage)
 
     def top_documents(self, size: int) -> Iterator[list[int]]:
         """Yield lists of about `size` documents, ordered by their best passages.

@@ -98,13 +98,13 @@ class Phrase(ExactMatcher):
     def _check_passage(self, passage_id: int) -> bool:
         passages = self.index.documents.passages_from(passage_id)
         passage = next(passages)
-        texts = [passage.text, passage.heading] if passage.number == 1 else [passage.text]
+        texts = [passage.searched, passage.context] if passage.number == 1 else [passage.text]
         if any(self._is_in(exact_tokens(text)) for text in texts if self._has_plain_words(text)):
             return True
         if passage_id not in self.split_passages:
             return False
-        following = (word for each in islice(passages, 3) for word in exact_tokens(each.text))
-        return self._is_in([*exact_tokens(passage.text), *islice(following, len(self.words) - 1)])
+        following = (word for each in islice(passages, 3) for word in exact_tokens(each.body))
+        return self._is_in([*exact_tokens(passage.body), *islice(following, len(self.words) - 1)])
 
     def _has_plain_words(self, text: str) -> bool:
         """Rule out, without tokenising, the many passages that have only another form of a word."""
@@ -130,7 +130,7 @@ class Prefix(ExactMatcher):
 
     def _check_passage(self, passage_id: int) -> bool:
         passage = self.index.documents.passage(passage_id)
-        return self._is_in(f"{passage.heading}\n{passage.text}")
+        return self._is_in(f"{passage.context}\n{passage.searched}")
 
     def _is_in(self, text: str) -> bool:
         return bool(self.pattern.search(_fold_letters(text)))

@@ -2,6 +2,7 @@
 
 from ..store.index import Index
 from ..store.schema import File
+from ..store.text_blocks import CONTENTS_TERM
 from .bm25 import Bm25
 from .match import Match
 from .scope import Scope
@@ -60,6 +61,7 @@ def score_batch(
 ) -> list[Match]:
     """Return a match with its keyword score for each document of the batch."""
     features = index.documents.ranking_features(key for key in batch if key > 0)
+    bm25.lower_contents(index.postings.matching_in([CONTENTS_TERM], features))
     text_scores = bm25.score_documents({key: each.characters for key, each in features.items()})
     content = [stats for stats in terms if not (stats.is_absent or stats.term.is_intent)]
     total_idf = sum(stats.weighted_idf for stats in content)

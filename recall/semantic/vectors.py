@@ -81,7 +81,7 @@ def _passages_to_embed(index: Index) -> Iterator[tuple[int, tuple[str, str]]]:
             for number, passage in enumerate(passages, first):
                 has_heading = passage.heading in " ".join(passage.text.split())
                 heading = "" if has_heading else passage.heading
-                yield number, (f"{heading}\n{passage.text}".strip(), passage.language)
+                yield number, (f"{heading}\n{passage.searched}".strip(), passage.language)
 
 
 def _model_id(model: Model) -> int:

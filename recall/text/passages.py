@@ -69,7 +69,8 @@ class Passage(NamedTuple):
     def columns(self, position: int = 0) -> str:
         """The column headings that someone who starts to read a table at `position` has missed."""
         if self.unit == "row":
-            return self.heading if position or self.number > 1 else ""
+            is_inside = position or (self.number > 1 and self.start > len(self.lead))
+            return self.heading if is_inside else ""
         line = self.text.count("\n", 0, position)
         for role, first, end, label, _ in self.spans:
             if role in ("table", "rows") and end > line:

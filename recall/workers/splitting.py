@@ -27,6 +27,8 @@ def masked_passages(document: Document, size: int, split: Splitter) -> Iterator[
         where, heading = masked_label(section.where), masked_label(section.heading)
         if section.spans is not None:
             lead = "\n" if where == previous else _lead(where, is_first=not start)
+            if section.printed_page and lead.endswith("]\n"):
+                lead += f"[printed page {masked_label(section.printed_page)}]\n"
             for passage in pages.split(section, where):
                 headings = _headings(title, " > ".join(filter(None, [heading, passage.heading])))
                 yield passage._replace(

@@ -56,6 +56,7 @@ def test_the_text_shows_where_each_page_begins(library, docs):
         "truncated": False,
         "next_offset": None,
         "where": "page 1",
+        "pages": 3,
     }
     assert library.open(path, where="page 3")["text"] == "three"
 
