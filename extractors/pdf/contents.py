@@ -8,6 +8,7 @@ from .page import Page
 
 _MIN_ENTRIES = 4
 _MIN_ORDERED = 0.8
+_ANY_PAGE = 1500
 _MAX_ENTRY_GAP = 6  # lines between two entries: titles wrap, and parts have no page number
 _PAGES = r"\d{1,4}(?: ?[-–] ?\d{1,4})?"
 # What ends an entry, read backwards, so that matching starts in one place.
@@ -29,12 +30,15 @@ def find_contents(pages: list[Page], running: list[Container[int]], last_page: i
     """
     found: list[range] = []
     for at, (page, skipped) in enumerate(zip(pages, running, strict=True)):
+        # Under its title, a table of contents is believed even if the file is only an extract.
+        top = (line for n, line in enumerate(page.lines[:_MAX_ENTRY_GAP]) if n not in skipped)
+        is_titled = any(_TITLE.fullmatch(line.text) for line in top)
         entries = {
             index: entry
             for index, line in enumerate(page.lines)
             if line.text[-1:].isdigit()
             and index not in skipped
-            and (entry := _entry(line.text, last_page))
+            and (entry := _entry(line.text, _ANY_PAGE if is_titled else last_page))
         }
         indexes = _longest_run(list(entries))
         if len(indexes) < _MIN_ENTRIES:

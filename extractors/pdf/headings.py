@@ -12,7 +12,7 @@ from .navigation import Bookmark, Tag
 from .page import Page
 
 _MAX_LINES, _MAX_CHARS = 3, 160
-_LARGER = 1.12  # than the body's type
+_LARGER = 1.08  # than the body's type
 _MIN_PROSE_CHARS = 45
 # After this many pages without a heading, the last one has probably ended unnoticed.
 _MAX_PAGES_UNDER_ONE = 10
@@ -21,7 +21,7 @@ _UNNUMBERED = 99
 _NUMBERED = re.compile(r"(?:\d{1,2}|[A-Z](?=\.\d))((?:\.\d{1,2})*)\.? +[^\W\d]")
 # Such as "Part II" and "Article 7."
 _LABELLED = re.compile(
-    r"[^\W\d]{3,12} (?:(?P<roman>[IVX]{1,5}|[A-Z])|\d{1,2}[A-Z]?)(?:$|[.:]| ?[-–—])"
+    r"[^\W\d]{3,12} (?:(?P<roman>[IVX]{1,5}|[A-Z])|\d{1,2}[A-Z]?)(?:$|[.:]| ?[-–—]| [A-Z])"
 )
 _CAPTION = re.compile(
     r"(?i)(fig(ure|ura|\.)?|tab(le|leau|elle|la|\.)|chart|abb(ildung|\.)) ?[A-Z]?\d"
@@ -48,13 +48,20 @@ class _Style(NamedTuple):
 
 
 def find_headings(
-    pages: list[Page], skipped: list[Container[int]], bookmarks: list[Bookmark], tags: list[Tag]
+    pages: list[Page],
+    skipped: list[Container[int]],
+    bookmarks: list[Bookmark],
+    tags: list[Tag],
+    front: int,
 ) -> dict[int, list[Heading]]:
-    """The headings of each page, by its index. `skipped` has the lines that cannot be any."""
+    """The headings of each page, by its index.
+
+    `skipped` has the lines that cannot be any. `front` is the page of the table of contents, or -1.
+    """
     return (
         _by_bookmarks(pages, skipped, bookmarks)
         or _by_tags(pages, skipped, tags)
-        or _by_type(pages, skipped)
+        or _by_type(pages, skipped, front)
     )
 
 
@@ -122,25 +129,46 @@ def _title_of(lines: list[Line]) -> str:
     return " ".join(line.text for line in lines).replace(f"{LINE_END_HYPHEN} ", LINE_END_HYPHEN)
 
 
-def _by_type(pages: list[Page], skipped: list[Container[int]]) -> dict[int, list[Heading]]:
+def _by_type(
+    pages: list[Page], skipped: list[Container[int]], front: int
+) -> dict[int, list[Heading]]:
     usual = _body_size([line for page in pages for line in page.lines]) or 0
     candidates = [list(_prominent(page.lines, skipped[at], usual)) for at, page in enumerate(pages)]
-    pages_with = Counter(size for each in candidates for size in {s.minus_size for s, _ in each})
+    later = candidates[max(front, 0) + 1 :]
+    later_sizes = Counter(size for each in later for size in {s.minus_size for s, _ in each})
     found: dict[int, list[Heading]] = defaultdict(list)
     above: list[_Style] = []
-    last = 0
+    last = -1
     for at, each in enumerate(candidates):
-        # Type that only one page has is that of a cover or a poster, and heads no later page.
-        if len(pages) > 2:
-            above = [style for style in above if pages_with[style.minus_size] > 1]
+        if at <= max(front, 0) and len(pages) > 2:
+            each = _without_cover(each, later_sizes, pages[at].lines)
+        # Type that a long document has on one page only is a poster's, and heads no other heading.
+        if len(pages) > _MAX_PAGES_UNDER_ONE:
+            above = [style for style in above if later_sizes[style.minus_size] > 1]
         for style, heading in each:
-            if at or len(pages) <= 2 or pages_with[style.minus_size] > 1:
-                above = [*(other for other in above if other < style), style]
-                found[at].append(heading._replace(level=len(above)))
-                last = at
-        if above and at - last > _MAX_PAGES_UNDER_ONE:
-            found[at], above = [Heading(0, 0, "", 1)], []
+            above = [*(other for other in above if other < style), style]
+            found[at].append(heading._replace(level=len(above)))
+            last = at
+        if last >= 0 and (at == front or at - last > _MAX_PAGES_UNDER_ONE):
+            end = len(pages[at].lines) if found[at] else 0
+            found[at].append(Heading(end, end, "", 1))
+            above, last = [], -1
     return found
+
+
+def _without_cover(
+    candidates: list[tuple[_Style, Heading]], later_sizes: Counter[float], lines: list[Line]
+) -> list[tuple[_Style, Heading]]:
+    """Of the first pages' headings, those that are numbered or are set as later ones are."""
+    return [
+        (style, heading)
+        for style, heading in candidates
+        if style.numbering < _UNNUMBERED
+        or (
+            later_sizes[style.minus_size]
+            and (len(candidates) < 3 or any(map(_is_prose, lines[heading.end :][:4])))
+        )
+    ]
 
 
 def _body_size(lines: list[Line]) -> float | None:
@@ -174,11 +202,12 @@ def _prominent(
     for run in reversed(runs):
         first, end = run[0], run[-1] + 1
         line, title = lines[first], _title_of(lines[first:end])
-        if len(run) > _MAX_LINES or not _reads_as_title(title):
-            continue
-        style = _Style(
-            -round(line.size * 2) / 2, _numbering(title), not title.isupper(), not line.is_bold
+        runs_on = line.size <= _LARGER * body and any(
+            x.text[:1].islower() for x in lines[end : end + 1]
         )
+        if len(run) > _MAX_LINES or runs_on or not _reads_as_title(title):
+            continue
+        style = _Style(-round(line.size), _numbering(title), not title.isupper(), not line.is_bold)
         heads_another = accepted and accepted[-1][1].first == end and style <= accepted[-1][0]
         is_marked = line.size > _LARGER * body or style.numbering < _UNNUMBERED
         if heads_another or _has_text_under(lines[end - 1], lines[end : end + 4], body, is_marked):
@@ -198,7 +227,7 @@ def _reads_as_title(text: str) -> bool:
     return (
         len(text) <= _MAX_CHARS
         and letters >= max(3 if text.isascii() else 2, len(text) / 2)
-        and not (text.split()[0].islower() or text[0] in "(•" or is_sentence)
+        and not (text.split()[0].islower() or text[0] in "(•-" or is_sentence)
         and not (_CAPTION.match(text) or _FIGURES.search(text))
     )
 

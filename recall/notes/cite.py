@@ -42,7 +42,8 @@ def with_citation(profile: Profile, note: Note, source: str, where: str) -> Note
     start, end = start + 1, start + 1 + len(whole[start + 1 : end + 1].rstrip())
     before, after = whole[start - 1].isspace(), re.match(r"\s*", whole[end:])
     cited = whole[start - before : end] + (after[0] if after else "")
-    fingerprint = fingerprints.fingerprint(cited, fs.stat(path).st_size)
+    digest = text.digest if text.has_pdf else b""
+    fingerprint = fingerprints.fingerprint(cited, fs.stat(path).st_size, digest)
     return note._replace(source=display_path(path), place=where, fingerprint=fingerprint)
 
 

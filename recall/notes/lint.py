@@ -11,9 +11,8 @@ from ..profile import MEMORY, Profile
 from ..results import Lint, Notes
 from ..support.paths import display_path
 from ..wiki import facts
-from ..wiki.bullets import Note
 from ..wiki.links import Link, Resolver, heading_key, name_of
-from .staleness import StalenessChecker
+from .staleness import StalenessChecker, cited_notes
 from .sync import sync_notes
 from .vault import (
     SYNC_WAIT_SECONDS,
@@ -60,7 +59,9 @@ def lint(profile: Profile) -> Lint:
             (name, [display_path(pages[each]) for each in group if is_visible(pages[each])])
             for name, group in _shared_names(vault.resolver, set(pages))
         ]
-        notes = [(p, Note.unpack(v)) for p, _, v in vault.facts(facts.NOTE) if is_visible(p)]
+        with_notes = dict.fromkeys(path for path, _, _ in vault.facts(facts.NOTE))
+        files = filter(None, map(vault.index.catalog.file, filter(is_visible, with_notes)))
+        notes = [(file.path, note) for file in files for note in cited_notes(vault.index, file)]
         checker = StalenessChecker(profile)
         return Lint(
             dangling_links=[
@@ -71,7 +72,7 @@ def lint(profile: Profile) -> Lint:
             stale_notes=[
                 {"page": display_path(path), "note": note.text, "reason": reason}
                 for path, note in notes
-                if note.source and note.fingerprint and (reason := checker.stale_reason(note))
+                if (reason := checker.stale_reason(note))
             ],
             broken_front_matter=[
                 {"page": display_path(path), "problem": problem}

@@ -38,7 +38,8 @@ _cache: dict[tuple[str, int, int, tuple[int, int], str], bool] = {}
 def cited_notes(index: Index, page: File) -> list[Note]:
     """The notes on a page that cite a source."""
     notes = (Note.unpack(value) for _, value in index.facts.of(page.document, facts.NOTE))
-    return [note for note in notes if note.source and note.fingerprint]
+    cited = (note for note in notes if note.source and note.fingerprint)
+    return [note._replace(page_mtime_ns=page.mtime_ns) for note in cited]
 
 
 class StalenessChecker:
@@ -73,7 +74,7 @@ class StalenessChecker:
             path = locate(note.source)
             Gate(self._profile).require(path)
             if fs.exists(path):
-                is_unchanged = self._has_passage(self._profile.policy.admit(path), note.fingerprint)
+                is_unchanged = self._has_passage(self._profile.policy.admit(path), note)
                 return "" if is_unchanged else f"the cited passage of {name} has changed"
             return "" if self._is_elsewhere(path, note) else f"{name} is gone"
         except (RecallError, OSError):
@@ -110,7 +111,7 @@ class StalenessChecker:
         files = named or files + [file for file in hits if self._may_be_renamed(file, note)]
         for file in files:
             with suppress(RecallError, OSError):
-                if self._has_passage(file.path, note.fingerprint):
+                if self._has_passage(file.path, note):
                     return True
         return False
 
@@ -124,9 +125,9 @@ class StalenessChecker:
         is_newer = fs.exists(file.path) and local_time(fs.stat(file.path).st_ctime) >= note.day
         return is_newer and not self._profile.is_in_memory(file.path)
 
-    def _has_passage(self, path: str, fingerprint: str) -> bool:
-        """Whether the file has the passage with this fingerprint."""
-        status = fs.stat(path)
+    def _has_passage(self, path: str, note: Note) -> bool:
+        """Whether the file has the passage that the note cites."""
+        status, fingerprint = fs.stat(path), note.fingerprint
         key = path, status.st_size, status.st_mtime_ns, stamp_of(path, status), fingerprint
         if (has_passage := _cache.get(key)) is not None:
             return has_passage
@@ -136,7 +137,10 @@ class StalenessChecker:
             _, text = current_text(self._profile, path)
         if len(_cache) > _MAX_CACHED:
             _cache.clear()
-        has_passage = _cache[key] = fingerprints.is_in(fingerprint, text.passages())
+        whole = fingerprints.text_of(text.passages())
+        has_passage = _cache[key] = fingerprints.is_in(fingerprint, whole) or (
+            text.has_pdf and _is_only_laid_out_anew(note, text, whole, status)
+        )
         return has_passage
 
     def _indexed_text(self, path: str) -> Text | None:
@@ -145,8 +149,21 @@ class StalenessChecker:
             file = index.catalog.file(path)
             is_current = file and not file.pending and not Gate(self._profile).state(file)
             if file and is_current and (stored := index.documents.get(file.document or 0)):
-                return Text(stored, index.documents.blocks(stored.id))
+                return Text(stored, index.documents.blocks(stored.id), file.digest or b"")
         return None
+
+
+def _is_only_laid_out_anew(note: Note, text: Text, whole: str, status: os.stat_result) -> bool:
+    """Whether a PDF still says what the note cites, which another reader arranged otherwise."""
+    if (is_same_file := fingerprints.is_of_file(note.fingerprint, text.digest)) is not None:
+        return is_same_file
+    # The first release kept no hash of the file, and put no bars between a table's cells.
+    is_older = (
+        local_time(status.st_mtime)[:10] <= note.day and status.st_mtime_ns <= note.page_mtime_ns
+    )
+    return (
+        is_older and status.st_size == fingerprints.file_size_in(note.fingerprint)
+    ) or fingerprints.is_in(note.fingerprint, whole.replace("|", " "))
 
 
 def _appears_in(text: str, note: Note) -> bool:

@@ -109,17 +109,22 @@ class Gate:
             return "changed"
         if not has_text:
             return "name_only"
-        is_pending = file.pending in (NEEDS_EXTRACTION, NEEDS_RETRY)
-        return "changed" if is_pending or not self._is_same_file(file, status) else None
+        if file.pending in (NEEDS_EXTRACTION, NEEDS_RETRY):
+            # It may wait only because there is a newer reader.
+            return None if self._has_indexed_bytes(file, if_unknown=False) else "changed"
+        return None if self._is_same_file(file, status) else "changed"
 
     def _is_same_file(self, file: File, status: os.stat_result) -> bool:
         inode, ctime_ns = stamps.stamp_of(file.path, status)
         if (inode, ctime_ns) == (file.inode, file.ctime_ns):
             return True
+        return self._has_indexed_bytes(file, if_unknown=not stamps.has_new_ctime(file, ctime_ns))
+
+    def _has_indexed_bytes(self, file: File, *, if_unknown: bool) -> bool:
         if file.id not in self._is_unchanged and file.size <= self._bytes_left:
             self._bytes_left -= file.size
             self._is_unchanged[file.id] = stamps.has_indexed_bytes(file)
-        return self._is_unchanged.get(file.id, not stamps.has_new_ctime(file, ctime_ns))
+        return self._is_unchanged.get(file.id, if_unknown)
 
     def _is_offline(self, path: str) -> bool:
         return file_status.has_stub(path) or bool(self.offline_root(path))

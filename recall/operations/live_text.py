@@ -51,6 +51,11 @@ class Text:
         return unread_parts(self.document.gaps, self.document.pictures - self.document.scans)
 
     @property
+    def has_pdf(self) -> bool:
+        """Whether it is a PDF, or has one inside."""
+        return any(reader.startswith("pdf:") for reader in self.document.readers.split())
+
+    @property
     def pages(self) -> int:
         """How many pages or slides it has. Format 1 stored no count, so the last is looked for."""
         places = (_PAGE.match(passage.where) for passage in self.passages())

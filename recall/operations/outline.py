@@ -11,7 +11,9 @@ from ..text.passages import Passage
 
 _MAX_TITLE_CHARS = 120
 _ATTACHMENT = re.compile(r"(?:^|, )attachment (.+?\.\w{1,8}(?: \(\d+\))?|[^,]+)(?=, |$)")
-_PLACE = re.compile(r"(?:^|, )(section .*|slide \d+|sheet .*?|cell \d+)(?:, (\w+))?$")
+_PLACE = re.compile(
+    r"(?:^|, )(section .*|slide \d+|sheet .*?|cell \d+)(, (?:notes|comments|drawings|output))?$"
+)
 
 
 def outline_of(passages: Iterable[Passage], room: int) -> tuple[list[OutlineEntry], int]:

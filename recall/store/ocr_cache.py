@@ -16,6 +16,10 @@ class OcrCache:
         query = "SELECT digest, text FROM pictures WHERE identity = ?"
         return dict(self._db.execute(query, [identity]))
 
+    def has_text_of(self, digest: bytes) -> bool:
+        query = "SELECT 1 FROM pictures WHERE digest = ? AND text != ''"
+        return bool(self._db.execute(query, [digest]).fetchone())
+
     def save(self, digest: bytes, identity: bytes, engine: str, text: str | None) -> None:
         row = identity, digest, engine, text
         self._db.execute("INSERT OR REPLACE INTO pictures VALUES (?, ?, ?, ?)", row)

@@ -95,6 +95,7 @@ TABLES = (
         text TEXT,                 -- null if OCR failed on it
         PRIMARY KEY (identity, digest)
     )""",
+    "CREATE INDEX pictures_by_digest ON pictures (digest)",
     # The links, front matter and notes of each page of the notes. wiki/facts.py has the kinds.
     """CREATE TABLE facts (
         document INTEGER NOT NULL, kind TEXT NOT NULL, key TEXT NOT NULL, value TEXT NOT NULL

@@ -38,6 +38,7 @@ class Note(NamedTuple):
     fingerprint: str = ""
     is_edited: bool = False
     tail: str = ""  # what the person put after it, such as a tag or a block's id
+    page_mtime_ns: int = 0  # when its page was last saved, if that is known
 
     @classmethod
     def unpack(cls, packed: str) -> "Note":
