@@ -9,8 +9,9 @@ from ..layout.model import Box, Line, Table
 from ..layout.page import lay_out
 from ..model import Picture
 from .annotations import notes_of, page_attachments
-from .graphics import page_rules
+from .graphics import page_graphics
 from .images import PdfPictures
+from .rules import page_rules, visible_shapes
 from .text_layer import clean_page_text, layer_text, usable_text
 from .words import page_words
 
@@ -38,6 +39,7 @@ def read_page(
             shown = [pictures.whole(index)]
         else:
             shown = pictures.on_page(page, index, layer, text)
-    lines = lay_out(words, page_rules(page, frame), (), continues) if text else []
+    rules = page_rules(visible_shapes(page_graphics(page, frame).shapes), frame.bounds)
+    lines = lay_out(words, rules, (), continues) if text else []
     notes = "\n".join(filter(None, map(clean_page_text, notes_of(page, page.pdf.formenv))))
     return Page(lines, frame.bounds, notes, tuple(shown), attachments=page_attachments(page))
