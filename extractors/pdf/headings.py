@@ -27,6 +27,7 @@ _CAPTION = re.compile(
     r"(?i)(fig(ure|ura|\.)?|tab(le|leau|elle|la|\.)|chart|abb(ildung|\.)) ?[A-Z]?\d"
 )
 _FIGURES = re.compile(r"(?:^| )[$€£(]*\d[\d.,]*[%)]*(?: [$€£( ]*\d[\d.,]*[%)]*)+$|[$€£] ?\d|\d%$")
+_AMOUNT_AT_END = re.compile(r" (?!(19|20)\d\d$)\d[\d.,]*$")
 
 
 class Heading(NamedTuple):
@@ -141,12 +142,12 @@ def _by_type(
     last = -1
     for at, each in enumerate(candidates):
         if at <= max(front, 0) and len(pages) > 2:
-            each = _without_cover(each, later_sizes, pages[at].lines)
+            each, above = _without_cover(each, later_sizes, pages[at].lines), []
         # Type that a long document has on one page only is a poster's, and heads no other heading.
         if len(pages) > _MAX_PAGES_UNDER_ONE:
             above = [style for style in above if later_sizes[style.minus_size] > 1]
         for style, heading in each:
-            above = [*(other for other in above if other < style), style]
+            above = [*(other for other in above if _is_above(other, style, usual)), style]
             found[at].append(heading._replace(level=len(above)))
             last = at
         if last >= 0 and (at == front or at - last > _MAX_PAGES_UNDER_ONE):
@@ -156,18 +157,24 @@ def _by_type(
     return found
 
 
+def _is_above(one: _Style, other: _Style, body: float) -> bool:
+    # In the large type of "5 Conclusion", "References" is another chapter.
+    is_chapter = one.numbering == 2 and -one.minus_size > _LARGER * body
+    is_alike = one.minus_size == other.minus_size and other.numbering == _UNNUMBERED
+    return one < other and not (is_chapter and is_alike)
+
+
 def _without_cover(
     candidates: list[tuple[_Style, Heading]], later_sizes: Counter[float], lines: list[Line]
 ) -> list[tuple[_Style, Heading]]:
-    """Of the first pages' headings, those that are numbered or are set as later ones are."""
+    """Of the first pages' headings, those that lead prose, are numbered or are like later ones."""
+    has_prose = any(map(_is_prose, lines))
     return [
         (style, heading)
         for style, heading in candidates
         if style.numbering < _UNNUMBERED
-        or (
-            later_sizes[style.minus_size]
-            and (len(candidates) < 3 or any(map(_is_prose, lines[heading.end :][:4])))
-        )
+        or any(map(_is_prose, lines[heading.end : heading.end + 2]))
+        or (later_sizes[style.minus_size] and (len(candidates) < 3 or has_prose))
     ]
 
 
@@ -202,17 +209,25 @@ def _prominent(
     for run in reversed(runs):
         first, end = run[0], run[-1] + 1
         line, title = lines[first], _title_of(lines[first:end])
-        runs_on = line.size <= _LARGER * body and any(
-            x.text[:1].islower() for x in lines[end : end + 1]
-        )
-        if len(run) > _MAX_LINES or runs_on or not _reads_as_title(title):
+        is_large = line.size > _LARGER * body
+        is_marked = is_large or _numbering(title) < _UNNUMBERED
+        # Other bold lines begin a sentence, or are a total.
+        runs_on = any(below.text[:1].islower() for below in lines[end : end + 1])
+        if len(run) > _MAX_LINES or not _reads_as_title(title):
             continue
-        style = _Style(-round(line.size), _numbering(title), not title.isupper(), not line.is_bold)
+        if (runs_on and not is_large) or (_AMOUNT_AT_END.search(title) and not is_marked):
+            continue
+        style = _style_of(line, title)
         heads_another = accepted and accepted[-1][1].first == end and style <= accepted[-1][0]
-        is_marked = line.size > _LARGER * body or style.numbering < _UNNUMBERED
         if heads_another or _has_text_under(lines[end - 1], lines[end : end + 4], body, is_marked):
             accepted.append((style, Heading(first, end, title, 0)))
     return reversed(accepted)
+
+
+def _style_of(line: Line, title: str) -> _Style:
+    if _NUMBERED.match(title):  # its number alone gives its level among those of its size
+        return _Style(-round(line.size), _numbering(title), True, False)
+    return _Style(-round(line.size), _numbering(title), not title.isupper(), not line.is_bold)
 
 
 def _wraps(line: Line, below: Line) -> bool:

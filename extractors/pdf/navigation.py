@@ -15,7 +15,7 @@ _MAX_BOOKMARKS = 20_000
 # What scanners, converters and merging tools write in place of a title.
 _NO_TITLE = re.compile(
     r"(?i)[\W\d_]*|(blank )?(page|slide|sheet|seite|folie|scan|image|img|untitled|bookmark)[\W\d_]*"
-    r"|.*\.(pdf|docx?|xlsx?|pptx?|tiff?|jpe?g|png|html?)|_\w+|\w+_\w*\d\w*"
+    r"|.*\.(pdf|docx?|xlsx?|pptx?|tiff?|jpe?g|png|html?)|_\w+|(?=\w*_)(?=\w*\d)\w+"
 )
 # Loading a page's tags takes time in proportion to the whole document's length.
 _MAX_TAGGED_PAGES = 300

@@ -52,6 +52,10 @@ def test_the_heading_trail_carries_on_over_pages_and_ends_at_the_next_heading(in
     assert "word deposit" not in first(library, "deposit okapi service", explain=True)["explain"]
 
 
+def test_a_lone_heading_over_prose_is_no_cover(outline):
+    assert outline(typeset([[heading("Payments"), PROSE], [PROSE], [PROSE]])) == OUTLINE[:1]
+
+
 def test_bookmarks_come_before_type(outline):
     bookmarks = [("Money", 1, ("Deposit", 1)), ("Upkeep", 3)]
     assert outline(typeset(TERMS, bookmarks)) == [
