@@ -14,7 +14,7 @@ import re
 from dataclasses import dataclass, replace
 
 from .detect import true_extension
-from .model import Document, Limits, Reason, Unreadable
+from .model import Document, Limits, Reason, Section, Source, Unreadable
 
 
 @dataclass(frozen=True, slots=True)
@@ -91,7 +91,8 @@ def extract(data: bytes, name: str, limits: Limits) -> Document:
         raise Unreadable("empty")
     limits.used.outer_bytes = limits.used.outer_bytes or len(data)
     try:
-        row = _BY_EXTENSION.get(true_extension(data, extension_of(name)), PLAIN)
+        extension = true_extension(data, extension_of(name))
+        row = _BY_EXTENSION.get(extension, PLAIN)
         limits.used.readers.add(row.name)
         reader = importlib.import_module(f".{row.module}", __package__)
         document: Document = reader.read(data, limits)
@@ -104,7 +105,12 @@ def extract(data: bytes, name: str, limits: Limits) -> Document:
     document.pages = document.pages or sum(
         bool(_PAGE.fullmatch(s.where)) for s in document.sections
     )
-    document.sections = [each for each in document.sections if each.text.strip() or each.pictures]
+    document.sections = [s for s in document.sections if s.text.strip() or s.pictures or s.source]
+    if limits.keeps_sources:
+        kept = data if row.name in limits.keeps_sources else b""
+        document.sections.insert(
+            0, Section("", source=Source(name, extension, kept, document.pages))
+        )
     if not document.sections:
         raise Unreadable("empty", "; ".join(document.gaps))
     return _truncate(document, limits.characters)

@@ -42,6 +42,15 @@ class Span(NamedTuple):
     level: int = 0  # of a heading, from 1
 
 
+class Source(NamedTuple):
+    """A file that was read, which may be inside another."""
+
+    name: str
+    extension: str  # the one that fits its content
+    data: bytes  # empty unless `Limits.keeps_sources` names its format
+    pages: int
+
+
 @dataclass(frozen=True, slots=True)
 class Section:
     """A stretch of text with one place to cite. No passage spans two sections.
@@ -62,6 +71,7 @@ class Section:
     # The structure of a laid-out page, in order. It is None for any other text.
     spans: tuple[Span, ...] | None = field(default=None, compare=False)
     printed_page: str = ""  # the page's own number, where that is not the one in `where`
+    source: Source | None = None  # on request, an empty section marks where each file begins
 
 
 @dataclass(slots=True)
@@ -102,6 +112,8 @@ class Limits:
     refuses: Callable[[str], bool] = lambda name: False
     # The fallback for a text too short for detection. A zip sets it from its members' names.
     likely_encoding: str = "cp1252"
+    # The formats whose bytes are needed to draw their pages. With any, sources are marked.
+    keeps_sources: frozenset[str] = frozenset()
     used: Usage = field(default_factory=Usage)
 
 

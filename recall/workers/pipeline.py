@@ -83,28 +83,33 @@ def process_batch(jobs: list[Job], ask: Ask) -> list[Outcome]:
 
 
 def _read_bytes(file: _File) -> Outcome | None:
-    """Ends here if the file is not the one that the policy admitted, or the index has its text."""
-    job = file.job
+    """Ends here if the file cannot be read, or the index has its text."""
+    file.outcome, file.data = read_file(file.job)
+    is_new = file.outcome.digest and not file.ask("known", file.outcome.digest)
+    return None if is_new else file.outcome
+
+
+def read_file(job: Job) -> tuple[Outcome, bytes]:
+    """The outcome is a failure if the file is not the one that the policy admitted."""
     try:
         checked = fs.lstat(job.path)
         if not stat.S_ISREG(checked.st_mode):
-            return Outcome(failure=GONE)
+            return Outcome(failure=GONE), b""
         if file_status.is_placeholder(checked):
-            return Outcome(failure="placeholder")
+            return Outcome(failure="placeholder"), b""
         if checked.st_size > job.max_bytes:
-            return Outcome(failure="too_large", detail=size_detail(job.max_bytes))
+            return Outcome(failure="too_large", detail=size_detail(job.max_bytes)), b""
         with open(fs.open(job.path, os.O_RDONLY | file_status.SAFE_OPEN_FLAGS), "rb") as stream:
             opened = os.fstat(stream.fileno())
             if fs.realpath(job.path) != job.path or not os.path.samestat(checked, opened):
-                return Outcome(failure=GONE)
-            file.data = stream.read(opened.st_size)
+                return Outcome(failure=GONE), b""
+            data = stream.read(opened.st_size)
     except (FileNotFoundError, NotADirectoryError):
-        return Outcome(failure="placeholder" if file_status.has_stub(job.path) else GONE)
+        return Outcome(failure="placeholder" if file_status.has_stub(job.path) else GONE), b""
     except OSError as error:
-        return Outcome(failure="no_access", detail=error.strerror or "")
-    digest = hashlib.sha256(file.data).digest()[:20]
-    file.outcome = Outcome(opened.st_size, file_status.mtime_ns(opened), digest)
-    return file.outcome if file.ask("known", digest) else None
+        return Outcome(failure="no_access", detail=error.strerror or ""), b""
+    digest = hashlib.sha256(data).digest()[:20]
+    return Outcome(opened.st_size, file_status.mtime_ns(opened), digest), data
 
 
 def _extract(file: _File) -> Outcome | None:

@@ -166,5 +166,6 @@ class Worker:
             self._kill()
 
     def _kill(self) -> None:
-        for process in [*self._process.children(), self._process]:  # Tesseract is a child
+        # Tesseract is a child, and LibreOffice a grandchild.
+        for process in [*self._process.children(recursive=True), self._process]:
             process.kill()

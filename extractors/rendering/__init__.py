@@ -1,0 +1,1 @@
+"""Draws a page or a picture for a person or a model to look at."""
