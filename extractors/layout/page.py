@@ -1,10 +1,17 @@
 """Turns the positioned words of a page into lines, in reading order."""
 
 from collections.abc import Iterable, Sequence
+from itertools import pairwise
+from statistics import median
 
 from ..common.hyphens import LINE_END_HYPHEN
-from .direction import joined
+from .direction import is_right_to_left, joined
+from .flow import read_region
 from .model import Box, Line, Table, Word
+from .phrases import Joiner, Phrase, Phraser
+from .reading_order import regions
+from .rules import Rules
+from .tables import ruled_table
 
 
 def lay_out(
@@ -13,28 +20,110 @@ def lay_out(
     figures: Sequence[Box] = (),
     continues: Table | None = None,
 ) -> list[Line]:
-    """The page's lines. Every word is in exactly one of them.
+    """The page's lines. Every word is in one of them.
 
     `words` are in the order in which they were drawn, `rules` are the horizontal and vertical lines
     on the page, `figures` its charts and diagrams, and `continues` the table that ended the page
     before.
     """
-    runs: list[list[Word]] = []
-    for word in words:
-        if runs and abs(runs[-1][-1].bottom - word.bottom) < word.size / 2:
-            runs[-1].append(word)
-        else:
-            runs.append([word])
-    lines = []
-    for run in runs:
-        run.sort(key=lambda word: word.left)
-        text = joined([word.text for word in run])
-        text = text[:-1] + LINE_END_HYPHEN if text[-1] == "-" and text[-2:-1].isalnum() else text
-        box = Box(run[0].left, run[0].top, run[-1].right, run[0].bottom)
-        lines.append(Line(text, box, run[0].size, all(word.is_bold for word in run)))
+    if not words:
+        return []
+    if not is_right_to_left(" ".join([word.text for word in words])):
+        return _lines(words, rules, figures, continues, joined)
+    # In a mirror, such a page is laid out like any other.
+    lines = _lines(
+        [word._replace(left=-word.right, right=-word.left) for word in words],
+        [*map(_mirrored, rules)],
+        [*map(_mirrored, figures)],
+        continues,
+        lambda texts: joined(texts[::-1]),
+    )
+    for line in lines:
+        line.box = _mirrored(line.box)
     return lines
 
 
 def text_of(lines: Iterable[Line]) -> str:
     """The lines as one text, for `rejoin_hyphens` to mend the words that are split between them."""
     return "\n".join(line.text for line in lines).replace(f"{LINE_END_HYPHEN}\n", LINE_END_HYPHEN)
+
+
+def _mirrored(box: Box) -> Box:
+    return Box(-box.right, box.top, -box.left, box.bottom)
+
+
+def _lines(
+    words: Sequence[Word],
+    drawn: Sequence[Box],
+    figures: Sequence[Box],
+    continues: Table | None,
+    join: Joiner,
+) -> list[Line]:
+    rules = Rules.of(drawn, median(word.size for word in words[:: len(words) // 50 + 1]))
+    phraser = Phraser(words, rules, join)
+    phrases = phraser.phrases([word for word in words if not word.is_sideways])
+    sideways = [phraser.phrase([word], len(phrases)) for word in words if word.is_sideways]
+    for box in figures:
+        if inside := _within(phrases, box):
+            phrases = _replaced(phrases, inside, _flow(inside, phraser, None), box)
+    for grid in sorted(rules.grids(), key=lambda grid: grid.box.bottom - grid.box.top):
+        box = grid.box
+        inside, turned = _within(phrases, box), _within(sideways, box)
+        is_first = sum(phrase.bottom < box.top for phrase in phrases) < 8
+        if inside and all(phrase.words for phrase in inside):
+            cells = inside + [_levelled(phrase) for phrase in turned]
+            if table := ruled_table(cells, grid, phraser, continues if is_first else None):
+                phrases = _replaced(phrases, inside, table, box)
+                sideways = [phrase for phrase in sideways if phrase not in turned]
+    lines = _flow(phrases, phraser, continues) if phrases else []
+    _mark_split_words(lines)
+    return lines + [
+        Line(each.text, Box(each.left, each.top, each.right, each.bottom), each.size)
+        for each in sideways
+    ]
+
+
+def _flow(phrases: list[Phrase], phraser: Phraser, continues: Table | None) -> list[Line]:
+    lines: list[Line] = []
+    for rows in regions(phrases):
+        read_region(rows, phraser, lines, continues)
+    return lines
+
+
+def _within(phrases: list[Phrase], box: Box) -> list[Phrase]:
+    return [
+        p for p in phrases if box.top < p.middle < box.bottom and box.left < p.centre < box.right
+    ]
+
+
+def _levelled(phrase: Phrase) -> Phrase:
+    """A heading that is set on its side, as one line in the middle of its cell."""
+    top = phrase.middle - phrase.size / 2
+    return Phrase(
+        phrase.words,
+        phrase.text,
+        phrase.left,
+        top,
+        phrase.right,
+        top + phrase.size,
+        phrase.size,
+        phrase.order,
+    )
+
+
+def _replaced(
+    phrases: list[Phrase], taken: list[Phrase], lines: list[Line], box: Box
+) -> list[Phrase]:
+    """The phrases, with one for the finished lines in place of those that went into them."""
+    gone = set(taken)
+    block = Phrase([], "", *box, taken[0].size, taken[0].order, lines=lines)
+    return [*(phrase for phrase in phrases if phrase not in gone), block]
+
+
+def _mark_split_words(lines: list[Line]) -> None:
+    for line, after in pairwise(lines):
+        is_split = (
+            line.text.endswith("-") and line.text[-2:-1].isalnum() and after.text[0].isalnum()
+        )
+        if is_split and not (line.table or after.table or " | " in line.text):
+            line.text = line.text[:-1] + LINE_END_HYPHEN

@@ -1,0 +1,56 @@
+"""Tells figures, periods and running text apart, by their characters."""
+
+import re
+from collections.abc import Sequence
+
+CURRENCY = frozenset(("$", "€", "£", "¥", "₹", "₩", "₽", "₪", "US$", "A$", "C$", "R$"))
+
+_FIGURE = re.compile(
+    r"[-–−+±<>≤≥~(\[ ]*(?:[A-Z]{0,2}[$€£¥₹₩₽₪] ?)?[-–−( ]*"
+    r"(?:[.,]?\d[\d.,'’ /:–-]*|[-–—]+|(?i:n[/.]?[am]\.?))"
+    r"[-%‰)\]*†x€£ ]*(?:\(\w\)|[⁰¹²³⁴-⁹]+|CR|DR|[Cc]r|[Dd]r|[kmMB]|bn|bps|pts?)?"
+)
+_PERIOD = re.compile(
+    r"(19|20)\d\d([-/–]\d{1,4}){0,2} ?(\(\w\)|\*+|[⁰¹²³⁴-⁹]+)?|\d\d?[-/.]\d\d?[-/.]\d{2,4}|\d\d?, \d{4}"
+)
+_MIN_PROSE_CHARACTERS = 20
+
+
+def is_figure(text: str) -> bool:
+    """Whether the text is a number, an amount, a date in digits, or a dash that stands for none."""
+    return len(text) < 30 and _FIGURE.fullmatch(text) is not None
+
+
+def is_period(text: str) -> bool:
+    """Whether the text is a year or a day, which may head a column."""
+    return _PERIOD.fullmatch(text) is not None
+
+
+def is_prose(lines: Sequence[str]) -> bool:
+    """Whether sentences run on from line to line. Cells are short, and start with capitals."""
+    long = [line for line in lines if len(line.encode()) >= _MIN_PROSE_CHARACTERS]
+    running = sum(line[0].isalpha() and not line[0].isupper() for line in long)
+    return len(long) >= max(2, 0.55 * len(lines)) and running >= 0.25 * len(long)
+
+
+def runs_on(before: str, after: str) -> bool:
+    """Whether the wording shows that one line continues the other."""
+    if before.endswith(":"):
+        return False
+    is_open = before.endswith((",", "&", "/")) or before.count("(") > before.count(")")
+    is_split = before[-1] == "-" and before[-2:-1].isalpha()
+    last = before.rpartition(" ")[2]
+    is_connective = last in (
+        "and",
+        "of",
+        "for",
+        "to",
+        "in",
+        "the",
+        "or",
+        "from",
+        "on",
+        "by",
+        "with",
+    )
+    return is_open or is_split or is_connective or after.lstrip("(")[:1].islower()

@@ -1,0 +1,226 @@
+"""Groups words into phrases, the stretches of a line between wide gaps, and phrases into rows."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import pairwise
+from statistics import median
+
+from .cell_kinds import CURRENCY, is_figure
+from .model import Line, Word
+from .rules import Rules
+
+# Gaps, as multiples of the type size.
+_USUAL_SPACE, _WIDE_GAP, _MAX_STRETCHED_SPACE = 0.28, 0.75, 2.5
+_BULLETS = frozenset("•◦▪▫■□●○‣⁃∙·➢➤►▶✓✔❖◆♦§")
+_BOXES = frozenset("☒☐")
+_SUFFIXES = frozenset((")", "%", ")%", "%)"))
+_ENUMERATOR = re.compile(r"\(?(\d{1,3}|[a-zA-Z]|[ivxIVX]{1,5})[.)]|\d+(\.\d+)+\.?|\[\d+\]|[-–—*o]")
+_LEADER = re.compile(r"(?:[.·…_] ?){4,}")
+
+# Gives the text of a line from its words, which come in the order of the page's x axis.
+Joiner = Callable[[Sequence[str]], str]
+
+
+@dataclass(eq=False, slots=True)
+class Phrase:
+    """Words side by side with no wide gap: a line of one column, or of one cell.
+
+    A table or a figure that has been laid out already takes part in the page as a phrase that has
+    `lines` in place of words.
+    """
+
+    words: list[Word]
+    text: str
+    left: float
+    top: float
+    right: float
+    bottom: float
+    size: float
+    order: int  # its place in the order of drawing
+    is_figure: bool = False
+    lines: list[Line] = field(default_factory=list)
+
+    @property
+    def centre(self) -> float:
+        return (self.left + self.right) / 2
+
+    @property
+    def middle(self) -> float:
+        return (self.top + self.bottom) / 2
+
+    @property
+    def is_bold(self) -> bool:
+        return all(word.is_bold for word in self.words)
+
+
+Row = list[Phrase]  # on one baseline, from the left
+
+
+class Phraser:
+    """Makes the phrases of one page, by the width of that page's spaces."""
+
+    def __init__(self, words: Sequence[Word], rules: Rules, join: Joiner) -> None:
+        self.rules, self._join = rules, join
+        gaps = [
+            gap
+            for a, b in pairwise(words[:400])
+            if a.text[-1].isalpha() and 0.1 < (gap := (b.left - a.right) / a.size) < 0.7
+        ]
+        self.space = median(gaps) if gaps else _USUAL_SPACE
+        self._wide_gap = max(_WIDE_GAP, 1.7 * self.space)
+
+    def phrase(self, words: list[Word], order: int) -> Phrase:
+        main = words[0] if len(words) == 1 else max(words[:3], key=lambda word: len(word.text))
+        text = self._join([word.text for word in words])
+        left, right = words[0].left, words[-1].right
+        return Phrase(
+            words, text, left, main.top, right, main.bottom, main.size, order, is_figure(text)
+        )
+
+    def phrases(self, words: Sequence[Word]) -> list[Phrase]:
+        """The phrases of words that are in the order of drawing."""
+        found: list[Phrase] = []
+        for run in _runs(words):
+            for part in self._split(run):
+                found.append(self.phrase(part, len(found)))
+        return found
+
+    def mended(self, row: Row) -> Row:
+        """The row with the pieces of each phrase joined, though they were drawn apart."""
+        mended = row[:1]
+        for phrase in row[1:]:
+            last = mended[-1]
+            if last.words and phrase.words and self._belong_together(last, phrase):
+                mended[-1] = self.merged(last, phrase)
+            else:
+                mended.append(phrase)
+        is_item = len(mended) == 2 and _ENUMERATOR.fullmatch(mended[0].text)
+        if is_item and mended[1].words and not mended[1].is_figure:
+            return [self.merged(*mended)]
+        return mended
+
+    def merged(self, first: Phrase, second: Phrase) -> Phrase:
+        words = first.words + second.words
+        if second.left < first.right - first.size / 2 and len(second.words) < len(first.words):
+            # It fills a gap in the other, unless it is printed over it.
+            if not any(word.left < second.centre < word.right for word in first.words):
+                words.sort(key=lambda word: word.left)
+        return self.phrase(words, min(first.order, second.order))
+
+    def _belong_together(self, a: Phrase, b: Phrase) -> bool:
+        if b.left < a.right - a.size / 2:
+            return b.right < a.right  # the end of one cell may run under the next
+        return not self._are_apart(a.words[-1], b.words[0])
+
+    def _split(self, run: list[Word]) -> Iterator[list[Word]]:
+        start, has_walls = 0, bool(self.rules.vertical)
+        narrow = 1.3 * self.space
+        for index in range(1, len(run)):
+            a, b = run[index - 1], run[index]
+            gap = b.left - a.right
+            if -a.size / 2 < gap < narrow * a.size and not has_walls:
+                continue
+            if self._are_apart(a, b) and not self._is_stretched_space(run, index):
+                yield run[start:index]
+                start = index
+        yield run[start:]
+
+    def _are_apart(self, a: Word, b: Word) -> bool:
+        gap = (b.left - a.right) / max(a.size, b.size)
+        if a.text in CURRENCY and gap < 12 and _starts_amount(b.text):
+            # It is set at the left of its cell. After an amount, it is that amount's.
+            return False
+        if (b.text in _SUFFIXES and gap < 1.5) or (a.text in _BULLETS and gap < 4):
+            return False
+        if self.rules.has_wall(a.right, b.left, (a.top + a.bottom) / 2):
+            return True
+        if a.text in _BOXES and b.text not in _BOXES:
+            return gap > 2 or is_figure(b.text)
+        if gap > self._wide_gap or gap < -0.5:
+            return True
+        return gap > 1.6 * self.space and is_figure(a.text) and _starts_amount(b.text)
+
+    def _is_stretched_space(self, run: list[Word], index: int) -> bool:
+        """Whether the gap is as wide as the one beside it, as those of a justified line are."""
+        a, b = run[index - 1], run[index]
+        gap = b.left - a.right
+        if not 0 < gap < _MAX_STRETCHED_SPACE * a.size or len(run) < 3:
+            return False
+        near = run[max(index - 2, 0) : index + 2]
+        if (
+            not any(word.text.islower() for word in near)
+            or sum(is_figure(w.text) for w in near) > 1
+        ):
+            return False
+        gaps = [right.left - left.right for left, right in pairwise(near)]
+        is_even = sum(abs(other - gap) < 0.06 * gap for other in gaps) > 1
+        return is_even and not self.rules.has_wall(a.right, b.left, (a.top + a.bottom) / 2)
+
+
+def _starts_amount(text: str) -> bool:
+    return text in CURRENCY or text == "(" or is_figure(text)
+
+
+def _runs(words: Sequence[Word]) -> Iterator[list[Word]]:
+    """The words that were drawn one after another along one baseline, from the left."""
+    run: list[Word] = []
+    for word in words:
+        if run and word.bottom != run[-1].bottom and not share_line(run[-1], word):
+            yield _without_leaders(run)
+            run = []
+        run.append(word)
+    if run:
+        yield _without_leaders(run)
+
+
+def _without_leaders(run: list[Word]) -> list[Word]:
+    """A run from the left, with gaps in place of the dots that lead the eye to a figure."""
+    run.sort(key=lambda word: word.left)
+    if not _LEADER.search(" ".join([word.text for word in run])):
+        return run
+    kept = []
+    for word in run:
+        width = (word.right - word.left) / len(word.text)
+        before, *rest = _LEADER.split(word.text) if word.text.strip(".·…_") else [""]
+        if before:
+            right = word.left + min(len(before) * word.size / 2, 3 * len(before) * width)
+            kept.append(word._replace(text=before, right=min(right, word.right)) if rest else word)
+        if after := " ".join(filter(None, rest)):
+            left = max(word.right - len(after) * word.size / 2, word.left)
+            kept.append(word._replace(text=after, left=left))
+    return kept or run
+
+
+def share_line(a: Word | Phrase, b: Word | Phrase) -> bool:
+    """Whether the two are on one line. A superscript is on its line, and a drop capital is not."""
+    smaller = min(a.size, b.size)
+    overlap = min(a.bottom, b.bottom) - max(a.top, b.top)
+    is_raised = smaller < 0.85 * max(a.size, b.size)
+    return overlap > (0.4 if is_raised else 0.62) * smaller and max(a.size, b.size) < 2.6 * smaller
+
+
+def rows_of(phrases: Iterable[Phrase]) -> list[Row]:
+    """The phrases by baseline, from the top."""
+    rows: list[Row] = []
+    anchor = None
+    for phrase in sorted(phrases, key=lambda each: each.top + each.size / 2):
+        if anchor and anchor.words and phrase.words and _fits(phrase, anchor, rows[-1]):
+            rows[-1].append(phrase)
+            anchor = phrase if phrase.size > 1.15 * anchor.size else anchor
+        else:
+            rows.append([anchor := phrase])
+    for row in rows:
+        row.sort(key=lambda each: each.left)
+    return rows
+
+
+def _fits(phrase: Phrase, anchor: Phrase, row: Row) -> bool:
+    if phrase.bottom == anchor.bottom:
+        return True
+    return share_line(anchor, phrase) and not any(
+        min(phrase.right, other.right) - max(phrase.left, other.left) > 2 * phrase.size
+        and abs(phrase.bottom - other.bottom) > 0.3 * phrase.size
+        and "_" not in other.text
+        for other in row
+    )
