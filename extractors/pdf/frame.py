@@ -1,5 +1,6 @@
 """Converts PDF's coordinates to those of the upright page."""
 
+import math
 from typing import NamedTuple
 
 from ..layout.model import Box
@@ -25,3 +26,29 @@ class Frame(NamedTuple):
     @property
     def bounds(self) -> Box:
         return self.box(*self.page)
+
+    def axes(self, angle: float) -> "Axes":
+        """The coordinates in which text at this angle runs from left to right."""
+        x0, y0, x1, y1 = self.page
+        _, _, width, height = self.bounds
+        cos, sin = round(math.cos(math.radians(angle)), 9), round(math.sin(math.radians(angle)), 9)
+        x, y = (x0 + x1) / 2, (y0 + y1) / 2
+        return Axes(cos, sin, width / 2 - x * cos - y * sin, height / 2 - x * sin + y * cos)
+
+
+class Axes(NamedTuple):
+    """A rotation about the middle of the page, after which y grows downwards."""
+
+    cos: float
+    sin: float
+    right: float
+    down: float
+
+    def point(self, x: float, y: float) -> tuple[float, float]:
+        cos, sin, right, down = self
+        return x * cos + y * sin + right, x * sin - y * cos + down
+
+    def back(self, x: float, y: float) -> tuple[float, float]:
+        """The point in PDF's coordinates."""
+        cos, sin, right, down = self
+        return (x - right) * cos + (y - down) * sin, (x - right) * sin - (y - down) * cos

@@ -1,68 +1,228 @@
-"""Finds the words of a PDF page, and where each stands."""
+"""Finds the words of a PDF page, and where each stands.
 
-import ctypes
-import math
+Most are taken as PDFium gives them, from their first and last character. Those whose measurements
+are in doubt, and pages in scripts that PDFium gets wrong, are put together from their glyphs.
+"""
+
 import re
 from collections import Counter
+from collections.abc import Iterator
+from itertools import pairwise
+from operator import itemgetter
+from statistics import median_low
 
 import pypdfium2 as pdfium
-import pypdfium2.raw as raw
 
+from ..common.characters import unusual_characters
 from ..common.hyphens import LINE_END_HYPHEN
-from ..layout.model import Word
+from ..layout.direction import RIGHT_TO_LEFT, UNSPACED, in_reading_order, joined
+from ..layout.model import Box, Word
+from .actual_text import drawn_text
+from .characters import Characters
 from .frame import Frame
-from .text_layer import clean_page_text
+from .glyphs import ACCENTS, Glyph, GlyphReader, is_parallel, stacked_characters
+from .spacing import NARROW_SPACE, WIDEST_TRACKING, words_of
+from .spelling import spelled_out
 
-_WORD = re.compile(f"[^\\s{LINE_END_HYPHEN}]+{LINE_END_HYPHEN}?|{LINE_END_HYPHEN}")
 _ASCENT, _DESCENT = 0.8, 0.2
+_TOKEN = re.compile(f"[^\\s{LINE_END_HYPHEN}]+{LINE_END_HYPHEN}?|{LINE_END_HYPHEN}")
+# Besides those read from the right: the Indic scripts, Thai, Lao, Tibetan, Burmese and Khmer.
+_SHAPED = re.compile(f"[{RIGHT_TO_LEFT}\u0900-\u109f\u1780-\u17ff]")
+_UNSPACED = re.compile(f"[{UNSPACED}]")
+_ACCENT = re.compile(f"[{re.escape(''.join(ACCENTS))}\u0300-\u036f]")
+_CHARACTERS_SAMPLED = 24
+
+_Placed = tuple[int, Word]  # with the index of its first character
 
 
 def page_words(page: pdfium.PdfPage, layer: pdfium.PdfTextPage) -> tuple[Frame, list[Word]]:
     """The words in drawing order, on the page turned upright."""
-    handle, count = layer.raw, layer.count_chars()
-    text: str = layer.get_text_range()
-    if len(text) != count:
-        codes = (raw.FPDFText_GetUnicode(handle, index) for index in range(count))
-        text = "".join(
-            chr(c) if 0 < c < 0xD800 or 0xDFFF < c < 0x110000 else "\ufffd" for c in codes
+    characters = Characters(layer)
+    rare = unusual_characters(characters.text)
+    is_unspaced = len(_UNSPACED.findall(rare)) > 2
+    angle = _main_angle(characters, is_unspaced)
+    angle = page.get_rotation() if angle is None else angle
+    frame = Frame(round(angle / 90) % 4, page.get_bbox())
+    if not is_parallel(angle, 90 * frame.turns):
+        angle = 90 * frame.turns
+    reader = GlyphReader(characters, frame, angle)
+    if _SHAPED.search(rare):
+        placed = list(_placed(reader.as_drawn(drawn_text(page)), frame, angle))
+    elif is_unspaced or angle % 90:
+        placed = list(_placed(reader.at(range(len(characters.text))), frame, angle))
+    else:
+        placed, doubted = _plain_words(characters, frame)
+        if doubted:
+            placed += _placed(reader.at(doubted), frame, angle)
+            placed.sort(key=itemgetter(0))
+    words = spelled_out([word for _, word in placed])
+    return frame, _levelled(_on_page(words, page, frame))
+
+
+def _main_angle(characters: Characters, may_be_stacked: bool) -> float | None:
+    """The direction in which most of the text runs, if there is any."""
+    text = characters.text
+    sample = range(0, len(text), 1 if may_be_stacked else len(text) // _CHARACTERS_SAMPLED + 1)
+    indexes = [index for index in sample if not text[index].isspace()]
+    styles = characters.styles(indexes, characters.boxes(indexes))
+    if may_be_stacked:
+        sizes = [style.size for style in styles]
+        stacked = stacked_characters(text, indexes, characters.origins(indexes), sizes)
+        if len(stacked) > len(indexes) / 2:
+            return 270
+    angles = [(style.angle + 45) % 360 - 45 for style in styles]
+    square = [angle for angle in angles if is_parallel(angle, 90 * round(angle / 90))]
+    for turns, _ in Counter(round(angle / 90) for angle in square).most_common(1):
+        return median_low(angle for angle in square if round(angle / 90) == turns) % 360
+    return None
+
+
+def _plain_words(characters: Characters, frame: Frame) -> tuple[list[_Placed], list[int]]:
+    """The words that PDFium has right, and the characters of all the others."""
+    text = characters.text
+    spans = [token.span() for token in _TOKEN.finditer(text)]
+    words, doubted = _measured(characters, frame, spans)
+    if _has_copies(words):
+        return [], list(range(len(text)))
+    doubted |= _too_close(words, spans, characters)
+    if _ACCENT.search(text):
+        accented = [n for n, word in enumerate(words) if _ACCENT.search(word.text)]
+        doubted.update(n + step for n in accented for step in (-1, 0, 1))
+    plain = [(spans[n][0], word) for n, word in enumerate(words) if n not in doubted]
+    return plain, [i for n in sorted(doubted) if 0 <= n < len(spans) for i in range(*spans[n])]
+
+
+def _measured(
+    characters: Characters, frame: Frame, spans: list[tuple[int, int]]
+) -> tuple[list[Word], set[int]]:
+    """A word for each span, and the numbers of those that are not simply a row of letters."""
+    text, upright = characters.text, 90 * frame.turns
+    starts = [start for start, _ in spans]
+    firsts, lasts = characters.boxes(starts), characters.boxes([end - 1 for _, end in spans])
+    styles, origins = characters.styles(starts, firsts), characters.origins(starts)
+    cos, sin, across, down = frame.axes(upright)
+    # Which of a box's edges is the end of the word, and which are above and below it.
+    ahead, over, under = ((2, 1, 3), (1, 0, 2), (0, 3, 1), (3, 2, 0))[frame.turns]
+    words, doubted = [], set()
+    for number, ((start, end), first, last, (size, is_bold, angle), (x, y)) in enumerate(
+        zip(spans, firsts, lasts, styles, origins, strict=True)
+    ):
+        letters = text[start:end]
+        left, baseline = x * cos + y * sin + across, x * sin - y * cos + down
+        right = last[ahead] * (cos + sin) + across
+        ems, count = (right - left) / size, end - start
+        if count > 2 and letters[-1] in ".,;:" and letters[-2].isdigit():  # it may be a raised one
+            [last] = characters.boxes([end - 2])
+        if (
+            angle != upright
+            or not 0.27 * count - 0.1 < ems < (0.7 if letters.isalpha() else 0.58) * count + 0.4
+            or abs(first[over] - last[over]) + abs(first[under] - last[under]) > 0.15 * size
+        ):
+            doubted.add(number)
+        top, bottom = baseline - _ASCENT * size, baseline + _DESCENT * size
+        words.append(Word(letters, left, top, right, bottom, size, is_bold, angle != upright))
+    return words, doubted
+
+
+def _has_copies(words: list[Word]) -> bool:
+    """Whether a word is printed twice in one place, for a shadow or for bold type."""
+    last: dict[str, Word] = {}
+    for word in words:
+        other = last.get(word.text)
+        if other and abs(other.left - word.left) + abs(other.top - word.top) < 0.25 * word.size:
+            return True
+        last[word.text] = word
+    return False
+
+
+def _too_close(words: list[Word], spans: list[tuple[int, int]], characters: Characters) -> set[int]:
+    """The numbers of the words that may be parts of one."""
+    close: set[int] = set()
+    by_place = sorted([(word.bottom // 1, word.left, n) for n, word in enumerate(words)])
+    out_of_turn = [
+        (a, b) for (y0, _, a), (y1, _, b) in pairwise(by_place) if b != a + 1 and y0 == y1
+    ]
+    for a, b in out_of_turn:
+        if words[b].left - words[a].right < 0.1 * words[a].size:
+            close.update((a, b))
+    for number, (before, after) in enumerate(pairwise(words)):
+        gap = (after.left - before.right) / before.size
+        if gap > 2 * WIDEST_TRACKING or abs(after.bottom - before.bottom) > before.size:
+            continue
+        if gap < NARROW_SPACE:
+            if gap < -0.3 or not characters.is_drawn_space(spans[number][1]):
+                close.update((number, number + 1))
+        elif len(before.text) + len(after.text) < 4:
+            close.update((number, number + 1))
+    return close
+
+
+def _placed(glyphs: list[Glyph], frame: Frame, angle: float) -> Iterator[_Placed]:
+    for run in _sideways_joined(words_of(glyphs), angle):
+        first, size = run[0], run[0].size
+        top, bottom = first.baseline - _ASCENT * size, first.baseline + _DESCENT * size
+        box = Box(first.left, top, max(first.left, run[-1].right), bottom)
+        if first.angle != angle:
+            own, upright = frame.axes(first.angle), frame.axes(angle)
+            corners = (upright.point(*own.back(x, y)) for x in box[::2] for y in box[1::2])
+            xs, ys = zip(*corners, strict=True)
+            box = Box(min(xs), min(ys), max(xs), max(ys))
+        text = (
+            joined([in_reading_order(word.text) for word in run])
+            if run[1:]
+            else in_reading_order(first.text)
         )
-        text = text.replace("\x02", LINE_END_HYPHEN)
-    first, last, matrix = raw.FS_RECTF(), raw.FS_RECTF(), raw.FS_MATRIX()
-    x, y, name = ctypes.c_double(), ctypes.c_double(), ctypes.create_string_buffer(128)
-    found, turns, previous = [], Counter[int | None](), None
-    for match in _WORD.finditer(text):
-        start, end = match.span()
-        raw.FPDFText_GetLooseCharBox(handle, start, first)
-        raw.FPDFText_GetLooseCharBox(handle, end - 1, last)
-        if (first.top, first.bottom) != previous:
-            previous = first.top, first.bottom
-            raw.FPDFText_GetMatrix(handle, start, matrix)
-            raw.FPDFText_GetCharOrigin(handle, start, x, y)
-            raw.FPDFText_GetFontInfo(handle, start, name, 128, None)
-            size = abs(raw.FPDFText_GetFontSize(handle, start)) * math.hypot(matrix.c, matrix.d)
-            quarters = math.atan2(matrix.b, matrix.a) / (math.pi / 2)
-            turn = round(quarters) % 4 if abs(quarters - round(quarters)) < 0.1 else None
-            style = size or 1, b"bold" in name.value.lower(), turn, x.value, y.value
-        turns[style[2]] += end - start
-        edges = (
-            min(first.left, last.left),
-            min(first.bottom, last.bottom),
-            max(first.right, last.right),
-            max(first.top, last.top),
+        yield first.index, Word(text, *box, size, first.is_bold, first.angle != angle)
+
+
+def _sideways_joined(words: list[Glyph], angle: float) -> list[list[Glyph]]:
+    """Each word alone, but for those that run in another direction: they stay in their lines."""
+    runs: list[list[Glyph]] = []
+    for word in words:
+        last = runs[-1][-1] if runs else None
+        if (
+            last
+            and angle != word.angle == last.angle
+            and abs(word.baseline - last.baseline) < word.size / 2
+            and -word.size < word.left - last.right < word.size
+        ):
+            runs[-1].append(word)
+        else:
+            runs.append([word])
+    return runs
+
+
+def _on_page(words: list[Word], page: pdfium.PdfPage, frame: Frame) -> list[Word]:
+    """Drop what is cropped away or lies beside the page. Text that only overflows it stays."""
+    _, _, width, height = frame.bounds
+    is_cropped = frame.box(*page.get_mediabox()).bottom > height + 1
+    lowest = height if is_cropped else float("inf")
+    kept: list[Word] = []
+    for word in words:
+        if (word.right > 0 and word.left < width and word.bottom > 0 and word.top < lowest) or (
+            kept and kept[-1].top == word.top and 0 < word.left - kept[-1].right < word.size
+        ):
+            kept.append(word)
+    return kept
+
+
+def _levelled(words: list[Word]) -> list[Word]:
+    """Straighten the OCR layer of a crooked scan whose words are each set level."""
+    slopes = [
+        (b.bottom - _DESCENT * b.size - a.bottom + _DESCENT * a.size) / (b.left - a.left)
+        for a, b in pairwise(words[:200])
+        if 0 < b.left - a.right < 2 * a.size and a.left < b.left and abs(b.top - a.top) < a.size / 2
+    ]
+    slope = median_low(slopes) if len(slopes) > 10 else 0
+    if abs(slope) < 0.002:
+        return words
+    middle = median_low(word.top for word in words)
+    return [
+        word._replace(
+            left=word.left + slope * (word.top - middle),
+            top=word.top - slope * word.left,
+            right=word.right + slope * (word.top - middle),
+            bottom=word.bottom - slope * word.left,
         )
-        found.append((match[0], edges, style))
-    turns.pop(None, 0)
-    frame = Frame(max(turns, key=turns.__getitem__, default=0) or 0, page.get_bbox())
-    words = []
-    for letters, edges, (size, is_bold, turn, x0, y0) in found:
-        if not letters.isascii() or not letters.isprintable():
-            letters = clean_page_text(letters.replace(LINE_END_HYPHEN, "-"))
-        left, top, right, bottom = frame.box(*edges)
-        if turn == frame.turns:
-            baseline = frame.box(x0, y0, x0, y0).top
-            top, bottom = baseline - _ASCENT * size, baseline + _DESCENT * size
-        if letters:
-            words.append(
-                Word(letters, left, top, right, bottom, size, is_bold, turn != frame.turns)
-            )
-    return frame, words
+        for word in words
+    ]
