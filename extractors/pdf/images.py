@@ -76,15 +76,17 @@ class PdfPictures:
         is_short = len(text) < _STAMP_CHARACTERS
         images = _images(page) if is_short or self._has_images else []
         boxes = [_box(image) for image in images]
+        legible = [n for n, box in enumerate(boxes) if _may_be_legible(images[n], box)]
+        page_box = Box(*page.get_bbox())
+        covers_page = sum(map(_area, boxes)) > _PAGE_SIZED * _area(page_box)
+        covered = _covered_text(page, page_box) if covers_page else set()
+        letters = _letters(layer, covered) if legible else []
+        if 2 * sum(letter.is_hidden for letter in letters) > len(letters) and is_poor_ocr(text):
+            return [self._picture(_View(index, with_text=True), replaces_text=True)]
         if is_short and _is_scan(page, boxes, stamped=bool(text)):
             return [self._picture(_View(index, with_text=not text))]
-        legible = [n for n, box in enumerate(boxes) if _may_be_legible(images[n], box)]
         if not legible:
             return []
-        letters, page_box = _letters(layer), Box(*page.get_bbox())
-        if any(letter.is_hidden for letter in letters) and is_poor_ocr(text):
-            return [self._picture(_View(index, with_text=True), replaces_text=True)]
-        covers_page = sum(map(_area, boxes)) > _PAGE_SIZED * _area(page_box)
         if covers_page and _are_stamps(letters, page_box):
             return [self._picture(_View(index))]
         unread = (n for n in legible if not _has_its_text(boxes[n], letters, page_box))
@@ -151,15 +153,34 @@ def _may_be_legible(image: pdfium.PdfImage, box: Box) -> bool:
     return _area(box) > _MIN_AREA or (is_line and min(image.get_px_size()) >= 2 * _LINE_HEIGHT)
 
 
-def _letters(layer: pdfium.PdfTextPage) -> list[_Letter]:
+def _covered_text(page: pdfium.PdfPage, page_box: Box) -> set[int]:
+    """The addresses of the text objects under a page-sized image, where some scanners put them."""
+    objects = [raw.FPDFPage_GetObject(page, n) for n in range(raw.FPDFPage_CountObjects(page))]
+    edges = [ctypes.c_float() for _ in Box._fields]
+    for index in reversed(range(len(objects))):
+        if raw.FPDFPageObj_GetType(objects[index]) == raw.FPDF_PAGEOBJ_IMAGE:
+            raw.FPDFPageObj_GetBounds(objects[index], *edges)
+            if _area(Box(*(edge.value for edge in edges))) > _PAGE_SIZED * _area(page_box):
+                return {ctypes.addressof(each.contents) for each in objects[:index]}
+    return set()
+
+
+def _is_invisible(text: object) -> bool:
+    *colour, alpha = (ctypes.c_uint() for _ in range(4))
+    is_clear = raw.FPDFPageObj_GetFillColor(text, *colour, alpha) and not alpha.value
+    return bool(
+        is_clear or raw.FPDFTextObj_GetTextRenderMode(text) == raw.FPDF_TEXTRENDERMODE_INVISIBLE
+    )
+
+
+def _letters(layer: pdfium.PdfTextPage, covered: set[int]) -> list[_Letter]:
     """A sample of the page's typed characters."""
     letters = []
     step = layer.count_chars() // _LETTERS_SAMPLED + 1
     for index in range(0, layer.count_chars(), step):
         if owner := raw.FPDFText_GetTextObject(layer, index):
             box = Box(*layer.get_charbox(index, loose=True))
-            mode = raw.FPDFTextObj_GetTextRenderMode(owner)
-            is_hidden = mode == raw.FPDF_TEXTRENDERMODE_INVISIBLE
+            is_hidden = ctypes.addressof(owner.contents) in covered or _is_invisible(owner)
             letters.append(_Letter(box.left, box.bottom, step * _area(box), is_hidden))
     return letters
 
