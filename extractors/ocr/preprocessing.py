@@ -18,23 +18,30 @@ def enhance_contrast(grey: Image.Image, found: TextRegion) -> Image.Image:
     return contrast.point([max(255 - 220 * n // found.ink, 0) for n in range(256)])
 
 
-def deskew(grey: Image.Image) -> Image.Image:
-    """The picture rotated so that its lines of text are horizontal."""
+def skew_of(grey: Image.Image) -> float:
+    """The degrees by which to turn the picture anticlockwise, so that its lines are horizontal."""
     small = grey.reduce(max(grey.size) // 600 + 1)
     if min(small.size) < 3:
-        return grey
+        return 0
     # The filter leaves the outermost pixels as they were.
     edges = small.filter(ImageFilter.FIND_EDGES).crop((1, 1, small.width - 1, small.height - 1))
 
     def profile_score(degrees: float) -> float:
         """The projection profile's score, which is highest when the lines are horizontal."""
-        turned = edges.rotate(degrees, Image.Resampling.BILINEAR).convert("F")
-        rows = memoryview(turned.resize((1, turned.height), Image.Resampling.BOX).tobytes())
+        tilted = edges.rotate(degrees, Image.Resampling.BILINEAR).convert("F")
+        rows = memoryview(tilted.resize((1, tilted.height), Image.Resampling.BOX).tobytes())
         return sum((a - b) ** 2 for a, b in pairwise(rows.cast("f")))
 
     rough = max(range(-_MAX_SKEW_DEGREES, _MAX_SKEW_DEGREES + 1), key=profile_score)
     degrees = max((rough + quarter / 4 for quarter in range(-3, 4)), key=profile_score)
-    if abs(degrees) < 1 or profile_score(degrees) <= 1.3 * profile_score(0):
-        return grey
-    paper = ImageStat.Stat(small).median[0]
+    return (
+        degrees
+        if profile_score(degrees) > (1.3 if abs(degrees) >= 1 else 1) * profile_score(0)
+        else 0
+    )
+
+
+def turned(grey: Image.Image, degrees: float) -> Image.Image:
+    """The picture turned anticlockwise, on more of its paper."""
+    paper = ImageStat.Stat(grey).median[0]
     return grey.rotate(degrees, Image.Resampling.BICUBIC, expand=True, fillcolor=paper)

@@ -1,15 +1,17 @@
-"""Reads the text of a picture: finds its orientation, runs the engine and drops noise."""
+"""Reads the text of a picture: finds its orientation and script, runs an engine and drops noise."""
 
 import re
 from collections.abc import Callable
+from typing import NamedTuple
 
 from PIL import Image, ImageOps
 
-from ..common.hyphens import mark_line_end_hyphens, rejoin_hyphens
 from ..model import Picture, Unreadable
-from .engines import Engine
-from .lines import Line
+from . import other_scripts, scripts
+from .engines import Engines
+from .lines import Line, Reading, laid_out
 from .preprocessing import enhance_contrast
+from .rules import find_rules
 from .text_detection import detect_text
 
 _MAX_SIDE = 3000
@@ -17,23 +19,71 @@ _MAX_SIDE = 3000
 _MIN_SIDE, _MIN_AREA = 16, 130 * 130 // 2
 _CONFIDENT, _VERY_CONFIDENT = 0.75, 0.93
 _MIN_CONFIDENCE = 0.4
-_ROTATIONS = (Image.Transpose.ROTATE_90, Image.Transpose.ROTATE_270, Image.Transpose.ROTATE_180)
 
 
-def text_of(picture: Picture, engine: Callable[[], Engine]) -> str:
-    """The picture's text, or an empty string. `engine` is slow, and is called only if needed."""
+class Recognised(NamedTuple):
+    """What OCR made of a picture."""
+
+    text: str = ""
+    unread: str = ""  # if some of its print could not be read, the cause and the cure
+
+
+def recognise(picture: Picture, engines: Callable[[], Engines]) -> Recognised:
+    """`engines` is slow, and is called only if the picture seems to have text."""
     grey = _grey(picture)
     if min(grey.size) < _MIN_SIDE or grey.width * grey.height < _MIN_AREA:
-        return ""
+        return Recognised()
     found = detect_text(grey)
     if not (picture.is_scan or found):
-        return ""
+        return Recognised()
     # Engines shrink what they are given, and a long screenshot would become illegible.
     strips = _strips(enhance_contrast(grey, found) if found else grey)
-    lines = [line for strip in strips for line in _upright_lines(strip, engine())]
-    if not _is_text(lines, picture.is_scan):
-        return ""
-    return rejoin_hyphens([mark_line_end_hyphens("\n".join(_texts(lines, _MIN_CONFIDENCE)))])[0]
+    readings, causes = zip(
+        *(_read(each, engines(), picture.is_scan) for each in strips), strict=True
+    )
+    unread = next(filter(None, causes), "")
+    if not _is_text([line for reading in readings for line in reading.lines], picture.is_scan):
+        return Recognised("", unread)
+    return Recognised("\n".join(filter(None, map(_text, readings))), unread)
+
+
+def _read(grey: Image.Image, engines: Engines, is_scan: bool) -> tuple[Reading, str]:
+    """The best reading in any orientation and script, and why some print is missing from it."""
+    best = engines.read(grey)
+    if _is_upright(best) and not other_scripts.has_unread_print(best.lines, is_scan):
+        return best, ""
+    guess = engines.guess(grey)
+    script = scripts.named(guess.script)
+    likely = engines.read(grey.rotate(guess.rotation, expand=True)) if guess.rotation else best
+    best = max(best, likely, key=_confident_length)
+    if other_scripts.has_unread_print(likely.lines, is_scan):
+        other = other_scripts.read_in_its_script(likely, script, engines)
+        if other and _confident_length(other) > _confident_length(best):
+            return other, ""
+    for rotation in (90, 270, 180):
+        if rotation != guess.rotation and not _is_upright(best):
+            rotated = engines.read(grey.rotate(rotation, expand=True))
+            best = max(best, rotated, key=_confident_length)
+    if not other_scripts.has_unread_print(best.lines, is_scan):
+        return best, ""
+    if guess.script != "Latin" and other_scripts.is_all_foreign(best.lines):
+        sure = list(filter(other_scripts.is_sure, best.lines))
+        return best._replace(lines=sure), other_scripts.why_unread(script, engines)
+    if engines.is_accurate:
+        kept = [line for line in best.lines if line.is_legible]
+        return best._replace(lines=kept), other_scripts.why_unread("", engines)
+    return best, "" if guess.script == "Latin" else other_scripts.why_unread("", engines)
+
+
+def _is_upright(reading: Reading) -> bool:
+    """Whether turning the picture would be of no use."""
+    seen = _length(reading.lines, 0)
+    return seen < 8 or _confident_length(reading) > 0.5 * seen
+
+
+def _text(reading: Reading) -> str:
+    lines = [line for line in reading.lines if line.confidence >= _MIN_CONFIDENCE]
+    return laid_out(lines, find_rules(reading))
 
 
 def _is_text(lines: list[Line], is_scan: bool) -> bool:
@@ -91,15 +141,8 @@ def _strips(grey: Image.Image) -> list[Image.Image]:
     return [*strips, grey.crop((0, top, grey.width, grey.height))]
 
 
-def _upright_lines(grey: Image.Image, engine: Engine) -> list[Line]:
-    best = engine(grey)
-    for rotation in _ROTATIONS:
-        seen = _length(best, 0)
-        if seen < 8 or _length(best, _CONFIDENT) > 0.5 * seen:
-            break
-        rotated = engine(grey.transpose(rotation))
-        best = max(best, rotated, key=lambda lines: _length(lines, _CONFIDENT))
-    return best
+def _confident_length(reading: Reading) -> int:
+    return _length(reading.lines, _CONFIDENT)
 
 
 def _texts(lines: list[Line], confidence: float) -> list[str]:

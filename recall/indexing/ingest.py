@@ -16,7 +16,8 @@ from ..workers import messages, recipes
 from ..workers.messages import Outcome
 from ..workers.pool import Pool, indexing_pool, ocr_pool
 from . import slow_files
-from .ocr_scheduler import OcrScheduler, with_ocr
+from .ocr_scheduler import OcrScheduler
+from .ocr_setup import OcrSetup
 from .outcomes import save_outcome
 from .report import Report
 
@@ -33,7 +34,7 @@ _MAX_FILES_PER_WORKER, _MAX_SUBMITTED_BYTES = 256, 20_000_000
 class Ingester:
     """Extracts files in the workers and stores them, until a deadline.
 
-    With an `ocr_engine`, the text of their pictures is extracted too.
+    With `ocr`, the text of their pictures is extracted too.
     """
 
     def __init__(
@@ -43,14 +44,15 @@ class Ingester:
         report: Report,
         deadline: Deadline,
         pool: Pool | None = None,
-        ocr_engine: str | None = None,
+        ocr: OcrSetup | None = None,
     ) -> None:
         self._profile, self._index, self._report = profile, index, report
-        self._deadline, self._engine = deadline, ocr_engine
-        usual_pool = ocr_pool if ocr_engine else indexing_pool
+        self._deadline, self._ocr = deadline, ocr
+        usual_pool = ocr_pool if ocr else indexing_pool
         python = profile.settings.worker_python
         self._pool = pool or usual_pool(python, background=profile.is_background)
         self._known: set[tuple[bytes, str]] = set()  # the digest and recipe of text that we have
+        self._recognised: set[bytes] = set()  # the digests of files that OCR has found text in
         self._submitted: dict[Future[Outcome], File] = {}
         self._unstored: list[tuple[File, Outcome]] = []
 
@@ -59,7 +61,8 @@ class Ingester:
         in_progress = slow_files.in_progress(self._profile)
         if not (queue := deque(file for file in files if file.path not in in_progress)):
             return
-        self._known = self._index.documents.reusable_keys(with_pending_ocr=not self._engine)
+        self._known = self._index.documents.reusable_keys(with_pending_ocr=not self._ocr)
+        self._recognised = self._index.ocr_cache.digests()
         self._report.to_process = self._report.processed + len(queue)
         try:
             first = self._submit(queue.popleft())
@@ -115,16 +118,18 @@ class Ingester:
             self._add_outcome(file, Outcome(failure=messages.GONE))
             return None
         job = messages.job_for(resolved, self._profile.settings, recipes.is_for_a_page(file.recipe))
-        ocr = OcrScheduler(self._profile, file.path, self._engine or "", self._deadline)
+        ocr = OcrScheduler(self._profile, file.path, self._ocr, self._deadline)
 
         def answer(question: str, *details: Any) -> Any:
             if question == "known":
                 [digest] = details
                 return (digest, file.recipe) in self._known
+            if question == "has_picture_text":
+                return details[0] in self._recognised
             return ocr.answer(question, *details)
 
-        if self._engine:
-            future = self._pool.submit(with_ocr(job), answer)
+        if self._ocr:
+            future = self._pool.submit(self._ocr.job(job), answer)
             # If the worker died in the middle of a picture, that picture is marked as failed.
             future.add_done_callback(lambda done: _was_starved(done) or ocr.finish_picture(None))
         else:
@@ -147,7 +152,7 @@ class Ingester:
             self._add_outcome(file, outcome)
             if content := outcome.content:
                 characters += content.characters
-                if not (self._engine and content.pictures):
+                if not (self._ocr and content.pictures):
                     self._known.add((outcome.digest, file.recipe))
         return characters
 

@@ -1,7 +1,9 @@
 """Work on the index that opens no user's file. Each task can stop, and go on in a later run."""
 
+import zlib
 from collections.abc import Callable
 from functools import partial
+from itertools import filterfalse
 from pathlib import Path
 
 from ..privacy.masking.mask import MASK
@@ -14,6 +16,7 @@ from ..support.skip_reasons import SECRET_CONTENT
 from ..text.dates import DATE_RULES_VERSION
 from ..text.tokenizer import RULES_VERSION
 from ..workers.recipes import is_current
+from .ocr_setup import is_final, ocr_setup
 
 _SECONDS_PER_TRANSACTION = 0.2
 # Merge once the passages added and removed ("churn") exceed this share of all passages.
@@ -32,6 +35,21 @@ def queue_outdated(index: Index, settings: Settings) -> None:
         if not is_current(readers, settings):
             with index.transaction():
                 index.catalog_writer.requeue_made_by(readers)
+
+
+def queue_outdated_ocr(index: Index, settings: Settings) -> None:
+    """Queue the files whose pictures were read by older code, or with other languages."""
+    labels = [label for label in index.ocr_cache.engines() if not is_final(label)]
+    if not (labels and (setup := ocr_setup(settings))):
+        return
+    # Once for each setup, since the cache may hold a picture that no reader asks about any more.
+    stamp = zlib.crc32(setup.label(is_whole=False).encode())
+    if index.catalog.meta("ocr_setup") != stamp:
+        with index.transaction():
+            for label in filterfalse(setup.is_current, labels):
+                for document in index.ocr_cache.documents_read_by(label):
+                    index.catalog_writer.requeue_document(document)
+            index.catalog.set_meta("ocr_setup", stamp)
 
 
 def mask_again(index: Index, deadline: Deadline) -> bool:

@@ -10,7 +10,6 @@ from ..support.skip_reasons import STARVED, explain
 from ..text.document_date import ContentDates
 from ..workers import messages
 from ..workers.messages import Outcome
-from ..workers.recipes import excludes_in
 from .report import Report
 
 # Each of these failures ends a worker, and may use the file's whole time limit. The next runs try
@@ -50,8 +49,6 @@ def save_outcome(index: Index, file: File, outcome: Outcome, report: Report) -> 
         if not (stored := _find_or_add_document(index, file, outcome)):
             return  # the known copy was erased meanwhile, so the file waits for the next run
         saved, dates = _with_content(file, outcome, stored), ContentDates.unpack(stored.dating)
-        if _would_lose_scans(index, file, outcome, stored):
-            saved, dates = saved._replace(document=file.document, reason="", detail=""), None
     if outcome.failure:
         saved = _with_failure(saved, outcome)
     if saved.document is None and file.pending != NEEDS_OCR:
@@ -75,19 +72,6 @@ def _find_or_add_document(index: Index, file: File, outcome: Outcome) -> Documen
     if content and (not stored or content.pictures < stored.pictures):
         stored = index.documents.add(outcome.digest, file.recipe, content)
     return stored
-
-
-def _would_lose_scans(index: Index, file: File, outcome: Outcome, new: DocumentRow) -> bool:
-    """Whether only the file's older text has what OCR read. If so, it serves until OCR is done."""
-    if not (new.scans and file.digest == outcome.digest and not file.reason):
-        return False
-    old = index.documents.get(file.document or 0)
-    return bool(
-        old
-        and old.scans < new.scans
-        and excludes_in(old.readers) == excludes_in(new.readers)
-        and index.ocr_cache.has_text_of(outcome.digest)
-    )
 
 
 def _with_content(file: File, outcome: Outcome, stored: DocumentRow) -> File:

@@ -19,7 +19,7 @@ from ..support.deadline import Deadline
 from ..support.paths import within
 from . import maintenance, slow_files
 from .ingest import Ingester
-from .ocr_scheduler import engine_for
+from .ocr_setup import OcrSetup, engine_for, ocr_setup
 from .outcomes import is_backing_off
 from .report import Report
 from .roots import is_offline, update_roots
@@ -120,6 +120,7 @@ class _Run:
         maintenance.update_terms(index, deadline)
         is_dated = maintenance.update_dates(index, deadline)
         maintenance.queue_outdated(index, profile.settings)
+        maintenance.queue_outdated_ocr(index, profile.settings)
 
         # 2. Walk the folders (walk.py) and compare them with the index (compare.py). New and
         #    changed files become pending, and can already be found by name.
@@ -132,7 +133,7 @@ class _Run:
 
         # 4. Run OCR on scans and pictures, by the same route.
         if is_walked and (files := self._next_files_for_ocr()):
-            self._ingest(files, self._ocr_engine)
+            self._ingest(files, self._ocr)
         slow_files.wait_or_detach(profile, self.report, deadline)
         is_extracted = not any(file.pending == NEEDS_EXTRACTION for file in self._pending_files())
         has_all_text = is_walked and is_extracted
@@ -182,9 +183,9 @@ class _Run:
             walk.run(from_the_top, Deadline(self.deadline.left() / 2))
             yield True
 
-    def _ingest(self, files: list[File], ocr_engine: str | None = None) -> None:
+    def _ingest(self, files: list[File], ocr: OcrSetup | None = None) -> None:
         context = self.profile, self.index, self.report, self.deadline
-        Ingester(*context, ocr_engine=ocr_engine).ingest(files)
+        Ingester(*context, ocr=ocr).ingest(files)
 
     def _next_files(self) -> list[File]:
         """The pending files that this run may still attempt. They count as attempted from here."""
@@ -233,11 +234,11 @@ class _Run:
                 or abs(now - file.ocr_failed_at) > _OCR_BACKOFF_SECONDS
             )
         ]
-        return files if files and self._ocr_engine else []
+        return files if files and self._ocr else []
 
     @cached_property
-    def _ocr_engine(self) -> str | None:
-        return engine_for(self.profile.settings)
+    def _ocr(self) -> OcrSetup | None:
+        return ocr_setup(self.profile.settings)
 
     def _pending_files(self) -> Iterator[File]:
         files = self.index.catalog.pending_files()

@@ -11,17 +11,19 @@ from typing import Any
 
 from ...extractors.formats import reason_not_to_read
 from ..errors import CannotRead, Refused, StoreError
-from ..indexing.ocr_scheduler import OcrScheduler, engine_for, install_advice, with_ocr
+from ..indexing.ocr_scheduler import OcrScheduler
+from ..indexing.ocr_setup import install_advice, ocr_setup
 from ..privacy.policy import Refusal
 from ..profile import Profile
 from ..store import text_blocks
 from ..store.documents import DocumentRow
 from ..store.index import open_for_read
+from ..store.ocr_cache import Cached
 from ..store.schema import PASSAGE_BITS, Content
 from ..support import file_status, fs
 from ..support.deadline import Deadline
 from ..support.paths import display_path, locate
-from ..support.skip_reasons import SECRET_CONTENT, STARVED, explain, unread_parts
+from ..support.skip_reasons import SECRET_CONTENT, STARVED, UNREAD_PRINT, explain, unread_parts
 from ..text.passages import Passage
 from ..workers import messages, recipes
 from ..workers.pool import opening_pool
@@ -71,7 +73,7 @@ class Text:
 # The last file parsed here, and what OCR has read of it, so that paging through a file that is
 # not indexed does that work once.
 _text_cache: dict[tuple[bytes, str], Text] = {}
-_ocr_cache: dict[bytes, str | None] = {}
+_ocr_cache: dict[bytes, Cached] = {}
 _MAX_CACHED_PICTURES = 5000
 
 
@@ -82,16 +84,16 @@ def current_text(profile: Profile, typed_path: str, where: str = "") -> tuple[st
     Gate(profile).require_to_open(path)
     _require_readable(profile, path, os.path.basename(resolved))
     job = messages.job_for(resolved, profile.settings, profile.is_page(path))
-    text, failure = _read(profile, path, job, None)
+    text, failure = _read(profile, path, job, OcrScheduler(profile, path, None, Deadline(0)))
     document = text.document
     needs_ocr = document.scans or (document.pictures and document.characters < _MIN_TYPED_CHARS)
-    if (needs_ocr or (where and document.pictures)) and (engine := engine_for(profile.settings)):
+    if (needs_ocr or (where and document.pictures)) and (setup := ocr_setup(profile.settings)):
         if len(_ocr_cache) > _MAX_CACHED_PICTURES:
             _ocr_cache.clear()
         deadline = Deadline(_OCR_SECONDS)
-        scheduler = OcrScheduler(profile, path, engine, deadline, _ocr_cache, not needs_ocr)
+        scheduler = OcrScheduler(profile, path, setup, deadline, _ocr_cache, not needs_ocr)
         text, failure = _read(
-            profile, path, with_ocr(job, " ".join(where.lower().split())), scheduler
+            profile, path, setup.job(job, " ".join(where.lower().split())), scheduler
         )
     elif needs_ocr and document.reason:
         raise CannotRead(f"{_unreadable(path, document.reason)} {install_advice(profile.settings)}")
@@ -121,14 +123,16 @@ def offline_text(profile: Profile, typed_path: str) -> tuple[str, Text] | None:
 
 
 def _read(
-    profile: Profile, path: str, job: messages.Job, scheduler: OcrScheduler | None
+    profile: Profile, path: str, job: messages.Job, scheduler: OcrScheduler
 ) -> tuple[Text, str]:
     """The text, and why OCR failed if it did."""
     recipe = recipes.recipe_for(job.name, profile.settings, job.is_page)
     known: list[Text] = []
 
     def answer(question: str, *details: Any) -> Any:
-        if scheduler:
+        if question == "has_picture_text":
+            return _has_picture_text(profile, details[0])
+        if job.ocr or question != "known":
             return question != "known" and scheduler.answer(question, *details)
         for text in (_text_cache.get((details[0], recipe)), _stored(profile, details[0], recipe)):
             if text and recipes.is_current(text.document.readers, profile.settings):
@@ -138,12 +142,7 @@ def _read(
     pool = opening_pool(profile.settings.worker_python)
     outcome, cause = pool.submit(job, answer).result(), ""
     # If the worker dies, the picture that it was on is marked as failed, and the rest are read.
-    while (
-        scheduler
-        and not outcome.digest
-        and outcome.failure != STARVED
-        and scheduler.finish_picture(None)
-    ):
+    while not outcome.digest and outcome.failure != STARVED and scheduler.finish_picture(None):
         cause, outcome = explain(outcome.failure), pool.submit(job, answer).result()
     if outcome.failure == messages.GONE:
         raise CannotRead(f"{display_path(path)} changed as it was being opened. Try again.")
@@ -155,7 +154,9 @@ def _read(
         content._replace(terms=[], facts=()), [block for _, block in content.blocks], outcome.digest
     )
     _text_cache.clear()
-    _text_cache[outcome.digest, recipe] = text
+    # The user may install a missing language, and open the file again.
+    if not any(UNREAD_PRINT in phrase for phrase in (content.detail, *content.gaps)):
+        _text_cache[outcome.digest, recipe] = text
     return text, outcome.detail or cause
 
 
@@ -191,6 +192,12 @@ def _stored(profile: Profile, digest: bytes, recipe: str) -> Text | None:
         if stored := index.documents.find(digest, recipe):
             return Text(stored, index.documents.blocks(stored.id), digest)
     return None
+
+
+def _has_picture_text(profile: Profile, digest: bytes) -> bool:
+    with suppress(StoreError), open_for_read(profile.data) as index:
+        return digest in index.ocr_cache.digests()
+    return False
 
 
 def _unreadable(path: str, reason: str, detail: str = "") -> CannotRead:

@@ -201,6 +201,11 @@ class Search:
             yield f"Unread, and searched by name only: {counted(unread)}."
         if partly_read := sum(1 for _ in catalog.files_with_gaps()):
             yield f"Partly read: {plural(partly_read, 'file')}."
+        if illegible := [display_path(file.path) for file in catalog.files_with_unread_print()]:
+            yield (
+                f"With {skip_reasons.UNREAD_PRINT}: {listed(illegible, 3)}. If it is in another"
+                " script, install Tesseract with its language, and index again."
+            )
         if outdated := sum(1 for _ in catalog.files_with_outdated_text()):
             yield f"Changed, and could not be read again: {plural(outdated, 'file')}."
         if folders := self.index.unlistable():

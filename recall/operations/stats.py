@@ -3,7 +3,7 @@
 import os
 from collections import defaultdict
 
-from ..indexing.ocr_scheduler import engine_for, install_advice
+from ..indexing.ocr_setup import engine_for, install_advice
 from ..privacy.policy import RULES, Refusal, is_litter
 from ..profile import Profile
 from ..results import PathStatus, Stats, Tally

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from ..support.paths import folded, from_stored
+from ..support.skip_reasons import UNREAD_PRINT
 from .database import UNDER, under
 from .schema import NEEDS_OCR, NEEDS_RETRY, File, Folder, UnchangedFolder
 
@@ -115,6 +116,10 @@ class Catalog:
 
     def files_with_gaps(self) -> Iterator[File]:
         return self._files("document IN (SELECT id FROM documents WHERE gaps != '[]')")
+
+    def files_with_unread_print(self) -> Iterator[File]:
+        condition = "document IN (SELECT id FROM documents WHERE instr(detail || gaps, ?))"
+        return self._files(condition, UNREAD_PRINT)
 
     def folder(self, path: str) -> Folder | None:
         return next(self._folders("path = ?", os.fsencode(path)), None)

@@ -27,6 +27,9 @@ REASONS = {
 # A worker got too little CPU time to finish. No file is ever stored with this reason.
 STARVED = "the machine is too busy; try again"
 
+# Begins the gap, or the detail, of a file with print that OCR saw and could not read.
+UNREAD_PRINT = "print that OCR could not read"
+
 # These say that something went wrong, rather than that the file has no text for us.
 FAILURES = frozenset({"damaged", "no_access", "missing_library", "timeout", "memory", "crashed"})
 

@@ -17,13 +17,14 @@ OCR_FAILED = "ocr_failed"
 
 # Sends a question from a worker to its parent, and returns the answer. The questions are:
 #   "known", digest: whether the index already has the text of these bytes
+#   "has_picture_text", digest: whether OCR has found text in these bytes before
 #   "picture", ...: what to do with a picture (see OcrScheduler)
-#   "picture_text", text: reports what OCR found in that picture
+#   "picture_text", text, is_whole: reports what OCR found in that picture
 Ask = Callable[..., Any]
 
 
 class Verdict(IntEnum):
-    """What a worker is to do with a picture."""
+    """What a worker is to do with a picture. Any but the first may come with outdated text."""
 
     KNOWN = 0  # use the cached text
     RECOGNISE = 1
@@ -44,6 +45,7 @@ class Job(NamedTuple):
     is_page: bool = False  # whether it is a page of the notes
     ocr: bool = False
     tesseract: str = ""  # the program's path
+    languages: tuple[str, ...] = ()  # those that Tesseract has
     start_at: str = ""  # the place where OCR begins
 
 

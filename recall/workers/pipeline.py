@@ -187,5 +187,5 @@ def _why_no_text(document: Document, ocr: OcrStatus, is_picture_file: bool) -> t
         return ocr.unreadable.reason, ocr.unreadable.detail
     if not any(section.pictures for section in document.sections):
         return "empty", ""
-    detail = "" if ocr.pictures else "OCR found no text in it"
+    detail = "" if ocr.pictures else ocr.unread_print or "OCR found no text in it"
     return "picture" if is_picture_file else "scan", detail

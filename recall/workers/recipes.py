@@ -41,11 +41,6 @@ def readers_of(names: Iterable[str], has_members: bool, excludes: tuple[str, ...
     return " ".join(parts + [f"excludes:{zlib.crc32(ascii(excludes).encode())}"] * has_members)
 
 
-def excludes_in(readers: str) -> str:
-    """The part of a `readers_of` string that says which members were left out."""
-    return readers.partition("excludes:")[2]
-
-
 def is_current(readers: str, settings: Settings) -> bool:
     """Whether a stored `readers_of` string matches today's readers and settings."""
     current = readers_of((row.name for row in (PLAIN, *FORMATS)), True, settings.excludes)

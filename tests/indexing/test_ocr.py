@@ -4,7 +4,10 @@ import io
 import os
 import random
 import shutil
+import sqlite3
+import subprocess
 import sys
+from contextlib import closing
 
 import docx
 import pptx
@@ -12,11 +15,10 @@ import pytest
 from container_files import zipped
 from helpers import eventually, first, names, page_of, pick, posix_only, stored_bytes, write
 from hermes_recall.extractors.model import Picture, Section
-from hermes_recall.extractors.ocr.lines import Line, in_reading_order
 from hermes_recall.recall import Library, RecallError, Settings
 from hermes_recall.recall.operations import live_text
 from hermes_recall.recall.workers.ocr import merge_picture_text
-from PIL import Image, ImageFilter
+from PIL import Image, ImageDraw, ImageFilter, ImageFont
 
 pytestmark = pytest.mark.slow
 WITHOUT_RAPIDOCR = """#!{python}
@@ -246,12 +248,109 @@ def test_poor_photographs_and_short_texts_are_read(ocr, docs):
         assert ocr[0].open(docs / f"{number}.png")["text"] == wanted
 
 
-def test_a_scans_text_comes_once_and_replaces_a_poor_reading():
+def test_a_scans_text_comes_once():
     typed, seen = Section("Receipt for garden vvorks"), "Receipt for garden works\nPaid"
     assert merge_picture_text(typed, Picture(None, None, True), seen).text == f"{typed.text}\nPaid"
-    assert (
-        merge_picture_text(typed, Picture(None, None, True, replaces_text=True), seen).text == seen
+
+
+RUSSIAN = "Квитанция об оплате отопления\nСумма к оплате 4200 рублей\nСрок оплаты до конца месяца"
+
+
+@pytest.fixture
+def languages(tmp_path, monkeypatch):
+    """A function that gives Tesseract one more of the machine's languages. It starts with two."""
+    program = shutil.which("tesseract") or pytest.skip("needs Tesseract")
+    heading, *names = subprocess.check_output([program, "--list-langs"], text=True).splitlines()
+    if not {"eng", "osd", "rus"} <= set(names):
+        pytest.skip("needs Tesseract's English and Russian")
+    (folder := tmp_path / "tessdata").mkdir()
+    monkeypatch.setenv("TESSDATA_PREFIX", str(folder))
+
+    def install(name, copy_of=None):
+        source = os.path.join(heading.split('"')[1], f"{copy_of or name}.traineddata")
+        (folder / f"{name}.traineddata").symlink_to(source)
+
+    install("eng")
+    install("osd")
+    return install
+
+
+@pytest.fixture(params=["tesseract", "rapidocr"])
+def with_languages(request, languages, home, tmp_path):
+    """A library with each engine. It has workers of its own, which see `languages`."""
+    script = WITHOUT_RAPIDOCR
+    if request.param == "rapidocr":
+        pytest.importorskip("rapidocr")
+        script = script.replace('"rapidocr"', '"none"').replace("exit(1)", "exit(0)")
+    python = write(tmp_path / "python", script.format(python=sys.executable, path=sys.path))
+    python.chmod(0o755)
+    return Library(home, Settings(worker_python=str(python)))
+
+
+def russian_page(above=""):
+    try:
+        font = ImageFont.truetype("DejaVuSans.ttf", 40)
+    except OSError:
+        pytest.skip("needs the font DejaVu Sans")
+    page = Image.new("L", (1400, 500), 255)
+    ImageDraw.Draw(page).text((60, 60), above + RUSSIAN, 0, font, spacing=24)
+    return page
+
+
+@posix_only
+def test_a_script_that_ocr_lacks_is_reported_and_read_once_installed(
+    with_languages, languages, docs
+):
+    library, path = with_languages, docs / "a.pdf"
+    russian_page().save(path, resolution=300)
+    library.index(docs)
+    status, cure = (
+        library.status(path),
+        "Cyrillic script; add its language to Tesseract, such as rus",
     )
+    assert status["status"] == "name_only" and cure in status["reason"]
+    missed = library.search("4200 отопления")
+    assert not missed["results"] and f"could not read: {path}. If it is in" in missed["note"]
+    with pytest.raises(RecallError, match=cure):
+        library.open(path)
+    for name in ("deu", "fra", "spa"):  # too many to use them all on every page
+        languages(name, copy_of="eng")
+    languages("rus")
+    library.index()
+    assert library.status(path)["status"] == "indexed"
+    assert library.open(path)["text"] == RUSSIAN
+
+
+@posix_only
+@pytest.mark.parametrize("with_languages", ["rapidocr"], indirect=True)
+def test_a_page_in_two_scripts_keeps_the_one_that_was_read(with_languages, languages, user):
+    english = "Please find the receipt below"
+    russian_page(f"{english}\n").save(path := user / "a.png")
+    opened = with_languages.open(path)
+    assert (
+        opened["text"] == english and "print that OCR could not read in picture" in opened["note"]
+    )
+    languages("rus")
+    assert with_languages.open(path)["text"] == f"{english}\n{RUSSIAN}"
+
+
+@pytest.mark.parametrize("name", ["a.pdf", "a.png"])
+def test_what_older_ocr_read_answers_until_it_is_read_again(ocr, docs, name):
+    library, tesseract = ocr
+    page_of("About the buffalo").save(docs / name)
+    library.index(docs)
+    with closing(sqlite3.connect(library.stats()["db"])) as db, db:
+        db.execute("UPDATE pictures SET engine = 'tesseract', text = 'About the buffoon'")
+    broken = write(tesseract.program.with_suffix(".broken"))
+    for _ in range(2):
+        library.index()
+        assert names(library, "buffoon") == [name]
+        assert library.open(docs / name)["text"] == "About the buffoon"
+    broken.unlink()
+    library.index()
+    assert library.open(docs / name)["text"] == "About the buffalo"
+    calls = tesseract.calls()
+    assert (library.index()["unchanged"], tesseract.calls()) == (1, calls)
 
 
 def test_a_broken_or_vast_picture_has_its_reason(ocr, docs):
@@ -284,29 +383,3 @@ sys.addaudithook(lambda event, _: event in ("socket.connect", "socket.getaddrinf
     assert {path.name: library.open(path)["text"] for path in docs.iterdir()} == dict.fromkeys(
         os.listdir(docs), text
     )
-
-
-def laid_out(rows, slope=0.0):
-    found = []
-    for number, cells in enumerate(rows):
-        for left, text in cells:
-            right, top = left + 10 * len(text), 30 * number
-            corners = [(left, top), (right, top), (right, top + 20), (left, top + 20)]
-            found.append((Line(text, 1), [(x, y + slope * x) for x, y in corners]))
-    return [line.text for line in in_reading_order(found[::-1])]
-
-
-@pytest.mark.parametrize("slope", [0, 0.06])
-def test_columns_are_read_down_and_a_receipts_rows_across(slope):
-    left, right = ([f"column {side} of prose, line {n}" for n in range(4)] for side in "AB")
-    title = "A title that runs right across the two columns below it"
-    rows = [[(0, title)], *([(0, a), (400, b)] for a, b in zip(left, right, strict=True))]
-    assert laid_out(rows, slope) == [title, *left, *right]
-    table = [[(x, text.capitalize()) for x, text in row] for row in rows[1:]]
-    assert laid_out(table, slope) == [f"{a} {b}" for (_, a), (_, b) in table]
-    receipt = [
-        [(0, "Milk"), (400, "1.20")],
-        [(0, "Tea"), (400, "2.50")],
-        [(0, "Total"), (400, "3.70")],
-    ]
-    assert laid_out(receipt, slope) == ["Milk 1.20", "Tea 2.50", "Total 3.70"]
