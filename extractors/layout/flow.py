@@ -99,8 +99,11 @@ def _end_of_table(rows: list[Row], start: int) -> int:
         if len(row) == 1:
             if _covers_a_gap(row, rows[last]) and (
                 seen_values
-                or (row[0].left < rows[last][0].right - 1
-                and row[0].left <= min(r[0].left for r in rows[start : last + 1]) + 2 * row[0].size)
+                or (
+                    row[0].left < rows[last][0].right - 1
+                    and row[0].left
+                    <= min(r[0].left for r in rows[start : last + 1]) + 2 * row[0].size
+                )
             ):
                 break
             continue

@@ -27,9 +27,11 @@ def heading_lines(lines: list[Cells], columns: list[Span], rules: Rules) -> int:
             and (
                 is_ruled
                 or is_plainer
-                or (len(line.by_column) > 1
-                and line.by_column[0][0].text[0].isupper()
-                and len(above.by_column) == len(columns))
+                or (
+                    len(line.by_column) > 1
+                    and line.by_column[0][0].text[0].isupper()
+                    and len(above.by_column) == len(columns)
+                )
             )
         ):
             return number

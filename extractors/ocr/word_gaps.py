@@ -30,7 +30,7 @@ class Character(NamedTuple):
 
 
 class Span(NamedTuple):
-    """A word, and where its ink begins and ends along the line."""
+    """A word or a letter-spaced phrase, and where its ink begins and ends along the line."""
 
     text: str
     left: float
@@ -60,11 +60,15 @@ class LineInk:
         if not characters:
             return []
         gaps = [self._widest_gap(a.x, b.x) for a, b in pairwise(characters)]
-        breaks = _word_breaks(characters, [_width(gap) / self.height for gap in gaps])
+        widths = [_width(gap) / self.height for gap in gaps]
+        usual, is_spaced = median(widths or [0]), _is_spaced(characters, widths)
+        breaks = _word_breaks(characters, widths)
         first, last, reach = characters[0], characters[-1], _REACH * self.height
         words, text, left = [], first.text, self._ink_between(first.x - reach, first.x)[0]
         for character, gap, is_break in zip(characters[1:], gaps, breaks, strict=True):
-            if is_break:
+            if is_break and is_spaced and _width(gap) / self.height < usual + _CELL_GAP:
+                text += " "  # as words of their own, they would look like the cells of a table
+            elif is_break:
                 words.append(Span(text, left, gap[0]))
                 text, left = "", gap[1]
             text += character.text
@@ -92,12 +96,16 @@ class LineInk:
         return (start + runs[0][0], start + runs[-1][1]) if runs else (left, right)
 
 
+def _is_spaced(characters: list[Character], gaps: list[float]) -> bool:
+    """Whether the line is words whose letters are spaced out, and not a row of single letters."""
+    letters = sum(each.text.isupper() or each.text.islower() for each in characters)
+    return letters >= 6 and _SPACED < median(gaps) < max(gaps) - _WORD_GAP
+
+
 def _word_breaks(characters: list[Character], gaps: list[float]) -> list[bool]:
     """Whether a word ends at each gap. Gaps are in heights of the ink."""
-    usual = median(gaps or [0])
-    letters = sum(each.text.isupper() or each.text.islower() for each in characters)
+    usual, is_spaced = median(gaps or [0]), _is_spaced(characters, gaps)
     # In a letter-spaced heading the recogniser also puts spaces inside words.
-    is_spaced = letters >= 6 and _SPACED < usual < max(gaps) - _WORD_GAP
     return [
         gap > usual + _WORD_GAP
         if is_spaced and after.follows_space
