@@ -12,7 +12,8 @@ from .navigation import Bookmark, Tag
 from .page import Page
 
 _MAX_LINES, _MAX_CHARS = 3, 160
-_LARGER = 1.08  # than the body's type
+_MAX_BOLD_CHARS = 110  # of a heading that only its weight marks
+_LARGER, _MUCH_LARGER = 1.08, 1.25  # than the body's type
 _MIN_PROSE_CHARS = 45
 # After this many pages without a heading, the last one has probably ended unnoticed.
 _MAX_PAGES_UNDER_ONE = 10
@@ -138,16 +139,20 @@ def _by_type(
     later = candidates[max(front, 0) + 1 :]
     later_sizes = Counter(size for each in later for size in {s.minus_size for s, _ in each})
     found: dict[int, list[Heading]] = defaultdict(list)
-    above: list[_Style] = []
+    above: list[tuple[_Style, str]] = []  # each with its keyword
     last = -1
     for at, each in enumerate(candidates):
         if at <= max(front, 0) and len(pages) > 2:
             each, above = _without_cover(each, later_sizes, pages[at].lines), []
         # Type that a long document has on one page only is a poster's, and heads no other heading.
         if len(pages) > _MAX_PAGES_UNDER_ONE:
-            above = [style for style in above if later_sizes[style.minus_size] > 1]
+            above = [other for other in above if later_sizes[other[0].minus_size] > 1]
         for style, heading in each:
-            above = [*(other for other in above if _is_above(other, style, usual)), style]
+            # "Part III" ends "PART II", whatever their type.
+            keyword = heading.title.split()[0].casefold() if _LABELLED.match(heading.title) else ""
+            same = next((n for n, (_, its) in enumerate(above) if keyword and its == keyword), None)
+            above = [other for other in above[:same] if _is_above(other[0], style, usual)]
+            above.append((style, keyword))
             found[at].append(heading._replace(level=len(above)))
             last = at
         if last >= 0 and (at == front or at - last > _MAX_PAGES_UNDER_ONE):
@@ -215,7 +220,8 @@ def _prominent(
         runs_on = any(below.text[:1].islower() for below in lines[end : end + 1])
         if len(run) > _MAX_LINES or not _reads_as_title(title):
             continue
-        if (runs_on and not is_large) or (_AMOUNT_AT_END.search(title) and not is_marked):
+        is_text = len(title) > _MAX_BOLD_CHARS or _AMOUNT_AT_END.search(title)
+        if (runs_on and not is_large) or (is_text and not is_marked):
             continue
         style = _style_of(line, title)
         heads_another = accepted and accepted[-1][1].first == end and style <= accepted[-1][0]
@@ -250,9 +256,12 @@ def _reads_as_title(text: str) -> bool:
 def _has_text_under(heading: Line, following: list[Line], body: float, is_marked: bool) -> bool:
     """Whether prose or a table follows. A chart's label has only other labels under it."""
     under = [line for line in following if line.box.top > heading.box.top and not line.is_note]
-    text = [line for line in under if line.size >= 0.9 * body and not line.table]
     if any(line.table for line in under):
         return True
+    is_small = any(line.size < 0.9 * body and line.text[:1] != "(" for line in under[:1])
+    if is_small and heading.size < _MUCH_LARGER * body:
+        return False  # the title of a chart, over its legend
+    text = [line for line in under if line.size >= 0.9 * body]
     return any(
         _is_prose(line) or line.text[-1:] in ".:。" or (is_marked and line.text.count(" ") > 1)
         for line in text[: 4 if is_marked else 2]

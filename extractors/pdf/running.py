@@ -92,7 +92,7 @@ def _edges(page: Page) -> tuple[list[int], list[int]]:
     def outermost(indexes: list[int]) -> Iterator[int]:
         for index in indexes[:_MAX_LINES]:
             line = lines[index]
-            is_row = line.table and (rows[line.table] > 2 or line.table.headings == line.text)
+            is_row = line.table and rows[line.table] > 2
             if len(line.text) > _MAX_CHARS or (is_row and not _CERTAIN[0].search(line.text)):
                 return
             yield index

@@ -81,6 +81,7 @@ def test_tags_give_headings_that_are_set_like_the_rest(outline):
 def test_a_cover_labels_and_bold_rows_are_no_headings(outline):
     cover = [heading("Acme Lettings", 30), heading("Your Tenancy", 22), "Printed for you in May."]
     chart = [PROSE, heading("North", 10), Text("12", 7), heading("South", 10), Text("19", 7)]
+    chart += [heading("Rents rose", 10), Text("Share of flats", 7), PROSE]
     sums = [
         PROSE,
         heading("Total due 1,450 1,390", 10),
@@ -100,6 +101,11 @@ def test_numbers_give_the_levels_of_headings_in_one_type(outline):
     titles = ["Part I", "1 Rent", "1.1 When", "2 Keys", "Part II"]
     page = [line for title in titles for line in (heading(title, 10), PROSE)]
     assert [level for _, level, _ in outline(typeset([page]))] == [1, 2, 3, 2, 1]
+
+
+def test_a_part_ends_the_part_before_it_whatever_its_type(outline):
+    page = [heading("PART II", 10), PROSE, heading("Part III", 10), PROSE]
+    assert [level for _, level, _ in outline(typeset([page]))] == [1, 1]
 
 
 def test_a_page_of_many_headings_has_few_passages_and_one_citation(indexed, docs):

@@ -56,7 +56,11 @@ def test_a_word_and_a_phrase_run_on_past_a_footer_and_a_header(indexed, docs):
 @pytest.mark.parametrize(
     "listing",
     [
-        ["Contents", *(f"Feeding the {name} {n}" for n, name in enumerate(ANIMALS, 2))],
+        [
+            "Issued May 3, 2026",
+            "TABLE OF CONTE NTS",
+            *(f"Feeding the {name} {n}" for n, name in enumerate(ANIMALS, 2)),
+        ],
         [f"Feeding the {name} ........ {n}" for n, name in enumerate(ANIMALS, 2)],
         ["Sisalto", *(f"Feeding the {name} {n}" for n, name in enumerate(ANIMALS, 2))],
         ["Index", *(f"{name}, feeding the, {7 - n}, 7" for n, name in enumerate(ANIMALS))],
