@@ -3,17 +3,17 @@
 import re
 from collections.abc import Sequence
 
-CURRENCY = frozenset(("$", "€", "£", "¥", "₹", "₩", "₽", "₪", "US$", "A$", "C$", "R$"))
-
 _FIGURE = re.compile(
     r"[-–−+±<>≤≥~(\[ ]*(?:[A-Z]{0,2}[$€£¥₹₩₽₪] ?)?[-–−( ]*"
-    r"(?:[.,]?\d[\d.,'’ /:–-]*|[-–—]+|(?i:n[/.]?[am]\.?))"
-    r"[-%‰)\]*†x€£ ]*(?:\(\w\)|[⁰¹²³⁴-⁹]+|CR|DR|[Cc]r|[Dd]r|[kmMB]|bn|bps|pts?)?"
+    r"(?:[.,]?\d[\d.,'’ /:–-]*|[-–—]+|\.\.\.?|…|(?i:n[/.]?[am]\.?))"
+    r"[-%‰)\]*†x$€£₽ ]*(?:\(\w\)|[⁰¹²³⁴-⁹⁽⁾]+|CR|DR|[Cc]r|[Dd]r|[kmMB]|bn|bps|pts?|[A-Z]{3})?"
 )
 _PERIOD = re.compile(
-    r"(19|20)\d\d([-/–]\d{1,4}){0,2} ?(\(\w\)|\*+|[⁰¹²³⁴-⁹]+)?|\d\d?[-/.]\d\d?[-/.]\d{2,4}|\d\d?, \d{4}"
+    r"(19|20)\d\d([-/–]\d{1,4}){0,2} ?(\(\w\)|\*+|[⁰¹²³⁴-⁹⁽⁾]+)?"
+    r"|\d\d?[-/.]\d\d?[-/.]\d{2,4}|\d\d?, \d{4}"
 )
-_MIN_PROSE_CHARACTERS = 20
+_CONNECTIVES = frozenset("and of for to in the or from on by with".split())
+_MIN_PROSE_BYTES = 20  # a letter of a denser script takes more bytes
 
 
 def is_figure(text: str) -> bool:
@@ -28,7 +28,7 @@ def is_period(text: str) -> bool:
 
 def is_prose(lines: Sequence[str]) -> bool:
     """Whether sentences run on from line to line. Cells are short, and start with capitals."""
-    long = [line for line in lines if len(line.encode()) >= _MIN_PROSE_CHARACTERS]
+    long = [line for line in lines if len(line.encode(errors="replace")) >= _MIN_PROSE_BYTES]
     running = sum(line[0].isalpha() and not line[0].isupper() for line in long)
     return len(long) >= max(2, 0.55 * len(lines)) and running >= 0.25 * len(long)
 
@@ -39,18 +39,5 @@ def runs_on(before: str, after: str) -> bool:
         return False
     is_open = before.endswith((",", "&", "/")) or before.count("(") > before.count(")")
     is_split = before[-1] == "-" and before[-2:-1].isalpha()
-    last = before.rpartition(" ")[2]
-    is_connective = last in (
-        "and",
-        "of",
-        "for",
-        "to",
-        "in",
-        "the",
-        "or",
-        "from",
-        "on",
-        "by",
-        "with",
-    )
-    return is_open or is_split or is_connective or after.lstrip("(")[:1].islower()
+    is_unfinished = before.rpartition(" ")[2] in _CONNECTIVES
+    return is_open or is_split or is_unfinished or after.lstrip("(")[:1].islower()

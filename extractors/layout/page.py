@@ -1,6 +1,7 @@
 """Turns the positioned words of a page into lines, in reading order."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from itertools import pairwise
 from statistics import median
 
@@ -8,10 +9,11 @@ from ..common.hyphens import LINE_END_HYPHEN
 from .direction import is_right_to_left, joined
 from .flow import read_region
 from .model import Box, Line, Table, Word
-from .phrases import Joiner, Phrase, Phraser
+from .phrases import Joiner, Phrase, Phraser, rows_of
 from .reading_order import regions
+from .ruled_tables import ruled_table
 from .rules import Rules
-from .tables import ruled_table
+from .runs import share_line
 
 
 def lay_out(
@@ -70,7 +72,7 @@ def _lines(
         box = grid.box
         inside, turned = _within(phrases, box), _within(sideways, box)
         is_first = sum(phrase.bottom < box.top for phrase in phrases) < 8
-        if inside and all(phrase.words for phrase in inside):
+        if inside and all(phrase.words for phrase in inside) and _is_whole(inside, phrases, box):
             cells = inside + [_levelled(phrase) for phrase in turned]
             if table := ruled_table(cells, grid, phraser, continues if is_first else None):
                 phrases = _replaced(phrases, inside, table, box)
@@ -96,19 +98,23 @@ def _within(phrases: list[Phrase], box: Box) -> list[Phrase]:
     ]
 
 
+def _is_whole(inside: list[Phrase], phrases: list[Phrase], box: Box) -> bool:
+    """Whether a grid holds all of its table, with no headings above it or labels beside it."""
+    size, own = inside[0].size, set(inside)
+    above = _within(phrases, box._replace(top=box.top - 1.5 * size, bottom=box.top))
+    beside = sum(
+        (a in own) != (b in own) and share_line(a, b) for a, b in pairwise(phrases) if b.words
+    )
+    has_headings = any(
+        len(row) > 2 or (len(row) == 2 and row[1].is_figure) for row in rows_of(above)
+    )
+    return not has_headings and beside < max(2, len(rows_of(inside)) / 2)
+
+
 def _levelled(phrase: Phrase) -> Phrase:
     """A heading that is set on its side, as one line in the middle of its cell."""
     top = phrase.middle - phrase.size / 2
-    return Phrase(
-        phrase.words,
-        phrase.text,
-        phrase.left,
-        top,
-        phrase.right,
-        top + phrase.size,
-        phrase.size,
-        phrase.order,
-    )
+    return replace(phrase, top=top, bottom=top + phrase.size)
 
 
 def _replaced(

@@ -6,9 +6,10 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 from statistics import median
 
-from .cell_kinds import CURRENCY, is_figure
+from .cell_kinds import is_figure, is_period
 from .model import Line, Word
 from .rules import Rules
+from .runs import runs_of, share_line
 
 # Gaps, as multiples of the type size.
 _USUAL_SPACE, _WIDE_GAP, _MAX_STRETCHED_SPACE = 0.28, 0.75, 2.5
@@ -16,7 +17,6 @@ _BULLETS = frozenset("•◦▪▫■□●○‣⁃∙·➢➤►▶✓✔❖�
 _BOXES = frozenset("☒☐")
 _SUFFIXES = frozenset((")", "%", ")%", "%)"))
 _ENUMERATOR = re.compile(r"\(?(\d{1,3}|[a-zA-Z]|[ivxIVX]{1,5})[.)]|\d+(\.\d+)+\.?|\[\d+\]|[-–—*o]")
-_LEADER = re.compile(r"(?:[.·…_] ?){4,}")
 
 # Gives the text of a line from its words, which come in the order of the page's x axis.
 Joiner = Callable[[Sequence[str]], str]
@@ -53,6 +53,20 @@ class Phrase:
     def is_bold(self) -> bool:
         return all(word.is_bold for word in self.words)
 
+    @property
+    def is_value(self) -> bool:
+        """Whether it is a figure that could not be a heading, as a year could."""
+        return self.is_figure and not is_period(self.text)
+
+    def overlaps(self, other: "Phrase") -> bool:
+        """Whether one is above the other, at least in part."""
+        return self.left < other.right and other.left < self.right
+
+    def lines_up_with(self, other: "Phrase") -> bool:
+        """Whether their left edges, their right edges or their centres are one above the other."""
+        offsets = self.left - other.left, self.right - other.right, self.centre - other.centre
+        return min(map(abs, offsets)) < 0.6 * self.size
+
 
 Row = list[Phrase]  # on one baseline, from the left
 
@@ -81,7 +95,7 @@ class Phraser:
     def phrases(self, words: Sequence[Word]) -> list[Phrase]:
         """The phrases of words that are in the order of drawing."""
         found: list[Phrase] = []
-        for run in _runs(words):
+        for run in runs_of(words):
             for part in self._split(run):
                 found.append(self.phrase(part, len(found)))
         return found
@@ -119,7 +133,8 @@ class Phraser:
         for index in range(1, len(run)):
             a, b = run[index - 1], run[index]
             gap = b.left - a.right
-            if -a.size / 2 < gap < narrow * a.size and not has_walls:
+            is_space = -a.size / 2 < gap < narrow * a.size and " " not in b.text
+            if is_space and not (has_walls and self._has_wall(a, b)):
                 continue
             if self._are_apart(a, b) and not self._is_stretched_space(run, index):
                 yield run[start:index]
@@ -128,18 +143,19 @@ class Phraser:
 
     def _are_apart(self, a: Word, b: Word) -> bool:
         gap = (b.left - a.right) / max(a.size, b.size)
-        if a.text in CURRENCY and gap < 12 and _starts_amount(b.text):
-            # It is set at the left of its cell. After an amount, it is that amount's.
-            return False
         if (b.text in _SUFFIXES and gap < 1.5) or (a.text in _BULLETS and gap < 4):
             return False
-        if self.rules.has_wall(a.right, b.left, (a.top + a.bottom) / 2):
+        if self._has_wall(a, b):
             return True
         if a.text in _BOXES and b.text not in _BOXES:
             return gap > 2 or is_figure(b.text)
         if gap > self._wide_gap or gap < -0.5:
             return True
-        return gap > 1.6 * self.space and is_figure(a.text) and _starts_amount(b.text)
+        is_apart = gap > 1.6 * self.space or " " in b.text  # an amount with its currency sign
+        return is_apart and is_figure(a.text) and is_figure(b.text)
+
+    def _has_wall(self, a: Word, b: Word) -> bool:
+        return self.rules.has_wall(a.right, b.left, (a.top + a.bottom) / 2)
 
     def _is_stretched_space(self, run: list[Word], index: int) -> bool:
         """Whether the gap is as wide as the one beside it, as those of a justified line are."""
@@ -155,49 +171,7 @@ class Phraser:
             return False
         gaps = [right.left - left.right for left, right in pairwise(near)]
         is_even = sum(abs(other - gap) < 0.06 * gap for other in gaps) > 1
-        return is_even and not self.rules.has_wall(a.right, b.left, (a.top + a.bottom) / 2)
-
-
-def _starts_amount(text: str) -> bool:
-    return text in CURRENCY or text == "(" or is_figure(text)
-
-
-def _runs(words: Sequence[Word]) -> Iterator[list[Word]]:
-    """The words that were drawn one after another along one baseline, from the left."""
-    run: list[Word] = []
-    for word in words:
-        if run and word.bottom != run[-1].bottom and not share_line(run[-1], word):
-            yield _without_leaders(run)
-            run = []
-        run.append(word)
-    if run:
-        yield _without_leaders(run)
-
-
-def _without_leaders(run: list[Word]) -> list[Word]:
-    """A run from the left, with gaps in place of the dots that lead the eye to a figure."""
-    run.sort(key=lambda word: word.left)
-    if not _LEADER.search(" ".join([word.text for word in run])):
-        return run
-    kept = []
-    for word in run:
-        width = (word.right - word.left) / len(word.text)
-        before, *rest = _LEADER.split(word.text) if word.text.strip(".·…_") else [""]
-        if before:
-            right = word.left + min(len(before) * word.size / 2, 3 * len(before) * width)
-            kept.append(word._replace(text=before, right=min(right, word.right)) if rest else word)
-        if after := " ".join(filter(None, rest)):
-            left = max(word.right - len(after) * word.size / 2, word.left)
-            kept.append(word._replace(text=after, left=left))
-    return kept or run
-
-
-def share_line(a: Word | Phrase, b: Word | Phrase) -> bool:
-    """Whether the two are on one line. A superscript is on its line, and a drop capital is not."""
-    smaller = min(a.size, b.size)
-    overlap = min(a.bottom, b.bottom) - max(a.top, b.top)
-    is_raised = smaller < 0.85 * max(a.size, b.size)
-    return overlap > (0.4 if is_raised else 0.62) * smaller and max(a.size, b.size) < 2.6 * smaller
+        return is_even and not self._has_wall(a, b)
 
 
 def rows_of(phrases: Iterable[Phrase]) -> list[Row]:

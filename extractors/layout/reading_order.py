@@ -5,7 +5,7 @@ The text beside it tells which, and so does the order in which that text was dra
 """
 
 from collections.abc import Iterator
-from itertools import groupby, pairwise
+from itertools import filterfalse, groupby, pairwise
 from math import inf
 from statistics import median
 from typing import NamedTuple
@@ -18,6 +18,8 @@ _MIN_GUTTER = 0.6  # times the type size
 _TALL = 10
 _MAX_ADDRESS_LINES = 7
 _MAX_DEPTH = 12
+
+_Sides = tuple[list[Phrase], list[Phrase]]
 
 
 class _Gutter(NamedTuple):
@@ -56,14 +58,14 @@ def _may_have_columns(rows: list[Row]) -> bool:
     return any(b[0].top < a[0].bottom and b[0].left != a[0].left for a, b in pairwise(rows))
 
 
-def _two_columns(rows: list[Row]) -> tuple[list[Phrase], list[Phrase]] | None:
+def _two_columns(rows: list[Row]) -> _Sides | None:
     """The phrases on each side of the tallest gutter that separates independent text."""
     tried: list[_Gutter] = []
     for gutter in sorted(_gutters(rows), key=lambda each: (each.first - each.end, each.left)):
         if any(_contains(other, gutter) for other in tried):
             continue
         tried.append(gutter)
-        if columns := _independent_sides(rows[gutter.first : gutter.end], gutter):
+        if columns := _independent_sides(rows, gutter):
             return columns
     return None
 
@@ -104,33 +106,38 @@ def _gaps(row: Row, width: float) -> Iterator[tuple[float, float]]:
     yield reach, inf
 
 
-def _independent_sides(
-    rows: list[Row], gutter: _Gutter
-) -> tuple[list[Phrase], list[Phrase]] | None:
+def _independent_sides(page: list[Row], gutter: _Gutter) -> _Sides | None:
     def is_left(phrase: Phrase) -> bool:
         return phrase.left < gutter.left
 
-    def sides(rows: list[Row]) -> tuple[list[Phrase], list[Phrase]]:
+    def sides(rows: list[Row]) -> _Sides:
         phrases = [phrase for row in rows for phrase in row]
-        return list(filter(is_left, phrases)), [each for each in phrases if not is_left(each)]
+        return list(filter(is_left, phrases)), list(filterfalse(is_left, phrases))
 
+    rows = page[gutter.first : gutter.end]
     drawn = sorted((phrase for row in rows for phrase in row), key=lambda phrase: phrase.order)
     streaks = [list(streak) for _, streak in groupby(drawn, is_left)]
     bands = [band for a, b in pairwise(streaks) if (band := _side_by_side(a, b))]
     for top, bottom in sorted(bands, key=lambda band: band[0] - band[1])[:3]:
-        inside = [
-            row
-            for row in rows
-            if top <= row[0].middle <= bottom or top <= row[0].top <= bottom - row[0].size
-        ]
+        inside = [row for row in rows if top <= row[0].top + row[0].size / 2 <= bottom]
         is_tall = len(inside) >= _TALL or 2 * len(inside) > len(rows)
-        if is_tall and all(found := sides(inside)) and _are_independent(*found):
+        if not is_tall or not all(found := sides(inside)):
+            continue
+        left, right = map(rows_of, found)
+        if _are_prose_columns(left, right, 2):
+            return found
+        if not _heads_a_table(bottom, page) and _are_independent(left, right):
             return found
     # Text that was drawn straight across the page, or that OCR read so.
-    left, right = sides(rows)
-    if len(bands) < 2 and _are_prose_columns(rows_of(left), rows_of(right)):
-        return left, right
-    return None
+    found = sides(rows)
+    left, right = map(rows_of, found)
+    return found if len(bands) < 2 and _are_prose_columns(left, right, 3) else None
+
+
+def _heads_a_table(bottom: float, page: list[Row]) -> bool:
+    """Whether a row of figures follows closely. The headings over it may take many lines."""
+    below = [row for row in page if bottom < row[0].middle < bottom + 4 * row[0].size]
+    return any(phrase.is_figure for row in below for phrase in row[1:])
 
 
 def _side_by_side(a: list[Phrase], b: list[Phrase]) -> tuple[float, float] | None:
@@ -141,21 +148,21 @@ def _side_by_side(a: list[Phrase], b: list[Phrase]) -> tuple[float, float] | Non
     return (min(tops), max(bottoms)) if is_beside else None
 
 
-def _are_prose_columns(left: list[Row], right: list[Row]) -> bool:
-    if min(len(left), len(right)) < 3:
+def _are_prose_columns(left: list[Row], right: list[Row], min_lines: int) -> bool:
+    if min(len(left), len(right)) < min_lines:
         return False
     prose = is_prose([row[-1].text for row in left]), is_prose([row[0].text for row in right])
-    return all(prose) or (any(prose) and _aligned_share(left, right) < 0.3)
+    is_tall = min(len(left), len(right)) > 4
+    return all(prose) or (any(prose) and is_tall and _aligned_share(left, right) < 0.3)
 
 
-def _are_independent(left_phrases: list[Phrase], right_phrases: list[Phrase]) -> bool:
+def _are_independent(left: list[Row], right: list[Row]) -> bool:
     """Whether two blocks, drawn one after the other, are not the columns of one table or form."""
-    left, right = rows_of(left_phrases), rows_of(right_phrases)
-    if any(phrase.lines for phrase in left_phrases + right_phrases):
+    if any(row[0].lines for row in left + right) or _aligned_share(left, right) < 0.6:
         return True
     ends, starts = [row[-1] for row in left], [row[0] for row in right]
     prose = is_prose([each.text for each in ends]), is_prose([each.text for each in starts])
-    if all(prose) or _aligned_share(left, right) < 0.6:
+    if all(prose):
         return True
     if _share([each.text.endswith((":", "?")) for each in ends]) > 0.5:
         return False

@@ -1,12 +1,11 @@
-"""Finds the columns of a table, and puts each phrase in its own."""
+"""Finds the columns of a table."""
 
 from bisect import bisect_left, bisect_right
 from dataclasses import dataclass, field
 from itertools import pairwise
 from math import inf
 
-from .cell_kinds import is_figure
-from .phrases import Phrase, Phraser, Row, rows_of
+from .phrases import Phrase, Row, rows_of
 from .rules import Rules
 
 Span = tuple[float, float]  # a left and a right edge
@@ -21,7 +20,7 @@ class _Column:
 
 
 def columns_by_alignment(rows: list[Row]) -> list[Span]:
-    """The strips that the phrases stand in. A phrase that crosses several, such as a heading, is left out."""
+    """The strips that the phrases stand in. A heading that crosses several is in none."""
     cells = [(phrase, number) for number, row in enumerate(rows) if len(row) > 1 for phrase in row]
     columns: list[_Column] = []
     for phrase, number in sorted(cells, key=lambda cell: cell[0].right - cell[0].left):
@@ -118,20 +117,7 @@ def columns_under(left: float, right: float, columns: list[Span]) -> range:
     return range(first - 1, first) if before < after else range(first, first + 1)
 
 
-def split_at_columns(phrase: Phrase, columns: list[Span], phraser: Phraser) -> list[Phrase]:
-    """The cells in a phrase. Where columns are tight, they are no further apart than words."""
-    under = columns_under(phrase.left, phrase.right, columns)
-    if len(under) == 1 or len(phrase.words) == 1:
-        return [phrase]
-    parts = [phrase.words[:1]]
-    for a, b in pairwise(phrase.words):
-        before = columns_under(a.left, a.right, columns)[-1]
-        after = columns_under(b.left, b.right, columns)[0]
-        is_wide = b.left - a.right > 1.3 * phraser.space * a.size
-        is_flush = abs(b.left - columns[after][0]) < a.size / 10
-        ends_flush = is_figure(b.text) and abs(b.right - columns[after][1]) < a.size / 2
-        is_cut = is_wide or is_flush or (ends_flush and is_figure(a.text))
-        if before < after and is_cut:
-            parts.append([])
-        parts[-1].append(b)
-    return [phraser.phrase(part, phrase.order) for part in parts]
+def columns_between(left: float, right: float, columns: list[Span]) -> range:
+    """The columns whose centres are within a stretch."""
+    first = bisect_left(columns, 2 * left, key=sum)
+    return range(first, bisect_left(columns, 2 * right, key=sum))

@@ -1,124 +1,98 @@
 """Joins the lines of a table into its rows, since a cell may run over several lines."""
 
 from bisect import bisect_left
-from dataclasses import dataclass, field
-from itertools import groupby, pairwise
+from itertools import accumulate, groupby, pairwise
 from statistics import median
 
-from .cell_kinds import is_period, runs_on
+from .cell_kinds import runs_on
 from .phrases import Phrase
 from .rules import Rules
-from .table_columns import Span
+from .table_cells import Cells, merged
+from .table_columns import Span, columns_between
 
-
-@dataclass(eq=False, slots=True)
-class Cells:
-    """A line or a row of a table: the phrases in each column, from the top."""
-
-    by_column: dict[int, list[Phrase]] = field(default_factory=dict)
-    spans: dict[int, range] = field(default_factory=dict)  # of the cells that cover several columns
-
-    @property
-    def phrases(self) -> list[Phrase]:
-        return [phrase for cell in self.by_column.values() for phrase in cell]
-
-    @property
-    def top(self) -> float:
-        return min(cell[0].top for cell in self.by_column.values())
-
-    @property
-    def bottom(self) -> float:
-        return max(cell[-1].bottom for cell in self.by_column.values())
-
-    @property
-    def size(self) -> float:
-        return next(iter(self.by_column.values()))[0].size
-
-    @property
-    def figures(self) -> set[int]:
-        """The columns that hold a figure."""
-        return {column for column, cell in self.by_column.items() if cell[0].is_figure}
-
-    @property
-    def has_values(self) -> bool:
-        """Whether it has figures that could not be headings, as years could."""
-        return any(
-            cell[0].is_figure
-            and not is_period(cell[0].text)
-            and (column or len(self.by_column) > 1)
-            for column, cell in self.by_column.items()
-        )
-
-
-def merged(lines: list[Cells]) -> Cells:
-    if len(lines) == 1:
-        return lines[0]
-    row = Cells()
-    for line in lines:
-        row.spans |= line.spans
-        for column, cell in line.by_column.items():
-            row.by_column.setdefault(column, []).extend(cell)
-    return row
+# Between the lines of one cell, as a multiple of the type size.
+MAX_LINE_GAP = 0.9
 
 
 def rows_from(lines: list[Cells], columns: list[Span], rules: Rules, is_grid: bool) -> list[Cells]:
     """The rows: those between the rules where each row is ruled, else by spacing and wording."""
     if not lines:
         return []
-    bands = _bands(lines, columns, rules)
+    heights = dividers(lines[0].top, lines[-1].bottom, columns, rules)
+    bands = groupby(lines, lambda line: bisect_left(heights, (line.top + line.bottom) / 2))
     pitch = _row_pitch(lines)
-    guessed = [_unwrapped(band, columns, pitch) for band in bands]
-    are_several = [_holds_rows(rows, len(lines)) for rows in guessed]
-    if not is_grid and (len(bands) < 3 or sum(are_several) > 0.15 * len(bands)):
-        return [row for rows in guessed for row in rows]
+    guessed = [_unwrapped(_drawn_together(list(band)), columns, pitch) for _, band in bands]
+    are_several = [_are_several_rows(rows, len(lines)) for rows in guessed]
+    is_ruled = is_grid or (len(guessed) > 2 and sum(are_several) <= 0.15 * len(guessed))
     return [
         row
         for rows, is_several in zip(guessed, are_several, strict=True)
-        for row in (rows if is_several else [merged(rows)])
+        for row in ([merged(rows)] if is_ruled and not is_several else rows)
     ]
 
 
 def dividers(top: float, bottom: float, columns: list[Span], rules: Rules) -> list[float]:
     """The heights of the lines that cross most of the table's columns."""
-    centres = [(left + right) / 2 for left, right in columns]
-    found = []
-    for at, pieces in groupby(rules.across(top, bottom), lambda rule: rule.at):
-        crossed = sum(
-            bisect_left(centres, end) - bisect_left(centres, start) for _, start, end in pieces
-        )
-        if crossed > max(1, len(columns) / 2) or crossed == len(columns):
-            found.append(at)
-    return found
+    return [
+        at
+        for at, pieces in groupby(rules.across(top, bottom), lambda rule: rule.at)
+        if 2 * sum(len(columns_between(start, end, columns)) for _, start, end in pieces)
+        > len(columns)
+    ]
 
 
-def _bands(lines: list[Cells], columns: list[Span], rules: Rules) -> list[list[Cells]]:
-    heights = dividers(lines[0].top, lines[-1].bottom, columns, rules)
-    grouped = groupby(lines, lambda line: bisect_left(heights, (line.top + line.bottom) / 2))
-    return [list(band) for _, band in grouped]
-
-
-def _holds_rows(rows: list[Cells], lines_in_table: int) -> bool:
-    """Whether what lies between two rules is several rows."""
-    labelled = [row for row in rows if row.has_values and len(row.by_column) > 1]
-    first = min((min(row.by_column) for row in labelled), default=0)
-    if (
-        sum(
-            min(row.by_column) <= max(first, 1)
-            and len(row.by_column) >= 0.5 * len(labelled[0].by_column)
-            and (first in row.by_column or len(labelled) > 2)
-            for row in labelled
-        )
-        > 1
-    ):
-        return True
-    full = sum(len(row.by_column) > 1 for row in rows)
-    return full > 2 and 2 * len(rows) > lines_in_table
+def _are_several_rows(rows: list[Cells], lines_in_table: int) -> bool:
+    """Whether what lies between two rules is more than one row."""
+    if len(rows) == 1:
+        return False
+    for a, b in pairwise(row for row in rows if row.has_values):
+        shared = a.figures & b.figures
+        is_labelled = min(b.by_column) <= min(a.by_column) and len(b.by_column) > 1
+        is_aside = all(b.by_column[column][0].text[0] == "(" for column in shared)
+        if shared and (is_labelled or (len(shared) > 1 and not is_aside)):
+            return True
+    labels = [row.by_column[0] for row in rows if 0 in row.by_column]
+    opens_group = any(label[-1].text.endswith(":") for label in labels[:-1]) or (
+        len({label[0].is_bold for label in labels}) > 1 and rows[0].by_column.keys() == {0}
+    )
+    is_body = sum(len(row.by_column) > 1 for row in rows) > 2 and 2 * len(rows) > lines_in_table
+    return opens_group or is_body
 
 
 def _row_pitch(lines: list[Cells]) -> float:
-    """The usual distance from the line before to a line that starts a row of figures."""
+    """The usual distance between two rows of figures that each take one line."""
     pitches = [b.top - a.top for a, b in pairwise(lines) if a.figures & b.figures]
     return median(pitches) if pitches else 0
+
+
+def _drawn_together(lines: list[Cells]) -> list[Cells]:
+    """Join the lines of a row that was drawn cell by cell, which the order of drawing shows."""
+    if len(lines) == 1:
+        return lines
+    orders = [[phrase.order for phrase in line.phrases] for line in lines]
+    latest = list(accumulate(map(max, orders), max))
+    earliest = list(accumulate(map(min, orders[::-1]), min))[::-1]
+    groups = [[lines[0]]]
+    for number, line in enumerate(lines[1:], 1):
+        if latest[number - 1] < earliest[number]:
+            groups.append([])
+        groups[-1].append(line)
+    if len(groups) == 1:  # as in a table that was drawn column by column
+        return lines
+    return [line for group in groups for line in ([merged(group)] if _is_row(group) else group)]
+
+
+def _is_row(lines: list[Cells]) -> bool:
+    """Whether no column has two figures, and each cell's lines are set close."""
+    if len(lines) == 1:
+        return True
+    cells = merged(lines).by_column.values()
+    is_even = len(lines) > 2 and all(len(cell) == len(lines) for cell in cells)
+    return not is_even and not any(
+        (a.is_value and b.is_value) or b.top - a.bottom > MAX_LINE_GAP * a.size or a.text[-1] == ":"
+        for cell in cells
+        for a, b in pairwise(cell)
+    )
 
 
 def _unwrapped(lines: list[Cells], columns: list[Span], pitch: float) -> list[Cells]:
@@ -133,34 +107,35 @@ def _unwrapped(lines: list[Cells], columns: list[Span], pitch: float) -> list[Ce
 
 def _continues(row: Cells, last: Cells, line: Cells, columns: list[Span], pitch: float) -> bool:
     """Whether `line` belongs to the row above it, whose last line is `last`."""
-    shared = row.by_column.keys() & line.by_column.keys()
-    figures, gap = line.figures, (line.top - last.bottom) / line.size
-    if shared & figures & row.figures or gap > 0.9:
+    figures, above_figures = line.figures, row.figures
+    gap = (line.top - last.bottom) / line.size
+    if figures & above_figures or gap > MAX_LINE_GAP:
         return False
     if gap < -0.2 and last.by_column.keys().isdisjoint(line.by_column):
         return True  # a cell that is centred beside a taller one
-    if shared & (figures | row.figures):
-        return False
-    pairs = [(row.by_column[column][-1], line.by_column[column][0], column) for column in shared]
-    if any(above.is_bold != below.is_bold for above, below, _ in pairs):
-        return False
-    if not pairs:
+    shared = row.by_column.keys() & line.by_column.keys()
+    if not shared:  # figures set a line below their label
         return bool(figures) and not row.has_values and min(line.by_column) > max(row.by_column)
-    if line.top - last.top < 0.85 * pitch and not any(a.text.endswith(":") for a, _, _ in pairs):
+    pairs = [(row.by_column[n][-1], line.by_column[n][0], columns[n]) for n in shared]
+    is_narrower = min(line.by_column) > min(row.by_column) and len(shared) == len(line.by_column)
+    if shared & above_figures or any(above.text[-1] == ":" for above, _, _ in pairs):
+        return False
+    if is_narrower:  # such as the reference under a payee
+        return len(line.by_column) == 1 or not figures
+    if shared & figures or any(above.is_bold != below.is_bold for above, below, _ in pairs):
+        return False
+    if line.top - last.top < 0.85 * pitch:
         return True
+    are_full = all(_is_full(*pair) for pair in pairs)
     if any(runs_on(above.text, below.text) for above, below, _ in pairs):
-        # Whole columns may be in lower case, so a full line counts only if every cell runs on.
-        is_full = len(line.by_column) >= len(row.by_column) > 1 and not figures
-        return not is_full or all(_is_wrapped(a, b, columns[c]) for a, b, c in pairs)
-    if figures:
-        return not row.figures and all(
-            _is_wrapped(a, b, columns[c]) and len(a.words) > 4 for a, b, c in pairs
-        )
-    return min(line.by_column) > min(row.by_column) and len(shared) == len(line.by_column)
+        # A whole column may be in lower case, so that alone does not join two complete lines.
+        is_complete = len(shared) > 1 and len(line.by_column) >= len(row.by_column)
+        return are_full or not is_complete
+    is_long = all(len(above.words) > 4 for above, _, _ in pairs)
+    return bool(figures) and not row.has_values and are_full and is_long
 
 
-def _is_wrapped(above: Phrase, below: Phrase, column: Span) -> bool:
+def _is_full(above: Phrase, below: Phrase, column: Span) -> bool:
     """Whether the first word of the lower line would not have fitted on the upper."""
     needed = below.words[0].right - below.words[0].left
-    is_full = above.right + needed > column[1] and len(above.words) > 1
-    return is_full and not above.text.endswith((":", "."))
+    return above.right + needed > column[1] and len(above.words) > 2 and above.text[-1] != "."

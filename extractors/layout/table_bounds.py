@@ -1,0 +1,133 @@
+"""Finds where a table without a grid begins and ends."""
+
+from itertools import pairwise
+
+from .cell_kinds import runs_on
+from .phrases import Phrase, Row
+from .table_rows import MAX_LINE_GAP
+
+# Distances, as multiples of the type size.
+_MAX_ROW_GAP = 3.5
+CELL_GAP = 1.8  # wider than the spaces of justified text
+_MAX_LABEL_LINES, _MAX_LINES_ABOVE = 12, 4
+_ROWS_COMPARED = 6
+
+
+def table_bounds(rows: list[Row], number: int, earliest: int) -> tuple[int, int]:
+    """The first line of a table and its end, given its first line that has several cells."""
+    divided = [rows[number]]
+    last = number
+    for index in range(number + 1, len(rows)):
+        if index - last > _MAX_LABEL_LINES or _ends_table(rows[index], rows[index - 1], divided):
+            break
+        if len(rows[index]) > 1:
+            divided.append(rows[last := index])
+    return _start(rows, number, earliest, divided), _end_of_row(rows, last)
+
+
+def is_table(rows: list[Row]) -> bool:
+    """Whether the gaps are those of cells. The wide spaces of justified text seldom line up."""
+    divided = [row for row in rows if len(row) > 1]
+    has_cells = any(
+        b.is_figure or b.left - a.right > CELL_GAP * a.size
+        for row in divided
+        for a, b in pairwise(row)
+    )
+    return len(divided) > 2 or (len(divided) == 2 and has_cells)
+
+
+def has_values(row: Row) -> bool:
+    return any(phrase.is_value for phrase in row[1:])
+
+
+def _gap(above: Row, below: Row) -> float:
+    return (below[0].top - above[0].bottom) / min(above[0].size, below[0].size)
+
+
+def _ends_table(row: Row, above: Row, divided: list[Row]) -> bool:
+    """`divided` are the table's lines so far that have several cells."""
+    recent, first = divided[-_ROWS_COMPARED:], row[0]
+    values = next((each for each in reversed(recent) if has_values(each)), None)
+    gap = _gap(above, row)
+    size = max(phrase.size for phrase in divided[-1])
+    if not first.words or gap > _MAX_ROW_GAP:
+        return True
+    if values and gap > MAX_LINE_GAP and _heads_new_columns(row, values):
+        return True
+    if len(row) == 1:
+        is_at_margin = first.left < min(each[0].left for each in recent) + 2 * first.size
+        is_title = first.size > 1.2 * size and gap > 0.4
+        return is_title or (_covers_a_gap(row, divided[-1]) and bool(values or is_at_margin))
+    if _gap(divided[-1], row) <= MAX_LINE_GAP:
+        return bool(values) and not any(_shares_a_gap(row, each) for each in recent)
+    if not values and has_values(row):
+        return not any(_shares_a_gap(row, each) for each in recent) and size > 1.2 * first.size
+    earlier = [phrase for each in divided[:2] + recent for phrase in each]
+    fitting = sum(any(_is_in_column(phrase, other) for other in earlier) for phrase in row[1:])
+    is_straddling = _covers_a_gap(row, divided[-1]) or _covers_a_gap(divided[-1], row)
+    is_awaited = not values and len(row) > len(divided[-1]) and _gap(divided[-1], row) < 2.5
+    return not is_awaited and (
+        2 * fitting < len(row) - 1 or (is_straddling and fitting < len(row) - 1)
+    )
+
+
+def _is_in_column(phrase: Phrase, other: Phrase) -> bool:
+    return phrase.lines_up_with(other) or (phrase.is_figure and phrase.overlaps(other))
+
+
+def _heads_new_columns(row: Row, values: Row) -> bool:
+    """Whether a line has words or years where an earlier one had figures."""
+    if any(phrase.is_value for phrase in row):
+        return False
+    figures = [phrase for phrase in values[1:] if phrase.is_value]
+    beyond = [phrase for phrase in row if phrase.left > values[0].right]
+    is_over = any(phrase.overlaps(figure) for phrase in beyond for figure in figures)
+    return is_over or (len(row) == 1 and row[0].left > figures[0].left)
+
+
+def _shares_a_gap(row: Row, other: Row) -> bool:
+    gaps = [(a.right, b.left) for a, b in pairwise(other)]
+    return any(a.right < right and left < b.left for a, b in pairwise(row) for left, right in gaps)
+
+
+def _covers_a_gap(row: Row, other: Row) -> bool:
+    return any(
+        each.left < a.right and b.left < each.right for each in row for a, b in pairwise(other)
+    )
+
+
+def _start(rows: list[Row], number: int, earliest: int, divided: list[Row]) -> int:
+    """Lines of one phrase above the table are part of it if they head columns or begin a cell."""
+    margin = min(row[0].left for row in divided)
+    second = min(
+        (p.left for row in divided for p in row if p.left > margin + 3 * p.size), default=0
+    )
+    size = max(phrase.size for phrase in rows[number])
+    start = number
+    while start > max(earliest, number - _MAX_LINES_ABOVE) and (above := rows[start - 1][0]).words:
+        gap, below = _gap(rows[start - 1], rows[start]), rows[start][0]
+        is_heading = above.left > second - 6 * size and above.left > margin + 3 * size
+        is_label = above.right < second and runs_on(above.text, below.text)
+        is_label = is_label and abs(above.left - below.left) < 2 * size
+        if (
+            gap > MAX_LINE_GAP
+            or above.size > 1.2 * size
+            or not (is_heading or is_label or gap < -0.2)
+        ):
+            break
+        start -= 1
+    return start
+
+
+def _end_of_row(rows: list[Row], last: int) -> int:
+    """The end of the table's last row, whose cells may go on in the lines below."""
+    end = last + 1
+    while end < len(rows) and len(rows[end]) == 1 and (phrase := rows[end][0]).words:
+        gap, label = _gap(rows[end - 1], rows[end]), rows[last][0]
+        is_new_label = phrase.left < label.right and not runs_on(label.text, phrase.text)
+        if gap > MAX_LINE_GAP or sum(map(phrase.overlaps, rows[last])) > 1:
+            break
+        if is_new_label and gap > -0.2:
+            break
+        end += 1
+    return end

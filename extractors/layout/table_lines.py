@@ -1,0 +1,87 @@
+"""Writes a table as lines, a row a line, with its blank cells kept."""
+
+from dataclasses import replace
+from itertools import pairwise
+
+from ..common.hyphens import LINE_END_HYPHEN
+from ..common.tables import row_text, table_row
+from .model import Box, Line, Table
+from .phrases import Phrase
+from .table_cells import Cells
+from .table_columns import Span
+
+UNCERTAIN = "[The columns of this table are uncertain: check its figures in the page's image.]"
+_MAX_HEADINGS = 600  # characters
+
+
+def table_with(headings: list[Cells], columns: list[Span], previous: Table | None) -> Table:
+    """A table with these headings. It is the `previous` one if that has the same."""
+    levels = [_heading_texts(row, len(columns)) for row in headings if row.by_column.keys() != {0}]
+    cells = (" ".join(dict.fromkeys(filter(None, each))) for each in zip(*levels, strict=True))
+    text = _row(list(cells)).replace(LINE_END_HYPHEN, "")[:_MAX_HEADINGS]
+    if previous and text and text == previous.headings:
+        previous.columns = columns
+        return previous
+    return Table(columns, text)
+
+
+def table_lines(headings: list[Cells], rows: list[Cells], table: Table) -> list[Line]:
+    width = len(table.columns)
+    lines = [_line(row, _row(_heading_texts(row, width)), table) for row in headings]
+    for row in rows:
+        texts = _texts(row, width)
+        is_remark = len(row.by_column) == 1 and not row.figures
+        lines.append(_line(row, row_text(texts) if is_remark else _row(texts), table))
+    if any(map(_has_collision, rows)):
+        lines.insert(0, replace(lines[0], text=UNCERTAIN, table=None, is_note=True, is_bold=False))
+    return lines
+
+
+def form_lines(rows: list[Cells], width: int) -> list[Line]:
+    """The rows of boxes that make no columns, so that blank cells would mean nothing."""
+    return [_line(row, row_text(_texts(row, width)), None) for row in rows]
+
+
+def _row(texts: list[str]) -> str:
+    filled = [column for column, text in enumerate(texts) if text]
+    return "| " * filled[0] + texts[filled[0]] if len(filled) == 1 else table_row(texts)
+
+
+def _has_collision(row: Cells) -> bool:
+    """Whether two figures that stand apart have been put in one cell."""
+    return any(
+        a.is_figure and b.is_figure and b.left > a.right + a.size and b.top < a.middle
+        for cell in row.by_column.values()
+        for a, b in pairwise(cell)
+    )
+
+
+def _texts(row: Cells, width: int) -> list[str]:
+    return [_cell_text(row.by_column[n]) if n in row.by_column else "" for n in range(width)]
+
+
+def _heading_texts(row: Cells, width: int) -> list[str]:
+    """A heading over several columns is given for each of them."""
+    texts = _texts(row, width)
+    for first, span in row.spans.items():
+        for column in span if first else ():
+            texts[column] = texts[column] or texts[first]
+    return texts
+
+
+def _cell_text(cell: list[Phrase]) -> str:
+    text = cell[0].text
+    for phrase in cell[1:]:
+        if text[-1] != "-" or not text[-2:-1].isalpha():
+            text += " " + phrase.text
+        elif phrase.text[0].islower():
+            text = text[:-1] + LINE_END_HYPHEN + phrase.text
+        else:
+            text += phrase.text
+    return text
+
+
+def _line(row: Cells, text: str, table: Table | None) -> Line:
+    phrases = row.phrases
+    box = Box(min(p.left for p in phrases), row.top, max(p.right for p in phrases), row.bottom)
+    return Line(text, box, row.size, row.is_bold, table)
