@@ -1,0 +1,83 @@
+import pytest
+from hermes_recall.extractors.model import Limits
+from hermes_recall.extractors.pdf import reader
+from simple_pdf import assemble, page_objects
+
+PROSE = "Most of the tenants that we asked were content with their homes this year"
+
+
+def at(x, y, text, size=8):
+    return b"BT /F1 %d Tf %g %g Td (%b) Tj ET\n" % (size, x, y, text.encode())
+
+
+def shaded(x, y, width, height=12, grey=0.8):
+    return b"q %g g %g %g %g %g re f Q " % (grey, x, y, width, height)
+
+
+def image(width, height):
+    return b"q %d 0 0 %d 0 0 cm BI /W 1 /H 1 /CS /G /BPC 8 ID \x80 EI Q\n" % (width, height)
+
+
+def text_of(*content):
+    [section] = reader.read(assemble(page_objects([b"".join(content)])), Limits()).sections
+    return section.text
+
+
+def notes(*content):
+    text = text_of(at(50, 780, PROSE, 11), at(50, 765, PROSE, 11), *content)
+    return [line.split()[0] for line in text.split("\n") if "recall_open" in line]
+
+
+ROWS = [(600, "Leeds", 70), (580, "York", 45), (560, "Hull", 20)]
+LABELS = [at(260, y + 3, town) + at(304, y + 3, str(share)) for y, town, share in ROWS]
+BARS = [shaded(300, y, 2 * share) for y, _, share in ROWS]
+
+
+@pytest.mark.parametrize(
+    "drawn",
+    [
+        BARS,
+        [shaded(300 + 30 * n, 560, 20, share) for n, (_, _, share) in enumerate(ROWS)],
+        [shaded(300, y, n) + shaded(300 + n, y, 100 - n, grey=0.5) for y, _, n in ROWS],
+        [
+            b"300 560 m "
+            + b"".join(b"%d %d l " % (310 + 15 * n, 570 + n % 3 * 20) for n in range(9)),
+            b"S",
+        ],
+    ],
+    ids="bars columns stacked line".split(),
+)
+def test_a_chart_points_to_the_pages_image(drawn):
+    assert notes(*LABELS, *drawn) == ["[Chart"]
+
+
+@pytest.mark.parametrize(
+    "drawn",
+    [
+        [shaded(250, y, 200) for y, _, _ in ROWS],
+        [shaded(250, y, n) + shaded(250 + n, y, 200 - n) for y, _, n in ROWS],
+        [b"250 550 200 70 re S 250 620 m 330 580 l S"],
+        [b"500 800 m 510 830 530 830 540 800 c 530 790 510 790 500 800 c f"],
+        [image(90, 60)],
+    ],
+    ids="rows merged-cells split-cell logo small-picture".split(),
+)
+def test_tables_and_logos_are_no_charts(drawn):
+    assert notes(*drawn, *LABELS) == []
+
+
+def test_a_charts_labels_stay_out_of_the_prose_beside_it():
+    prose = [at(50, 603 - 20 * n, f"and the text goes on in line {n}", 11) for n in range(3)]
+    values = [at(304, y + 3, str(share)) for y, _, share in ROWS[::-1]]
+    towns = [at(260, y + 3, town) for y, town, _ in ROWS]
+    lines = text_of(*BARS, *values, *prose, *towns).replace(" | ", " ").split("\n")
+    assert [line for line in lines if line[0].isupper()] == ["Leeds 70", "York 45", "Hull 20"]
+
+
+def test_a_large_picture_points_to_the_pages_image():
+    assert notes(image(400, 300)) == ["[Picture:"]
+
+
+def test_a_note_gives_no_text_to_a_scan():
+    assert text_of(image(595, 842)) == ""
+    assert text_of(image(595, 842), at(50, 20, "Scanned")) == "Scanned"
