@@ -38,8 +38,8 @@ def is_right_to_left(text: str) -> bool:
     return right >= sum(1 for word in words if _LEFT_LETTER.search(word))
 
 
-def in_reading_order(word: str) -> str:
-    """A word whose characters are given as they stand, from left to right."""
+def turned_round(word: str) -> str:
+    """A word in reading order, given its characters from left to right, or the other way about."""
     if not _RIGHT_LETTER.search(word):
         return word
     return _LEFT_RUN.sub(lambda run: run[0][::-1], word[::-1])

@@ -22,8 +22,9 @@ class Drawn:
     """A text object, or all those of one span."""
 
     owners: list[int] = field(default_factory=list)  # their addresses
-    text: str | None = None  # if it is a span or a space
-    inks: list[Edges] = field(default_factory=list)  # of a span's objects
+    text: str | None = None  # if it is a span
+    inks: list[Edges] = field(default_factory=list)
+    is_blank: bool = True  # it draws nothing, and its one box is where it starts
 
 
 def drawn_text(page: pdfium.PdfPage) -> list[Drawn]:
@@ -39,10 +40,13 @@ def drawn_text(page: pdfium.PdfPage) -> list[Drawn]:
         mark, text = _span_of(each)
         has_ink = right - left > 0.01 and top - bottom > 0.01
         if mark is None or mark != last_mark:
-            found.append(Drawn(text=text if has_ink or mark else " "))
-        found[-1].owners.append(ctypes.addressof(each.contents))
-        if has_ink:
-            found[-1].inks.append((left, top, right, bottom))
+            found.append(Drawn(text=text))
+        drawn = found[-1]
+        drawn.owners.append(ctypes.addressof(each.contents))
+        if has_ink and drawn.is_blank:
+            drawn.inks, drawn.is_blank = [], False
+        if has_ink or not drawn.inks:
+            drawn.inks.append((left, top, right, bottom))
         last_mark = mark
     return found
 

@@ -17,6 +17,9 @@ from ..common.hyphens import LINE_END_HYPHEN
 _BOLD_NAME = re.compile(
     rb"(?i:bold|black|heavy|demi(?!light))|[-,.](Bd|Blk|Hv|B|BI)(?![a-z])|(CM|SF|EC)(SS)?BX|Medi(?!u)"
 )
+# A font without a map to Unicode gives its own codes. These are TeX's, in its two encodings.
+_TEX_LIGATURES = dict(zip("\x0b\x0c\x0e\x0f\x1b\x1c\x1d\x1e\x1f", "ﬀﬁﬃﬄﬀﬁﬂﬃﬄ", strict=True))
+_DOUBTFUL = re.compile(f"[{LINE_END_HYPHEN}{''.join(_TEX_LIGATURES)}]")
 _FORCE_BOLD = 1 << 18
 _LETTER_HEIGHT = 0.7  # of a tall letter, in ems
 _LETTERS_MEASURED = 60
@@ -31,6 +34,8 @@ _code = _by_address(raw.FPDFText_GetUnicode, c_uint, c_void_p, c_int)
 _box = _by_address(raw.FPDFText_GetLooseCharBox, c_int, c_void_p, c_int, c_void_p)
 _origin = _by_address(raw.FPDFText_GetCharOrigin, c_int, c_void_p, c_int, c_void_p, c_void_p)
 _owner = _by_address(raw.FPDFText_GetTextObject, c_void_p, c_void_p, c_int)
+_matrix = _by_address(raw.FPDFText_GetMatrix, c_int, c_void_p, c_int, c_void_p)
+_font_size = _by_address(raw.FPDFText_GetFontSize, ctypes.c_double, c_void_p, c_int)
 _font = _by_address(raw.FPDFTextObj_GetFont, c_void_p, c_void_p)
 _mode = _by_address(raw.FPDFTextObj_GetTextRenderMode, c_int, c_void_p)
 
@@ -52,7 +57,7 @@ class Characters:
         self._layer = layer
         self._address = ctypes.cast(layer.raw, c_void_p).value
         self._scales: dict[tuple[int, float], float] = {}
-        self._styles: dict[tuple[int, int, float], Style] = {}
+        self._styles: dict[tuple[float, ...], Style] = {}
         self.text = self._text()
 
     def _text(self) -> str:
@@ -64,10 +69,15 @@ class Characters:
                 [chr(code) if 3 < code < 0x110000 else LINE_END_HYPHEN for code in codes]
             )
 
-        def hyphen_or_lost(found: re.Match[str]) -> str:
-            return found[0] if raw.FPDFText_IsHyphen(self._layer, found.start()) else "\ufffd"
+        def meaning(found: re.Match[str]) -> str:
+            code, at = found[0], found.start()
+            if code == LINE_END_HYPHEN:
+                return code if raw.FPDFText_IsHyphen(self._layer, at) else "\ufffd"
+            is_in_word = re.search("[a-z]{2}", text[max(at - 2, 0) : at + 3])
+            is_unmapped = raw.FPDFText_HasUnicodeMapError(self._layer, at)
+            return _TEX_LIGATURES[code] if is_in_word and is_unmapped else code
 
-        return re.sub(LINE_END_HYPHEN, hyphen_or_lost, text)
+        return _DOUBTFUL.sub(meaning, text)
 
     def boxes(self, indexes: Sequence[int]) -> list[Edges]:
         """Each character's box: as wide as its advance or its ink, and as high as its font."""
@@ -94,25 +104,34 @@ class Characters:
         is_space = self.text[index : index + 1].isspace()
         return is_space and not raw.FPDFText_IsGenerated(self._layer.raw, index)
 
-    def styles(self, indexes: Sequence[int], boxes: Sequence[Edges]) -> list[Style]:
-        """Each character's style. Those of one font and height share theirs."""
-        owners = self.owners(indexes)
-        fonts = {owner: (_font(owner), _mode(owner)) for owner in set(owners)}
-        styles, known = [], self._styles
-        for index, owner, (_, top, _, bottom) in zip(indexes, owners, boxes, strict=True):
-            key = (*fonts[owner], (top - bottom + 0.003) // 0.01)
-            styles.append(known.get(key) or known.setdefault(key, self._style(index, *key[:2])))
-        return styles
+    def styles(self, indexes: Sequence[int], owners: Sequence[int]) -> list[Style]:
+        """Each character's style, which is that of its text object."""
+        # A space that PDFium has made up says nothing true about its object.
+        pairs = list(zip(owners, indexes, strict=True))
+        firsts = dict(pairs) | {o: n for o, n in reversed(pairs) if self.text[n] != " "}
+        numbers = array("f", bytes(24 * len(firsts)))
+        start, page = numbers.buffer_info()[0], repeat(self._address)
+        list(map(_matrix, page, firsts.values(), range(start, start + 24 * len(firsts), 24)))
+        settings = zip(
+            map(_font, firsts),
+            map(_mode, firsts),
+            map(_font_size, page, firsts.values()),
+            *(numbers[n::6] for n in range(4)),
+            strict=True,
+        )
+        known = self._styles
+        styles = {
+            owner: known.get(setting) or known.setdefault(setting, self._style(index, *setting))
+            for (owner, index), setting in zip(firsts.items(), settings, strict=True)
+        }
+        return list(map(styles.__getitem__, owners))
 
-    def _style(self, index: int, font: int, mode: int) -> Style:
-        handle, matrix = self._layer.raw, raw.FS_MATRIX()
+    def _style(self, index: int, font: int, mode: int, nominal: float, *matrix: float) -> Style:
         name, flags = ctypes.create_string_buffer(128), c_int()
-        raw.FPDFText_GetMatrix(handle, index, matrix)
-        raw.FPDFText_GetFontInfo(handle, index, name, len(name), flags)
-        nominal = raw.FPDFText_GetFontSize(handle, index)
-        a, b = (matrix.a, matrix.b) if nominal >= 0 else (-matrix.a, -matrix.b)
+        raw.FPDFText_GetFontInfo(self._layer.raw, index, name, len(name), flags)
+        a, b, c, d = (nominal * number for number in matrix)
         # Measured square to the baseline, so that a slant adds nothing.
-        size = abs(nominal * (a * matrix.d - b * matrix.c)) / (math.hypot(a, b) or 1) or 1
+        size = abs(a * d - b * c) / (math.hypot(a, b) or 1) or 1
         if not name.value:
             size = self._type_3_size(index, font, size)
         is_bold = bool(
@@ -120,7 +139,9 @@ class Characters:
             or flags.value & _FORCE_BOLD
             or mode == raw.FPDF_TEXTRENDERMODE_FILL_STROKE
         )
-        return Style(round(size, 2), is_bold, round(math.degrees(math.atan2(b, a)), 1) % 360)
+        return Style(
+            max(round(size, 2), 0.01), is_bold, round(math.degrees(math.atan2(b, a)), 1) % 360
+        )
 
     def _type_3_size(self, index: int, font: int, nominal: float) -> float:
         """Such a font draws in units of its own, so its letters have to be measured."""

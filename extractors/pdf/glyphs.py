@@ -1,5 +1,6 @@
 """Reads the glyphs of a page one by one, for the text whose words PDFium gets wrong."""
 
+import math
 import re
 import unicodedata
 from collections import defaultdict
@@ -8,13 +9,15 @@ from dataclasses import dataclass, replace
 from functools import cache
 from itertools import pairwise
 
-from ..layout.direction import RIGHT_TO_LEFT, UNSPACED
+from ..layout.direction import RIGHT_TO_LEFT, UNSPACED, turned_round
 from .actual_text import Drawn
 from .characters import Characters, Edges
 from .frame import Axes, Frame
 
-SAME_ANGLE = 5  # degrees
+INDIC_OR_THAI = "\u0900-\u109f\u1780-\u17ff"  # with Lao, Tibetan, Burmese and Khmer
 
+_SAME_ANGLE = 5  # degrees
+_INDIC_OR_THAI = re.compile(f"[{INDIC_OR_THAI}]")
 _RIGHT_LETTER = re.compile(f"[{RIGHT_TO_LEFT}]")
 _UNSPACED = re.compile(f"[{UNSPACED}]")
 # An accent as a character of its own, and the combining mark that it stands for.
@@ -27,6 +30,9 @@ ACCENTS = dict(
     )
 )
 _OVERHANG = 0.12  # how far the ink of an f reaches into the space after it, in ems
+_MARGIN = 0.05  # beside the ink of an Arabic or Hebrew glyph, in ems
+_LINE_LENGTH = 120  # glyphs
+_SQUARE = 32  # points: the side of the squares in which copies are looked for
 _SHADOW = 0.15  # how far a copy can be from its original, in ems
 
 
@@ -68,36 +74,30 @@ class GlyphReader:
 
     def as_drawn(self, drawn: list[Drawn]) -> list[Glyph]:
         """All the glyphs, without the spaces and the order that PDFium has guessed."""
-        characters, text = self._characters, self._characters.text
-        real = [n for n, c in enumerate(text) if not c.isspace() or characters.is_drawn_space(n)]
         owned = defaultdict(list)
-        for glyph in self._read(real):
-            owned[glyph.owner].append(glyph)
+        text = self._characters.text
+        for glyph in self._read([n for n, each in enumerate(text) if each not in "\r\n"]):
+            # A space that PDFium has made up has no width.
+            if not glyph.text.isspace() or glyph.right - glyph.left > 0.05 * glyph.size:
+                glyph.before_gap = True
+                owned[glyph.owner].append(glyph)
         glyphs: list[Glyph] = []
         for each in drawn:
             own = [glyph for owner in each.owners for glyph in owned[owner]]
-            if each.text is not None and own and each.inks:
-                own = self._span(own[0], each.text, each.inks)
-            elif each.text and each.text.isspace() and glyphs:
-                own = [replace(glyphs[-1], text=" ", left=glyphs[-1].right)]
-            elif any(_RIGHT_LETTER.search(glyph.text) for glyph in own):
-                own.sort(key=lambda glyph: glyph.left + glyph.right)
-                for glyph in own:
-                    glyph.text = _ligature_as_it_stands(glyph.text)
-            glyphs += own
-        kept: list[Glyph] = []
-        for glyph in _with_marks_attached(glyphs):
-            if not glyph.text.isspace():
-                glyph.before_gap = True
-                kept.append(glyph)
-            elif kept and glyph.left + glyph.right >= kept[-1].left + kept[-1].right:
-                kept[-1].before_space = True
-        return _printed_once(kept)
+            if own and each.text is not None and not each.is_blank:
+                glyphs += self._span(own[0], each.text, each.inks)
+            elif own:
+                glyphs += _from_left_to_right(own)
+            elif glyphs and each.is_blank:
+                left = _extent(each.inks[0], self._axes(glyphs[-1].angle))[0]
+                glyphs.append(replace(glyphs[-1], text=each.text or " ", left=left, right=left))
+        return _printed_once(_without_spaces(_with_marks_attached(glyphs)))
 
     def _read(self, indexes: list[int]) -> list[Glyph]:
         characters, text = self._characters, self._characters.text
         boxes, origins = characters.boxes(indexes), characters.origins(indexes)
-        styles, owners = characters.styles(indexes, boxes), characters.owners(indexes)
+        owners = characters.owners(indexes)
+        styles = characters.styles(indexes, owners)
         stacked = stacked_characters(text, indexes, origins, [style.size for style in styles])
         glyphs: list[Glyph] = []
         previous = None
@@ -132,18 +132,40 @@ class GlyphReader:
         """The text of a span, spread evenly over its glyphs."""
         extents = [_extent(ink, self._axes(first.angle)) for ink in inks]
         left = min(first.left, *(start for start, _ in extents))
-        step = (max(end for _, end in extents) - left) / (len(text) or 1)
-        text = text[::-1] if _RIGHT_LETTER.search(text) else text
-        return [
-            replace(
-                first, text=part[0], left=left + step * part.start(), right=left + step * part.end()
-            )
-            for part in re.finditer(r"\S+|\s+", text)
-        ]
+        margin = _MARGIN * first.size if _RIGHT_LETTER.search(text) else 0
+        step = (max(end for _, end in extents) + margin - left) / (len(text) or 1)
+        glyphs = []
+        for part in re.finditer(r"\S+|\s+", turned_round(text)):
+            start, end = (left + step * offset for offset in part.span())
+            glyphs.append(replace(first, text=part[0], left=start, right=end))
+        return glyphs
+
+
+def _from_left_to_right(glyphs: list[Glyph]) -> list[Glyph]:
+    """The glyphs of one text object, which PDFium has partly turned round."""
+    if any(_INDIC_OR_THAI.match(glyph.text) for glyph in glyphs):
+        return glyphs
+    for glyph in glyphs:
+        if glyph.text[1:] and _RIGHT_LETTER.search(glyph.text):
+            glyph.text = _ligature_as_it_stands(glyph.text)
+    return sorted(glyphs, key=lambda glyph: glyph.left + glyph.right)
+
+
+def _without_spaces(glyphs: list[Glyph]) -> list[Glyph]:
+    """Note each space on the glyph to its left."""
+    kept: list[Glyph] = []
+    for glyph, following in zip(glyphs, glyphs[1:] + glyphs[-1:], strict=True):
+        if not glyph.text.isspace():
+            kept.append(glyph)
+        elif kept and following.left - glyph.left > 0.05 * glyph.size:
+            last = kept[-1]
+            is_beside = last.left < glyph.left < last.right + 0.3 * last.size
+            last.before_space |= is_beside and abs(last.baseline - glyph.baseline) < last.size
+    return kept
 
 
 def is_parallel(angle: float, other: float) -> bool:
-    return abs((angle - other + 180) % 360 - 180) < SAME_ANGLE
+    return abs((angle - other + 180) % 360 - 180) < _SAME_ANGLE
 
 
 def _extent(box: Edges, axes: Axes) -> tuple[float, float]:
@@ -179,8 +201,6 @@ def _arabic_ligatures() -> frozenset[str]:
 
 def _ligature_as_it_stands(letters: str) -> str:
     """PDFium turns a ligature's letters round, unless the file gave them as one character."""
-    if len(letters) == 1:
-        return letters
     known = _arabic_ligatures()
     is_forwards = letters in known and letters[::-1] not in known
     ends_in_mark = is_mark(letters[-1]) and not is_mark(letters[0])
@@ -189,59 +209,70 @@ def _ligature_as_it_stands(letters: str) -> str:
 
 @cache
 def is_mark(character: str) -> bool:
-    """Whether it is an accent or a vowel sign that takes no room of its own."""
-    return unicodedata.category(character) == "Mn"
+    """Whether it is an accent, a vowel sign or a joiner, which takes no room of its own."""
+    return unicodedata.category(character) == "Mn" or character in "\u200c\u200d"
 
 
 def _with_marks_attached(glyphs: list[Glyph]) -> list[Glyph]:
     """Make each accent and vowel mark part of the letter that it stands over."""
     kept: list[Glyph] = []
     for number, glyph in enumerate(glyphs):
-        is_loose = glyph.text in ACCENTS
-        if not is_loose and not (is_mark(glyph.text[0]) and is_mark(glyph.text[-1])):
-            kept.append(glyph)
-            continue
-        middle = (glyph.left + glyph.right) / 2
-        is_right = bool(_RIGHT_LETTER.match(glyph.text))
-        # Thai and Indic marks are drawn after their letter, even where they lean over the next.
-        ahead = glyphs[number + 1 : number + 4] if is_loose or is_right else []
-        bases = [
-            each
-            for each in (*kept[-8 if is_loose else -1 :], *ahead)
-            if any(c.isalpha() and c not in ACCENTS for c in each.text) or each.text > "\u0900"
-            if abs(each.baseline - glyph.baseline) < glyph.size
-        ]
-        base = min(bases, key=lambda b: max(b.left - middle, middle - b.right), default=None)
-        reach = -0.05 if is_loose else 0.6
-        if not base or max(base.left - middle, middle - base.right) > reach * glyph.size:
-            kept.append(glyph)
-            continue
-        if is_right:
-            base.text = glyph.text + base.text
+        text = glyph.text
+        if text in ACCENTS:
+            # TeX draws an accent first, and some programs add them all at the end of the line.
+            near = glyphs[number + 1 : number + 4] + kept[-_LINE_LENGTH:]
+            base = _letter_under(glyph, near, -0.05)
+        elif not (is_mark(text[0]) and is_mark(text[-1])) or text in "\u200c\u200d":
+            base = None
         else:
-            letter = base.text.replace("\u0131", "i") if is_loose else base.text
-            base.text = unicodedata.normalize("NFC", letter + ACCENTS.get(glyph.text, glyph.text))
+            # Thai and Indic marks are drawn after their letter, even where they lean over the next.
+            ahead = glyphs[number + 1 : number + 4] if _RIGHT_LETTER.match(text) else []
+            base = _letter_under(glyph, kept[-1:] + ahead, 0.6)
+        if base is None:
+            kept.append(glyph)
+            continue
+        if _RIGHT_LETTER.match(text):
+            base.text = text + base.text
+        elif _INDIC_OR_THAI.match(text):
+            base.text, base.right = base.text + text, max(base.right, glyph.right)
+        else:
+            letter = base.text.replace("\u0131", "i")
+            base.text = unicodedata.normalize("NFC", letter + ACCENTS.get(text, text))
         if kept and base is kept[-1]:
             base.before_space |= glyph.before_space
             base.before_gap |= glyph.before_gap
     return kept
 
 
+def _letter_under(mark: Glyph, near: list[Glyph], reach: float) -> Glyph | None:
+    """The letter nearest to the mark, if it is within `reach` ems."""
+    middle = (mark.left + mark.right) / 2
+    distances = [
+        (max(each.left - middle, middle - each.right), number)
+        for number, each in enumerate(near)
+        if abs(each.baseline - mark.baseline) < 0.8 * mark.size
+        and any(unicodedata.category(c) in ("Ll", "Lu", "Lo", "Mc") for c in each.text)
+    ]
+    distance, number = min(distances, default=(math.inf, 0))
+    return near[number] if distance <= reach * mark.size else None
+
+
 def _printed_once(glyphs: list[Glyph]) -> list[Glyph]:
     """Drop the copies that make a shadow or bold type."""
-    printed: dict[tuple[str, float], list[Glyph]] = defaultdict(list)
+    printed: dict[tuple[str, float, float], list[Glyph]] = {}
     kept = []
     for glyph in glyphs:
+        text, x, y, shadow = glyph.text, glyph.left, glyph.baseline, _SHADOW * glyph.size
         # The letters of "ll" are a whole width apart.
-        reach = min(_SHADOW * glyph.size, 0.6 * (glyph.right - glyph.left))
-        columns = {(glyph.left - reach) // 8, glyph.left // 8, (glyph.left + reach) // 8}
-        for other in (each for column in columns for each in printed[glyph.text, column][-50:]):
-            across, down = abs(other.left - glyph.left), abs(other.baseline - glyph.baseline)
-            if across <= reach and down < _SHADOW * glyph.size and other.angle == glyph.angle:
+        reach = min(shadow, 0.6 * (glyph.right - x))
+        for other in printed.get((text, x // _SQUARE, y // _SQUARE), ()):
+            across, down = abs(other.left - x), abs(other.baseline - y)
+            if across <= reach and down < shadow and other.angle == glyph.angle:
                 other.is_bold |= across + down > 0.01
-                other.before_space |= glyph.before_space
                 break
         else:
-            printed[glyph.text, glyph.left // 8].append(glyph)
             kept.append(glyph)
+            for column in {(x - reach) // _SQUARE, (x + reach) // _SQUARE}:
+                for row in {(y - shadow) // _SQUARE, (y + shadow) // _SQUARE}:
+                    printed.setdefault((text, column, row), []).append(glyph)
     return kept

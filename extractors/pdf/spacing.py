@@ -13,7 +13,8 @@ NARROW_SPACE = 0.2  # few fonts have a narrower space
 WIDEST_TRACKING = 0.75  # letters that are further apart are a table's
 _GAP = 0.12  # it parts two words if PDFium thinks so too
 _CLEAR_GAP = 0.25
-_UNSPACED_GAP = 0.45
+# With Chinese or Japanese on one side, where word processors add a quarter of an em, and on both.
+_UNSPACED_GAPS = (0, 0.3, 0.45)
 _TOUCHING = 0.08
 
 _UNSPACED = re.compile(f"[{UNSPACED}]")
@@ -41,7 +42,7 @@ def _runs(glyphs: list[Glyph]) -> Iterator[list[Glyph]]:
             before.angle != after.angle
             or abs(before.baseline - after.baseline) > 0.6 * large
             or small < 0.4 * large
-            or after.right < before.left - 0.1 * large
+            or (after.left < before.left - 0.1 * large and after.right < before.left + 0.1 * large)
             or not -1.2 < _gap(before, after) < 2 * WIDEST_TRACKING
         ):
             yield glyphs[start:end]
@@ -58,12 +59,12 @@ def _split(run: list[Glyph]) -> list[Glyph]:
         word = words[-1]
         widest = tracking + (_GAP if word.before_gap else _CLEAR_GAP)
         if last[-1] > "\u2e7f" or glyph.text > "\u2e7f":
-            both = _UNSPACED.match(last[-1]) and _UNSPACED.match(glyph.text)
-            widest = max(widest, _UNSPACED_GAP if both else 0)
+            sides = bool(_UNSPACED.match(last[-1])) + bool(_UNSPACED.match(glyph.text))
+            widest = max(widest, _UNSPACED_GAPS[sides])
         rise = (baseline - glyph.baseline) / max(size, glyph.size)
         follows_raised = rise < -0.2 and size < 0.9 * glyph.size and glyph.text[0].isalnum()
         last, baseline = glyph.text, glyph.baseline
-        is_raised, size = rise > 0.2 and glyph.size < 0.9 * size, glyph.size
+        is_raised, size = rise > 0.12 and glyph.size < 0.9 * size, glyph.size
         if word.before_space or _gap(word, glyph) > widest or follows_raised:
             words.append(glyph)
             continue
@@ -79,8 +80,9 @@ def _tracking(run: list[Glyph]) -> float:
     if len(gaps) < 3:
         return 0
     is_one_word = not any(glyph.before_gap for glyph in run[:-1])
-    usual = median_low(gaps)
-    return usual if 0.05 < usual < (0.5 if is_one_word else NARROW_SPACE) else 0
+    usual = median_low(gaps)  # below zero in italics, whose letters lean over one another
+    least = -0.1 if run[0].text.isascii() else 0
+    return usual if least < usual < (0.5 if is_one_word else NARROW_SPACE) else 0
 
 
 def _extend(word: Glyph, more: Glyph) -> None:
@@ -129,7 +131,7 @@ def _with_pieces_joined(words: list[Glyph]) -> list[Glyph]:
     for before, after in zip(by_place[-2::-1], by_place[::-1], strict=False):
         if (
             not before.before_space
-            and abs(_gap(before, after)) < _TOUCHING
+            and -2 * _TOUCHING < _gap(before, after) < _TOUCHING
             and abs(before.baseline - after.baseline) < 0.05 * before.size
             and abs(before.size - after.size) < 0.1 * before.size
             and before.angle == after.angle

@@ -15,19 +15,18 @@ import pypdfium2 as pdfium
 
 from ..common.characters import unusual_characters
 from ..common.hyphens import LINE_END_HYPHEN
-from ..layout.direction import RIGHT_TO_LEFT, UNSPACED, in_reading_order, joined
+from ..layout.direction import RIGHT_TO_LEFT, UNSPACED, joined, turned_round
 from ..layout.model import Box, Word
 from .actual_text import drawn_text
 from .characters import Characters
 from .frame import Frame
-from .glyphs import ACCENTS, Glyph, GlyphReader, is_parallel, stacked_characters
+from .glyphs import ACCENTS, INDIC_OR_THAI, Glyph, GlyphReader, is_parallel, stacked_characters
 from .spacing import NARROW_SPACE, WIDEST_TRACKING, words_of
 from .spelling import spelled_out
 
 _ASCENT, _DESCENT = 0.8, 0.2
 _TOKEN = re.compile(f"[^\\s{LINE_END_HYPHEN}]+{LINE_END_HYPHEN}?|{LINE_END_HYPHEN}")
-# Besides those read from the right: the Indic scripts, Thai, Lao, Tibetan, Burmese and Khmer.
-_SHAPED = re.compile(f"[{RIGHT_TO_LEFT}\u0900-\u109f\u1780-\u17ff]")
+_SHAPED = re.compile(f"[{RIGHT_TO_LEFT}{INDIC_OR_THAI}]")
 _UNSPACED = re.compile(f"[{UNSPACED}]")
 _ACCENT = re.compile(f"[{re.escape(''.join(ACCENTS))}\u0300-\u036f]")
 _CHARACTERS_SAMPLED = 24
@@ -46,9 +45,9 @@ def page_words(page: pdfium.PdfPage, layer: pdfium.PdfTextPage) -> tuple[Frame, 
     if not is_parallel(angle, 90 * frame.turns):
         angle = 90 * frame.turns
     reader = GlyphReader(characters, frame, angle)
-    if _SHAPED.search(rare):
+    if is_unspaced or _SHAPED.search(rare):
         placed = list(_placed(reader.as_drawn(drawn_text(page)), frame, angle))
-    elif is_unspaced or angle % 90:
+    elif angle % 90:
         placed = list(_placed(reader.at(range(len(characters.text))), frame, angle))
     else:
         placed, doubted = _plain_words(characters, frame)
@@ -64,7 +63,7 @@ def _main_angle(characters: Characters, may_be_stacked: bool) -> float | None:
     text = characters.text
     sample = range(0, len(text), 1 if may_be_stacked else len(text) // _CHARACTERS_SAMPLED + 1)
     indexes = [index for index in sample if not text[index].isspace()]
-    styles = characters.styles(indexes, characters.boxes(indexes))
+    styles = characters.styles(indexes, characters.owners(indexes))
     if may_be_stacked:
         sizes = [style.size for style in styles]
         stacked = stacked_characters(text, indexes, characters.origins(indexes), sizes)
@@ -99,7 +98,10 @@ def _measured(
     text, upright = characters.text, 90 * frame.turns
     starts = [start for start, _ in spans]
     firsts, lasts = characters.boxes(starts), characters.boxes([end - 1 for _, end in spans])
-    styles, origins = characters.styles(starts, firsts), characters.origins(starts)
+    styles, origins = (
+        characters.styles(starts, characters.owners(starts)),
+        characters.origins(starts),
+    )
     cos, sin, across, down = frame.axes(upright)
     # Which of a box's edges is the end of the word, and which are above and below it.
     ahead, over, under = ((2, 1, 3), (1, 0, 2), (0, 3, 1), (3, 2, 0))[frame.turns]
@@ -115,7 +117,8 @@ def _measured(
             [last] = characters.boxes([end - 2])
         if (
             angle != upright
-            or not 0.27 * count - 0.1 < ems < (0.7 if letters.isalpha() else 0.58) * count + 0.4
+            or ems > (0.7 if letters.isalpha() else 0.58) * count + 0.4
+            or (ems < 0.27 * count - 0.1 and "...." not in letters)
             or abs(first[over] - last[over]) + abs(first[under] - last[under]) > 0.15 * size
         ):
             doubted.add(number)
@@ -129,8 +132,9 @@ def _has_copies(words: list[Word]) -> bool:
     last: dict[str, Word] = {}
     for word in words:
         other = last.get(word.text)
-        if other and abs(other.left - word.left) + abs(other.top - word.top) < 0.25 * word.size:
-            return True
+        if other and abs(other.top - word.top) < 0.15 * word.size:
+            if abs(other.left - word.left) < min(0.15 * word.size, (word.right - word.left) / 2):
+                return True
         last[word.text] = word
     return False
 
@@ -168,9 +172,9 @@ def _placed(glyphs: list[Glyph], frame: Frame, angle: float) -> Iterator[_Placed
             xs, ys = zip(*corners, strict=True)
             box = Box(min(xs), min(ys), max(xs), max(ys))
         text = (
-            joined([in_reading_order(word.text) for word in run])
+            joined([turned_round(word.text) for word in run])
             if run[1:]
-            else in_reading_order(first.text)
+            else turned_round(first.text)
         )
         yield first.index, Word(text, *box, size, first.is_bold, first.angle != angle)
 
