@@ -82,7 +82,7 @@ class Phraser:
             if a.text[-1].isalpha() and 0.1 < (gap := (b.left - a.right) / a.size) < 0.7
         ]
         self.space = median(gaps) if gaps else _USUAL_SPACE
-        self._wide_gap = max(_WIDE_GAP, 1.7 * self.space)
+        self._wide_gap = max(_WIDE_GAP, 1.35 * self.space)
 
     def phrase(self, words: list[Word], order: int) -> Phrase:
         main = words[0] if len(words) == 1 else max(words[:3], key=lambda word: len(word.text))
@@ -152,7 +152,7 @@ class Phraser:
         if gap > self._wide_gap or gap < -0.5:
             return True
         is_apart = gap > 1.6 * self.space or " " in b.text  # an amount with its currency sign
-        return is_apart and is_figure(a.text) and is_figure(b.text)
+        return is_apart and (is_figure(a.text) or a.text in _SUFFIXES) and is_figure(b.text)
 
     def _has_wall(self, a: Word, b: Word) -> bool:
         return self.rules.has_wall(a.right, b.left, (a.top + a.bottom) / 2)

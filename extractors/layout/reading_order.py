@@ -5,7 +5,7 @@ The text beside it tells which, and so does the order in which that text was dra
 """
 
 from collections.abc import Iterator
-from itertools import filterfalse, groupby, pairwise
+from itertools import dropwhile, filterfalse, groupby, pairwise
 from math import inf
 from statistics import median
 from typing import NamedTuple
@@ -114,7 +114,13 @@ def _independent_sides(page: list[Row], gutter: _Gutter) -> _Sides | None:
         phrases = [phrase for row in rows for phrase in row]
         return list(filter(is_left, phrases)), list(filterfalse(is_left, phrases))
 
-    rows = page[gutter.first : gutter.end]
+    def is_table_row(row: Row) -> bool:
+        pairs = [(a, b) for a, b in pairwise(row) if is_left(a) and not is_left(b)]
+        return any(b.order == a.order + 1 and b.is_figure for a, b in pairs)
+
+    # The gutter may run on into a table above or below the columns.
+    rows = list(dropwhile(is_table_row, page[gutter.first : gutter.end]))
+    rows = list(dropwhile(is_table_row, rows[::-1]))[::-1]
     drawn = sorted((phrase for row in rows for phrase in row), key=lambda phrase: phrase.order)
     streaks = [list(streak) for _, streak in groupby(drawn, is_left)]
     bands = [band for a, b in pairwise(streaks) if (band := _side_by_side(a, b))]

@@ -90,6 +90,8 @@ def _with_tall_cells_whole(rows: list[Cells], width: int, grid: Rules) -> list[C
             if len(group) > 1 and _is_one_cell(group, column):
                 cell = [phrase for row in group for phrase in row.by_column.pop(column, [])]
                 group[0].by_column[column] = cell
+                span = [row.spans.pop(column) for row in group if column in row.spans]
+                group[0].spans |= {column: span[0]} if span else {}
     return [row for row in rows if row.by_column]
 
 

@@ -9,7 +9,7 @@ from .model import Word
 
 _CURRENCY = frozenset(("$", "€", "£", "¥", "₹", "₩", "₽", "₪", "US$", "A$", "C$", "R$"))
 _USUALLY_AFTER = frozenset("€₽₪")
-_LEADER = re.compile(r"(?:[.·] ?){5,}|…{2,}")
+_LEADER = re.compile(r"[.·]{5,}|…{2,}|(?<![.·])(?:[.·] ){4,}")
 _DOTS = ".·…"
 
 
@@ -74,7 +74,7 @@ def _with_currencies_attached(run: list[Word]) -> list[Word]:
 
 def _without_leader(word: Word) -> Iterator[Word]:
     """What is left of a word without the dots that lead the eye across to a figure."""
-    if not word.text.strip(_DOTS):
+    if not word.text.strip(_DOTS) and word.text not in ("..", "..."):  # these mean "no data"
         return
     before, *rest = _LEADER.split(word.text)
     if not rest:

@@ -1,5 +1,6 @@
 """Finds where a table without a grid begins and ends."""
 
+from collections import Counter
 from itertools import pairwise
 
 from .cell_kinds import runs_on
@@ -28,12 +29,15 @@ def table_bounds(rows: list[Row], number: int, earliest: int) -> tuple[int, int]
 def is_table(rows: list[Row]) -> bool:
     """Whether the gaps are those of cells. The wide spaces of justified text seldom line up."""
     divided = [row for row in rows if len(row) > 1]
-    has_cells = any(
-        b.is_figure or b.left - a.right > CELL_GAP * a.size
+    lefts = Counter(round(4 * each.left / each.size) for row in divided for each in row[1:])
+    cells = [
+        b.is_figure
+        or b.left - a.right > CELL_GAP * a.size
+        or (len(divided) > 2 and lefts[round(4 * b.left / b.size)] > 1)
         for row in divided
         for a, b in pairwise(row)
-    )
-    return len(divided) > 2 or (len(divided) == 2 and has_cells)
+    ]
+    return len(divided) > 1 and 2 * sum(cells) >= len(cells)
 
 
 def has_values(row: Row) -> bool:
@@ -57,7 +61,8 @@ def _ends_table(row: Row, above: Row, divided: list[Row]) -> bool:
     if len(row) == 1:
         is_at_margin = first.left < min(each[0].left for each in recent) + 2 * first.size
         is_title = first.size > 1.2 * size and gap > 0.4
-        return is_title or (_covers_a_gap(row, divided[-1]) and bool(values or is_at_margin))
+        is_apart = is_at_margin or bool(values and gap > MAX_LINE_GAP / 2)
+        return is_title or (is_apart and _covers_a_gap(row, divided[-1]))
     if _gap(divided[-1], row) <= MAX_LINE_GAP:
         return bool(values) and not any(_shares_a_gap(row, each) for each in recent)
     if not values and has_values(row):

@@ -70,7 +70,7 @@ def placed(row: Row, columns: list[Span], phraser: Phraser, grid: Rules | None =
         if grid and (span := _between_walls(whole, columns, grid)):
             line.add(whole, span)
             continue
-        for phrase in split_at_columns(whole, columns, phraser):
+        for phrase in _split_at_columns(whole, columns, phraser):
             under = columns_under(phrase.left, phrase.right, columns)
             if len(under) > 1 and (phrase.is_figure or under[0] in line.by_column):
                 under = _most_covered(phrase, under, columns)
@@ -96,9 +96,7 @@ def _between_walls(phrase: Phrase, columns: list[Span], grid: Rules) -> range | 
     return inside if abs(phrase.centre - (left + right) / 2) < 1.5 * phrase.size else None
 
 
-def split_at_columns(
-    phrase: Phrase, columns: list[Span], phraser: Phraser, at_any_space: bool = False
-) -> list[Phrase]:
+def _split_at_columns(phrase: Phrase, columns: list[Span], phraser: Phraser) -> list[Phrase]:
     """The cells in a phrase. Where columns are tight, they are no further apart than words."""
     if len(phrase.words) == 1 or len(columns_under(phrase.left, phrase.right, columns)) == 1:
         return [phrase]
@@ -107,10 +105,10 @@ def split_at_columns(
         before = columns_under(a.left, a.right, columns)[-1]
         after = columns_under(b.left, b.right, columns)[0]
         left, right = columns[after]
-        is_wide = b.left - a.right > 1.4 * phraser.space * a.size
+        is_wide = b.left - a.right > 1.3 * phraser.space * a.size
         starts_column = abs(b.left - left) < a.size / 20
         ends_column = is_figure(b.text) and abs(b.right - right) < a.size / 3
-        if before < after and (at_any_space or is_wide or starts_column or ends_column):
+        if before < after and (is_wide or starts_column or ends_column):
             parts.append([])
         parts[-1].append(b)
     return [phraser.phrase(part, phrase.order) for part in parts]

@@ -1,10 +1,12 @@
 """Finds the lines that head a table's columns, and which columns each heading covers."""
 
+from itertools import pairwise
+
 from .phrases import Phrase, Phraser, Row
 from .rules import Rules
-from .table_cells import Cells, merged, placed, split_at_columns
+from .table_cells import Cells, merged, placed
 from .table_columns import Span, columns_between, columns_under
-from .table_rows import dividers
+from .table_rows import dividers, drawn_rows, leans_down
 
 _MAX_LINES = 10
 _MAX_HEADING = 70  # characters
@@ -13,17 +15,23 @@ _MAX_HEADING = 70  # characters
 def count_heading_lines(lines: list[Cells], columns: list[Span], rules: Rules) -> int:
     """How many of the first lines of an unruled table are headings over its figures."""
     count = next((n for n, line in enumerate(lines[: _MAX_LINES + 1]) if line.has_values), 0)
+    if not count:
+        return 0
     numeric = {column for line in lines[count : count + 3] for column in line.figures} - {0}
+    first_row = next(row for row in drawn_rows(lines[: 2 * _MAX_LINES]) if lines[count] in row)
+    count = lines.index(first_row[0]) or count
     for number in range(1, count):
         if _starts_body(lines[number], merged(lines[:number]), numeric, columns, rules):
             count = number
             break
-    # A line with only a label opens a group of rows, and one with only a unit explains them all.
-    while count and (lines[count - 1].by_column.keys() == {0} or _is_unit(lines[:count])):
+    if count > 1 and leans_down(*lines[count - 2 : count + 1]):
+        count -= 1
+    # A line with only a label opens a group of rows.
+    while count and lines[count - 1].by_column.keys() == {0}:
         count -= 1
     labels = [line.by_column[0][0] for line in lines[:count] if 0 in line.by_column]
     is_form = any(
-        line.phrases[0].text[-1] == ":" and len(line.phrases) > 1 for line in lines[:count]
+        len(line.phrases) > 1 and line.phrases[0].text[-1] == ":" for line in lines[:count]
     )
     is_list = len(columns) == 2 and len(labels) > 1 and not labels[0].is_bold
     return 0 if (is_form and not lines[count - 1].figures) or is_list else count
@@ -39,12 +47,6 @@ def _starts_body(
     is_plainer = above.is_bold and not any(phrase.is_bold for phrase in line.phrases)
     is_set_off = 0 in above.by_column and (bool(is_ruled) or is_plainer)
     return is_set_off or (len(line.by_column) > 1 and numeric.isdisjoint(line.by_column))
-
-
-def _is_unit(lines: list[Cells]) -> bool:
-    first, *others = lines[-1].phrases
-    is_alone = len(lines) > 1 and not others and first.text[0] + first.text[-1] == "()"
-    return is_alone and bool(lines[-1].spans or lines[-2].figures or len(first.words) > 1)
 
 
 def looks_like_headings(rows: list[Cells]) -> bool:
@@ -68,21 +70,51 @@ def heading_rows(lines: list[Row], columns: list[Span], phraser: Phraser) -> lis
     if not lines:
         return []
     *upper, last = lines
-    if len(last) > 1 or upper:
-        last = [part for each in last for part in split_at_columns(each, columns, phraser, True)]
-    own = placed(last, columns, phraser)
+    stub = Cells()
+    if upper and _ends_with_unit(last, upper[-1], columns):
+        stub, last = Cells({0: last}), upper.pop()
+    own = placed(
+        [part for each in last for part in _split(each, columns, phraser)], columns, phraser
+    )
     groups: list[Cells] = []
     for line in reversed(upper):
         single, group = Cells(), Cells()
         for phrase in line:
             span = _span(phrase, line, own, groups, columns, phraser.rules)
             (group if len(span) > 1 and span[0] else single).add(phrase, span)
-        own = merged([single, own]) if single.by_column else own
+        own = merged([single, own])
         if group.by_column and groups and group.spans.items() <= groups[0].spans.items():
             groups[0] = merged([group, groups[0]])
         elif group.by_column:
             groups.insert(0, group)
-    return [*groups, own]
+    return [*groups, merged([own, stub])]
+
+
+def _ends_with_unit(line: Row, above: Row, columns: list[Span]) -> bool:
+    """Whether the line's only heading is a remark on all the columns, such as "(in thousands)"."""
+    *others, unit = line
+    if unit.text[0] + unit.text[-1] != "()" or any(each.left > columns[0][1] for each in others):
+        return False
+    return not any(unit.lines_up_with(each) and not each.is_figure for each in above)
+
+
+def _split(phrase: Phrase, columns: list[Span], phraser: Phraser) -> list[Phrase]:
+    """The headings in a phrase that reaches over several columns, cut at the widest spaces."""
+    under, words = columns_under(phrase.left, phrase.right, columns), phrase.words
+    cuts = set()
+    for (left, right), (start, end) in pairwise(columns[under.start : under.stop]):
+        gaps = [
+            (
+                round((b.left - a.right) / a.size, 1),
+                -min(abs(a.right - right), abs(b.left - start)),
+                n,
+            )
+            for n, (a, b) in enumerate(pairwise(words), 1)
+            if (left + right) / 2 < b.left and a.right < (start + end) / 2
+        ]
+        cuts |= {max(gaps)[-1]} if gaps else set()
+    bounds = pairwise([0, *sorted(cuts), len(words)])
+    return [phraser.phrase(words[first:end], phrase.order) for first, end in bounds]
 
 
 def _span(
@@ -90,33 +122,37 @@ def _span(
 ) -> range:
     """The columns that a heading covers, given the headings below it."""
     under = columns_under(phrase.left, phrase.right, columns)
-    if not under[0] and len(under) == 1:
+    if len(under) == 1 and not under[0]:
         return under
     lower = [each for cells in (own, *groups) for each in cells.phrases if each.overlaps(phrase)]
     below = min(lower, key=lambda each: each.top, default=None)
     floor = below.middle if below else phrase.bottom + phrase.size
-    if underlined := _underlined(phrase, line, floor, columns, rules):
+    if len(underlined := _underlined(phrase, line, floor, columns, rules)) > 1:
         return underlined
     for group in groups:  # the first line of a heading that takes two
         for column, span in group.spans.items():
             if group.by_column[column][0] is below and phrase.lines_up_with(below):
                 return span
     centred = _centred(phrase, line, columns)
-    is_stacked = below and sum(each.top == below.top for each in lower) == 1
-    if below and is_stacked and phrase.lines_up_with(below):
+    if any(column not in own.by_column for column in centred):
+        centred = range(0)
+    if below and sum(each.top == below.top for each in lower) == 1:
         is_flush = abs(phrase.centre - below.centre) > 0.6 * phrase.size
-        if is_flush or not _are_alike(centred, own, len(line)):
+        is_stacked = phrase.lines_up_with(below) or underlined
+        if is_stacked and (is_flush or not _are_alike(centred, own, len(line))):
             return columns_under(below.centre, below.centre, columns)
-    return centred or under[under[0] == 0 :] or under
+    return centred or under[under[0] == 0 :]
 
 
 def _underlined(
     phrase: Phrase, line: Row, floor: float, columns: list[Span], rules: Rules
 ) -> range:
     """The columns under a rule that underlines this heading alone."""
-    for rule in rules.across(phrase.middle, floor):
-        if [each for each in line if rule.start < each.centre < rule.end] == [phrase]:
-            covered = columns_between(rule.start, rule.end, columns)
+    for _, start, end in rules.across(phrase.middle, floor):
+        offsets = phrase.left - start, phrase.right - end, phrase.centre - (start + end) / 2
+        is_aligned = min(map(abs, offsets)) < max(1.5 * phrase.size, 0.06 * (end - start))
+        if is_aligned and [each for each in line if start < each.centre < end] == [phrase]:
+            covered = columns_between(start, end, columns)
             if covered and covered[0]:
                 return covered
     return range(0)

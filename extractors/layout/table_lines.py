@@ -5,6 +5,7 @@ from itertools import pairwise
 
 from ..common.hyphens import LINE_END_HYPHEN
 from ..common.tables import row_text, table_row
+from .cell_kinds import is_figure
 from .model import Box, Line, Table
 from .phrases import Phrase
 from .table_cells import Cells
@@ -32,7 +33,7 @@ def table_lines(headings: list[Cells], rows: list[Cells], table: Table) -> list[
         texts = _texts(row, width)
         is_remark = len(row.by_column) == 1 and not row.figures
         lines.append(_line(row, row_text(texts) if is_remark else _row(texts), table))
-    if any(map(_has_collision, rows)):
+    if any(_has_collision(row) for row in rows if len(row.by_column) > 1):
         lines.insert(0, replace(lines[0], text=UNCERTAIN, table=None, is_note=True, is_bold=False))
     return lines
 
@@ -48,8 +49,11 @@ def _row(texts: list[str]) -> str:
 
 
 def _has_collision(row: Cells) -> bool:
-    """Whether two figures that stand apart have been put in one cell."""
+    """Whether figures that stand apart, or in several columns, have been put in one cell."""
+    spanning = (row.by_column[column][0].words for column in row.spans)
     return any(
+        len(words) > 1 and all(is_figure(w.text) for w in words[-2:]) for words in spanning
+    ) or any(
         a.is_figure and b.is_figure and b.left > a.right + a.size and b.top < a.middle
         for cell in row.by_column.values()
         for a, b in pairwise(cell)

@@ -19,11 +19,14 @@ def rows_from(lines: list[Cells], columns: list[Span], rules: Rules, is_grid: bo
     if not lines:
         return []
     heights = dividers(lines[0].top, lines[-1].bottom, columns, rules)
-    bands = groupby(lines, lambda line: bisect_left(heights, (line.top + line.bottom) / 2))
-    pitch = _row_pitch(lines)
-    guessed = [_unwrapped(_drawn_together(list(band)), columns, pitch) for _, band in bands]
-    are_several = [_are_several_rows(rows, len(lines)) for rows in guessed]
-    is_ruled = is_grid or (len(guessed) > 2 and sum(are_several) <= 0.15 * len(guessed))
+    grouped = groupby(lines, lambda line: bisect_left(heights, (line.top + line.bottom) / 2))
+    bands, pitch = [list(band) for _, band in grouped], _row_pitch(lines)
+    guessed = [_unwrapped([*map(merged, drawn_rows(band))], columns, pitch) for band in bands]
+    are_several = [
+        _are_several_rows(rows, may_wrap_all=is_grid and 2 * len(band) <= max(len(lines), 4))
+        for rows, band in zip(guessed, bands, strict=True)
+    ]
+    is_ruled = is_grid or (len(bands) > 2 and sum(are_several) <= 0.15 * len(bands))
     return [
         row
         for rows, is_several in zip(guessed, are_several, strict=True)
@@ -41,8 +44,11 @@ def dividers(top: float, bottom: float, columns: list[Span], rules: Rules) -> li
     ]
 
 
-def _are_several_rows(rows: list[Cells], lines_in_table: int) -> bool:
-    """Whether what lies between two rules is more than one row."""
+def _are_several_rows(rows: list[Cells], may_wrap_all: bool) -> bool:
+    """Whether what lies between two rules is more than one row.
+
+    With `may_wrap_all`, the rules are so close that even complete lines may be those of one row.
+    """
     if len(rows) == 1:
         return False
     for a, b in pairwise(row for row in rows if row.has_values):
@@ -51,12 +57,12 @@ def _are_several_rows(rows: list[Cells], lines_in_table: int) -> bool:
         is_aside = all(b.by_column[column][0].text[0] == "(" for column in shared)
         if shared and (is_labelled or (len(shared) > 1 and not is_aside)):
             return True
-    labels = [row.by_column[0] for row in rows if 0 in row.by_column]
-    opens_group = any(label[-1].text.endswith(":") for label in labels[:-1]) or (
-        len({label[0].is_bold for label in labels}) > 1 and rows[0].by_column.keys() == {0}
-    )
-    is_body = sum(len(row.by_column) > 1 for row in rows) > 2 and 2 * len(rows) > lines_in_table
-    return opens_group or is_body
+    labelled = [row for row in rows if 0 in row.by_column]
+    if len(labelled) > 1 and len(labelled[0].by_column) == 1:
+        title, label = labelled[0].by_column[0][-1], labelled[1].by_column[0][0]
+        if title.text.endswith(":") or title.is_bold != label.is_bold:
+            return True
+    return not may_wrap_all and sum(len(row.by_column) > 1 for row in labelled) > 1
 
 
 def _row_pitch(lines: list[Cells]) -> float:
@@ -65,10 +71,10 @@ def _row_pitch(lines: list[Cells]) -> float:
     return median(pitches) if pitches else 0
 
 
-def _drawn_together(lines: list[Cells]) -> list[Cells]:
-    """Join the lines of a row that was drawn cell by cell, which the order of drawing shows."""
+def drawn_rows(lines: list[Cells]) -> list[list[Cells]]:
+    """The lines in groups. Those of a row that was drawn cell by cell make one group."""
     if len(lines) == 1:
-        return lines
+        return [lines]
     orders = [[phrase.order for phrase in line.phrases] for line in lines]
     latest = list(accumulate(map(max, orders), max))
     earliest = list(accumulate(map(min, orders[::-1]), min))[::-1]
@@ -77,9 +83,12 @@ def _drawn_together(lines: list[Cells]) -> list[Cells]:
         if latest[number - 1] < earliest[number]:
             groups.append([])
         groups[-1].append(line)
-    if len(groups) == 1:  # as in a table that was drawn column by column
-        return lines
-    return [line for group in groups for line in ([merged(group)] if _is_row(group) else group)]
+    is_by_rows = len(groups) > 1  # and not column by column
+    return [
+        part
+        for group in groups
+        for part in ([group] if is_by_rows and _is_row(group) else [[line] for line in group])
+    ]
 
 
 def _is_row(lines: list[Cells]) -> bool:
@@ -96,13 +105,26 @@ def _is_row(lines: list[Cells]) -> bool:
 
 
 def _unwrapped(lines: list[Cells], columns: list[Span], pitch: float) -> list[Cells]:
-    rows = lines[:1]
-    for last, line in pairwise(lines):
-        if _continues(rows[-1], last, line, columns, pitch):
+    rows, opens_next = lines[:1], False
+    for number, (last, line) in enumerate(pairwise(lines), 1):
+        following = lines[number + 1] if number + 1 < len(lines) else None
+        is_opened = opens_next or (number == 1 and leans_down(None, last, line))
+        opens_next = following is not None and leans_down(last, line, following)
+        if is_opened or (not opens_next and _continues(rows[-1], last, line, columns, pitch)):
             rows[-1] = merged([rows[-1], line])
         else:
             rows.append(line)
     return rows
+
+
+def leans_down(above: Cells | None, line: Cells, below: Cells) -> bool:
+    """Whether a lone piece of text begins a cell of the row below it, to which it is nearer."""
+    if len(line.by_column) > 1 or 0 in line.by_column or line.figures or line.spans:
+        return False
+    gap = below.top - line.bottom
+    is_nearer = above is None or gap < line.top - above.bottom - 0.12 * line.size
+    is_text_below = line.by_column.keys().isdisjoint(below.figures)
+    return is_nearer and is_text_below and gap < MAX_LINE_GAP * line.size / 2
 
 
 def _continues(row: Cells, last: Cells, line: Cells, columns: list[Span], pitch: float) -> bool:
@@ -111,6 +133,8 @@ def _continues(row: Cells, last: Cells, line: Cells, columns: list[Span], pitch:
     gap = (line.top - last.bottom) / line.size
     if figures & above_figures or gap > MAX_LINE_GAP:
         return False
+    if any(phrase.text[-1] == ":" for phrase in line.phrases) and len(line.by_column) > 1:
+        return False  # a label with its value
     if gap < -0.2 and last.by_column.keys().isdisjoint(line.by_column):
         return True  # a cell that is centred beside a taller one
     shared = row.by_column.keys() & line.by_column.keys()
