@@ -11,6 +11,7 @@ from .indexing.run import OnProgress
 from .operations import forget, index, search, semantic, stats
 from .operations.choose_roots import choose_roots
 from .operations.open import Selection, open_document
+from .operations.open_image import open_image
 from .profile import CONVERSATIONS, Profile
 from .results import (
     ForgetResult,
@@ -27,7 +28,7 @@ from .settings import Settings
 from .store.filters import Filter
 from .support import coercion, fs
 from .support.hermes_home import default_home
-from .support.paths import folded, locate
+from .support.paths import folded, locate, looks_like_path
 
 StrPath = str | os.PathLike[str]
 
@@ -126,6 +127,7 @@ class Library:
         where: str = "",
         find: str = "",
         outline: bool = False,
+        image: bool = False,
     ) -> OpenResult:
         """Part of a file's text as it is on disk now, whether or not the file is indexed."""
         if offset < 0 or max_chars < 1:
@@ -133,6 +135,8 @@ class Library:
         if max(len(where), len(find)) > MAX_QUERY_CHARS:
             raise BadArgument(f"where and find take {MAX_QUERY_CHARS:,} characters at most.")
         selection = Selection(offset, max_chars, where.strip(), find.strip(), outline)
+        if image:
+            return self._open_image(os.fspath(path), selection)
         if not self._profile.vault:
             return open_document(self._profile, os.fspath(path), selection)
         from .notes.open import open_any
@@ -222,6 +226,16 @@ class Library:
         from .notes.lint import lint
 
         return lint(self._profile)
+
+    def _open_image(self, path: str, selection: Selection) -> OpenResult:
+        if selection.outline:
+            raise BadArgument("Give outline or image, not both.")
+        profile = self._profile
+        if profile.vault and not (looks_like_path(path) or fs.isfile(locate(path, profile.cwd))):
+            from .notes.open import resolve_page_name
+
+            path, _, _ = resolve_page_name(profile, path)
+        return open_image(profile, path, selection)
 
     def _has_conversations(self) -> bool:
         """Whether transcripts exist. They stay on the disk when memory is turned off."""

@@ -76,6 +76,15 @@ class OutlineEntry(TypedDict):
     where: str
 
 
+class Image(TypedDict):
+    """A page or a picture, as a PNG or a JPEG in base64."""
+
+    data: str
+    mime_type: str
+    width: int
+    height: int
+
+
 class OpenResult(TypedDict):
     """A part of one file's text, and where the next part starts."""
 
@@ -90,6 +99,8 @@ class OpenResult(TypedDict):
     printed_page: NotRequired[str]
     pages: NotRequired[int]
     outline: NotRequired[list[OutlineEntry]]
+    image: NotRequired[Image]
+    images: NotRequired[list[str]]
     links: NotRequired[list[str]]
     backlinks: NotRequired[list[str]]
     glimpse: NotRequired[str]

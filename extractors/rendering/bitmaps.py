@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from PIL import Image, ImageOps
 
-from ..model import Picture
+from ..model import Picture, Unreadable
 
 # Vision models shrink or refuse much more, and a conversation sends every image again each turn.
 MAX_SIDE = 1600
@@ -60,7 +60,10 @@ class Encoded(NamedTuple):
 
 
 def draw_picture(picture: Picture) -> Drawing:
-    image = picture.load()
+    try:
+        (image := picture.load()).load()
+    except (OSError, SyntaxError, ValueError) as error:
+        raise Unreadable("damaged", type(error).__name__) from error
     ImageOps.exif_transpose(image, in_place=True)
     if image.mode.startswith(("I", "F")):  # more than 8 bits, which a conversion would clip
         image = image.convert("F")

@@ -44,7 +44,7 @@ def find_program() -> str:
 
 
 def to_pdf(program: str, data: bytes, extension: str, folder: Path, memory: int) -> bytes:
-    """All that LibreOffice writes, its profile too, goes into `folder`, for the caller to remove."""
+    """All that LibreOffice writes goes into `folder`, which the caller must remove."""
     source, profile = folder / f"document.{extension}", folder / "profile"
     source.write_bytes(data)
     command = [program, f"-env:UserInstallation={profile.as_uri()}", "--headless", "--norestore"]

@@ -36,6 +36,13 @@ def error_message_of(work: Callable[[], object]) -> str:
     return str(attempt(lambda: {"done": work()}).get("error", ""))
 
 
+def split_image(result: Result) -> tuple[Result, Result | None]:
+    """The result without its image's data, which no model can read as text, and the image."""
+    if not (image := result.get("image")):
+        return result, None
+    return {**result, "image": {key: image[key] for key in image if key != "data"}}, image
+
+
 def to_json(result: Result) -> str:
     text = display_path(json.dumps(result, ensure_ascii=False))
     return _CONTROL_CHARACTERS.sub(lambda match: f"\\u{ord(match[0]):04x}", text)

@@ -16,6 +16,7 @@ from ..errors import BadArgument
 from ..profile import Profile
 from ..support.wording import listed
 from ..text.passages import printable
+from .image_file import save_image
 from .render import render
 
 if TYPE_CHECKING:
@@ -50,6 +51,8 @@ class Command:
         arguments = dict(self.arguments)
         if tool is SEARCH:
             arguments["query"] = " ".join(each.strip() for each in arguments["query"])
+        if file := arguments.get("image"):
+            return save_image(service_for(profile).call(tool, arguments | {"image": True}), file)
         if tool is not INDEX or profile.settings.server_url:
             return service_for(profile).call(tool, arguments)
         limits = {name: limit for name, limit in _NO_LIMIT.items() if arguments[name] is None}

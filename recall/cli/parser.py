@@ -29,6 +29,7 @@ _EXAMPLES = {
     "note": 'recall note "The boiler is serviced in May" --page House',
 }
 _JSON = Argument("json", "flag", "Print the result as JSON")
+_IMAGE = Argument("image", "text", "Save the page or picture to this new file")
 # The commands that are not tools.
 _OTHER_COMMANDS = {
     "watch": ("Keep the remembered folders current until stopped.", [_JSON]),
@@ -95,7 +96,7 @@ def add_commands(parser: argparse.ArgumentParser) -> None:
             help=first.description,
         )
         for flag in (*flags, _JSON):
-            _add_flag(command, flag)
+            _add_flag(command, _IMAGE if flag.name == "image" else flag)
     for verb, (summary, flags) in _OTHER_COMMANDS.items():
         command = commands.add_parser(verb, help=summary, description=summary)
         if verb == "semantic":
@@ -111,7 +112,7 @@ def _add_flag(command: argparse.ArgumentParser, flag: Argument) -> None:
         options["action"] = "store_true"
     else:
         options["action"] = "append" if flag.kind in ("list", "fields") else "store"
-        options["metavar"] = flag.name.upper()
+        options["metavar"] = "FILE" if flag is _IMAGE else flag.name.upper()
     command.add_argument(*spellings, **options)
 
 
@@ -145,6 +146,6 @@ def _exit_status(verb: str, result: Result) -> int:
     if "error" in result or (verb == "index" and not result["roots"]):
         return ERROR
     found_nothing = result.get("count") == 0 or (
-        verb == "open" and not (result["text"] or result.get("outline"))
+        verb == "open" and not (result["text"] or result.get("outline") or result.get("image"))
     )
     return NO_MATCH if found_nothing else DONE

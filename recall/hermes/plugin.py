@@ -7,12 +7,13 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from ..api.responses import Result, attempt, to_json
+from ..api.responses import Result, attempt, split_image, to_json
 from ..api.tools import TOOLS, Tool, is_enabled
 from ..cli import parser
 from ..errors import RecallError
 from ..profile import Speaker
 from ..settings import Settings
+from ..support.wording import add_note
 from . import slash
 from .access.permissions import GuardedService
 from .access.speakers import Speakers
@@ -24,6 +25,7 @@ from .reference import make_provider
 from .turns import Turns
 
 _SKILLS = Path(__file__).parents[2] / "skills"
+_CANNOT_SEE = "The image was not delivered, as this model cannot see. Only its text is here."
 
 
 def register(ctx: Any) -> None:
@@ -68,7 +70,7 @@ def _settings_at_start(ctx: Any) -> Settings:
         return Settings()  # the first use says what is wrong
 
 
-def _tool_handler(ctx: Any, tool: Tool, speakers: Speakers) -> Callable[..., str]:
+def _tool_handler(ctx: Any, tool: Tool, speakers: Speakers) -> Callable[..., object]:
     """The function that Hermes calls for a tool. It returns JSON, and errors in that too."""
 
     def call(arguments: object, speaker: Speaker) -> Result:
@@ -78,8 +80,29 @@ def _tool_handler(ctx: Any, tool: Tool, speakers: Speakers) -> Callable[..., str
             given["path"] = as_written(path)
         return GuardedService(profile).call(tool, given)
 
-    def handle(arguments: object = None, task_id: str = "", session_id: str = "", **_: Any) -> str:
+    def handle(
+        arguments: object = None, task_id: str = "", session_id: str = "", **_: Any
+    ) -> object:
         speaker = speakers.of_tool(task_id, session_id)
-        return for_model(to_json(attempt(lambda: call(arguments, speaker))), speaker)
+        return _for_hermes(attempt(lambda: call(arguments, speaker)), speaker)
 
     return handle
+
+
+def _for_hermes(result: Result, speaker: Speaker) -> str | dict[str, object]:
+    """JSON, or with an image both what a model that can see gets and what any other does."""
+    result, image = split_image(result)
+    text = for_model(to_json(result), speaker)
+    if not image:
+        return text
+    unseen = {key: value for key, value in result.items() if key != "image"}
+    add_note(unseen, _CANNOT_SEE)
+    url = f"data:{image['mime_type']};base64,{image['data']}"
+    return {
+        "_multimodal": True,
+        "content": [
+            {"type": "text", "text": text},
+            {"type": "image_url", "image_url": {"url": url}},
+        ],
+        "text_summary": for_model(to_json(unseen), speaker),
+    }

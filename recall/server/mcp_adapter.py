@@ -9,7 +9,7 @@ from mcp import types
 from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
 
-from ..api.responses import Result, to_json
+from ..api.responses import Result, split_image, to_json
 from ..support.threads import in_thread
 from .endpoints import Endpoints
 
@@ -39,8 +39,10 @@ def mcp_server(endpoints: Endpoints) -> Any:
         return types.ListToolsResult.model_validate({"tools": tools})
 
     async def call_tool(name: str, arguments: dict[str, Any] | None) -> Any:
-        result = await run_in_thread(endpoints.call, name, arguments or {})
+        result, image = split_image(await run_in_thread(endpoints.call, name, arguments or {}))
         content = [{"type": "text", "text": to_json(result)}]
+        if image:
+            content.append({"type": "image", "data": image["data"], "mimeType": image["mime_type"]})
         return types.CallToolResult.model_validate(
             {"content": content, "isError": "error" in result}
         )

@@ -1,0 +1,134 @@
+"""Gives a page or a picture as an image, with its text."""
+
+import os
+from base64 import b64encode
+from tempfile import TemporaryDirectory
+
+from ..errors import BadArgument, CannotRead, RecallError, Refused
+from ..indexing.ocr_setup import install_advice, ocr_setup
+from ..privacy.masking.mask import MASK
+from ..privacy.policy import Refusal
+from ..profile import Profile
+from ..results import Image, OpenResult
+from ..support.paths import display_path, locate
+from ..support.skip_reasons import SECRET_CONTENT, explain
+from ..support.wording import add_note, shortened
+from ..text.passages import Passage
+from ..text.snippets import snippet
+from ..workers import messages
+from ..workers.images.messages import MASKED, NO_PLACE, NOT_DRAWN, UNCHECKED, Shown, Wanted
+from ..workers.pool import opening_pool
+from .gate import Gate
+from .live_text import Text, current_text
+from .open import MOST_CHARS, Excerpt, Selection, best_passages, offset_of, part_of, result_for
+
+# Enough of a passage to tell which page it is on.
+_SAMPLE_CHARS = 300
+
+
+def open_image(profile: Profile, typed_path: str, selection: Selection) -> OpenResult:
+    path = locate(typed_path, profile.cwd)
+    resolved = profile.policy.admit(path)
+    Gate(profile).require_to_open(path)
+    text, no_text = None, None
+    try:
+        _, text = current_text(profile, path, selection.where)
+    except CannotRead as error:
+        no_text = error  # a photograph has none, and can still be shown
+    if no_text and (selection.find or selection.offset):
+        raise no_text
+    text_at, sample = _selected(text, selection) if text else ("", "")
+    where = "" if selection.find or selection.offset else selection.where
+    shown = _draw(profile, resolved, where, text_at, sample)
+    if no_text and not shown.digest:
+        raise no_text
+    if shown.failure == messages.GONE or (text and shown.digest not in (b"", text.digest)):
+        raise CannotRead(f"{display_path(path)} changed as it was being opened. Try again.")
+    own = [p for p in text.passages() if p.where == shown.text_at] if text and shown.text_at else []
+    # The text may have been read by OCR that is off now, or that saw more.
+    if any(MASK in passage.text for passage in own):
+        shown = Shown(failure=MASKED, detail=shown.text_at)
+    if not shown.image:
+        raise _error(profile, path, shown, selection.where)
+    result = _text_result(path, text, own, shown, min(selection.max_chars, MOST_CHARS))
+    data = b64encode(shown.image["data"]).decode()
+    result["where"], result["image"] = shown.where, Image(**shown.image | {"data": data})  # type: ignore[typeddict-item]
+    if shown.pages:
+        result["pages"] = shown.pages
+    if shown.others:
+        result["images"] = list(shown.others)
+    unchecked = "OCR has not checked it for passwords and keys: repeat none that it shows."
+    add_note(result, shown.note, "" if shown.is_checked else unchecked)
+    return result
+
+
+def _selected(text: Text, selection: Selection) -> tuple[str, str]:
+    """The place of the text that the arguments select, and a sample of it. Empty if none do."""
+    offset = selection.offset
+    if offset >= text.characters:
+        raise BadArgument(f"offset {offset} is past the end: the text has {text.characters}.")
+    if selection.where and not offset:
+        try:
+            offset = offset_of(text, selection.where)
+        except BadArgument:
+            if selection.find:
+                raise
+            return "", ""  # a place may have a picture and no text
+    elif not (offset or selection.find):
+        return "", ""
+    rest = (passage for passage in text.passages() if passage.start + len(passage.text) > offset)
+    if not selection.find:
+        passage = next(rest)
+        return passage.where, passage.text[max(offset - passage.start, 0) :][:_SAMPLE_CHARS]
+    ranked, highlights = best_passages(rest, selection.find)
+    if not ranked:
+        raise BadArgument(f"No text matches: {shortened(selection.find, 200)}. Give `where`.")
+    position = snippet(ranked[0].text, highlights, ranked[0].language).position
+    return ranked[0].where, ranked[0].text[position:][:_SAMPLE_CHARS]
+
+
+def _draw(profile: Profile, resolved: str, where: str, text_at: str, sample: str) -> Shown:
+    job = messages.job_for(resolved, profile.settings, is_page=False)
+    if setup := ocr_setup(profile.settings):
+        job = setup.job(job, "")
+    with TemporaryDirectory(prefix="recall-", ignore_cleanup_errors=True) as folder:
+        wanted = Wanted(where, text_at, sample, profile.role == "owner", os.fsencode(folder))
+        arguments = job._asdict() | {"path": os.fsencode(resolved)}, wanted._asdict()
+        call = messages.RemoteCall(
+            "workers.images.show", "show", arguments, job.seconds, job.memory
+        )
+        reply = opening_pool(profile.settings.worker_python).call(call).result()
+    if reply.failure:
+        cause = reply.detail if reply.failure == "failed" else explain(reply.failure, reply.detail)
+        raise CannotRead(f"The image could not be made: {cause}.")
+    return Shown(**reply.value)
+
+
+def _text_result(
+    path: str, text: Text | None, own: list[Passage], shown: Shown, max_chars: int
+) -> OpenResult:
+    """A result with the text of the place shown, and no more."""
+    if not (text and own):
+        return result_for(path, Excerpt(shown.text[:max_chars], 0), text.characters if text else 0)
+    length = own[-1].start + len(own[-1].text) - own[0].start
+    return part_of(path, text, Selection(own[0].start, min(length, max_chars), "", ""))
+
+
+def _error(profile: Profile, path: str, shown: Shown, where: str) -> RecallError:
+    name = display_path(path)
+    if shown.failure == SECRET_CONTENT:
+        return Refused(Refusal(SECRET_CONTENT).sentence(path))
+    if shown.failure == MASKED:
+        return Refused(
+            f"{name} is not shown at “{shown.detail}”, where it seems to hold a password or key. "
+            "Open it without `image` for its masked text."
+        )
+    if shown.failure == UNCHECKED:
+        advice = "" if ocr_setup(profile.settings) else install_advice(profile.settings)
+        return Refused(f"{name} is not shown, as OCR cannot check it for secrets. {advice}".strip())
+    if shown.failure == NO_PLACE:
+        at = f" at “{shortened(where, 200)}”" if where else " there"
+        return BadArgument(f"{name} has no page or picture{at}. {shown.detail}")
+    if shown.failure == NOT_DRAWN:
+        return CannotRead(f"{name} cannot be shown. {shown.detail}")
+    return CannotRead(f"{name} cannot be shown: {explain(shown.failure, shown.detail)}.")
