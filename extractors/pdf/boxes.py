@@ -6,6 +6,8 @@ from ..layout.model import Box, Word
 
 Placed = Box | Word
 
+_MAX_CLUSTERS = 200
+
 
 def width(box: Placed) -> float:
     return box.right - box.left
@@ -33,6 +35,28 @@ def union(boxes: Iterable[Placed]) -> Box:
         *((b.left, b.top, b.right, b.bottom) for b in boxes), strict=True
     )
     return Box(min(left), min(top), max(right), max(bottom))
+
+
+def transposed(box: Box) -> Box:
+    """Mirrored, so that what holds for rows can be used for columns."""
+    return Box(box.top, box.left, box.bottom, box.right)
+
+
+def clusters(boxes: Iterable[Box], gap: float) -> list[Box]:
+    """The areas that the boxes make, where each is joined with any within `gap` of it."""
+    found: list[Box] = []
+    for box in boxes:
+        joined = box
+        while True:
+            reach = grown(joined, gap, gap)
+            if not (near := [each for each in found if overlaps(each, reach)]):
+                break
+            found = [each for each in found if each not in near]
+            joined = union([joined, *near])
+        found.append(joined)
+        if len(found) > _MAX_CLUSTERS:
+            found = [union(found)]
+    return found
 
 
 def overlaps(a: Placed, b: Placed) -> bool:

@@ -2,18 +2,30 @@
 
 from contextlib import closing
 from dataclasses import dataclass, field
+from functools import partial
 
 import pypdfium2 as pdfium
 
 from ..layout.model import Box, Line, Table
 from ..layout.page import lay_out
 from ..model import Picture
-from .annotations import notes_of, page_attachments
+from .annotations import page_annotations
+from .box_glyphs import box_glyphs
+from .boxes import has_centre
+from .drawn_boxes import looks
+from .figures import find_figures, has_large_picture
+from .forms import fill_in
 from .graphics import page_graphics
 from .images import PdfPictures
+from .links import link_notes
 from .rules import page_rules, visible_shapes
-from .text_layer import clean_page_text, layer_text, usable_text
+from .strikeouts import strike_out
+from .text_layer import layer_text, usable_text
+from .word_map import WordMap
 from .words import page_words
+
+_CHART_NOTE = "[Chart or diagram: its labels may be out of order. See it with recall_open's image.]"
+_PICTURE_NOTE = "[Picture: see it with recall_open's image.]"
 
 
 @dataclass(slots=True)
@@ -34,12 +46,34 @@ def read_page(
     """`continues` is the last table of the page before."""
     with closing(page.get_textpage()) as layer:
         text, is_garbled = usable_text(layer_text(layer))
-        frame, words = page_words(page, layer)
+        frame, printed = page_words(page, layer)
+        glyphs = list(box_glyphs(layer, frame)) if text else []
+        graphics = page_graphics(page, frame)
         if is_garbled:
             shown = [pictures.whole(index)]
         else:
             shown = pictures.on_page(page, index, layer, text)
-    rules = page_rules(visible_shapes(page_graphics(page, frame).shapes), frame.bounds)
-    lines = lay_out(words, rules, (), continues) if text else []
-    notes = "\n".join(filter(None, map(clean_page_text, notes_of(page, page.pdf.formenv))))
-    return Page(lines, frame.bounds, notes, tuple(shown), attachments=page_attachments(page))
+    bounds, words = frame.bounds, WordMap(printed if text else [])
+    annotations = page_annotations(page, frame)
+    links = link_notes(annotations.links, words, text) if text else []
+    shapes = visible_shapes(graphics.shapes) if text else []
+    figures = find_figures(shapes, graphics.groups, words, bounds)
+    shapes = strike_out(words, annotations.struck, shapes)
+    rules = page_rules(shapes, bounds)
+    outside = (
+        [each for each in shapes if not any(has_centre(f, each.box) for f in figures)]
+        if figures
+        else shapes
+    )
+    rules, unplaced = fill_in(
+        words, annotations, glyphs, outside, rules, partial(looks, page, frame)
+    )
+    lines = lay_out(words.all(), rules, figures, continues)
+    # A scan's text is still to come, and a note must not pass for it.
+    if lines and not any(picture.is_scan for picture in shown):
+        if figures or graphics.is_partial:
+            lines.append(Line(_CHART_NOTE, bounds, 0, is_note=True))
+        elif has_large_picture(shapes, words, bounds):
+            lines.append(Line(_PICTURE_NOTE, bounds, 0, is_note=True))
+    notes = "\n".join(filter(None, dict.fromkeys([*unplaced, *annotations.comments, *links])))
+    return Page(lines, bounds, notes, tuple(shown), attachments=annotations.attachments)

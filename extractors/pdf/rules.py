@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from ..layout.model import Box
-from .boxes import area, contains, union
+from .boxes import area, contains, transposed, union
 from .graphics import UNKNOWN_COLOUR, WHITE, Shape
 
 # In points.
@@ -60,7 +60,7 @@ def page_rules(shapes: list[Shape], page: Box) -> list[Box]:
             rules += (side for side in sides if _length(side) >= shortest)
     if dashes:
         rules += _dotted(dashes)
-        rules += map(_transposed, _dotted(list(map(_transposed, dashes))))
+        rules += map(transposed, _dotted(list(map(transposed, dashes))))
     return list(dict.fromkeys(rules))
 
 
@@ -77,10 +77,6 @@ def _dotted(dashes: list[Box]) -> Iterator[Box]:
         for line in [union(run)] if len(run) >= _MIN_DASHES else run:
             if line.right - line.left >= _MIN_LENGTH:
                 yield line
-
-
-def _transposed(box: Box) -> Box:
-    return Box(box.top, box.left, box.bottom, box.right)
 
 
 def _length(line: Box) -> float:
