@@ -1,14 +1,16 @@
 """Reads one region from top to bottom, and tells its tables from its running text."""
 
+import re
 from itertools import pairwise
 
 from .aligned_tables import aligned_table, fits
 from .model import Box, Line, Table
-from .phrases import Phraser, Row
-from .table_bounds import CELL_GAP, has_values, is_table, table_bounds
+from .phrases import CELL_GAP, Phrase, Phraser, Row
+from .table_bounds import has_values, is_table, table_bounds
 
 # A table may be taken up again after this many other lines, such as a running footer and header.
 _MAX_INTERRUPTION = 6
+_NUMBER_OF_HEADING = re.compile(r"\w+ \d+([A-Z]?\.|(\.\d+)+\.?)")
 
 
 def read_region(
@@ -43,6 +45,12 @@ def open_table(lines: list[Line], before: Table | None = None) -> Table | None:
     return max(reversed(tables), key=lambda table: bool(table.headings), default=None)
 
 
+def _are_cells(a: Phrase, b: Phrase) -> bool:
+    """Whether a wide gap is more than the tab after a heading's number, or room for an icon."""
+    is_text = _NUMBER_OF_HEADING.fullmatch(a.text) or (len(a.words) > 3 and b.text[0].islower())
+    return b.left - a.right > CELL_GAP * a.size and (b.is_figure or not is_text)
+
+
 def _running_text(rows: list[Row]) -> list[Line]:
     lines: list[Line] = []
     for row in rows:
@@ -52,7 +60,7 @@ def _running_text(rows: list[Row]) -> list[Line]:
             continue
         text = first.text
         for a, b in pairwise(row):
-            text += (" | " if b.left - a.right > CELL_GAP * a.size else " ") + b.text
+            text += (" | " if _are_cells(a, b) else " ") + b.text
         box = Box(first.left, first.top, row[-1].right, first.bottom)
         lines.append(Line(text, box, first.size, all(each.is_bold for each in row)))
     return lines

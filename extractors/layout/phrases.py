@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import reduce
 from itertools import pairwise
 from statistics import median
 
@@ -13,10 +14,14 @@ from .runs import runs_of, share_line
 
 # Gaps, as multiples of the type size.
 _USUAL_SPACE, _WIDE_GAP, _MAX_STRETCHED_SPACE = 0.28, 0.75, 2.5
+CELL_GAP = 1.8  # wider than nearly all the spaces of justified text
 _BULLETS = frozenset("•◦▪▫■□●○‣⁃∙·➢➤►▶✓✔❖◆♦§")
 _BOXES = frozenset("☒☐")
 _SUFFIXES = frozenset((")", "%", ")%", "%)"))
-_ENUMERATOR = re.compile(r"\(?(\d{1,3}|[a-zA-Z]|[ivxIVX]{1,5})[.)]|\d+(\.\d+)+\.?|\[\d+\]|[-–—*o]")
+_ENUMERATOR = re.compile(
+    r"\(?(\d{1,3}|[a-zA-Z]|[ivxIVX]{1,5})[.)]|\d+(\.\d+)+(\.|\(\w+\))?[*+†]*|\[\d+\]|[-–—*o]"
+)
+_MARK = re.compile(r"\(\d\)")
 
 # Gives the text of a line from its words, which come in the order of the page's x axis.
 Joiner = Callable[[Sequence[str]], str]
@@ -55,8 +60,8 @@ class Phrase:
 
     @property
     def is_value(self) -> bool:
-        """Whether it is a figure that could not be a heading, as a year could."""
-        return self.is_figure and not is_period(self.text)
+        """Whether it is a figure that is no year or note's mark, which a heading may have."""
+        return self.is_figure and not is_period(self.text) and not _MARK.fullmatch(self.text)
 
     def overlaps(self, other: "Phrase") -> bool:
         """Whether one is above the other, at least in part."""
@@ -109,9 +114,8 @@ class Phraser:
                 mended[-1] = self.merged(last, phrase)
             else:
                 mended.append(phrase)
-        is_item = len(mended) == 2 and _ENUMERATOR.fullmatch(mended[0].text)
-        if is_item and mended[1].words and not mended[1].is_figure:
-            return [self.merged(*mended)]
+        if len(mended) > 1 and _ENUMERATOR.fullmatch(mended[0].text) and _is_sentence(mended[1:]):
+            return [reduce(self.merged, mended)]
         return mended
 
     def merged(self, first: Phrase, second: Phrase) -> Phrase:
@@ -172,6 +176,13 @@ class Phraser:
         gaps = [right.left - left.right for left, right in pairwise(near)]
         is_even = sum(abs(other - gap) < 0.06 * gap for other in gaps) > 1
         return is_even and not self._has_wall(a, b)
+
+
+def _is_sentence(row: Row) -> bool:
+    """Whether the phrases are the text of a list item or a numbered clause, rather than cells."""
+    is_close = all(b.left - a.right < CELL_GAP * a.size for a, b in pairwise(row))
+    is_long = len(row) == 1 or max(len(phrase.words) for phrase in row) > 5
+    return is_close and is_long and all(phrase.words and not phrase.is_figure for phrase in row)
 
 
 def rows_of(phrases: Iterable[Phrase]) -> list[Row]:

@@ -17,6 +17,7 @@ _MIN_GUTTER = 0.6  # times the type size
 # Columns that are this many lines tall are not the cells of one row of a table.
 _TALL = 10
 _MAX_ADDRESS_LINES = 7
+_MAX_LABEL = 30  # characters
 _MAX_DEPTH = 12
 
 _Sides = tuple[list[Phrase], list[Phrase]]
@@ -142,7 +143,7 @@ def _independent_sides(page: list[Row], gutter: _Gutter) -> _Sides | None:
 
 def _heads_a_table(bottom: float, page: list[Row]) -> bool:
     """Whether a row of figures follows closely. The headings over it may take many lines."""
-    below = [row for row in page if bottom < row[0].middle < bottom + 4 * row[0].size]
+    below = [row for row in page if bottom < row[0].middle < bottom + 7 * row[0].size]
     return any(phrase.is_figure for row in below for phrase in row[1:])
 
 
@@ -186,6 +187,8 @@ def _are_independent(left: list[Row], right: list[Row]) -> bool:
 
 def _are_lists(left: list[Phrase], right: list[Phrase]) -> bool:
     """Whether two blocks of short lines are lists or addresses, rather than labels and values."""
+    if all(median(len(each.text) for each in side) > _MAX_LABEL for side in (left, right)):
+        return True
     pitches = [b.top - a.top for side in (left, right) for a, b in pairwise(side)]
     if not pitches or median(pitches) > 1.6 * left[0].size:
         return False

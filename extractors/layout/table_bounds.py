@@ -4,12 +4,11 @@ from collections import Counter
 from itertools import pairwise
 
 from .cell_kinds import runs_on
-from .phrases import Phrase, Row
+from .phrases import CELL_GAP, Phrase, Row
 from .table_rows import MAX_LINE_GAP
 
 # Distances, as multiples of the type size.
 _MAX_ROW_GAP = 3.5
-CELL_GAP = 1.8  # wider than the spaces of justified text
 _MAX_LABEL_LINES, _MAX_LINES_ABOVE = 12, 4
 _ROWS_COMPARED = 6
 
@@ -56,12 +55,12 @@ def _ends_table(row: Row, above: Row, divided: list[Row]) -> bool:
     size = max(phrase.size for phrase in divided[-1])
     if not first.words or gap > _MAX_ROW_GAP:
         return True
-    if values and gap > MAX_LINE_GAP and _heads_new_columns(row, values):
+    if values and _gap(divided[-1], row) > MAX_LINE_GAP and _heads_new_columns(row, values):
         return True
     if len(row) == 1:
         is_at_margin = first.left < min(each[0].left for each in recent) + 2 * first.size
         is_title = first.size > 1.2 * size and gap > 0.4
-        is_apart = is_at_margin or bool(values and gap > MAX_LINE_GAP / 2)
+        is_apart = is_at_margin or (gap > MAX_LINE_GAP / 2 if values else len(first.words) > 9)
         return is_title or (is_apart and _covers_a_gap(row, divided[-1]))
     if _gap(divided[-1], row) <= MAX_LINE_GAP:
         return bool(values) and not any(_shares_a_gap(row, each) for each in recent)
@@ -112,6 +111,7 @@ def _start(rows: list[Row], number: int, earliest: int, divided: list[Row]) -> i
     while start > max(earliest, number - _MAX_LINES_ABOVE) and (above := rows[start - 1][0]).words:
         gap, below = _gap(rows[start - 1], rows[start]), rows[start][0]
         is_heading = above.left > second - 6 * size and above.left > margin + 3 * size
+        is_heading = is_heading and not (len(above.words) > 6 and above.text[0].islower())
         is_label = above.right < second and runs_on(above.text, below.text)
         is_label = is_label and abs(above.left - below.left) < 2 * size
         if (
@@ -132,7 +132,8 @@ def _end_of_row(rows: list[Row], last: int) -> int:
         is_new_label = phrase.left < label.right and not runs_on(label.text, phrase.text)
         if gap > MAX_LINE_GAP or sum(map(phrase.overlaps, rows[last])) > 1:
             break
-        if is_new_label and gap > -0.2:
+        was_drawn_within = label.order < phrase.order < rows[last][-1].order
+        if is_new_label and gap > -0.2 and not was_drawn_within:
             break
         end += 1
     return end

@@ -98,17 +98,19 @@ def _between_walls(phrase: Phrase, columns: list[Span], grid: Rules) -> range | 
 
 def _split_at_columns(phrase: Phrase, columns: list[Span], phraser: Phraser) -> list[Phrase]:
     """The cells in a phrase. Where columns are tight, they are no further apart than words."""
-    if len(phrase.words) == 1 or len(columns_under(phrase.left, phrase.right, columns)) == 1:
+    words = phrase.words
+    if len(words) == 1 or len(columns_under(phrase.left, phrase.right, columns)) == 1:
         return [phrase]
-    parts = [phrase.words[:1]]
-    for a, b in pairwise(phrase.words):
+    spaces = sorted(b.left - a.right for a, b in pairwise(words) if a.text[-1].isalpha())
+    space = spaces[len(spaces) // 3] if len(spaces) > 2 else phraser.space * phrase.size
+    parts = [words[:1]]
+    for a, b in pairwise(words):
         before = columns_under(a.left, a.right, columns)[-1]
         after = columns_under(b.left, b.right, columns)[0]
         left, right = columns[after]
-        is_wide = b.left - a.right > 1.3 * phraser.space * a.size
-        starts_column = abs(b.left - left) < a.size / 20
+        starts_column = abs(b.left - left) < a.size / 20 and not b.text[0].islower()
         ends_column = is_figure(b.text) and abs(b.right - right) < a.size / 3
-        if before < after and (is_wide or starts_column or ends_column):
+        if before < after and (b.left - a.right > 1.3 * space or starts_column or ends_column):
             parts.append([])
         parts[-1].append(b)
     return [phraser.phrase(part, phrase.order) for part in parts]

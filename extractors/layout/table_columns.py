@@ -37,6 +37,7 @@ def columns_by_alignment(rows: list[Row]) -> list[Span]:
             column.figures += phrase.is_figure
         else:
             columns[first:end] = [_union([own, *met])]
+    _join_bridged(columns, [phrase for row in rows for phrase in row if len(phrase.words) > 3])
     _join_strays(columns)
     return [(column.left, column.right) for column in columns]
 
@@ -54,6 +55,16 @@ def _union(columns: list[_Column]) -> _Column:
         set().union(*(column.rows for column in columns)),
         sum(column.figures for column in columns),
     )
+
+
+def _join_bridged(columns: list[_Column], phrases: list[Phrase]) -> None:
+    """Join columns that come of a wide space in one line, while more lines run across it."""
+    for index in reversed(range(len(columns) - 1)):
+        a, b = columns[index : index + 2]
+        bridges = sum(phrase.left < a.right and b.left < phrase.right for phrase in phrases)
+        is_numeric = any(2 * column.figures >= len(column.rows) for column in (a, b))
+        if bridges > len(a.rows & b.rows) and not is_numeric:
+            columns[index : index + 2] = [_union([a, b])]
 
 
 def _join_strays(columns: list[_Column]) -> None:

@@ -2,6 +2,8 @@
 
 from itertools import pairwise
 
+from .cell_kinds import runs_on
+from .model import Word
 from .phrases import Phrase, Phraser, Row
 from .rules import Rules
 from .table_cells import Cells, merged, placed
@@ -79,6 +81,7 @@ def heading_rows(lines: list[Row], columns: list[Span], phraser: Phraser) -> lis
     groups: list[Cells] = []
     for line in reversed(upper):
         single, group = Cells(), Cells()
+        line = [part for each in line for part in _halves(each, phraser)]
         for phrase in line:
             span = _span(phrase, line, own, groups, columns, phraser.rules)
             (group if len(span) > 1 and span[0] else single).add(phrase, span)
@@ -99,22 +102,33 @@ def _ends_with_unit(line: Row, above: Row, columns: list[Span]) -> bool:
 
 
 def _split(phrase: Phrase, columns: list[Span], phraser: Phraser) -> list[Phrase]:
-    """The headings in a phrase that reaches over several columns, cut at the widest spaces."""
+    """The headings in a phrase that reaches over several columns."""
     under, words = columns_under(phrase.left, phrase.right, columns), phrase.words
     cuts = set()
     for (left, right), (start, end) in pairwise(columns[under.start : under.stop]):
-        gaps = [
-            (
-                round((b.left - a.right) / a.size, 1),
-                -min(abs(a.right - right), abs(b.left - start)),
-                n,
-            )
-            for n, (a, b) in enumerate(pairwise(words), 1)
+        spaces = [
+            (_begins_heading(a, b), -min(abs(a.right - right), abs(b.left - start)), number)
+            for number, (a, b) in enumerate(pairwise(words), 1)
             if (left + right) / 2 < b.left and a.right < (start + end) / 2
         ]
-        cuts |= {max(gaps)[-1]} if gaps else set()
+        cuts |= {max(spaces)[-1]} if spaces else set()
     bounds = pairwise([0, *sorted(cuts), len(words)])
     return [phraser.phrase(words[first:end], phrase.order) for first, end in bounds]
+
+
+def _halves(phrase: Phrase, phraser: Phraser) -> list[Phrase]:
+    """Two headings that begin alike, and so close together that they make one phrase."""
+    half = len(phrase.words) // 2
+    parts = phrase.words[:half], phrase.words[half:]
+    if [word.text for word in parts[0]] != [word.text for word in parts[1]]:
+        return [phrase]
+    return [phraser.phrase(part, phrase.order) for part in parts]
+
+
+def _begins_heading(before: Word, word: Word) -> tuple[bool, int, bool]:
+    """How likely a heading is to begin at this word, as a key to sort by."""
+    space = round(4 * (word.left - before.right) / word.size)
+    return not runs_on(before.text, word.text), space, word.text[0].isupper()
 
 
 def _span(

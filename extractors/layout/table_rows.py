@@ -133,6 +133,8 @@ def _continues(row: Cells, last: Cells, line: Cells, columns: list[Span], pitch:
     gap = (line.top - last.bottom) / line.size
     if figures & above_figures or gap > MAX_LINE_GAP:
         return False
+    if _runs_under(line, row) or _runs_under(row, line):
+        return False
     if any(phrase.text[-1] == ":" for phrase in line.phrases) and len(line.by_column) > 1:
         return False  # a label with its value
     if gap < -0.2 and last.by_column.keys().isdisjoint(line.by_column):
@@ -157,6 +159,14 @@ def _continues(row: Cells, last: Cells, line: Cells, columns: list[Span], pitch:
         return are_full or not is_complete
     is_long = all(len(above.words) > 4 for above, _, _ in pairs)
     return bool(figures) and not row.has_values and are_full and is_long
+
+
+def _runs_under(line: Cells, other: Cells) -> bool:
+    """Whether text of one line crosses text cells of the other. Joining them would shuffle it."""
+    texts = other.by_column.keys() - other.figures
+    return not other.has_values and any(
+        not texts.isdisjoint(span[1:]) for span in line.spans.values()
+    )
 
 
 def _is_full(above: Phrase, below: Phrase, column: Span) -> bool:

@@ -6,14 +6,15 @@ PDFium is not thread-safe: call `read` from one thread at a time.
 import hashlib
 from contextlib import closing, suppress
 from functools import partial
-from itertools import chain, groupby
+from itertools import groupby
 
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
 from ..attachments import attach
 from ..common.properties import day_of, real_title
-from ..layout.model import Box, Line, Table
+from ..layout.flow import open_table
+from ..layout.model import Box, Line
 from ..model import Document, Limits, Section, Unreadable
 from .annotations import property_of
 from .images import PdfPictures
@@ -83,18 +84,11 @@ def _pages(pdf: pdfium.PdfDocument, data: bytes, headings: HeadingTags) -> list[
     for index in range(len(pdf)):
         with suppress(pdfium.PdfiumError), closing(pdf[index]) as page:
             pages[index] = read_page(page, index, pictures, table)
-            table = _last_table(pages[index])
+            table = open_table(pages[index].lines)
             headings.read(page, index)
     if failed := set(range(len(pdf))) - pages.keys():
         pages |= _pdfminer_pages(data, failed)
     return [pages.get(index, Page(is_damaged=True)) for index in range(len(pdf))]
-
-
-def _last_table(page: Page) -> Table | None:
-    """A footer in columns is not the table that the next page may continue."""
-    above_footer = (line for line in page.lines[::-1] if line.box.top < 0.9 * page.bounds.bottom)
-    tables = (line.table for line in chain(above_footer, page.lines[::-1]) if line.table)
-    return next(tables, None)
 
 
 def _pdfminer_pages(data: bytes, indexes: set[int] | None = None) -> dict[int, Page]:
