@@ -12,14 +12,17 @@ RIGHT_TO_LEFT = (
     "\ufb1d-\ufdff\ufe70-\ufefc"
 )
 # Chinese and Japanese, which are written without spaces.
-UNSPACED = "\u2e80-\u2fdf\u3001-\u30ff\u3400-\u9fff\uf900-\ufaff\ufe10-\ufe4f\uff01-\uff9f"
+UNSPACED = (
+    "\u2e80-\u2fdf\u3001-\u30ff\u3400-\u9fff\uf900-\ufaff\ufe10-\ufe4f\uff01-\uff9f"
+    "\U00020000-\U0003ffff\ud840-\ud8bf"  # the rare ones, and their first surrogates
+)
 
 _RIGHT_LETTER = re.compile(f"[{RIGHT_TO_LEFT}]")
 _LEFT_LETTER = re.compile(f"[^\\W\\d_{RIGHT_TO_LEFT}]")
 _LEFT = f"[^\\W_{RIGHT_TO_LEFT}]"
 _LEFT_RUN = re.compile(f"{_LEFT}+(?:[-.,:/@_&'+\u066b\u066c]+{_LEFT}+)*")
-_BRACKETS = ("()", "[]", "{}", "«»")
-_ENCLOSING = "".join(_BRACKETS) + '"“”'
+_BRACKETS = {"(": ")", "[": "]", "{": "}", "«": "»"}
+_ENCLOSING = "".join([*_BRACKETS, *_BRACKETS.values()]) + '"“”'
 _STOPS = ".,:;!?\u060c\u061b\u061f"
 # A lone character or a stop is not a word of its own.
 _NEEDLESS_SPACE = re.compile(
@@ -103,7 +106,7 @@ def _from_left(words: Sequence[str]) -> list[str]:
 def _with_brackets_facing(text: str) -> str:
     """Some programs store a bracket's shape and others its meaning, so its place must decide."""
     characters = list(text)
-    for opening, closing in _BRACKETS:
+    for opening, closing in _BRACKETS.items():
         is_open = False
         for found in re.finditer(f"[\\{opening}\\{closing}]", text):
             at = found.start()

@@ -12,14 +12,16 @@ from typing import Any, NamedTuple
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
+from ..common.characters import unusual_characters
 from ..common.hyphens import LINE_END_HYPHEN
 
 _BOLD_NAME = re.compile(
-    rb"(?i:bold|black|heavy|demi(?!light))|[-,.](Bd|Blk|Hv|B|BI)(?![a-z])|(CM|SF|EC)(SS)?BX|Medi(?!u)"
+    rb"(?i:bold|black|heavy|demi(?!light))|[-,.](Bd|Blk|Hv|B|BI)(?![a-z])"
+    rb"|(CM|SF|EC)(SS)?BX|Medi(?!u)|^Lin.*T[BZ][IO]?$"  # TeX's names
 )
-# A font without a map to Unicode gives its own codes. These are TeX's, in its two encodings.
-_TEX_LIGATURES = dict(zip("\x0b\x0c\x0e\x0f\x1b\x1c\x1d\x1e\x1f", "ﬀﬁﬃﬄﬀﬁﬂﬃﬄ", strict=True))
-_DOUBTFUL = re.compile(f"[{LINE_END_HYPHEN}{''.join(_TEX_LIGATURES)}]")
+# A font without a map to Unicode gives its own codes, and a ligature's is a control character.
+_TEX_LIGATURES = dict(zip("\x0b\x0c\x0e\x0f", "ﬀﬁﬃﬄ", strict=True))
+_DOUBTFUL = re.compile(f"[{LINE_END_HYPHEN}\x04-\x08\x0b\x0c\x0e-\x1f]")
 _FORCE_BOLD = 1 << 18
 _LETTER_HEIGHT = 0.7  # of a tall letter, in ems
 _LETTERS_MEASURED = 60
@@ -40,6 +42,13 @@ _font = _by_address(raw.FPDFTextObj_GetFont, c_void_p, c_void_p)
 _mode = _by_address(raw.FPDFTextObj_GetTextRenderMode, c_int, c_void_p)
 
 Edges = tuple[float, float, float, float]  # left, top, right and bottom, with y growing upwards
+
+
+def _make_finite(numbers: "array[float]") -> None:
+    """A damaged file's positions can overflow."""
+    if not math.isfinite(sum(numbers)):
+        for index, number in enumerate(numbers):
+            numbers[index] = number if math.isfinite(number) else 0
 
 
 class Style(NamedTuple):
@@ -73,11 +82,11 @@ class Characters:
             code, at = found[0], found.start()
             if code == LINE_END_HYPHEN:
                 return code if raw.FPDFText_IsHyphen(self._layer, at) else "\ufffd"
-            is_in_word = re.search("[a-z]{2}", text[max(at - 2, 0) : at + 3])
+            is_in_word = re.search(f"[a-z]{code}|{code}[a-z]", text[max(at - 1, 0) : at + 2])
             is_unmapped = raw.FPDFText_HasUnicodeMapError(self._layer, at)
-            return _TEX_LIGATURES[code] if is_in_word and is_unmapped else code
+            return _TEX_LIGATURES.get(code, "\ufffd") if is_in_word and is_unmapped else code
 
-        return _DOUBTFUL.sub(meaning, text)
+        return _DOUBTFUL.sub(meaning, text) if _DOUBTFUL.search(unusual_characters(text)) else text
 
     def boxes(self, indexes: Sequence[int]) -> list[Edges]:
         """Each character's box: as wide as its advance or its ink, and as high as its font."""
@@ -85,6 +94,7 @@ class Characters:
         start = numbers.buffer_info()[0]
         places = range(start, start + 16 * len(indexes), 16)
         list(map(_box, repeat(self._address), indexes, places))
+        _make_finite(numbers)
         return list(zip(numbers[::4], numbers[1::4], numbers[2::4], numbers[3::4], strict=True))
 
     def origins(self, indexes: Sequence[int]) -> list[tuple[float, float]]:
@@ -93,11 +103,18 @@ class Characters:
         start = numbers.buffer_info()[0]
         xs, ys = (range(at, at + 16 * len(indexes), 16) for at in (start, start + 8))
         list(map(_origin, repeat(self._address), indexes, xs, ys))
+        _make_finite(numbers)
         return list(zip(numbers[::2], numbers[1::2], strict=True))
 
     def owners(self, indexes: Sequence[int]) -> list[int]:
         """The address of the text object that draws each character."""
         return list(map(_owner, repeat(self._address), indexes))
+
+    def fonts(self, indexes: Sequence[int]) -> list[tuple[int, int]]:
+        """The address of each character's font, and the mode in which it is painted."""
+        owners = self.owners(indexes)
+        fonts = {owner: (_font(owner), _mode(owner)) for owner in set(owners)}
+        return list(map(fonts.__getitem__, owners))
 
     def is_drawn_space(self, index: int) -> bool:
         """Whether the file has a space here, and not only a gap that PDFium took for one."""
@@ -112,6 +129,7 @@ class Characters:
         numbers = array("f", bytes(24 * len(firsts)))
         start, page = numbers.buffer_info()[0], repeat(self._address)
         list(map(_matrix, page, firsts.values(), range(start, start + 24 * len(firsts), 24)))
+        _make_finite(numbers)
         settings = zip(
             map(_font, firsts),
             map(_mode, firsts),

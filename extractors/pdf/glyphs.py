@@ -4,7 +4,7 @@ import math
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from itertools import pairwise
@@ -32,8 +32,7 @@ ACCENTS = dict(
 _OVERHANG = 0.12  # how far the ink of an f reaches into the space after it, in ems
 _MARGIN = 0.05  # beside the ink of an Arabic or Hebrew glyph, in ems
 _LINE_LENGTH = 120  # glyphs
-_SQUARE = 32  # points: the side of the squares in which copies are looked for
-_SHADOW = 0.15  # how far a copy can be from its original, in ems
+SHADOW = 0.15  # how far a copy can be from its original, in ems
 
 
 @dataclass(slots=True)
@@ -69,8 +68,11 @@ class GlyphReader:
             end = glyph.index + len(glyph.text)
             if text[end : end + 1].isspace():
                 glyph.before_gap, glyph.before_space = True, characters.is_drawn_space(end)
-                glyph.right -= _OVERHANG * glyph.size if glyph.text[-1] in "fﬀ" else 0
-        return _printed_once(_with_marks_attached(glyphs))
+        glyphs = _printed_once(_with_marks_attached(glyphs))
+        for glyph in glyphs:
+            if glyph.before_gap and glyph.text[-1] in "fﬀ":
+                glyph.right -= _OVERHANG * glyph.size
+        return glyphs
 
     def as_drawn(self, drawn: list[Drawn]) -> list[Glyph]:
         """All the glyphs, without the spaces and the order that PDFium has guessed."""
@@ -259,20 +261,34 @@ def _letter_under(mark: Glyph, near: list[Glyph], reach: float) -> Glyph | None:
 
 def _printed_once(glyphs: list[Glyph]) -> list[Glyph]:
     """Drop the copies that make a shadow or bold type."""
-    printed: dict[tuple[str, float, float], list[Glyph]] = {}
-    kept = []
-    for glyph in glyphs:
-        text, x, y, shadow = glyph.text, glyph.left, glyph.baseline, _SHADOW * glyph.size
-        # The letters of "ll" are a whole width apart.
-        reach = min(shadow, 0.6 * (glyph.right - x))
-        for other in printed.get((text, x // _SQUARE, y // _SQUARE), ()):
-            across, down = abs(other.left - x), abs(other.baseline - y)
-            if across <= reach and down < shadow and other.angle == glyph.angle:
-                other.is_bold |= across + down > 0.01
-                break
+    originals = [None, *_originals(glyphs), None]
+    kept: list[Glyph] = []
+    for number, glyph in enumerate(glyphs):
+        before, original, after = originals[number : number + 3]
+        # Where two different texts lie over each other, a letter may coincide by chance.
+        neighbours = glyphs[max(number - 1, 0) : number + 2] if original else []
+        is_alone = sum(each.owner == glyph.owner for each in neighbours) == 1
+        if original and (before or after or is_alone or original is kept[-1]):
+            original.is_bold |= (original.left, original.baseline) != (glyph.left, glyph.baseline)
         else:
             kept.append(glyph)
-            for column in {(x - reach) // _SQUARE, (x + reach) // _SQUARE}:
-                for row in {(y - shadow) // _SQUARE, (y + shadow) // _SQUARE}:
-                    printed.setdefault((text, column, row), []).append(glyph)
     return kept
+
+
+def _originals(glyphs: list[Glyph]) -> Iterator[Glyph | None]:
+    """For each glyph, the same one that was drawn in its place before, if there is one."""
+    printed: dict[tuple[str, float, float], list[Glyph]] = {}
+    for glyph in glyphs:
+        text, x, y, down = glyph.text, glyph.left, glyph.baseline, SHADOW * glyph.size
+        across = min(down, 0.6 * (glyph.right - x))  # the letters of "ll" are a whole width apart
+        side = 4 * glyph.size
+        for other in printed.get((text, x // side, y // side), ()):
+            is_near = abs(other.left - x) <= across and abs(other.baseline - y) < down
+            if is_near and other.angle == glyph.angle:
+                yield other
+                break
+        else:
+            yield None
+            for column in {(x - across) // side, (x + across) // side}:
+                for row in {(y - down) // side, (y + down) // side}:
+                    printed.setdefault((text, column, row), []).append(glyph)

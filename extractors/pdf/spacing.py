@@ -20,7 +20,7 @@ _TOUCHING = 0.08
 _UNSPACED = re.compile(f"[{UNSPACED}]")
 _ONLY_CONSONANTS = re.compile("[b-df-hj-np-tv-xz]+")
 # What a raised figure would change the meaning of. "m2" and "1st" are better left as they are.
-_FIGURE_OR_WORD = re.compile(r"(\d[.,]?|[^\W\d]{3})$")
+_FIGURE_OR_WORD = re.compile(r"([\d.,;:?!%”]|[^\W\d]{3})$")
 
 
 def words_of(glyphs: list[Glyph]) -> list[Glyph]:
@@ -59,7 +59,7 @@ def _split(run: list[Glyph]) -> list[Glyph]:
         word = words[-1]
         widest = tracking + (_GAP if word.before_gap else _CLEAR_GAP)
         if last[-1] > "\u2e7f" or glyph.text > "\u2e7f":
-            sides = bool(_UNSPACED.match(last[-1])) + bool(_UNSPACED.match(glyph.text))
+            sides = bool(_UNSPACED.match(last)) + bool(_UNSPACED.match(glyph.text))
             widest = max(widest, _UNSPACED_GAPS[sides])
         rise = (baseline - glyph.baseline) / max(size, glyph.size)
         follows_raised = rise < -0.2 and size < 0.9 * glyph.size and glyph.text[0].isalnum()
@@ -70,6 +70,8 @@ def _split(run: list[Glyph]) -> list[Glyph]:
             continue
         if is_raised and last[0].isalnum() and _FIGURE_OR_WORD.search(word.text):
             word.text += "^" if last[0].isdigit() or word.text[-1].isalpha() else ""
+        elif last in ("/", "\u2044"):  # it was the top of a fraction
+            word.text = re.sub(r"(?<=\d)\^(?=\d+$)", " ", word.text)
         _extend(word, glyph)
     return words
 

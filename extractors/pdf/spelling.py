@@ -11,10 +11,12 @@ from .text_layer import clean_page_text
 _WORDS_WITH = {
     "ffi": "o_c di_c e_c su_[cx] tra_c a_(li|rm|da|x|ni) co_n (sta|stu)_ng",
     "ffl": "o_ine a_(uen|ict) (shu|ba|ra|wa|mu)_[ei]",
-    "ff": "di_[eu] e_(ec|or) o_(er|se|en) (su|bu)_er a_(ec|or|ai) (sta|tari|sheri|plainti)_s?$ co_ee",
-    "fi": "^_(rst|na|nd|le|ll|gu|el|ve|x|sc|rm|re|ft|t|ni|ne|sh) (de|re)_[nc] (bene|pro)_[tcl] con_[rdg]"
-    " (ci|ni|ti|di|ri|li|si)_(c|e[dsr]) satis_",
-    "fl": "^_(ow|oor|at$|ight|ex|uid|ood|ag|eet|uct) (in|re|con)_(ue|at|ec|ic|ow) (over|work|out)_ow",
+    "ff": "di_[eu] e_(ec|or) o_(er|se|en) (su|bu)_er a_(ec|or|ai)"
+    " (sta|tari|sheri|plainti)_s?$ co_ee",
+    "fi": "^_(rst|na|nd|le|ll|gu|el|ve|x|sc|rm|re|ft|t|ni|ne|sh) (de|re)_[nc]"
+    " (bene|pro)_[tcl] con_[rdg] (ci|ni|ti|di|ri|li|si)_(c|e[dsr]) satis_",
+    "fl": "^_(ow|oor|at$|ight|ex|uid|ood|ag|eet|uct)"
+    " (in|re|con)_(ue|at|ec|ic|ow) (over|work|out)_ow",
 }
 _LOST_LIGATURES = {
     letters: re.compile(words.replace("_", "\ufffd").replace(" ", "|"), re.IGNORECASE)

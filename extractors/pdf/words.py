@@ -7,6 +7,7 @@ are in doubt, and pages in scripts that PDFium gets wrong, are put together from
 import re
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import closing
 from itertools import pairwise
 from operator import itemgetter
 from statistics import median_low
@@ -20,7 +21,15 @@ from ..layout.model import Box, Word
 from .actual_text import drawn_text
 from .characters import Characters
 from .frame import Frame
-from .glyphs import ACCENTS, INDIC_OR_THAI, Glyph, GlyphReader, is_parallel, stacked_characters
+from .glyphs import (
+    ACCENTS,
+    INDIC_OR_THAI,
+    SHADOW,
+    Glyph,
+    GlyphReader,
+    is_parallel,
+    stacked_characters,
+)
 from .spacing import NARROW_SPACE, WIDEST_TRACKING, words_of
 from .spelling import spelled_out
 
@@ -29,6 +38,8 @@ _TOKEN = re.compile(f"[^\\s{LINE_END_HYPHEN}]+{LINE_END_HYPHEN}?|{LINE_END_HYPHE
 _SHAPED = re.compile(f"[{RIGHT_TO_LEFT}{INDIC_OR_THAI}]")
 _UNSPACED = re.compile(f"[{UNSPACED}]")
 _ACCENT = re.compile(f"[{re.escape(''.join(ACCENTS))}\u0300-\u036f]")
+# By quarter turns, which of a character's edges are behind it, above it, ahead of it and below it.
+_SIDES = ((0, 1, 2, 3), (3, 0, 1, 2), (2, 3, 0, 1), (1, 2, 3, 0))
 _CHARACTERS_SAMPLED = 24
 
 _Placed = tuple[int, Word]  # with the index of its first character
@@ -36,24 +47,22 @@ _Placed = tuple[int, Word]  # with the index of its first character
 
 def page_words(page: pdfium.PdfPage, layer: pdfium.PdfTextPage) -> tuple[Frame, list[Word]]:
     """The words in drawing order, on the page turned upright."""
-    characters = Characters(layer)
+    characters, rotation = Characters(layer), page.get_rotation()
     rare = unusual_characters(characters.text)
     is_unspaced = len(_UNSPACED.findall(rare)) > 2
     angle = _main_angle(characters, is_unspaced)
-    angle = page.get_rotation() if angle is None else angle
+    angle = rotation if angle is None else angle
     frame = Frame(round(angle / 90) % 4, page.get_bbox())
-    if not is_parallel(angle, 90 * frame.turns):
-        angle = 90 * frame.turns
-    reader = GlyphReader(characters, frame, angle)
     if is_unspaced or _SHAPED.search(rare):
-        placed = list(_placed(reader.as_drawn(drawn_text(page)), frame, angle))
-    elif angle % 90:
-        placed = list(_placed(reader.at(range(len(characters.text))), frame, angle))
-    else:
-        placed, doubted = _plain_words(characters, frame)
-        if doubted:
-            placed += _placed(reader.at(doubted), frame, angle)
-            placed.sort(key=itemgetter(0))
+        glyphs = GlyphReader(characters, frame, angle).as_drawn(drawn_text(page))
+        placed = list(_placed(glyphs, frame, angle))
+    elif rotation == 90 * frame.turns:
+        placed = _spaced_words(characters, frame, angle)
+    else:  # PDFium shuffles the lines of a page that is not shown upright
+        page.set_rotation(90 * frame.turns)
+        with closing(page.get_textpage()) as upright:
+            page.set_rotation(rotation)
+            placed = _spaced_words(Characters(upright), frame, angle)
     words = spelled_out([word for _, word in placed])
     return frame, _levelled(_on_page(words, page, frame))
 
@@ -76,19 +85,21 @@ def _main_angle(characters: Characters, may_be_stacked: bool) -> float | None:
     return None
 
 
-def _plain_words(characters: Characters, frame: Frame) -> tuple[list[_Placed], list[int]]:
-    """The words that PDFium has right, and the characters of all the others."""
-    text = characters.text
+def _spaced_words(characters: Characters, frame: Frame, angle: float) -> list[_Placed]:
+    """The words of a page in a script that has spaces, and a glyph for each letter."""
+    text, reader = characters.text, GlyphReader(characters, frame, angle)
     spans = [token.span() for token in _TOKEN.finditer(text)]
     words, doubted = _measured(characters, frame, spans)
-    if _has_copies(words):
-        return [], list(range(len(text)))
+    if angle % 90 or _has_copies(words):
+        return list(_placed(reader.at(range(len(text))), frame, angle))
     doubted |= _too_close(words, spans, characters)
     if _ACCENT.search(text):
         accented = [n for n, word in enumerate(words) if _ACCENT.search(word.text)]
         doubted.update(n + step for n in accented for step in (-1, 0, 1))
-    plain = [(spans[n][0], word) for n, word in enumerate(words) if n not in doubted]
-    return plain, [i for n in sorted(doubted) if 0 <= n < len(spans) for i in range(*spans[n])]
+    placed = [(spans[n][0], word) for n, word in enumerate(words) if n not in doubted]
+    if indexes := [i for n in sorted(doubted) if 0 <= n < len(spans) for i in range(*spans[n])]:
+        placed += _placed(reader.at(indexes), frame, angle)
+    return sorted(placed, key=itemgetter(0))
 
 
 def _measured(
@@ -96,34 +107,39 @@ def _measured(
 ) -> tuple[list[Word], set[int]]:
     """A word for each span, and the numbers of those that are not simply a row of letters."""
     text, upright = characters.text, 90 * frame.turns
+    axes = frame.axes(upright)
+    sign, across = axes.cos + axes.sin, axes.right
+    behind, over, ahead, under = _SIDES[frame.turns]
     starts = [start for start, _ in spans]
     firsts, lasts = characters.boxes(starts), characters.boxes([end - 1 for _, end in spans])
-    styles, origins = (
-        characters.styles(starts, characters.owners(starts)),
-        characters.origins(starts),
-    )
-    cos, sin, across, down = frame.axes(upright)
-    # Which of a box's edges is the end of the word, and which are above and below it.
-    ahead, over, under = ((2, 1, 3), (1, 0, 2), (0, 3, 1), (3, 2, 0))[frame.turns]
-    words, doubted = [], set()
-    for number, ((start, end), first, last, (size, is_bold, angle), (x, y)) in enumerate(
-        zip(spans, firsts, lasts, styles, origins, strict=True)
-    ):
-        letters = text[start:end]
-        left, baseline = x * cos + y * sin + across, x * sin - y * cos + down
-        right = last[ahead] * (cos + sin) + across
-        ems, count = (right - left) / size, end - start
-        if count > 2 and letters[-1] in ".,;:" and letters[-2].isdigit():  # it may be a raised one
+    # Words of one font whose boxes are level have one style and one baseline.
+    fonts = characters.fonts(starts)
+    levels = list(zip(fonts, map(itemgetter(over, under), firsts), strict=True))
+    sample = dict(zip(levels, starts, strict=True))
+    indexes = list(sample.values())
+    styles = characters.styles(indexes, characters.owners(indexes))
+    settings = {}
+    for level, style, origin in zip(sample, styles, characters.origins(indexes), strict=True):
+        size, baseline = style.size, axes.point(*origin)[1]
+        top, bottom = baseline - _ASCENT * size, baseline + _DESCENT * size
+        settings[level] = top, bottom, size, style.is_bold, style.angle != upright
+    words: list[Word] = []
+    doubted = set()
+    for (start, end), first, last, level in zip(spans, firsts, lasts, levels, strict=True):
+        letters, count = text[start:end], end - start
+        top, bottom, size, is_bold, is_sideways = settings[level]
+        left, right = first[behind] * sign + across, last[ahead] * sign + across
+        ems = (right - left) / size
+        if letters[-1] in ".,;:" and letters[-2:-1].isdigit():  # it may be a raised one
             [last] = characters.boxes([end - 2])
         if (
-            angle != upright
-            or ems > (0.7 if letters.isalpha() else 0.58) * count + 0.4
+            is_sideways
+            or (ems > 0.58 * count + 0.4 and (ems > 0.7 * count + 0.4 or not letters.isalpha()))
             or (ems < 0.27 * count - 0.1 and "...." not in letters)
             or abs(first[over] - last[over]) + abs(first[under] - last[under]) > 0.15 * size
         ):
-            doubted.add(number)
-        top, bottom = baseline - _ASCENT * size, baseline + _DESCENT * size
-        words.append(Word(letters, left, top, right, bottom, size, is_bold, angle != upright))
+            doubted.add(len(words))
+        words.append(Word(letters, left, top, right, bottom, size, is_bold, is_sideways))
     return words, doubted
 
 
@@ -132,9 +148,12 @@ def _has_copies(words: list[Word]) -> bool:
     last: dict[str, Word] = {}
     for word in words:
         other = last.get(word.text)
-        if other and abs(other.top - word.top) < 0.15 * word.size:
-            if abs(other.left - word.left) < min(0.15 * word.size, (word.right - word.left) / 2):
-                return True
+        if (
+            other
+            and abs(other.top - word.top) < SHADOW * word.size
+            and abs(other.left - word.left) < min(SHADOW * word.size, (word.right - word.left) / 2)
+        ):
+            return True
         last[word.text] = word
     return False
 
@@ -171,11 +190,8 @@ def _placed(glyphs: list[Glyph], frame: Frame, angle: float) -> Iterator[_Placed
             corners = (upright.point(*own.back(x, y)) for x in box[::2] for y in box[1::2])
             xs, ys = zip(*corners, strict=True)
             box = Box(min(xs), min(ys), max(xs), max(ys))
-        text = (
-            joined([turned_round(word.text) for word in run])
-            if run[1:]
-            else turned_round(first.text)
-        )
+        texts = [turned_round(word.text) for word in run]
+        text = joined(texts) if len(texts) > 1 else texts[0]
         yield first.index, Word(text, *box, size, first.is_bold, first.angle != angle)
 
 
