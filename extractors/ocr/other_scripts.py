@@ -41,6 +41,9 @@ def read_in_its_script(failed: Reading, guessed: str, engines: Engines) -> Readi
         return None
     languages = installed[max(fits, key=fits.__getitem__)] + ["eng"] * ("eng" in engines.languages)
     reading = tesseract.read(engines.tesseract, languages, failed.image)
+    if _confidence(reading) < max(fits.values()) - 0.05:  # its search for columns went wrong
+        plain = tesseract.read(engines.tesseract, languages, failed.image, as_one_block=True)
+        reading = max(reading, plain, key=_confidence)
     return reading if any(scripts.is_beyond_latin(line.text) for line in reading.lines) else None
 
 
@@ -65,6 +68,11 @@ def why_unread(script: str, engines: Engines) -> str:
         example = scripts.usual_language(script)
         return f"it seems to be in {script} script; {cure}, such as {example}"
     return f"it is unclear, or in a script that OCR lacks; for another script, {cure}"
+
+
+def _confidence(reading: Reading) -> float:
+    total = sum(line.confidence * len(line.text) for line in reading.lines)
+    return total / (sum(len(line.text) for line in reading.lines) or 1)
 
 
 def _sample(reading: Reading) -> Image.Image:

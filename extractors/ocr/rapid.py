@@ -11,14 +11,18 @@ from PIL import Image
 
 from ..layout.model import Box, Word
 from .lines import Line, Point, Reading, straightened
+from .preprocessing import skew_of
 from .word_gaps import Character, LineInk
 
 # A legible line has at least this confidence, and at most this share of ink that gave no character.
 _LEGIBLE, _MAX_UNREAD = 0.8, 0.25
 # The recogniser has the Greek letters of mathematics, but none with an accent.
 _GREEK_WORD = re.compile("[\u03b1-\u03c9]{3}")
+# What it makes of the dots that lead from a label to its amount.
+_LEADER = re.compile(r"^\.+(?=$|\d+[.,]\d)")
 # The size of type, for each unit of the height of the box that the detector draws around it.
 _TYPE_SIZE = 0.8
+_LONG_LINE = 8  # in its own heights
 
 
 @functools.cache
@@ -54,7 +58,7 @@ def read(engine: Any, image: Image.Image) -> Reading:
     crops = engine.crop_text_regions(pixels, found.boxes.astype("f"))
     recognised = engine.recognize_txt(crops)
     boxes = found.boxes.tolist()
-    skew = _skew(boxes)
+    skew = _skew(boxes, image)
     lines = []
     for corners, crop, text, places in zip(
         boxes, crops, recognised.txts, recognised.word_results, strict=True
@@ -66,10 +70,14 @@ def read(engine: Any, image: Image.Image) -> Reading:
     return Reading(lines, image, skew)
 
 
-def _skew(boxes: list[list[Point]]) -> float:
-    """The slope of the longer lines."""
-    longer = sorted(boxes, key=lambda corners: -math.dist(*corners[:2]))[: len(boxes) // 2 + 1]
-    return math.degrees(median(math.atan2(y2 - y1, x2 - x1) for (x1, y1), (x2, y2), *_ in longer))
+def _skew(boxes: list[list[Point]], image: Image.Image) -> float:
+    """The slope of the long lines. The boxes of single words are too rough to show it."""
+    slopes = [
+        math.atan2(b[1] - a[1], b[0] - a[0])
+        for a, b, _, d in boxes
+        if math.dist(a, b) > _LONG_LINE * math.dist(a, d)
+    ]
+    return math.degrees(median(slopes)) if len(slopes) > 2 else skew_of(image)
 
 
 def _characters(text: str, places: Any, width: int) -> tuple[list[Character], float]:
@@ -99,8 +107,9 @@ def _line(
     left, middle, size = (xs[0] + xs[3]) / 2, sum(ys) / 4, _TYPE_SIZE * height
     spans = ink.words(characters) if height < 1.5 * width else [(text, 0, width)]
     words = [
-        Word(word, left + start, middle - size / 2, left + end, middle + size / 2, size)
+        Word(bare, left + start, middle - size / 2, left + end, middle + size / 2, size)
         for word, start, end in spans
+        if (bare := _LEADER.sub("", word))
     ]
     if _GREEK_WORD.search(text):
         confidence /= 2

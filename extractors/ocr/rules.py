@@ -3,7 +3,7 @@
 import re
 from statistics import median
 
-from PIL import Image, ImageDraw
+from PIL import Image, ImageChops, ImageDraw, ImageStat
 
 from ..layout.model import Box
 from .lines import Reading
@@ -14,25 +14,70 @@ _MIN_CONTRAST = 40
 _GRAIN = 4
 # In sizes of the type. No stroke of a letter is this long, and no rule this thick.
 _MIN_LENGTH, _MAX_THICKNESS = 1.5, 0.7
+# Before the type is known, in pixels: a grid's lines are longer and thinner than this.
+_GRID_LENGTH, _GRID_THICKNESS = 90, 16
+_SOLID = 0.98
 
 
 def find_rules(reading: Reading) -> list[Box]:
     """The horizontal and vertical lines, in the same positions as the reading's words."""
     if not (words := [word for line in reading.lines for word in line.words]):
         return []
-    ink = local_contrast(reading.image, 2 * _GRAIN)
-    ink = ink.point([255 * (n > _MIN_CONTRAST) for n in range(256)]).rotate(reading.skew)
+    ink = _ink(reading.image, reading.skew)
     draw = ImageDraw.Draw(ink)
     for word in words:
         draw.rectangle((word.left, word.top, max(word.left, word.right), word.bottom), fill=0)
-    grains = ink.reduce(_GRAIN).point([255 * (n > 40) for n in range(256)])
     size = median(word.size for word in words)
-    upright = _horizontal(grains.transpose(Image.Transpose.TRANSPOSE), size)
-    return _horizontal(grains, size) + [Box(b.top, b.left, b.bottom, b.right) for b in upright]
+    level, upright = _lines(ink, _MIN_LENGTH * size, _MAX_THICKNESS * size)
+    return [*map(_thinned, level), *(_transposed(_thinned(_transposed(box))) for box in upright)]
 
 
-def _horizontal(grains: Image.Image, size: float) -> list[Box]:
-    long_run = re.compile(b"\xff{%d,}" % max(_MIN_LENGTH * size / _GRAIN, 4))
+def without_grids(grey: Image.Image, skew: float) -> Image.Image:
+    """The picture with the lines that cross each other painted out. Tesseract trips over them."""
+    level, upright = _lines(_ink(grey, skew), _GRID_LENGTH, _GRID_THICKNESS)
+    level = [box for box in level if sum(_touch(box, other) for other in upright) > 1]
+    crossing = level + [box for box in upright if any(_touch(box, other) for other in level)]
+    if not crossing:
+        return grey
+    mask = Image.new("1", grey.size)
+    for left, top, right, bottom in crossing:
+        ImageDraw.Draw(mask).rectangle((left - 2, top - 2, right + 2, bottom + 2), fill=1)
+    clean = grey.copy()
+    clean.paste(ImageStat.Stat(grey).median[0], mask=mask.rotate(-skew))
+    return clean
+
+
+def _ink(grey: Image.Image, skew: float) -> Image.Image:
+    # Amid dense print, the paper itself stands out from its surroundings.
+    paper = ImageStat.Stat(grey).median[0]
+    off_paper = grey.point([abs(shade - paper) for shade in range(256)])
+    contrast = ImageChops.darker(local_contrast(grey, 2 * _GRAIN), off_paper)
+    return contrast.point([255 * (n > _MIN_CONTRAST) for n in range(256)]).rotate(skew)
+
+
+def _lines(ink: Image.Image, length: float, thickness: float) -> tuple[list[Box], list[Box]]:
+    """The horizontal and the vertical lines that are at least so long, and at most so thick."""
+    level, upright = (
+        [
+            b
+            for b in _horizontal(each, length)
+            if b.bottom - b.top <= thickness and _is_solid(each, b)
+        ]
+        for each in (ink, ink.transpose(Image.Transpose.TRANSPOSE))
+    )
+    return level, [*map(_transposed, upright)]
+
+
+def _is_solid(ink: Image.Image, level: Box) -> bool:
+    """Whether it has next to no gaps, as the feet of a line of letters have."""
+    columns = ink.crop(level).getprojection()[0][_GRAIN:-_GRAIN]
+    return sum(columns) >= _SOLID * len(columns)
+
+
+def _horizontal(ink: Image.Image, length: float) -> list[Box]:
+    """A box around each set of long runs that lie on top of one another."""
+    grains = ink.reduce(_GRAIN).point([255 * (n > 40) for n in range(256)])
+    long_run = re.compile(b"\xff{%d,}" % max(length / _GRAIN, 4))
     pixels, width = grains.tobytes(), grains.width
     found: list[Box] = []
     growing: list[Box] = []
@@ -46,6 +91,17 @@ def _horizontal(grains: Image.Image, size: float) -> list[Box]:
                 box = Box(min(each.left, box.left), top, max(each.right, box.right), y + 1)
             growing.append(box)
         found += above
-    thin = (box for box in found if (box.bottom - box.top) * _GRAIN <= _MAX_THICKNESS * size)
-    middles = ((box, (box.top + box.bottom) * _GRAIN / 2) for box in thin)
-    return [Box(box.left * _GRAIN, y - 0.5, box.right * _GRAIN, y + 0.5) for box, y in middles]
+    return [Box(*(_GRAIN * edge for edge in box)) for box in found]
+
+
+def _touch(a: Box, b: Box) -> bool:
+    return a.left <= b.right and b.left <= a.right and a.top <= b.bottom and b.top <= a.bottom
+
+
+def _transposed(box: Box) -> Box:
+    return Box(box.top, box.left, box.bottom, box.right)
+
+
+def _thinned(level: Box) -> Box:
+    middle = (level.top + level.bottom) / 2
+    return level._replace(top=middle - 0.5, bottom=middle + 0.5)

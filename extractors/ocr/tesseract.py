@@ -6,7 +6,7 @@ import re
 import subprocess
 from collections.abc import Sequence
 from itertools import groupby
-from statistics import median
+from statistics import mean, median
 from typing import NamedTuple
 
 from PIL import Image
@@ -14,6 +14,7 @@ from PIL import Image
 from ..layout.model import Box, Word
 from .lines import EngineError, Line, Reading, straightened
 from .preprocessing import skew_of, turned
+from .rules import without_grids
 
 _SECONDS = 100
 _LEGIBLE = 0.75
@@ -22,10 +23,8 @@ _SETTINGS = (
     # That table has a row for each letter or syllable of Thai, Chinese, Japanese and Korean. Only
     # the plain text shows which of them belong together.
     *("-c", "tessedit_create_txt=1", "-c", "preserve_interword_spaces=1"),
-    # `reader` rotates whole pictures, so that the positions of words are those of an upright page.
-    *("-c", "textord_tabfind_vertical_text=0"),
 )
-_ONE_COLUMN, _ONE_BLOCK, _SCRIPT_ONLY = ("--psm", "4"), ("--psm", "6"), ("--psm", "0")
+_ONE_BLOCK, _SCRIPT_ONLY = ("--psm", "6"), ("--psm", "0")
 _TABLE_COLUMNS = 12
 _SPLIT_UP = re.compile("[\u0e00-\u11ff\u1780-\u17ff\u3000-\ud7ff\uff00-\uffef]")
 
@@ -44,14 +43,17 @@ class _Found(NamedTuple):
     confidence: float
 
 
-def read(program: str, languages: Sequence[str], image: Image.Image) -> Reading:
+def read(
+    program: str, languages: Sequence[str], image: Image.Image, as_one_block: bool = False
+) -> Reading:
     image = _enlarged(image)
     if abs(skew := skew_of(image)) >= 1:  # less than that does not trouble Tesseract
         image, skew = turned(image, skew), 0
     arguments = ["-l", "+".join(languages), *_SETTINGS]
-    words = _words(_run(program, image, arguments))
+    clean = without_grids(image, skew)
+    words = [] if as_one_block else _words(_run(program, clean, arguments))
     # Its search for columns can miss all the text of a sparse page.
-    words = words or _words(_run(program, image, [*_ONE_COLUMN, *arguments]))
+    words = words or _words(_run(program, clean, [*_ONE_BLOCK, *arguments]))
     by_line = groupby(words, lambda word: word.line)
     lines = [_line(list(group), skew, image.size) for _, group in by_line]
     return Reading(lines, image, skew)
@@ -124,8 +126,15 @@ def _line(found: list[_Found], skew: float, page: tuple[int, int]) -> Line:
         if word.text.strip("|")  # the border of a cell
     ]
     whole = Box(min(box.left for box in boxes), top, max(box.right for box in boxes), bottom)
-    confidence = _confidence(found)
-    return Line(words, whole, confidence, is_legible=confidence >= _LEGIBLE)
+    # Tesseract also reads lines that run down the page: a sign that the picture is on its side.
+    width = max(w.box.right for w in found) - min(w.box.left for w in found)
+    height = max(w.box.bottom for w in found) - min(w.box.top for w in found)
+    is_sideways = height > 1.5 * width and sum(len(word.text) for word in found) > 2
+    if is_sideways:
+        return Line(words, whole, 0, is_legible=False)
+    # One long code that it doubts must not cost a line its amounts.
+    confidence = mean(word.confidence for word in found)
+    return Line(words, whole, confidence, is_legible=_confidence(found) >= _LEGIBLE)
 
 
 def _run(program: str, image: Image.Image, arguments: list[str]) -> str:
