@@ -103,6 +103,7 @@ def named(field: Field) -> str:
 
 
 def _meaningful(name: str) -> str:
+    name = re.sub(r"_\d+$", "", name)  # a copy's number
     if " " not in name or name.endswith("]"):  # a path such as form1[0].Page1[0].f1_07[0]
         name = re.sub(r"\[\d+\]", "", name).rpartition(".")[2]
         name = re.sub(r"_|(?<=[a-z])(?=[A-Z])", " ", re.sub(r"^(?:txt|chk|fld|cb)", "", name))

@@ -23,6 +23,9 @@ _SYMBOL_FONTS: dict[bytes, dict[Meaning, str]] = {
     b"wingdings": {"ticked": "xýþ", "square": "opqr¨", "mark": "ûü"},
     b"dingbats": {"square": "opqr", "mark": "345678"},
 }
+# Where a font has lost its name, the commonest of those codes are boxes if they go with "Yes".
+_NAMELESS: dict[Meaning, str] = {"ticked": "RTxýþ", "square": "£o¨"}
+_YES_BOX = re.compile(r"Yes\s*[\uf020-\uf0ff]|[\uf020-\uf0ff]\s*Yes")
 _CANDIDATE = re.compile(
     f"[{''.join(_UNICODE.values())}\uf020-\uf0ff¨ýþ]" r"|(?<!\S)[opqrxOPQRSTU£*ûü3-8](?!\S)"
 )
@@ -38,7 +41,9 @@ class Glyph(NamedTuple):
 
 def box_glyphs(layer: pdfium.PdfTextPage, frame: Frame) -> Iterator[Glyph]:
     name = ctypes.create_string_buffer(128)
-    for match in _CANDIDATE.finditer(layer.get_text_range()):
+    text = layer.get_text_range()
+    nameless = _NAMELESS if "Yes" in text and _YES_BOX.search(text) else {}
+    for match in _CANDIDATE.finditer(text):
         character = match[0]
         index = raw.FPDFText_GetCharIndexFromTextIndex(layer, match.start())
         if index < 0:
@@ -48,7 +53,8 @@ def box_glyphs(layer: pdfium.PdfTextPage, frame: Frame) -> Iterator[Glyph]:
             name.value = b""
             raw.FPDFText_GetFontInfo(layer, index, name, len(name), None)
             font = re.sub(rb"[ _-]", b"", name.value.lower())
-            meanings = next((each for key, each in _SYMBOL_FONTS.items() if key in font), {})
+            other = nameless if character > "\xff" else {}
+            meanings = next((each for key, each in _SYMBOL_FONTS.items() if key in font), other)
             code = chr(ord(character) & 0xFF)
         for meaning, characters in meanings.items():
             if code in characters:

@@ -9,10 +9,10 @@ import pypdfium2 as pdfium
 from ..layout.model import Box
 from .boxes import area, grown, has_centre, height, middle, overlaps, union, width
 from .frame import Frame
-from .graphics import Shape
+from .graphics import WHITE, Shape
 
 MIN_SIDE, MAX_SIDE = 5.5, 22  # in points
-_MAX_BOXES = 600
+_MAX_BOXES, _MAX_POINTS = 600, 100
 _PIXELS_PER_POINT, _MAX_PIXELS = 3, 6_000_000
 # Grey levels, from 0 for black to 255.
 _CONTRAST, _DARK, _LIGHT = 50, 90, 200
@@ -26,15 +26,23 @@ class DrawnBox(NamedTuple):
     box: Box
     is_round: bool
     is_outlined: bool
-    is_coloured: bool = False
+    fill: int | None = None
+    has_dot: bool = False
+
+    @property
+    def is_coloured(self) -> bool:
+        channels = max(self.fill or 0, 0).to_bytes(3)
+        return max(channels) - min(channels) > _CONTRAST
 
 
 def small_boxes(shapes: list[Shape], rules: list[Box]) -> list[DrawnBox]:
     """Those that stand free, unlike the cells of a table. Of two nested ones, the outer."""
     found = [
-        DrawnBox(box, kind == "curve" and len(sides) < 4, stroke is not None, _is_colour(fill))
+        DrawnBox(box, kind == "curve" and len(sides) < 4, stroke is not None, fill)
         for kind, box, fill, stroke, sides, points in shapes
-        if _is_small_square(box) and kind in ("rectangle", "outline", "curve") and points <= 30
+        if _is_small_square(box)
+        and kind in ("rectangle", "outline", "curve")
+        and points <= _MAX_POINTS
     ]
     found += (DrawnBox(box, False, True) for box in _four_line_squares(shapes))
     if len(found) > _MAX_BOXES:
@@ -44,10 +52,13 @@ def small_boxes(shapes: list[Shape], rules: list[Box]) -> list[DrawnBox]:
         at = next((n for n, other in enumerate(outer) if has_centre(other.box, each.box)), None)
         if at is None:
             outer.append(each)
+        elif outer[at].is_outlined and each.fill not in (None, WHITE):
+            is_dot = width(each.box) < 0.8 * width(outer[at].box)
+            outer[at] = outer[at]._replace(has_dot=is_dot or outer[at].has_dot)
         else:  # a light shape on a slightly larger dark one looks like an outline
             outer[at] = outer[at]._replace(is_outlined=True)
-    if not any(each.is_outlined for each in outer):
-        return []
+    if not any(each.is_outlined for each in outer) and all(s.kind != "polygon" for s in shapes):
+        return []  # shaded cells or bullets
     return [each for each in outer if not _is_cell(each.box, rules)]
 
 
@@ -81,11 +92,6 @@ def _look(inside: bytes, whole: bytes) -> Look:
     if usual > _LIGHT:
         return "empty" if min(whole) < usual - _CONTRAST / 2 else "other"
     return "solid" if usual < _DARK else "other"
-
-
-def _is_colour(fill: int | None) -> bool:
-    channels = max(fill or 0, 0).to_bytes(3)
-    return max(channels) - min(channels) > _CONTRAST
 
 
 def _is_small_square(box: Box) -> bool:

@@ -4,8 +4,10 @@ from collections import Counter
 from collections.abc import Iterator
 
 from ..layout.model import Box, Word
+from .bar_labels import label_bars
 from .bars import bar_charts
 from .boxes import area, clusters, contains, grown, has_centre, height, overlaps, union, width
+from .drawn_boxes import MIN_SIDE
 from .graphics import Shape
 from .word_map import WordMap, phrases
 
@@ -16,14 +18,19 @@ _MIN_POINTS, _MIN_LABELS, _MANY_MARKS = 8, 3, 40
 _PROSE_WORDS = 6
 _MAX_GROUPS = 50
 # Shares of the page, and of a picture.
+_LARGE_DRAWING = 0.03
 _PAGE_SIZED, _LARGE_PICTURE, _SMALL_PICTURE, _FULL_OF_TEXT = 0.85, 0.05, 0.01, 0.12
 
 
 def find_figures(shapes: list[Shape], groups: list[Box], words: WordMap, page: Box) -> list[Box]:
-    """The area of each chart or diagram, with its labels. `groups` are the embedded drawings."""
+    """The area of each chart or diagram, with its labels. `groups` are the embedded drawings.
+
+    In `words`, the values of bar charts are put with their categories.
+    """
     largest = _PAGE_SIZED * area(page)
     shapes = [shape for shape in shapes if shape.kind == "line" or area(shape.box) < largest]
-    bars = clusters(bar_charts(shapes, words), _NEAR)
+    charts = list(bar_charts(shapes, words))
+    bars = clusters((union(chart.bars) for chart in charts), _NEAR)
     cores = [box for box in bars if width(box) + height(box) > _MIN_WIDTH]
     cores += _drawings(shapes, groups, page)
     if not cores:
@@ -33,14 +40,19 @@ def find_figures(shapes: list[Shape], groups: list[Box], words: WordMap, page: B
     for core in clusters(cores, _NEAR):
         if sum(area(line) for line in prose if has_centre(core, line)) > 0.25 * area(core):
             continue  # an ornament behind or around text
-        # Axes, legends and the rest of stacked bars, and then the labels of all those.
-        parts = [shape.box for shape in shapes if area(shape.box) < 3 * area(core)]
-        figure = _extended(core, parts, prose, 6, 6)
-        figure = _extended(figure, labels, prose, _LABEL_ACROSS, _LABEL_DOWN)
+        figure = _with_parts(core, shapes, prose)
+        figure = _extended(
+            figure, labels, prose + _walls(figure, shapes), _LABEL_ACROSS, _LABEL_DOWN
+        )
         is_labelled = sum(has_centre(figure, label) for label in labels) >= _MIN_LABELS
-        if is_labelled or area(core) > 2 * _LARGE_PICTURE * area(page):
+        if is_labelled or area(core) > _LARGE_DRAWING * area(page):
             figures.append(figure)
-    return clusters(figures, 0)
+    figures = clusters(figures, 0)
+    for figure in figures:
+        inside = [chart for chart in charts if contains(figure, union(chart.bars))]
+        if len(inside) == 1:  # those side by side may share their labels
+            label_bars(words, inside[0], figure)
+    return figures
 
 
 def has_large_picture(shapes: list[Shape], words: WordMap, page: Box) -> bool:
@@ -66,14 +78,17 @@ def _drawings(shapes: list[Shape], groups: list[Box], page: Box) -> Iterator[Box
             box = union(shape.box for shape in shapes if contains(group, shape.box))
             if width(box) > 2 * _MIN_WIDTH and height(box) > _MIN_HEIGHT:
                 yield box
-    nodes = [shape.box for shape in frames if area(shape.box) < 0.05 * area(page)]
+    nodes = [s.box for s in frames if _MIN_CURVE**2 < area(s.box) < _LARGE_PICTURE * area(page)]
     for box in clusters([shape.box for shape in strokes] + nodes, _NEAR):
         if width(box) < _MIN_WIDTH or height(box) < _MIN_HEIGHT:
             continue
         own = [shape for shape in strokes if contains(box, shape.box)]
         has_long = any(max(width(s.box), height(s.box)) > _MIN_CURVE for s in own)
-        has_arrows = len(own) > 1 and sum(contains(box, node) for node in nodes) > 1
-        is_scatter = len(own) > _MANY_MARKS and area(box) > _LARGE_PICTURE * area(page)
+        has_heads = any(s.kind == "polygon" and s.fill is not None for s in own)
+        has_arrows = has_heads and sum(contains(box, node) for node in nodes) > 1
+        is_scatter = sum(width(s.box) < MIN_SIDE + 1 for s in own) > _MANY_MARKS and area(
+            box
+        ) > _LARGE_PICTURE * area(page)
         if sum(s.points for s in own) >= _MIN_POINTS and (has_long or has_arrows or is_scatter):
             yield box
 
@@ -81,7 +96,29 @@ def _drawings(shapes: list[Shape], groups: list[Box], page: Box) -> Iterator[Box
 def _is_rounded_frame(shape: Shape) -> bool:
     straight = sum(width(side) + height(side) for side in shape.sides)
     outline = 2 * (width(shape.box) + height(shape.box))
-    return shape.kind == "curve" and shape.points < 40 and straight > 0.6 * outline
+    return shape.kind == "curve" and straight > 0.6 * outline
+
+
+def _with_parts(core: Box, shapes: list[Shape], prose: list[Box]) -> Box:
+    """With its frame, its axes and its legend."""
+    near = grown(core, _NEAR / 2, _NEAR / 2)
+    parts = [
+        shape.box
+        for shape in shapes
+        if overlaps(shape.box, near)
+        and area(shape.box) < (8 if contains(shape.box, core) else 3) * area(core)
+    ]
+    figure = _extended(core, parts, prose, _NEAR / 2, _NEAR / 2)
+    return _extended(figure, [shape.box for shape in shapes if shape.kind == "line"], prose, 1, 1)
+
+
+def _walls(figure: Box, shapes: list[Shape]) -> list[Box]:
+    """The upright lines beside a figure, behind which are a table's cells and not its labels."""
+    return [
+        grown(box, 1, 0)
+        for box in (shape.box for shape in shapes if shape.kind == "line")
+        if height(box) > 8 and not overlaps(box, grown(figure, 4, 4))
+    ]
 
 
 def _extended(figure: Box, parts: list[Box], prose: list[Box], across: float, down: float) -> Box:

@@ -26,7 +26,6 @@ _MIN_AREA = 100 * 72
 _LINE_WIDTH, _LINE_HEIGHT = 100, 8
 # Shares of a page.
 _PAGE_SIZED, _MARGIN, _WELL_FILLED = 0.6, 0.1, 0.2
-_MAY_SHOW_IMAGE = frozenset((raw.FPDF_PAGEOBJ_IMAGE, raw.FPDF_PAGEOBJ_FORM))
 _LETTERS_SAMPLED = 40
 _PIXELS_PER_POINT = 300 / 72
 _MAX_SIDE = 3500
@@ -63,18 +62,21 @@ class PdfPictures:
 
     def __init__(self, data: bytes) -> None:
         self._data = data
-        # Going through every object of every page takes as long as reading the text.
-        self._has_images = b"/Image" in data
 
     def whole(self, index: int) -> Picture:
         return self._picture(_View(index, with_text=True))
 
     def on_page(
-        self, page: pdfium.PdfPage, index: int, layer: pdfium.PdfTextPage, text: str
+        self,
+        page: pdfium.PdfPage,
+        index: int,
+        layer: pdfium.PdfTextPage,
+        text: str,
+        has_images: bool,
     ) -> list[Picture]:
         """The pictures that OCR should read on a page whose text layer is usable or empty."""
         is_short = len(text) < _STAMP_CHARACTERS
-        images = _images(page) if is_short or self._has_images else []
+        images = _images(page) if has_images else []
         boxes = [_box(image) for image in images]
         legible = [n for n, box in enumerate(boxes) if _may_be_legible(images[n], box)]
         page_box = Box(*page.get_bbox())
@@ -205,10 +207,6 @@ def _within(letters: list[_Letter], box: Box) -> list[_Letter]:
 
 
 def _images(page: pdfium.PdfPage) -> list[pdfium.PdfImage]:
-    # pypdfium2 wraps each object before it filters them, and most pages have only text and lines.
-    objects = map(partial(raw.FPDFPage_GetObject, page.raw), range(raw.FPDFPage_CountObjects(page)))
-    if _MAY_SHOW_IMAGE.isdisjoint(map(raw.FPDFPageObj_GetType, objects)):
-        return []
     return list(page.get_objects([raw.FPDF_PAGEOBJ_IMAGE]))
 
 

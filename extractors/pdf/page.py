@@ -52,7 +52,7 @@ def read_page(
         if is_garbled:
             shown = [pictures.whole(index)]
         else:
-            shown = pictures.on_page(page, index, layer, text)
+            shown = pictures.on_page(page, index, layer, text, graphics.has_images)
     bounds, words = frame.bounds, WordMap(printed if text else [])
     annotations = page_annotations(page, frame)
     links = link_notes(annotations.links, words, text) if text else []
@@ -65,9 +65,8 @@ def read_page(
         if figures
         else shapes
     )
-    rules, unplaced = fill_in(
-        words, annotations, glyphs, outside, rules, partial(looks, page, frame)
-    )
+    look_at = partial(looks, page, frame)
+    rules, unplaced = fill_in(words, annotations, glyphs, outside, rules, look_at)
     lines = lay_out(words.all(), rules, figures, continues)
     # A scan's text is still to come, and a note must not pass for it.
     if lines and not any(picture.is_scan for picture in shown):

@@ -74,10 +74,10 @@ def drawn_ticks(
 ) -> Iterator[Tick]:
     """Bullets, icons and legends are shaped like boxes, but have no empty box of their size."""
     boxes = [each for each in boxes if _may_be_check_box(words, each.box)]
-    if not any(each.is_outlined for each in boxes):
+    if not any(each.is_outlined or _has_mark(each.box, marks) for each in boxes):
         return
     seen = [
-        (each, "other" if look == "solid" and each.is_coloured else look)
+        (each, _corrected(look, each))
         for each, look in zip(boxes, look_at([each.box for each in boxes]), strict=True)
     ]
     for each, look in seen:
@@ -95,6 +95,12 @@ def drawn_ticks(
             continue
         elif not each.is_round or len(peers) > 1:
             yield Tick(each.box, look != "empty")
+
+
+def _corrected(look: Look, box: DrawnBox) -> Look:
+    if box.has_dot and look != "empty":
+        return "marked"
+    return "other" if look == "solid" and box.is_coloured else look
 
 
 def place_ticks(words: WordMap, ticks: list[Tick], fields: list[Field]) -> list[Field]:
@@ -117,7 +123,11 @@ def place_ticks(words: WordMap, ticks: list[Tick], fields: list[Field]) -> list[
             placed.append(Word(text, *each.box, height(each.box)))
         words.add(placed[-1], neighbour)
     for word in {round(word.bottom): word for word in placed}.values():
-        _put_before_labels(words, words.line_of(word))
+        line = words.line_of(word)
+        if [each.text for each in line[1:2]] == ["No"]:  # "Yes" may end the line before
+            above = words.between(word.top - 1.2 * word.size, word.top)
+            line = [each for each in above[-1:] if each.text == "Yes"] + line
+        _put_before_labels(words, line)
     return unlabelled
 
 

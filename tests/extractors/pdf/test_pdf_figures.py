@@ -74,6 +74,28 @@ def test_a_charts_labels_stay_out_of_the_prose_beside_it():
     assert [line for line in lines if line[0].isupper()] == ["Leeds 70", "York 45", "Hull 20"]
 
 
+def test_a_columns_value_stands_with_its_category():
+    drawn = [
+        shaded(300 + 40 * n, 500, 20, value)
+        + at(305 + 40 * n, 503 + value, str(value))
+        + at(301 + 40 * n, 488, str(2020 + n))
+        for n, value in enumerate([30, 80, 55])
+    ]
+    assert text_of(*drawn).split("\n")[0] == "2020: 30; 2021: 80; 2022: 55"
+
+
+def test_a_label_of_two_lines_stands_with_its_bars_value():
+    drawn = [
+        shaded(300, y, 2 * value)
+        + at(304, y + 3, str(value))
+        + at(250, y + 8, "Rent in")
+        + at(250, y - 2, town)
+        for y, town, value in [(600, "Leeds", 70), (570, "York", 45), (540, "Hull", 20)]
+    ]
+    lines = text_of(*drawn).replace(" | ", " ").split("\n")
+    assert lines[:3] == ["Rent in Leeds 70", "Rent in York 45", "Rent in Hull 20"]
+
+
 def test_a_large_picture_points_to_the_pages_image():
     assert notes(image(400, 300)) == ["[Picture:"]
 

@@ -145,12 +145,24 @@ QUESTION = [at(50, 700, "Damp found?"), at(164, 700, "Yes"), at(214, 700, "No")]
         (square, at(201, 700, "4", font=b"Z")),
         (four_lines, b"202 704 m 204 701 l 209 708 l S"),
         (circle, circle(200, 2.5, b"f")),
+        (circle, b"q 0 .5 1 rg %b Q " % circle(200, 3.5, b"f")),
     ],
-    ids="cross tick fill typed dingbat lines dot".split(),
+    ids="cross tick fill typed dingbat lines dot blue-dot".split(),
 )
 def test_drawn_boxes_are_ticked_or_empty(box, mark, turned):
     lines = read([*QUESTION, box(150), box(200), mark], turned=turned)
     assert lines == ["Damp found? ☐ Yes ☒ No"]
+
+
+def test_a_white_tick_on_a_coloured_square_needs_no_empty_box_beside_it():
+    box = b"q 0 .5 1 rg 150 699 10 10 re f 1 G 152 704 m 154 701 l 158 707 l S Q "
+    assert read([box, at(164, 700, "I agree")]) == ["☒ I agree"]
+
+
+def test_a_box_that_wraps_to_the_next_line_stays_with_its_label():
+    printed = [at(50, 712, "Has the tenant paid? Yes"), at(64, 700, "No")]
+    lines = read(printed, button(50, 699, b"On"), button(80, 699, b"Off"))
+    assert lines == ["Has the tenant paid? ☒ Yes", "☐ No"]
 
 
 @pytest.mark.parametrize("mark", [b"/Ink", b"/Stamp", b"/FreeText /Contents (X)"])
