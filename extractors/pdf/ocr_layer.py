@@ -7,13 +7,20 @@ import re
 import unicodedata
 from collections import Counter
 
-# Typical OCR errors: l for 1 and O for 0 or the reverse, vv for w, a capital I that ends a
-# lower-case word, and specks read as punctuation.
-_MISREADING = re.compile(
-    r"[a-z][01][a-z]|\b[lI][\d,]\d*\w?\b|\d[OlI][\d.,O]|\b[^\W\daeiou]?vv|[a-z]{3}I\b"
-    r"|(?<!\S)(?!\.+(?!\S))[.,'`~^\\;]{2,}(?!\S)|(?<!\S)[,'`~^\\](?!\S)|[a-z][~^\\|][a-z]"
+# What OCR leaves behind where it fails, and people seldom write.
+_FLAW = re.compile(
+    r"""
+      [a-z][01][a-z] | \b[lI][\d,]\d*\w?\b | \d[OlI][\d.,O]      # l for 1 or O for 0, or back
+    | \b[^\W\daeiou]?vv | [a-z]{3}I\b                            # vv for w, I for l
+    | \b[a-z]{1,2}\d\b | \b[a-z][A-Z]\b | \b[A-Za-z]\d[A-Za-z]*[a-z]\b | \d[¢}{]
+    | (?<!\S)[b-df-hjl-npqrt](?=[.,:;]?(?!\S))                   # what is left of a word
+    | (?<![\w.])[a-z]+\.(?=\ +[a-z]) | (?<=[a-z]\ )(?:To|Of|And|In|Is|For|Be)(?=\ [a-z])
+    | (?<!\S)[.,;'`~^\\\u2018\u2019“”_°®@¢!{}][,.;:]?(?=\ +[a-z]|\s*$)   # specks
+    | (?<!\S)[+\-.,:;@®~=%>][a-z] | [.,:;][,:;]
+    | [a-z][,;:!?@®$>)~^\\|][a-z]{1,3}\b(?![.@]) | [a-z][@®$¢{}~^](?!\w)  # signs in words
+    """,
+    re.VERBOSE | re.MULTILINE,
 )
-_CHARACTERS_PER_MISREADING = 60
 _AROUND_WORDS = ".,:;!?()[]\"'*-"
 # Capitals amid small letters, signs or digits amid letters, or small letters with no vowel.
 _MISSHAPEN = re.compile(
@@ -22,31 +29,30 @@ _MISSHAPEN = re.compile(
 )
 # What is misshapen by those rules, and yet written on purpose: McDonald, iPhone, kWh, GmbH.
 _DELIBERATE = re.compile(r"(?:[A-Z]?[a-z]+|[A-Z]{2,})(?:[A-Z][a-z]{3,})+|[kmMG][WABH][hz]?|GmbH")
+# Flaws for each word. A layer with this many has about a quarter of its words wrong.
+_MAX_FLAWS = 0.055
+# The share of words with one or two letters. A page that was read sideways is mostly these.
+_MAX_FRAGMENTS = 0.6
 _MIN_WORDS = 8
-# Shares of the words.
-_MAX_MISSHAPEN, _MAX_FRAGMENTS = 0.2, 0.6
 
 
 def is_poor_ocr(text: str) -> bool:
     """Whether a scan's hidden OCR text has too many errors to be trusted."""
-    if len(_MISREADING.findall(text)) > max(3, len(text) / _CHARACTERS_PER_MISREADING):
+    text = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", text))
+    tokens = [token.strip(_AROUND_WORDS) for token in text.split()]
+    # What is repeated is meant, like a unit, a product's name or the Y and N of a checklist.
+    repeats = 2 + len(tokens) // 200
+    words = _at_most([token for token in tokens if any(map(str.isalpha, token))], repeats)
+    flaws = len(_at_most(_FLAW.findall(text), repeats)) + sum(map(_is_misshapen, set(words)))
+    if flaws > max(3, _MAX_FLAWS * len(tokens)):
         return True
-    tokens = [token.strip(_AROUND_WORDS) for token in _without_accents(text).split()]
-    # A word that is repeated, such as a unit or the Y and N of a checklist, counts once or twice.
-    counts = Counter(token for token in tokens if any(map(str.isalpha, token)))
-    words = [word for word, count in counts.items() for _ in range(min(count, 2))]
-    if len(words) < _MIN_WORDS:
-        return False
-    misshapen = sum(map(_is_misshapen, words))
     fragments = sum(len(word) < 3 and word.isascii() for word in words)
     numbers = sum(len(token) > 2 and token[0].isdigit() and token[-1].isdigit() for token in tokens)
-    return misshapen > max(
-        3, _MAX_MISSHAPEN * (len(words) + numbers / 2)
-    ) or misshapen + fragments > _MAX_FRAGMENTS * (len(words) + numbers)
+    return fragments > max(_MIN_WORDS, _MAX_FRAGMENTS * (len(words) + numbers))
 
 
-def _without_accents(text: str) -> str:
-    return re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", text))
+def _at_most(items: list[str], times: int) -> list[str]:
+    return [item for item, count in Counter(items).items() for _ in range(min(count, times))]
 
 
 def _is_misshapen(word: str) -> bool:
