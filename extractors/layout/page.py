@@ -9,11 +9,14 @@ from ..common.hyphens import LINE_END_HYPHEN
 from .direction import is_right_to_left, joined
 from .flow import read_region
 from .model import Box, Line, Table, Word
-from .phrases import Joiner, Phrase, Phraser, rows_of
+from .phrases import Joiner, Phrase, Phraser, box_around, rows_of
 from .reading_order import regions
 from .ruled_tables import ruled_table
 from .rules import Rules
 from .runs import share_line
+
+# A table with no more than this above it, such as a running header, opens its page.
+_MAX_HEADER_PHRASES = 8
 
 
 def lay_out(
@@ -71,18 +74,19 @@ def _lines(
     for grid in sorted(rules.grids(), key=lambda grid: grid.box.bottom - grid.box.top):
         box = grid.box
         inside, turned = _within(phrases, box), _within(sideways, box)
-        is_first = sum(phrase.bottom < box.top for phrase in phrases) < 8
-        if inside and all(phrase.words for phrase in inside) and _is_whole(inside, phrases, box):
-            cells = inside + [_levelled(phrase) for phrase in turned]
-            if table := ruled_table(cells, grid, phraser, continues if is_first else None):
-                phrases = _replaced(phrases, inside, table, box)
-                sideways = [phrase for phrase in sideways if phrase not in turned]
+        if not inside or any(phrase.lines for phrase in inside):
+            continue
+        is_first = sum(phrase.bottom < box.top for phrase in phrases) <= _MAX_HEADER_PHRASES
+        cells = inside + [_levelled(phrase) for phrase in turned]
+        previous = continues if is_first else None
+        if _is_whole(inside, phrases, box) and (
+            table := ruled_table(cells, grid, phraser, previous)
+        ):
+            phrases = _replaced(phrases, inside, table, box)
+            sideways = [phrase for phrase in sideways if phrase not in turned]
     lines = _flow(phrases, phraser, continues) if phrases else []
     _mark_split_words(lines)
-    return lines + [
-        Line(each.text, Box(each.left, each.top, each.right, each.bottom), each.size)
-        for each in sideways
-    ]
+    return lines + [Line(each.text, box_around([each]), each.size) for each in sideways]
 
 
 def _flow(phrases: list[Phrase], phraser: Phraser, continues: Table | None) -> list[Line]:

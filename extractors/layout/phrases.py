@@ -8,7 +8,7 @@ from itertools import pairwise
 from statistics import median
 
 from .cell_kinds import is_figure, is_period
-from .model import Line, Word
+from .model import Box, Line, Word
 from .rules import Rules
 from .runs import runs_of, share_line
 
@@ -159,7 +159,9 @@ class Phraser:
         return is_apart and (is_figure(a.text) or a.text in _SUFFIXES) and is_figure(b.text)
 
     def _has_wall(self, a: Word, b: Word) -> bool:
-        return self.rules.has_wall(a.right, b.left, (a.top + a.bottom) / 2)
+        # A stray line may run through a sentence.
+        is_sentence = b.left - a.right < 0.6 * a.size and a.text.isalpha() and b.text[0].islower()
+        return not is_sentence and self.rules.has_wall(a.right, b.left, (a.top + a.bottom) / 2)
 
     def _is_stretched_space(self, run: list[Word], index: int) -> bool:
         """Whether the gap is as wide as the one beside it, as those of a justified line are."""
@@ -176,6 +178,13 @@ class Phraser:
         gaps = [right.left - left.right for left, right in pairwise(near)]
         is_even = sum(abs(other - gap) < 0.06 * gap for other in gaps) > 1
         return is_even and not self._has_wall(a, b)
+
+
+def box_around(phrases: Sequence[Phrase]) -> Box:
+    lefts, tops, rights, bottoms = zip(
+        *((p.left, p.top, p.right, p.bottom) for p in phrases), strict=True
+    )
+    return Box(min(lefts), min(tops), max(rights), max(bottoms))
 
 
 def _is_sentence(row: Row) -> bool:

@@ -86,7 +86,7 @@ def _heads_new_columns(row: Row, values: Row) -> bool:
     figures = [phrase for phrase in values[1:] if phrase.is_value]
     beyond = [phrase for phrase in row if phrase.left > values[0].right]
     is_over = any(phrase.overlaps(figure) for phrase in beyond for figure in figures)
-    return is_over or (len(row) == 1 and row[0].left > figures[0].left)
+    return is_over or any(figures[0].left < phrase.left < figures[-1].right for phrase in beyond)
 
 
 def _shares_a_gap(row: Row, other: Row) -> bool:

@@ -6,8 +6,8 @@ from itertools import pairwise
 from ..common.hyphens import LINE_END_HYPHEN
 from ..common.tables import row_text, table_row
 from .cell_kinds import is_figure
-from .model import Box, Line, Table
-from .phrases import Phrase
+from .model import Line, Table
+from .phrases import Phrase, box_around
 from .table_cells import Cells
 from .table_columns import Span
 
@@ -50,14 +50,15 @@ def _row(texts: list[str]) -> str:
 
 def _has_collision(row: Cells) -> bool:
     """Whether figures that stand apart, or in several columns, have been put in one cell."""
-    spanning = (row.by_column[column][0].words for column in row.spans)
-    return any(
-        len(words) > 1 and all(is_figure(w.text) for w in words[-2:]) for words in spanning
-    ) or any(
-        a.is_figure and b.is_figure and b.left > a.right + a.size and b.top < a.middle
-        for cell in row.by_column.values()
-        for a, b in pairwise(cell)
-    )
+    for column, cell in row.by_column.items():
+        if column in row.spans and sum(is_figure(word.text) for word in cell[0].words[-2:]) == 2:
+            return True
+        beside = [
+            (a, b) for a, b in pairwise(cell) if b.left > a.right + a.size and b.top < a.middle
+        ]
+        if any(a.is_figure and b.is_figure for a, b in beside):
+            return True
+    return False
 
 
 def _texts(row: Cells, width: int) -> list[str]:
@@ -86,6 +87,4 @@ def _cell_text(cell: list[Phrase]) -> str:
 
 
 def _line(row: Cells, text: str, table: Table | None) -> Line:
-    phrases = row.phrases
-    box = Box(min(p.left for p in phrases), row.top, max(p.right for p in phrases), row.bottom)
-    return Line(text, box, row.size, row.is_bold, table)
+    return Line(text, box_around(row.phrases), row.size, row.is_bold, table)

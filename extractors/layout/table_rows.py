@@ -57,6 +57,9 @@ def _are_several_rows(rows: list[Cells], may_wrap_all: bool) -> bool:
         is_aside = all(b.by_column[column][0].text[0] == "(" for column in shared)
         if shared and (is_labelled or (len(shared) > 1 and not is_aside)):
             return True
+    is_spaced = any(b.top - a.bottom > MAX_LINE_GAP * a.size for a, b in pairwise(rows))
+    if is_spaced and not may_wrap_all:
+        return True
     labelled = [row for row in rows if 0 in row.by_column]
     if len(labelled) > 1 and len(labelled[0].by_column) == 1:
         title, label = labelled[0].by_column[0][-1], labelled[1].by_column[0][0]

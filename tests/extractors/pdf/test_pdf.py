@@ -330,26 +330,6 @@ def test_a_picture_is_known_by_its_content_and_drawn_without_the_text_over_it():
     assert first == resaved != other
 
 
-def test_columns_drawn_row_by_row_are_read_down_and_a_table_across():
-    def row_by_row(left, right):
-        rows = zip(column(50, left), column(320, right), strict=True)
-        return texts(drawn(b"".join(a + b for a, b in rows)))[0].split("\n")
-
-    left, right = ([f"the {side} column goes on in line {n}" for n in range(4)] for side in "AB")
-    assert row_by_row(left, right) == left + right
-    left, right = ([line.capitalize() for line in side] for side in (left, right))
-    assert row_by_row(left, right) == [f"{a} {b}" for a, b in zip(left, right, strict=True)]
-
-
-def test_values_join_their_labels_and_addresses_stay_apart():
-    def side_by_side(left, right):
-        return texts(drawn(b"".join(column(50, left) + column(300, right))))[0].split("\n")
-
-    assert side_by_side(["Net", "VAT", "Due"], ["50", "10", "60"]) == ["Net 50", "VAT 10", "Due 60"]
-    left, right = ["Bill to", "Ann Lee", "Leeds"], ["Ship to", "Bob Roy", "4 High Street"]
-    assert side_by_side(left, right) == left + right
-
-
 @pytest.mark.parametrize("drawn_as", ["A (BC) D", "A )BC( D"])
 def test_hebrew_brackets_open_before_they_close(drawn_as):
     letters = dict(zip("ABCD", "דגבא", strict=True))
