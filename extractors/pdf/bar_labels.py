@@ -8,7 +8,7 @@ from itertools import pairwise
 
 from ..layout.model import Box, Word
 from .bars import BarChart
-from .boxes import clusters, has_centre, height, middle, union, width
+from .boxes import clusters, has_centre, height, middle, overlaps, union, width
 from .word_map import WordMap, on_line_of
 
 _VALUE = re.compile(r"[(+\-−–]?[$€£¥]?\d[\d.,]*[%kKmMbBx]?\)?")
@@ -39,10 +39,11 @@ def _label_rows(words: WordMap, bars: list[Box], figure: Box) -> None:
             and abs(middle(word) - middle(group)) < height(group) / 2 + 1.5 * word.size
             and min(groups, key=lambda other: abs(middle(other) - middle(word))) is group
         ]
-        values = _one_of_each_line([word for word in row if _VALUE.fullmatch(word.text)])
-        lines = _one_of_each_line(label)
+        values = _first_of_each_line([word for word in row if _VALUE.fullmatch(word.text)])
+        lines = _first_of_each_line(label)
         # With a line for each bar, the label is in place already, or is several labels.
-        if not lines or not values or len(lines) == len(values):
+        is_wrapped = any(line.text[0].islower() for line in lines[1:])
+        if not lines or not values or (len(lines) == len(values) and not is_wrapped):
             continue
         box = union(label)
         if abs(middle(box) - middle(group)) < label[0].size / 2:
@@ -52,9 +53,9 @@ def _label_rows(words: WordMap, bars: list[Box], figure: Box) -> None:
                 words.add(on_line_of(value, _text(label), box), value)
 
 
-def _one_of_each_line(words: list[Word]) -> list[Word]:
+def _first_of_each_line(words: list[Word]) -> list[Word]:
     found: list[Word] = []
-    for word in sorted(words, key=middle):
+    for word in sorted(words, key=lambda word: (round(word.bottom), word.left)):
         if not found or middle(word) > found[-1].bottom:
             found.append(word)
     return found
@@ -110,6 +111,6 @@ def _text(label: list[Word]) -> str:
     """Office programs may print a chart's labels twice in one place."""
     kept: list[Word] = []
     for word in sorted(label, key=lambda word: (round(word.bottom), word.left)):
-        if not any(each.text == word.text and has_centre(each, word) for each in kept):
+        if not any(each.text == word.text and overlaps(each, word) for each in kept):
             kept.append(word)
     return " ".join(word.text for word in kept)

@@ -1,7 +1,7 @@
 """Tells the bars of a chart from the shaded cells of a table."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -35,7 +35,7 @@ def bar_charts(shapes: list[Shape], words: WordMap) -> Iterator[BarChart]:
         yield BarChart(list(map(transposed, bars)), is_upright=True)
 
 
-def _charts(fills: dict[Box, int | None]) -> Iterator[list[Box]]:
+def _charts(fills: Mapping[Box, int | None]) -> Iterator[list[Box]]:
     """The horizontal bars of each chart. They are equally thick, and end unevenly."""
     by_thickness: list[list[Box]] = []
     for box in sorted(fills, key=height):
@@ -57,7 +57,7 @@ def _charts(fills: dict[Box, int | None]) -> Iterator[list[Box]]:
                 yield bars
 
 
-def _uneven(boxes: list[Box], fills: dict[Box, int | None]) -> Iterator[list[Box]]:
+def _uneven(boxes: list[Box], fills: Mapping[Box, int | None]) -> Iterator[list[Box]]:
     """Bars that start level, and stacked ones."""
     if len(boxes) < _MIN_BARS:
         return

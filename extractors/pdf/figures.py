@@ -57,15 +57,19 @@ def find_figures(shapes: list[Shape], groups: list[Box], words: WordMap, page: B
 
 def has_large_picture(shapes: list[Shape], words: WordMap, page: Box) -> bool:
     """Logos do not count, nor do the backgrounds and scans that have the page's text over them."""
-    images = {shape.box for shape in shapes if shape.kind == "image"}
+    images = clusters((s.box for s in shapes if s.kind == "image"), 0.5)  # some come in strips
+    # A picture on a background is one cluster with it.
+    inset = [
+        s.box for s in shapes if s.kind == "image" and width(s.box) < _PAGE_SIZED * width(page)
+    ]
     shown = (
         box
-        for box in images
+        for box in images + inset
         if area(box) > _SMALL_PICTURE * area(page)
         and sum(map(area, words.inside(box))) < _FULL_OF_TEXT * area(box)
         and not (area(box) > _PAGE_SIZED * area(page) and len(words.all()) > 30)
     )
-    return sum(map(area, shown)) > _LARGE_PICTURE * area(page)
+    return sum(map(area, clusters(shown, 0))) > _LARGE_PICTURE * area(page)
 
 
 def _drawings(shapes: list[Shape], groups: list[Box], page: Box) -> Iterator[Box]:
@@ -96,7 +100,7 @@ def _drawings(shapes: list[Shape], groups: list[Box], page: Box) -> Iterator[Box
 def _is_rounded_frame(shape: Shape) -> bool:
     straight = sum(width(side) + height(side) for side in shape.sides)
     outline = 2 * (width(shape.box) + height(shape.box))
-    return shape.kind == "curve" and straight > 0.6 * outline
+    return shape.kind == "curve" and len(shape.sides) <= 8 and straight > 0.6 * outline
 
 
 def _with_parts(core: Box, shapes: list[Shape], prose: list[Box]) -> Box:
@@ -145,7 +149,8 @@ def _prose_and_labels(words: list[Word]) -> tuple[list[Box], list[Box]]:
     sizes = Counter(round(word.size) for run in long for word in run)
     body = max(sizes, key=sizes.__getitem__, default=100)
     margins = {round(run[0].left) for run in long if round(run[0].size) >= body}
-    prose, labels = [], []
+    prose: list[Box] = []
+    labels: list[Box] = []
     for run in runs:
         size = round(run[0].size)
         is_prose = (

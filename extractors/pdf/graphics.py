@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import compress, pairwise
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
@@ -53,7 +53,7 @@ def page_graphics(page: pdfium.PdfPage, frame: Frame) -> Graphics:
     return reader.graphics
 
 
-def _untyped(function: "ctypes._CFuncPtr") -> Callable[..., int]:
+def _untyped(function: Any) -> Callable[..., int]:
     """A PDFium function that takes and returns plain addresses, which halves the cost of a call."""
     result, *arguments = (
         ctypes.c_void_p if hasattr(each, "contents") else ctypes.c_int

@@ -60,11 +60,7 @@ def read_page(
     figures = find_figures(shapes, graphics.groups, words, bounds)
     shapes = strike_out(words, annotations.struck, shapes)
     rules = page_rules(shapes, bounds)
-    outside = (
-        [each for each in shapes if not any(has_centre(f, each.box) for f in figures)]
-        if figures
-        else shapes
-    )
+    outside = [s for s in shapes if not any(has_centre(box, s.box) for box in figures)]
     look_at = partial(looks, page, frame)
     rules, unplaced = fill_in(words, annotations, glyphs, outside, rules, look_at)
     lines = lay_out(words.all(), rules, figures, continues)

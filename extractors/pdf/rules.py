@@ -41,7 +41,7 @@ def visible_shapes(shapes: list[Shape]) -> list[Shape]:
 def page_rules(shapes: list[Shape], page: Box) -> list[Box]:
     """The lines, solid or dotted, and the edges of frames and shaded cells."""
     rules: list[Box] = []
-    dashes = []
+    dashes: list[Box] = []
     largest = _PAGE_SIZED * area(page)
     for kind, box, _, stroke, sides, _ in shapes:
         left, top, right, bottom = box

@@ -109,7 +109,8 @@ def place_ticks(words: WordMap, ticks: list[Tick], fields: list[Field]) -> list[
     unlabelled = []
     # A field lies over the box that is printed for it.
     printed = [t for t in ticks if not any(has_centre(grown(f.box, 1, 1), t.box) for f in fields)]
-    for each in [*fields, *printed]:
+    boxes: list[Field | Tick] = [*fields, *printed]
+    for each in boxes:
         for word in words.inside(each.box):
             if len(word.text) == 1 and word not in placed:
                 words.replace(word)

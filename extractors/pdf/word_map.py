@@ -28,7 +28,7 @@ class WordMap:
         bands = defaultdict(list)
         for word in self._drawn:
             if not word.is_sideways:
-                bands[(word.top + word.bottom) // (2 * _BAND)].append(word)
+                bands[int(middle(word) // _BAND)].append(word)
         return bands
 
     def all(self) -> list[Word]:

@@ -96,8 +96,28 @@ def test_a_label_of_two_lines_stands_with_its_bars_value():
     assert lines[:3] == ["Rent in Leeds 70", "Rent in York 45", "Rent in Hull 20"]
 
 
+def test_a_pair_of_bars_shares_its_label():
+    drawn = []
+    for y, town, pair in [(600, "Leeds", (70, 61)), (560, "York", (45, 33))]:
+        for below, value, words in zip((0, 12), pair, ("Rent", f"in {town}"), strict=True):
+            drawn += shaded(300, y - below, 2 * value), at(304, y - below + 3, str(value))
+            drawn.append(at(255, y - below + 3, words))
+    lines = text_of(*drawn).replace(" | ", " ").split("\n")
+    assert lines[:4] == [
+        "Rent in Leeds 70",
+        "Rent in Leeds 61",
+        "Rent in York 45",
+        "Rent in York 33",
+    ]
+
+
 def test_a_large_picture_points_to_the_pages_image():
     assert notes(image(400, 300)) == ["[Picture:"]
+
+
+def test_a_background_that_is_stored_in_strips_is_no_picture():
+    strips = [b"q 1 0 0 1 0 %d cm %b Q " % (y, image(595, 211)) for y in range(0, 842, 211)]
+    assert notes(*strips, at(50, 750, PROSE, 11)) == []
 
 
 def test_a_note_gives_no_text_to_a_scan():
