@@ -28,7 +28,7 @@ class Picture:
     identity: Callable[[], bytes]  # a hash of the content, which keys the OCR cache
     # A scanned page is assumed to hold text, and is reported as a gap until OCR has read it.
     is_scan: bool = False
-    # The section's text is a scanner's poor OCR, which our own OCR replaces.
+    # The page's text layer is a scanner's poor OCR, and is left out.
     replaces_text: bool = False
 
 

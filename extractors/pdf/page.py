@@ -47,12 +47,13 @@ def read_page(
     with closing(page.get_textpage()) as layer:
         text, is_garbled = usable_text(layer_text(layer))
         frame, printed = page_words(page, layer)
-        glyphs = list(box_glyphs(layer, frame)) if text else []
         graphics = page_graphics(page, frame)
-        if is_garbled:
+        shown = pictures.on_page(page, index, layer, text, graphics.has_images)
+        if any(picture.replaces_text for picture in shown):
+            text = ""
+        elif is_garbled:
             shown = [pictures.whole(index)]
-        else:
-            shown = pictures.on_page(page, index, layer, text, graphics.has_images)
+        glyphs = list(box_glyphs(layer, frame)) if text else []
     bounds, words = frame.bounds, WordMap(printed if text else [])
     annotations = page_annotations(page, frame)
     links = link_notes(annotations.links, words, text) if text else []

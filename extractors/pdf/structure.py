@@ -32,10 +32,8 @@ def page_sections(
     contents = find_contents(pages, [each.roles for each in margins], last_page)
     skipped: list[Container[int]] = [
         # A chapter's title may run over its later pages, and is a heading on the first.
-        range(len(page.lines))
-        if _is_provisional(page)
-        else {*entries, *(n for n, role in each.roles.items() if role == "repeat" or not bookmarks)}
-        for page, each, entries in zip(pages, margins, contents, strict=True)
+        {*entries, *(n for n, role in each.roles.items() if role == "repeat" or not bookmarks)}
+        for each, entries in zip(margins, contents, strict=True)
     ]
     front = next((at for at, entries in enumerate(contents[:_MAX_FRONT_PAGES]) if entries), -1)
     headings = find_headings(pages, skipped, list(bookmarks), list(tags), front)
@@ -52,29 +50,9 @@ def page_sections(
         section = _section([(span, next(mended), next(mended)) for span, _ in each])
         own_number = printed[number - 1] if printed[number - 1] != str(number) else ""
         section = replace(section, where=f"page {number}", printed_page=own_number)
-        if _is_provisional(page):
-            sections += _provisional_sections(section, page)
-        else:
-            text = "\n".join(filter(None, [section.text, page.notes]))
-            sections.append(replace(section, text=text, pictures=page.pictures))
+        text = "\n".join(filter(None, [section.text, page.notes]))
+        sections.append(replace(section, text=text, pictures=page.pictures))
     return [section for section in sections if section.text or section.pictures]
-
-
-def _is_provisional(page: Page) -> bool:
-    return any(picture.replaces_text for picture in page.pictures)
-
-
-def _provisional_sections(section: Section, page: Page) -> list[Section]:
-    """The text that OCR will replace, which no span may point into, and then what must stay."""
-    lines, spans = section.text.split("\n"), section.spans or ()
-    is_note = {n for span in spans if span.role == "note" for n in range(span.first, span.end)}
-    printed = "\n".join(line for n, line in enumerate(lines) if n not in is_note)
-    bookmarks = tuple(span._replace(first=0, end=0) for span in spans if span.role == "heading")
-    kept = "\n".join(filter(None, [*(lines[n] for n in sorted(is_note)), page.notes]))
-    return [
-        replace(section, text=printed, spans=bookmarks, pictures=page.pictures),
-        replace(section, text=kept, spans=(Span("note", 0, len(is_note)),) if is_note else ()),
-    ]
 
 
 def _label(span: Span | None) -> str:
