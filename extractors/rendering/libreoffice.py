@@ -88,7 +88,8 @@ def _run(command: list[str], folder: Path, memory: int) -> None:
         creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
     )
     # The program is only a launcher, and its descendants do the work.
-    started, deadline = {process}, time.monotonic() + SECONDS
+    started: set[psutil.Process] = {process}
+    deadline = time.monotonic() + SECONDS
     try:
         while process.poll() is None:
             with suppress(psutil.Error):

@@ -153,8 +153,8 @@ def test_no_link_is_followed_and_no_macro_runs(library, docs, user, web):
     data = linking_document(f"http://127.0.0.1:{web.server_port}", *linked, user / "ran")
     result = library.open(write(docs / "a.odt", data), image=True)
     assert "Saved words" in result["text"] and "quagga" not in result["text"]
-    colours = {colour: n for n, colour in image_of(result).getcolors(10**6)}
-    assert colours.get(RED, 0) < 1000
+    colours = image_of(result).getcolors(10**6)
+    assert sum(n for n, (red, green, _) in colours if red - green > 200) < 1000
     assert web.asked == [] and not (user / "ran").exists()
 
 

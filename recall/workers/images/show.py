@@ -42,7 +42,7 @@ class _NotShown(Exception):
 
 def show(job_fields: dict[str, Any], wanted_fields: dict[str, Any]) -> dict[str, Any]:
     """Takes the fields of a `Job` and a `Wanted`, and returns those of a `Shown`."""
-    job = Job(**job_fields | {"path": os.fsdecode(job_fields["path"])})
+    job = Job(**job_fields)._replace(path=os.fsdecode(job_fields["path"]))
     outcome, data = read_file(job)
     if not outcome.digest:
         return Shown(failure=outcome.failure, detail=outcome.detail)._asdict()
@@ -87,6 +87,7 @@ class _Request:
             seen = self._ocr.read_image(drawing.tile(tile, _TILE_CONTEXT))
             if secrets.has_secret(seen) or secrets.has_secret_between(before, seen, after):
                 raise _NotShown(MASKED, shown.where)
+            shown = shown._replace(text=shown.text or printable(seen))
         if self._ocr.has_missed_print and not self._wanted.allows_unchecked:
             raise _NotShown(UNCHECKED)
         others = [each.where for each in self._views if each is not view and each.where]
