@@ -1,5 +1,6 @@
 """Saves the image of `recall open --image FILE`."""
 
+import io
 import os
 from base64 import b64decode
 
@@ -8,6 +9,8 @@ from ..errors import BadArgument
 from ..support import fs
 from ..support.wording import add_note
 
+_KINDS = {".png": "png", ".jpg": "jpeg", ".jpeg": "jpeg"}
+
 
 def save_image(result: Result, typed_path: str) -> Result:
     """The result with the file's path in place of the image's data. No file is ever replaced."""
@@ -15,6 +18,9 @@ def save_image(result: Result, typed_path: str) -> Result:
         return result
     path = os.path.abspath(os.path.expanduser(typed_path))
     data = b64decode(image.pop("data"))
+    kind = _KINDS.get(os.path.splitext(path)[1].lower())
+    if kind and image["mime_type"] != f"image/{kind}":
+        data, image["mime_type"] = _converted(data, kind), f"image/{kind}"
     try:
         with open(fs.extended(path), "xb") as file:
             file.write(data)
@@ -23,6 +29,14 @@ def save_image(result: Result, typed_path: str) -> Result:
     except OSError as error:
         raise BadArgument(f"{path} cannot be written: {error.strerror}.") from error
     saved = {**result, "image": image | {"path": path}}
-    kind = image["mime_type"].removeprefix("image/").upper()
-    add_note(saved, f"Saved {result['where']} to {path}, as a {kind}.")
+    add_note(saved, f"Saved {result['where']} to {path}.")
     return saved
+
+
+def _converted(data: bytes, kind: str) -> bytes:
+    from PIL import Image
+
+    Image.open(io.BytesIO(data), formats=["PNG", "JPEG"]).save(
+        file := io.BytesIO(), kind, quality=90
+    )
+    return file.getvalue()

@@ -322,5 +322,7 @@ def test_the_command_saves_to_a_new_file_only(docs, user, capsys):
     assert main(["open", str(pdf), "--where", "page 3", "--image", str(target)]) == 0
     assert Image.open(target).getpixel((500, 800)) == BLUE
     assert f"Saved page 3 to {target}" in capsys.readouterr().err
+    assert main(["open", str(pdf), "--image", str(user / "page.JPG")]) == 0
+    assert Image.open(user / "page.JPG").format == "JPEG"
     assert main(["open", str(pdf), "--image", str(pdf)]) == 2
     assert "exists already" in capsys.readouterr().err and pdf.read_bytes() == coloured_pdf()
