@@ -55,8 +55,18 @@ def test_an_item_stays_on_one_line_with_its_price(read):
 
 
 def test_columns_of_prose_are_read_down(read):
-    left = ["the tenant shall pay the rent on", "the first day of every month and", "shall keep the garden in good", "order for the whole of the term"]  # fmt: skip
-    right = ["the landlord shall mend the roof", "and the boiler when they need it", "and shall give two months of", "notice before any change is made"]  # fmt: skip
+    left = [
+        "the tenant shall pay the rent on",
+        "the first day of every month and",
+        "shall keep the garden in good",
+        "order for the whole of the term",
+    ]
+    right = [
+        "the landlord shall mend the roof",
+        "and the boiler when they need it",
+        "and shall give two months of",
+        "notice before any change is made",
+    ]
     page = Image.new("L", (1400, 400), 255)
     for x, lines in ((80, left), (720, right)):
         ImageDraw.Draw(page).text(
