@@ -23,14 +23,14 @@ def read_region(
         if number < done or len(row) < 2:
             continue
         start, end = table_bounds(rows, number, done)
-        lines += _running_text(rows[done:start])
+        lines += running_text(rows[done:start])
         previous = open_table(lines, continues)
         is_lone_row = previous and has_values(row) and fits([row], previous.columns)
         is_in_table = is_lone_row or is_table(rows[start:end])
         table = aligned_table(rows[start:end], phraser, previous) if is_in_table else []
         done = end if table else number + 1
-        lines += table or _running_text(rows[start:done])
-    lines += _running_text(rows[done:])
+        lines += table or running_text(rows[start:done])
+    lines += running_text(rows[done:])
 
 
 def open_table(lines: list[Line], before: Table | None = None) -> Table | None:
@@ -47,15 +47,16 @@ def open_table(lines: list[Line], before: Table | None = None) -> Table | None:
 
 def _are_cells(a: Phrase, b: Phrase) -> bool:
     """Whether a wide gap is more than the tab after a heading's number, or room for an icon."""
-    is_text = _NUMBER_OF_HEADING.fullmatch(a.text) or (len(a.words) > 3 and b.text[0].islower())
+    is_text = _NUMBER_OF_HEADING.fullmatch(a.text) or (a.length > 3 and b.text[0].islower())
     return b.left - a.right > CELL_GAP * a.size and (b.is_figure or not is_text)
 
 
-def _running_text(rows: list[Row]) -> list[Line]:
+def running_text(rows: list[Row]) -> list[Line]:
+    """A line for each row, with no claim that its phrases stand in columns."""
     lines: list[Line] = []
     for row in rows:
         first = row[0]
-        if not first.words:
+        if first.lines:
             lines += first.lines
             continue
         text = first.text

@@ -31,6 +31,19 @@ class Word(NamedTuple):
     is_bold: bool = False
     # It runs in another direction than the page, as a watermark or an axis title does.
     is_sideways: bool = False
+    # A line of plain prose may come as one, for speed. These are the edges of its own words.
+    lefts: tuple[float, ...] = ()
+    rights: tuple[float, ...] = ()
+
+    def split(self) -> list["Word"]:
+        """The single words, if this is such a line."""
+        if not self.lefts:
+            return [self]
+        shift, top, bottom = self.left - self.lefts[0], self.top, self.bottom
+        return [
+            Word(text, left + shift, top, right + shift, bottom, self.size, self.is_bold)
+            for text, left, right in zip(self.text.split(), self.lefts, self.rights, strict=True)
+        ]
 
 
 @dataclass(eq=False, slots=True)

@@ -7,7 +7,7 @@ from statistics import median
 
 from ..common.hyphens import LINE_END_HYPHEN
 from .direction import is_right_to_left, joined
-from .flow import read_region
+from .flow import read_region, running_text
 from .model import Box, Line, Table, Word
 from .phrases import Joiner, Phrase, Phraser, box_around, rows_of
 from .reading_order import regions
@@ -70,7 +70,9 @@ def _lines(
     sideways = [phraser.phrase([word], len(phrases)) for word in words if word.is_sideways]
     for box in figures:
         if inside := _within(phrases, box):
-            phrases = _replaced(phrases, inside, _flow(inside, phraser, None), box)
+            # A legend or an axis over a chart's values is no row of headings.
+            rows = [phraser.mended(row) for region in regions(inside) for row in region]
+            phrases = _replaced(phrases, inside, running_text(rows), box)
     for grid in sorted(rules.grids(), key=lambda grid: grid.box.bottom - grid.box.top):
         box = grid.box
         inside, turned = _within(phrases, box), _within(sideways, box)

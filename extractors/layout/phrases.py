@@ -55,6 +55,15 @@ class Phrase:
         return (self.top + self.bottom) / 2
 
     @property
+    def length(self) -> int:
+        """How many words it has."""
+        return self.text.count(" ") + 1
+
+    @property
+    def single_words(self) -> list[Word]:
+        return [part for word in self.words for part in word.split()]
+
+    @property
     def is_bold(self) -> bool:
         return all(word.is_bold for word in self.words)
 
@@ -90,8 +99,12 @@ class Phraser:
         self._wide_gap = max(_WIDE_GAP, 1.35 * self.space)
 
     def phrase(self, words: list[Word], order: int) -> Phrase:
-        main = words[0] if len(words) == 1 else max(words[:3], key=lambda word: len(word.text))
-        text = self._join([word.text for word in words])
+        main, text = words[0], words[0].text
+        if len(words) > 1:  # the first may be a raised mark
+            main = words[1] if len(text) < 4 and words[1].size > main.size else main
+            text = self._join([word.text for word in words])
+        elif not text.isascii():
+            text = self._join([text])
         left, right = words[0].left, words[-1].right
         return Phrase(
             words, text, left, main.top, right, main.bottom, main.size, order, is_figure(text)
@@ -101,12 +114,14 @@ class Phraser:
         """The phrases of words that are in the order of drawing."""
         found: list[Phrase] = []
         for run in runs_of(words):
-            for part in self._split(run):
+            for part in self._split(run) if len(run) > 1 else [run]:
                 found.append(self.phrase(part, len(found)))
         return found
 
     def mended(self, row: Row) -> Row:
         """The row with the pieces of each phrase joined, though they were drawn apart."""
+        if len(row) == 1:
+            return row
         mended = row[:1]
         for phrase in row[1:]:
             last = mended[-1]
@@ -149,11 +164,9 @@ class Phraser:
         gap = (b.left - a.right) / max(a.size, b.size)
         if (b.text in _SUFFIXES and gap < 1.5) or (a.text in _BULLETS and gap < 4):
             return False
-        if self._has_wall(a, b):
-            return True
         if a.text in _BOXES and b.text not in _BOXES:
-            return gap > 2 or is_figure(b.text)
-        if gap > self._wide_gap or gap < -0.5:
+            return gap > 2 or is_figure(b.text) or self._has_wall(a, b)
+        if gap > self._wide_gap or gap < -0.5 or self._has_wall(a, b):
             return True
         is_apart = gap > 1.6 * self.space or " " in b.text  # an amount with its currency sign
         return is_apart and (is_figure(a.text) or a.text in _SUFFIXES) and is_figure(b.text)
@@ -190,7 +203,7 @@ def box_around(phrases: Sequence[Phrase]) -> Box:
 def _is_sentence(row: Row) -> bool:
     """Whether the phrases are the text of a list item or a numbered clause, rather than cells."""
     is_close = all(b.left - a.right < CELL_GAP * a.size for a, b in pairwise(row))
-    is_long = len(row) == 1 or max(len(phrase.words) for phrase in row) > 5
+    is_long = len(row) == 1 or max(phrase.length for phrase in row) > 5
     return is_close and is_long and all(phrase.words and not phrase.is_figure for phrase in row)
 
 

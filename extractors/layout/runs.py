@@ -49,7 +49,8 @@ def _tidied(run: list[Word]) -> list[Word]:
     texts = [word.text for word in run]
     if not _CURRENCY.isdisjoint(texts):
         run = _with_currencies_attached(run)
-    if _LEADER.search(" ".join(texts)):
+    line = " ".join(texts)
+    if line.count(".") + line.count("·") + 3 * line.count("…") > 3 and _LEADER.search(line):
         run = [part for word in run for part in _without_leader(word)] or run
     return run
 

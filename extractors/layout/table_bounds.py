@@ -53,14 +53,14 @@ def _ends_table(row: Row, above: Row, divided: list[Row]) -> bool:
     values = next((each for each in reversed(recent) if has_values(each)), None)
     gap = _gap(above, row)
     size = max(phrase.size for phrase in divided[-1])
-    if not first.words or gap > _MAX_ROW_GAP:
+    if first.lines or gap > _MAX_ROW_GAP:
         return True
     if values and _gap(divided[-1], row) > MAX_LINE_GAP and _heads_new_columns(row, values):
         return True
     if len(row) == 1:
         is_at_margin = first.left < min(each[0].left for each in recent) + 2 * first.size
         is_title = first.size > 1.2 * size and gap > 0.4
-        is_apart = is_at_margin or (gap > MAX_LINE_GAP / 2 if values else len(first.words) > 9)
+        is_apart = is_at_margin or (gap > MAX_LINE_GAP / 2 if values else first.length > 9)
         return is_title or (is_apart and _covers_a_gap(row, divided[-1]))
     if _gap(divided[-1], row) <= MAX_LINE_GAP:
         return bool(values) and not any(_shares_a_gap(row, each) for each in recent)
@@ -111,7 +111,7 @@ def _start(rows: list[Row], number: int, earliest: int, divided: list[Row]) -> i
     while start > max(earliest, number - _MAX_LINES_ABOVE) and (above := rows[start - 1][0]).words:
         gap, below = _gap(rows[start - 1], rows[start]), rows[start][0]
         is_heading = above.left > second - 6 * size and above.left > margin + 3 * size
-        is_heading = is_heading and not (len(above.words) > 6 and above.text[0].islower())
+        is_heading = is_heading and not (above.length > 6 and above.text[0].islower())
         is_label = above.right < second and runs_on(above.text, below.text)
         is_label = is_label and abs(above.left - below.left) < 2 * size
         if (

@@ -70,6 +70,9 @@ def placed(row: Row, columns: list[Span], phraser: Phraser, grid: Rules | None =
         if grid and (span := _between_walls(whole, columns, grid)):
             line.add(whole, span)
             continue
+        if len(under := columns_under(whole.left, whole.right, columns)) == 1:
+            line.add(whole, under)
+            continue
         for phrase in _split_at_columns(whole, columns, phraser):
             under = columns_under(phrase.left, phrase.right, columns)
             if len(under) > 1 and (phrase.is_figure or under[0] in line.by_column):
@@ -98,9 +101,7 @@ def _between_walls(phrase: Phrase, columns: list[Span], grid: Rules) -> range | 
 
 def _split_at_columns(phrase: Phrase, columns: list[Span], phraser: Phraser) -> list[Phrase]:
     """The cells in a phrase. Where columns are tight, they are no further apart than words."""
-    words = phrase.words
-    if len(words) == 1 or len(columns_under(phrase.left, phrase.right, columns)) == 1:
-        return [phrase]
+    words = phrase.single_words
     spaces = sorted(b.left - a.right for a, b in pairwise(words) if a.text[-1].isalpha())
     space = spaces[len(spaces) // 3] if len(spaces) > 2 else phraser.space * phrase.size
     parts = [words[:1]]

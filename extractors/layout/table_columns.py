@@ -37,7 +37,7 @@ def columns_by_alignment(rows: list[Row]) -> list[Span]:
             column.figures += phrase.is_figure
         else:
             columns[first:end] = [_union([own, *met])]
-    _join_bridged(columns, [phrase for row in rows for phrase in row if len(phrase.words) > 3])
+    _join_bridged(columns, [phrase for row in rows for phrase in row if phrase.length > 3])
     _join_strays(columns)
     return [(column.left, column.right) for column in columns]
 

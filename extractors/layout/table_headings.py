@@ -103,7 +103,7 @@ def _ends_with_unit(line: Row, above: Row, columns: list[Span]) -> bool:
 
 def _split(phrase: Phrase, columns: list[Span], phraser: Phraser) -> list[Phrase]:
     """The headings in a phrase that reaches over several columns."""
-    under, words = columns_under(phrase.left, phrase.right, columns), phrase.words
+    under, words = columns_under(phrase.left, phrase.right, columns), phrase.single_words
     cuts = set()
     for (left, right), (start, end) in pairwise(columns[under.start : under.stop]):
         spaces = [

@@ -160,7 +160,7 @@ def _continues(row: Cells, last: Cells, line: Cells, columns: list[Span], pitch:
         # A whole column may be in lower case, so that alone does not join two complete lines.
         is_complete = len(shared) > 1 and len(line.by_column) >= len(row.by_column)
         return are_full or not is_complete
-    is_long = all(len(above.words) > 4 for above, _, _ in pairs)
+    is_long = all(above.length > 4 for above, _, _ in pairs)
     return bool(figures) and not row.has_values and are_full and is_long
 
 
@@ -174,5 +174,6 @@ def _runs_under(line: Cells, other: Cells) -> bool:
 
 def _is_full(above: Phrase, below: Phrase, column: Span) -> bool:
     """Whether the first word of the lower line would not have fitted on the upper."""
-    needed = below.words[0].right - below.words[0].left
-    return above.right + needed > column[1] and len(above.words) > 2 and above.text[-1] != "."
+    first = below.words[0].split()[0]
+    needed = first.right - first.left
+    return above.right + needed > column[1] and above.length > 2 and above.text[-1] != "."

@@ -90,12 +90,17 @@ class Characters:
 
     def boxes(self, indexes: Sequence[int]) -> list[Edges]:
         """Each character's box: as wide as its advance or its ink, and as high as its font."""
+        numbers = self.edges(indexes)
+        return list(zip(numbers[::4], numbers[1::4], numbers[2::4], numbers[3::4], strict=True))
+
+    def edges(self, indexes: Sequence[int]) -> "array[float]":
+        """The four edges of each character's box, one after another."""
         numbers = array("f", bytes(16 * len(indexes)))
         start = numbers.buffer_info()[0]
         places = range(start, start + 16 * len(indexes), 16)
         list(map(_box, repeat(self._address), indexes, places))
         _make_finite(numbers)
-        return list(zip(numbers[::4], numbers[1::4], numbers[2::4], numbers[3::4], strict=True))
+        return numbers
 
     def origins(self, indexes: Sequence[int]) -> list[tuple[float, float]]:
         """Where each character starts on its baseline."""

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from itertools import compress
 
 from ..layout.model import Box, Word
 from .bar_labels import label_bars
@@ -67,7 +68,10 @@ def has_large_picture(shapes: list[Shape], words: WordMap, page: Box) -> bool:
         for box in images + inset
         if area(box) > _SMALL_PICTURE * area(page)
         and sum(map(area, words.inside(box))) < _FULL_OF_TEXT * area(box)
-        and not (area(box) > _PAGE_SIZED * area(page) and len(words.all()) > 30)
+        and not (
+            area(box) > _PAGE_SIZED * area(page)
+            and sum(len(each.lefts) or 1 for each in words.all()) > 30
+        )
     )
     return sum(map(area, clusters(shown, 0))) > _LARGE_PICTURE * area(page)
 
@@ -144,19 +148,20 @@ def _extended(figure: Box, parts: list[Box], prose: list[Box], across: float, do
 
 def _prose_and_labels(words: list[Word]) -> tuple[list[Box], list[Box]]:
     """Prose is long lines, and the short ones of their size and margin. Headings count as prose."""
-    runs = phrases(words)
-    long = [run for run in runs if sum(word.text.isalpha() for word in run) >= _PROSE_WORDS]
-    sizes = Counter(round(word.size) for run in long for word in run)
+    runs = [(run, " ".join([word.text for word in run]).split()) for run in phrases(words)]
+    are_long = [sum(map(str.isalpha, texts)) >= _PROSE_WORDS for _, texts in runs]
+    long = list(compress(runs, are_long))
+    sizes = Counter(round(run[0].size) for run, texts in long for _ in texts)
     body = max(sizes, key=sizes.__getitem__, default=100)
-    margins = {round(run[0].left) for run in long if round(run[0].size) >= body}
+    margins = {round(run[0].left) for run, _ in long if round(run[0].size) >= body}
     prose: list[Box] = []
     labels: list[Box] = []
-    for run in runs:
+    for (run, texts), is_long in zip(runs, are_long, strict=True):
         size = round(run[0].size)
         is_prose = (
             size > 1.3 * body
             or (size >= body and round(run[0].left) in margins)
-            or (run in long and (size >= body or len(run) > 1.5 * _PROSE_WORDS))
+            or (is_long and (size >= body or len(texts) > 1.5 * _PROSE_WORDS))
         )
         (prose if is_prose else labels).append(union(run))
     return prose, labels

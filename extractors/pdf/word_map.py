@@ -36,8 +36,10 @@ class WordMap:
         return sorted(self._order, key=self._order.__getitem__) if self._is_edited else self._drawn
 
     def between(self, top: float, bottom: float) -> list[Word]:
-        """Those whose middle is at these heights, from left to right."""
+        """The single words whose middle is at these heights, from left to right."""
         bands = range(int(max(top, -_FAR) // _BAND), int(min(bottom, _FAR) // _BAND) + 1)
+        for line in [w for band in bands for w in self._bands.get(band, ()) if w.lefts]:
+            self.replace(line, *line.split())
         near = (word for band in bands for word in self._bands.get(band, ()))
         return sorted((w for w in near if top <= middle(w) <= bottom), key=lambda w: w.left)
 

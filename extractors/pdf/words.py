@@ -30,6 +30,7 @@ from .glyphs import (
     is_parallel,
     stacked_characters,
 )
+from .plain_lines import plain_lines
 from .spacing import NARROW_SPACE, WIDEST_TRACKING, words_of
 from .spelling import spelled_out
 
@@ -88,8 +89,19 @@ def _main_angle(characters: Characters, may_be_stacked: bool) -> float | None:
 def _spaced_words(characters: Characters, frame: Frame, angle: float) -> list[_Placed]:
     """The words of a page in a script that has spaces, and a glyph for each letter."""
     text, reader = characters.text, GlyphReader(characters, frame, angle)
-    spans = [token.span() for token in _TOKEN.finditer(text)]
+    lines = [] if angle else list(plain_lines(characters))
+    spans: list[tuple[int, int]] = []
+    numbers, done = [], 0
+    for start, end, _, _ in lines:
+        spans += [token.span() for token in _TOKEN.finditer(text, done, start)]
+        numbers.append(len(spans))
+        spans.append((start, done := end))
+    spans += [token.span() for token in _TOKEN.finditer(text, done)]
     words, doubted = _measured(characters, frame, spans)
+    for number, (_, _, lefts, rights) in zip(numbers, lines, strict=True):
+        word, last = words[number], [spans[number][1] - 1]
+        is_bold = word.is_bold and characters.styles(last, characters.owners(last))[0].is_bold
+        words[number] = Word(*word[:6], is_bold, word.is_sideways, lefts, rights)
     if angle % 90 or _has_copies(words):
         return list(_placed(reader.at(range(len(text))), frame, angle))
     doubted |= _too_close(words, spans, characters)
