@@ -5,25 +5,31 @@ from collections.abc import Sequence
 
 _FIGURE = re.compile(
     r"[-–−+±<>≤≥~(\[ ]*(?:[A-Z]{0,2}[$€£¥₹₩₽₪] ?)?[-–−( ]*"
-    r"(?:[.,]?\d[\d.,'’ /:–-]*|[-–—]+|\.\.\.?|…|(?i:n[/.]?[am]\.?))"
+    r"(?:[.,]?\d[\d.,'’ /:–-]*|[-–—]+|\.\.\.?|[…☒☐]|(?i:n[/.]?[am]\.?))"
     r"[-%‰)\]*†x$€£₽ ]*(?:\(\w\)|[⁰¹²³⁴-⁹⁽⁾]+|CR|DR|[Cc]r|[Dd]r|[kmMB]|bn|bps|pts?|[A-Z]{3})?"
 )
 _PERIOD = re.compile(
     r"(19|20)\d\d([-/–]\d{1,4}){0,2} ?(\(\w\)|\*+|[⁰¹²³⁴-⁹⁽⁾]+)?"
     r"|\d\d?[-/.]\d\d?[-/.]\d{2,4}|\d\d?, \d{4}"
 )
+_LABEL = re.compile(r"[^:]{0,30}[^\d:]:")
 _CONNECTIVES = frozenset("and of for to in the or from on by with".split())
 _MIN_PROSE_BYTES = 20  # a letter of a denser script takes more bytes
 
 
 def is_figure(text: str) -> bool:
-    """Whether the text is a number, an amount, a date in digits, or a dash that stands for none."""
+    """Whether the text is a number, an amount, a date in digits, a check box or a dash."""
     return len(text) < 30 and _FIGURE.fullmatch(text) is not None
 
 
 def is_period(text: str) -> bool:
     """Whether the text is a year or a day, which may head a column."""
     return _PERIOD.fullmatch(text) is not None
+
+
+def has_label(text: str) -> bool:
+    """Whether the text is a label with a colon, perhaps with its value."""
+    return _LABEL.match(text) is not None
 
 
 def is_prose(lines: Sequence[str]) -> bool:

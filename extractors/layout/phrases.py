@@ -17,7 +17,7 @@ _USUAL_SPACE, _WIDE_GAP, _MAX_STRETCHED_SPACE = 0.28, 0.75, 2.5
 CELL_GAP = 1.8  # wider than nearly all the spaces of justified text
 _BULLETS = frozenset("•◦▪▫■□●○‣⁃∙·➢➤►▶✓✔❖◆♦§")
 _BOXES = frozenset("☒☐")
-_SUFFIXES = frozenset((")", "%", ")%", "%)"))
+_SUFFIXES = frozenset((")", "%", ")%", "%)", "pts", "bps"))
 _ENUMERATOR = re.compile(
     r"\(?(\d{1,3}|[a-zA-Z]|[ivxIVX]{1,5})[.)]|\d+(\.\d+)+(\.|\(\w+\))?[*+†]*|\[\d+\]|[-–—*o]"
 )
@@ -135,10 +135,9 @@ class Phraser:
 
     def merged(self, first: Phrase, second: Phrase) -> Phrase:
         words = first.words + second.words
-        if second.left < first.right - first.size / 2 and len(second.words) < len(first.words):
-            # It fills a gap in the other, unless it is printed over it.
-            if not any(word.left < second.centre < word.right for word in first.words):
-                words.sort(key=lambda word: word.left)
+        is_over = any(word.left < second.centre < word.right for word in first.words)
+        if second.right < first.right and not is_over:  # it fills a gap in the other
+            words.sort(key=lambda word: word.left)
         return self.phrase(words, min(first.order, second.order))
 
     def _belong_together(self, a: Phrase, b: Phrase) -> bool:
@@ -162,14 +161,16 @@ class Phraser:
 
     def _are_apart(self, a: Word, b: Word) -> bool:
         gap = (b.left - a.right) / max(a.size, b.size)
-        if (b.text in _SUFFIXES and gap < 1.5) or (a.text in _BULLETS and gap < 4):
+        is_suffix = b.text in _SUFFIXES and gap < (2.5 if is_figure(a.text) else _WIDE_GAP)
+        if is_suffix or (a.text in _BULLETS and gap < 4):
             return False
         if a.text in _BOXES and b.text not in _BOXES:
             return gap > 2 or is_figure(b.text) or self._has_wall(a, b)
         if gap > self._wide_gap or gap < -0.5 or self._has_wall(a, b):
             return True
         is_apart = gap > 1.6 * self.space or " " in b.text  # an amount with its currency sign
-        return is_apart and (is_figure(a.text) or a.text in _SUFFIXES) and is_figure(b.text)
+        are_figures = (is_figure(a.text) or a.text in _SUFFIXES) and is_figure(b.text)
+        return is_apart and (are_figures or b.text in _BOXES)
 
     def _has_wall(self, a: Word, b: Word) -> bool:
         # A stray line may run through a sentence.

@@ -133,7 +133,9 @@ def _independent_sides(page: list[Row], gutter: _Gutter) -> _Sides | None:
         left, right = map(rows_of, found)
         if _are_prose_columns(left, right, 2):
             return found
-        if not _heads_a_table(bottom, page) and _are_independent(left, right):
+        above = [row for row in rows if top - 3 * row[0].size < row[0].top < inside[0][0].top]
+        has_headings = bool(above) and all(sides(above[-1:]))
+        if not _heads_a_table(bottom, page) and _are_independent(left, right, has_headings):
             return found
     # Text that was drawn straight across the page, or that OCR read so.
     found = sides(rows)
@@ -163,7 +165,7 @@ def _are_prose_columns(left: list[Row], right: list[Row], min_lines: int) -> boo
     return all(prose) or (any(prose) and is_tall and _aligned_share(left, right) < 0.3)
 
 
-def _are_independent(left: list[Row], right: list[Row]) -> bool:
+def _are_independent(left: list[Row], right: list[Row], has_headings: bool) -> bool:
     """Whether two blocks, drawn one after the other, are not the columns of one table or form."""
     if any(row[0].lines for row in left + right) or _aligned_share(left, right) < 0.6:
         return True
@@ -182,7 +184,7 @@ def _are_independent(left: list[Row], right: list[Row]) -> bool:
         return not is_numeric[1] and all(map(_is_drawn_by_rows, (left, right)))
     if any(is_wide) or any(is_numeric):
         return False
-    return _are_lists(ends, starts)
+    return not has_headings and _are_lists(ends, starts)
 
 
 def _are_lists(left: list[Phrase], right: list[Phrase]) -> bool:

@@ -3,7 +3,7 @@
 from collections import Counter
 from itertools import pairwise
 
-from .cell_kinds import runs_on
+from .cell_kinds import has_label, runs_on
 from .phrases import CELL_GAP, Phrase, Row
 from .table_rows import MAX_LINE_GAP
 
@@ -57,6 +57,8 @@ def _ends_table(row: Row, above: Row, divided: list[Row]) -> bool:
         return True
     if values and _gap(divided[-1], row) > MAX_LINE_GAP and _heads_new_columns(row, values):
         return True
+    if _ends_form(row, divided[-1]):
+        return True
     if len(row) == 1:
         is_at_margin = first.left < min(each[0].left for each in recent) + 2 * first.size
         is_title = first.size > 1.2 * size and gap > 0.4
@@ -73,6 +75,12 @@ def _ends_table(row: Row, above: Row, divided: list[Row]) -> bool:
     return not is_awaited and (
         2 * fitting < len(row) - 1 or (is_straddling and fitting < len(row) - 1)
     )
+
+
+def _ends_form(row: Row, above: Row) -> bool:
+    """Whether column headings follow labelled values, as on a receipt."""
+    is_headings = len(row) > 2 and not any(each.is_figure or has_label(each.text) for each in row)
+    return is_headings and any(has_label(each.text) for each in above)
 
 
 def _is_in_column(phrase: Phrase, other: Phrase) -> bool:

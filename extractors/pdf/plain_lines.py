@@ -15,7 +15,7 @@ _LINE = re.compile(
     f"(?<![^\\s{LINE_END_HYPHEN}])[^\\s•·●{LINE_END_HYPHEN}][^\r\n{LINE_END_HYPHEN}]{{30,}}{LINE_END_HYPHEN}?"
 )
 _PROSE = re.compile(r" [a-z]{2,}+ [a-z]")
-# What may be a raised mark, a tick, a blank to fill in, a leader, a loose accent or a figure's cell.
+# What may be a raised mark, a tick, a blank to fill in, a leader, a loose accent or a cell.
 _DOUBTFUL = re.compile(
     rf"[^ -~À-ÖØ-öø-ž‘’“”–—§€£{LINE_END_HYPHEN}]|[_^`~\[]|  |\.\.| \. |\$ |(?<! )\d(?<=[a-z)”]\d)"
     r"|[.,]\d(?<=[a-z)][.,]\d)|\d[%)]* [$(]*\d| \w \w "

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
 
+from ...extractors.layout.text_tables import table_spans
 from ...extractors.model import Document, Picture, Section, Unreadable
 from ..privacy.masking.mask import mask
 from ..support.skip_reasons import UNREAD_PRINT, explain
@@ -143,7 +144,11 @@ def merge_picture_text(section: Section, picture: Picture, recognised: str) -> S
             and not (picture.is_scan and get_close_matches(letters, known, 1, _MIN_SIMILARITY))
         )
     ]
-    return replace(section, text="\n".join(filter(None, [section.text, *lines])))
+    lines = list(filter(None, lines))
+    first = section.text.count("\n") + 1 if section.text else 0
+    tables = table_spans(lines, first) if picture.is_scan else ()
+    text = "\n".join(filter(None, [section.text, *lines]))
+    return replace(section, text=text, spans=(*(section.spans or ()), *tables) or section.spans)
 
 
 def _letters(text: str) -> str:

@@ -2,6 +2,8 @@ import random
 
 import pytest
 from hermes_recall.extractors.layout.table_lines import UNCERTAIN
+from hermes_recall.extractors.model import Picture, Section, Span
+from hermes_recall.recall.workers.ocr import merge_picture_text
 from placed_pdf import grid, lines_of, put, rule, table, width
 
 STATEMENT = [(50, "left"), (130, "left"), (380, "right"), (460, "right"), (540, "right")]
@@ -193,3 +195,24 @@ def test_any_table_of_labels_and_amounts_is_read_as_it_was_set(seed):
         edges = [45, xs[0] - step + offset, *(x + offset for x in xs)]
         page += grid(edges, [103 - pitch + pitch * number for number in range(len(rows) + 1)])
     assert lines_of(page) == [" ".join(" | ".join(row).rstrip(" |").split()) for row in rows]
+
+
+def test_labelled_values_above_a_table_are_not_its_headings():
+    above = put(50, 84, "Cashier: Ann") + put(400, 84, "Till: North")
+    rows = [
+        ("Item", "Qty", "Price", "Amount"),
+        ("Paint", "2", "7.40", "14.80"),
+        ("Tape", "1", "2.00", "2.00"),
+    ]
+    assert lines_of(above + table(rows, YEARS)) == [
+        "Cashier: Ann | Till: North",
+        *map(" | ".join, rows),
+    ]
+
+
+def test_a_scanned_tables_headings_are_known():
+    text = "Statement\nDate | Paid out | Paid in\n3 Feb | 240.00\n9 Feb | | 615.00\nTotal: | 1 | 2"
+    scan = Picture(None, None, is_scan=True)
+    assert merge_picture_text(Section("Stamp", "page 1"), scan, text).spans == (
+        Span("table", 2, 6, "Date | Paid out | Paid in"),
+    )
