@@ -11,7 +11,7 @@ from pypdfium2 import PdfFormEnv as Form  # Hermes's scanner rejects its name be
 
 from ..layout.model import Box
 from .frame import Frame
-from .text_layer import clean_page_text
+from .text.text_layer import clean_page_text
 
 _TICKABLE = (raw.FPDF_FORMFIELD_CHECKBOX, raw.FPDF_FORMFIELD_RADIOBUTTON)
 _WITHOUT_VALUE = (raw.FPDF_FORMFIELD_PUSHBUTTON, raw.FPDF_FORMFIELD_SIGNATURE)

@@ -6,7 +6,7 @@ from urllib.parse import unquote
 
 from .annotations import Link
 from .boxes import overlaps
-from .word_map import WordMap
+from .text.word_map import WordMap
 
 _SCHEME = re.compile(r"(?:(?:https?|ftp)://(?:www\.)?|www\.|mailto:|tel:)", re.IGNORECASE)
 _MAX_LINKS, _MAX_ADDRESS, _MAX_LABEL_WORDS = 12, 200, 8

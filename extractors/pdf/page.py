@@ -10,19 +10,19 @@ from ..layout.model import Box, Line, Table
 from ..layout.page import lay_out
 from ..model import Picture
 from .annotations import page_annotations
-from .box_glyphs import box_glyphs
 from .boxes import has_centre
-from .drawn_boxes import looks
-from .figures import find_figures, has_large_picture
-from .forms import fill_in
-from .graphics import page_graphics
+from .drawing.figures import find_figures, has_large_picture
+from .drawing.graphics import page_graphics
+from .drawing.rules import page_rules, visible_shapes
+from .drawing.strikeouts import strike_out
+from .forms.box_glyphs import box_glyphs
+from .forms.drawn_boxes import looks
+from .forms.fill import fill_in
 from .images import PdfPictures
 from .links import link_notes
-from .rules import page_rules, visible_shapes
-from .strikeouts import strike_out
-from .text_layer import layer_text, usable_text
-from .word_map import WordMap
-from .words import page_words
+from .text.text_layer import layer_text, usable_text
+from .text.word_map import WordMap
+from .text.words import page_words
 
 _CHART_NOTE = "[Chart or diagram: its labels may be out of order. See it with recall_open's image.]"
 _PICTURE_NOTE = "[Picture: see it with recall_open's image.]"

@@ -18,10 +18,10 @@ from ..layout.model import Box, Line
 from ..model import Document, Limits, Section, Unreadable
 from .annotations import property_of
 from .images import PdfPictures
-from .navigation import HeadingTags, bookmarks_of, page_labels
 from .page import Page, read_page
-from .structure import page_sections
-from .text_layer import usable_text
+from .structure.navigation import HeadingTags, bookmarks_of, page_labels
+from .structure.sections import page_sections
+from .text.text_layer import usable_text
 
 
 def read(data: bytes, limits: Limits) -> Document:

@@ -5,7 +5,7 @@ from helpers import first, write
 from hermes_recall.extractors.layout.model import Box, Line
 from hermes_recall.extractors.model import Document
 from hermes_recall.extractors.pdf.page import Page
-from hermes_recall.extractors.pdf.structure import page_sections
+from hermes_recall.extractors.pdf.structure.sections import page_sections
 from hermes_recall.recall.store.text_blocks import terms_of
 from hermes_recall.recall.text.document_date import content_dates
 from hermes_recall.recall.text.passages import split_text

@@ -6,7 +6,7 @@ import pytest
 from hermes_recall.extractors.model import Limits, Section, Unreadable
 from hermes_recall.extractors.pdf import reader
 from hermes_recall.extractors.pdf.ocr_layer import is_poor_ocr
-from hermes_recall.extractors.pdf.text_layer import is_gibberish
+from hermes_recall.extractors.pdf.text.text_layer import is_gibberish
 from pdfminer.arcfour import Arcfour
 from pdfminer.pdfdocument import PDFStandardSecurityHandler
 from simple_pdf import assemble, page_objects, pdf_bytes, stream, text_commands

@@ -1,8 +1,8 @@
 import pypdfium2
 import pytest
+from hermes_recall.extractors.pdf.drawing.graphics import page_graphics
+from hermes_recall.extractors.pdf.drawing.rules import page_rules, visible_shapes
 from hermes_recall.extractors.pdf.frame import Frame
-from hermes_recall.extractors.pdf.graphics import page_graphics
-from hermes_recall.extractors.pdf.rules import page_rules, visible_shapes
 from simple_pdf import assemble, page_objects, stream
 
 LINE = [(100, 142, 300, 142)]

@@ -8,7 +8,7 @@ import pytest
 from hermes_recall.extractors.layout.direction import is_right_to_left, joined
 from hermes_recall.extractors.model import Limits
 from hermes_recall.extractors.pdf import reader
-from hermes_recall.extractors.pdf.words import page_words
+from hermes_recall.extractors.pdf.text.words import page_words
 from simple_pdf import assemble, page_objects, stream
 
 ZWNJ = "\u200c"

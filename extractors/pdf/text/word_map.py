@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterable
 from functools import cached_property
 
-from ..layout.model import Word
-from .boxes import Placed, has_centre, middle
+from ...layout.model import Word
+from ..boxes import Placed, has_centre, middle
 
 _BAND = 8  # in points
 _FAR = 10_000

@@ -6,7 +6,7 @@ from itertools import groupby, pairwise
 from statistics import median_low
 from string import ascii_lowercase
 
-from ..layout.direction import UNSPACED
+from ...layout.direction import UNSPACED
 from .glyphs import Glyph
 
 NARROW_SPACE = 0.2  # few fonts have a narrower space

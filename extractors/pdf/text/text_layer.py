@@ -7,7 +7,7 @@ from functools import lru_cache
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
-from ..common.characters import unusual_characters
+from ...common.characters import unusual_characters
 from .characters import Characters
 
 _NOT_A_CHARACTER = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ue000-\uf8ff\uffff]")

@@ -12,8 +12,8 @@ from typing import Any, NamedTuple
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
-from ..common.characters import unusual_characters
-from ..common.hyphens import LINE_END_HYPHEN
+from ...common.characters import unusual_characters
+from ...common.hyphens import LINE_END_HYPHEN
 
 _BOLD_NAME = re.compile(
     rb"(?i:bold|black|heavy|demi(?!light))|[-,.](Bd|Blk|Hv|B|BI)(?![a-z])"

@@ -4,14 +4,14 @@ from collections.abc import Container, Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby, pairwise
 
-from ..common.hyphens import LINE_END_HYPHEN, rejoin_hyphens
-from ..layout.model import Table
-from ..layout.page import text_of
-from ..model import Role, Section, Span
+from ...common.hyphens import LINE_END_HYPHEN, rejoin_hyphens
+from ...layout.model import Table
+from ...layout.page import text_of
+from ...model import Role, Section, Span
+from ..page import Page
 from .contents import find_contents
 from .headings import Heading, find_headings
 from .navigation import Bookmark, Tag
-from .page import Page
 from .running import Margins, find_margins
 
 _MAX_FRONT_PAGES = 10

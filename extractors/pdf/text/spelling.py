@@ -3,8 +3,8 @@
 import re
 import unicodedata
 
-from ..common.hyphens import LINE_END_HYPHEN
-from ..layout.model import Word
+from ...common.hyphens import LINE_END_HYPHEN
+from ...layout.model import Word
 from .text_layer import clean_page_text
 
 # Common words by their ligature, for a font that does not say what its ligatures stand for.

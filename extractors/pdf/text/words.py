@@ -14,13 +14,13 @@ from statistics import median_low
 
 import pypdfium2 as pdfium
 
-from ..common.characters import unusual_characters
-from ..common.hyphens import LINE_END_HYPHEN
-from ..layout.direction import RIGHT_TO_LEFT, UNSPACED, joined, turned_round
-from ..layout.model import Box, Word
+from ...common.characters import unusual_characters
+from ...common.hyphens import LINE_END_HYPHEN
+from ...layout.direction import RIGHT_TO_LEFT, UNSPACED, joined, turned_round
+from ...layout.model import Box, Word
+from ..frame import Frame
 from .actual_text import drawn_text
 from .characters import Characters
-from .frame import Frame
 from .glyphs import (
     ACCENTS,
     INDIC_OR_THAI,

@@ -3,8 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from ..layout.model import Box
-from .boxes import area, contains, transposed, union
+from ...layout.model import Box
+from ..boxes import area, contains, transposed, union
 from .graphics import UNKNOWN_COLOUR, WHITE, Shape
 
 # In points.

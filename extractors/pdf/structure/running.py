@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ..model import Role
-from .page import Page
+from ...model import Role
+from ..page import Page
 
 _MAX_LINES = 4  # at each edge of a page
 _MAX_CHARS = 250

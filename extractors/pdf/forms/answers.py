@@ -4,11 +4,11 @@ import re
 from itertools import pairwise
 from typing import NamedTuple
 
-from ..layout.direction import is_right_to_left
-from ..layout.model import Box, Word
-from .annotations import Field
-from .boxes import grown, has_centre, height, middle, overlaps, width
-from .word_map import WordMap, on_line_of, part_of
+from ...layout.direction import is_right_to_left
+from ...layout.model import Box, Word
+from ..annotations import Field
+from ..boxes import grown, has_centre, height, middle, overlaps, width
+from ..text.word_map import WordMap, on_line_of, part_of
 
 _BLANK = re.compile(r"_{3,}[_/]*|\.{5,}|…{2,}[.…]*")
 _NUMBER = re.compile(r"\(?(?:\d+[a-z]?|[a-z])[.)]?")  # of a question, set apart from its words

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from itertools import accumulate
 from operator import sub
 
-from ..common.hyphens import LINE_END_HYPHEN
+from ...common.hyphens import LINE_END_HYPHEN
 from .characters import Characters
 
 _LINE = re.compile(

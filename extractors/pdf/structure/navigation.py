@@ -9,7 +9,7 @@ from typing import NamedTuple
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
-from .frame import Frame
+from ..frame import Frame
 
 _MAX_BOOKMARKS = 20_000
 # What scanners, converters and merging tools write in place of a title.

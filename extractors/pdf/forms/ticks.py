@@ -5,14 +5,14 @@ from collections.abc import Callable, Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
-from ..layout.direction import is_right_to_left
-from ..layout.model import Box, Word
-from .annotations import Field
+from ...layout.direction import is_right_to_left
+from ...layout.model import Box, Word
+from ..annotations import Field
+from ..boxes import grown, has_centre, height, middle, overlaps, width
+from ..drawing.graphics import Shape
+from ..text.word_map import WordMap, on_line_of, part_of, phrases
 from .box_glyphs import Glyph
-from .boxes import grown, has_centre, height, middle, overlaps, width
 from .drawn_boxes import MAX_SIDE, DrawnBox, Look
-from .graphics import Shape
-from .word_map import WordMap, on_line_of, part_of, phrases
 
 TICKED, EMPTY = "☒", "☐"
 _MARK = re.compile("[xX×✓✔✕✖✗✘√•●]")

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Mapping
 from itertools import pairwise
 from typing import NamedTuple
 
-from ..layout.model import Box
-from .boxes import clusters, contains, height, overlaps, transposed, union, width
+from ...layout.model import Box
+from ..boxes import clusters, contains, height, overlaps, transposed, union, width
+from ..text.word_map import WordMap
 from .graphics import WHITE, Shape
-from .word_map import WordMap
 
 _MIN_THICKNESS, _MAX_THICKNESS, _MIN_SPACING = 3, 90, 44  # in points
 _SAME_THICKNESS = 1.6

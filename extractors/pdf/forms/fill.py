@@ -2,15 +2,15 @@
 
 from collections.abc import Callable
 
-from ..layout.model import Box
-from .annotations import Annotations
+from ...layout.model import Box
+from ..annotations import Annotations
+from ..boxes import contains, grown, has_centre
+from ..drawing.graphics import Shape
+from ..text.word_map import WordMap
 from .answers import clear_blanks, named, place_answers
 from .box_glyphs import Glyph
-from .boxes import contains, grown, has_centre
 from .drawn_boxes import Look, small_boxes
-from .graphics import Shape
 from .ticks import drawn_ticks, glyph_ticks, is_mark, pen_strokes, place_ticks
-from .word_map import WordMap
 
 # No form has more on a page. Comparing them with each other would take too long.
 _MAX_ITEMS = 1000

@@ -6,10 +6,10 @@ from typing import Literal, NamedTuple
 
 import pypdfium2 as pdfium
 
-from ..layout.model import Box
-from .boxes import area, grown, has_centre, height, middle, overlaps, union, width
-from .frame import Frame
-from .graphics import WHITE, Shape
+from ...layout.model import Box
+from ..boxes import area, grown, has_centre, height, middle, overlaps, union, width
+from ..drawing.graphics import WHITE, Shape
+from ..frame import Frame
 
 MIN_SIDE, MAX_SIDE = 5.5, 22  # in points
 _MAX_BOXES, _MAX_POINTS = 600, 100

@@ -2,10 +2,10 @@
 
 from bisect import bisect
 
-from ..layout.model import Box, Word
-from .boxes import height, middle, width
+from ...layout.model import Box, Word
+from ..boxes import height, middle, width
+from ..text.word_map import WordMap, phrases
 from .graphics import WHITE, Shape
-from .word_map import WordMap, phrases
 
 # Shares of a word's height, from its top: under the tops of small letters, and over the baseline.
 _HIGHEST, _LOWEST = 0.38, 0.66

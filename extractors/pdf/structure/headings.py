@@ -6,10 +6,10 @@ from collections.abc import Container, Iterator
 from itertools import groupby
 from typing import NamedTuple
 
-from ..common.hyphens import LINE_END_HYPHEN
-from ..layout.model import Line
+from ...common.hyphens import LINE_END_HYPHEN
+from ...layout.model import Line
+from ..page import Page
 from .navigation import Bookmark, Tag
-from .page import Page
 
 _MAX_LINES, _MAX_CHARS = 3, 160
 _MAX_BOLD_CHARS = 110  # of a heading that only its weight marks

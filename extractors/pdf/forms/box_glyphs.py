@@ -8,9 +8,9 @@ from typing import Literal, NamedTuple
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
-from ..layout.model import Box
-from .boxes import union
-from .frame import Frame
+from ...layout.model import Box
+from ..boxes import union
+from ..frame import Frame
 
 # A square may be an empty box or a bullet, and a mark may tick a box or be a bullet.
 Meaning = Literal["ticked", "empty", "square", "mark"]

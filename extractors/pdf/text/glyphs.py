@@ -9,10 +9,10 @@ from dataclasses import dataclass, replace
 from functools import cache
 from itertools import pairwise
 
-from ..layout.direction import RIGHT_TO_LEFT, UNSPACED, turned_round
+from ...layout.direction import RIGHT_TO_LEFT, UNSPACED, turned_round
+from ..frame import Axes, Frame
 from .actual_text import Drawn
 from .characters import Characters, Edges
-from .frame import Axes, Frame
 
 INDIC_OR_THAI = "\u0900-\u109f\u1780-\u17ff"  # with Lao, Tibetan, Burmese and Khmer
 

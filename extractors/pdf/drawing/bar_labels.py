@@ -6,10 +6,10 @@ Read line by line, a column chart gives its values from the highest down, whatev
 import re
 from itertools import pairwise
 
-from ..layout.model import Box, Word
+from ...layout.model import Box, Word
+from ..boxes import clusters, has_centre, height, middle, overlaps, union, width
+from ..text.word_map import WordMap, on_line_of
 from .bars import BarChart
-from .boxes import clusters, has_centre, height, middle, overlaps, union, width
-from .word_map import WordMap, on_line_of
 
 _VALUE = re.compile(r"[(+\-−–]?[$€£¥]?\d[\d.,]*[%kKmMbBx]?\)?")
 _TOUCHING = 1.5  # in points: bars this near each other are of one category

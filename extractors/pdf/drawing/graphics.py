@@ -10,8 +10,8 @@ from typing import Any, Literal, NamedTuple
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
-from ..layout.model import Box
-from .frame import Frame
+from ...layout.model import Box
+from ..frame import Frame
 
 WHITE, UNKNOWN_COLOUR = 0xFFFFFF, -1
 MAX_LINE_THICKNESS = 3  # in points

@@ -4,7 +4,7 @@ import re
 from collections.abc import Container
 from itertools import pairwise
 
-from .page import Page
+from ..page import Page
 
 _MIN_ENTRIES, _MANY_ENTRIES = 4, 12
 _MIN_ORDERED = 0.8

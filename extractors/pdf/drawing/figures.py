@@ -4,13 +4,13 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import compress
 
-from ..layout.model import Box, Word
+from ...layout.model import Box, Word
+from ..boxes import area, clusters, contains, grown, has_centre, height, overlaps, union, width
+from ..forms.drawn_boxes import MIN_SIDE
+from ..text.word_map import WordMap, phrases
 from .bar_labels import label_bars
 from .bars import bar_charts
-from .boxes import area, clusters, contains, grown, has_centre, height, overlaps, union, width
-from .drawn_boxes import MIN_SIDE
 from .graphics import Shape
-from .word_map import WordMap, phrases
 
 # In points.
 _MIN_WIDTH, _MIN_HEIGHT, _MIN_CURVE, _NEAR = 70, 35, 24, 22

@@ -1,0 +1,1 @@
+"""The answers and ticks of a form, placed beside their labels."""
