@@ -1,15 +1,17 @@
 """Reads one region from top to bottom, and tells its tables from its running text."""
 
 import re
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from .aligned_tables import aligned_table, fits
 from .model import Box, Line, Table
 from .phrases import CELL_GAP, Phrase, Phraser, Row
-from .table_bounds import has_values, is_table, table_bounds
+from .table_bounds import TITLE_SIZE, has_values, is_table, table_bounds
 
 # A table may be taken up again after this many other lines, such as a running footer and header.
 _MAX_INTERRUPTION = 6
+_MAX_HEADER_LINES = 3
+_FOOT = 0.75  # of the page's height
 _NUMBER_OF_HEADING = re.compile(r"\w+ \d+([A-Z]?\.|(\.\d+)+\.?)")
 
 
@@ -24,13 +26,56 @@ def read_region(
             continue
         start, end = table_bounds(rows, number, done)
         lines += running_text(rows[done:start])
-        previous = open_table(lines, continues)
+        previous = resumable(lines, continues, rows[start:end])
+        if (
+            previous
+            and previous is continues
+            and (count := _lines_above(rows[start:end], previous))
+        ):
+            lines += running_text(rows[start : (start := start + count)])
         is_lone_row = previous and has_values(row) and fits([row], previous.columns)
-        is_in_table = is_lone_row or is_table(rows[start:end])
+        is_in_table = is_lone_row or start > number or is_table(rows[start:end])
         table = aligned_table(rows[start:end], phraser, previous) if is_in_table else []
-        done = end if table else number + 1
+        done = end if table else max(start, number + 1)
         lines += table or running_text(rows[start:done])
     lines += running_text(rows[done:])
+
+
+def _lines_above(rows: list[Row], table: Table) -> int:
+    """How many lines, such as a running header, come before more rows of this table."""
+    for count in range(min(_MAX_HEADER_LINES + 1, len(rows))):
+        above, rest = rows[:count], rows[count:]
+        if has_values(rest[0]) and fits(rest[:1], table.columns) and fits(rest, table.columns):
+            # Headings of its own would have a cell for nearly every column.
+            widest = max(map(len, above), default=0)
+            return count if widest < max(*map(len, rest), len(table.columns) - 1) else 0
+    return 0
+
+
+def resumable(lines: list[Line], continues: Table | None, rows: list[Row]) -> Table | None:
+    """The table that these rows may belong to, unless a title has begun something else."""
+    table = open_table(lines, continues)
+    if not table:
+        return None
+    since = takewhile(lambda line: line.table is not table, reversed(lines))
+    size = max(phrase.size for phrase in rows[-1])
+    if not any(not line.is_note and _is_title(line, size) for line in since):
+        return table
+    # A running header may be set like a title.
+    is_as_wide = max(map(len, rows)) >= max(3, len(table.columns) - 1)
+    return table if table.is_cut and table is continues and is_as_wide else None
+
+
+def _is_title(line: Line, size: float) -> bool:
+    return line.size > TITLE_SIZE * size or (line.is_bold and line.text[-1] != ":")
+
+
+def table_to_continue(lines: list[Line], page_height: float) -> Table | None:
+    """The table that the next page may go on with."""
+    if table := open_table(lines):
+        bottom = max(line.box.bottom for line in lines if line.table is table)
+        table.is_cut = bottom > _FOOT * page_height
+    return table
 
 
 def open_table(lines: list[Line], before: Table | None = None) -> Table | None:

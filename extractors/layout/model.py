@@ -52,6 +52,7 @@ class Table:
 
     columns: list[tuple[float, float]]  # the left and right edge of each
     headings: str = ""  # the column headings as one row, if it has any
+    is_cut: bool = False  # it reaches the foot of its page
 
 
 @dataclass(slots=True)

@@ -1,5 +1,6 @@
 """Turns the positioned words of a page into lines, in reading order."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import pairwise
@@ -7,7 +8,7 @@ from statistics import median
 
 from ..common.hyphens import LINE_END_HYPHEN
 from .direction import is_right_to_left, joined
-from .flow import read_region, running_text
+from .flow import read_region, resumable, running_text
 from .model import Box, Line, Table, Word
 from .phrases import Joiner, Phrase, Phraser, box_around, rows_of
 from .reading_order import regions
@@ -15,8 +16,7 @@ from .ruled_tables import ruled_table
 from .rules import Rules
 from .runs import share_line
 
-# A table with no more than this above it, such as a running header, opens its page.
-_MAX_HEADER_PHRASES = 8
+_TYPED_RULE = re.compile(r"[-=─━═]{8,}")
 
 
 def lay_out(
@@ -25,7 +25,7 @@ def lay_out(
     figures: Sequence[Box] = (),
     continues: Table | None = None,
 ) -> list[Line]:
-    """The page's lines. Every word is in one of them.
+    """The page's lines. Every word is in one of them, except leader dots and typed rules.
 
     `words` are in the order in which they were drawn, `rules` are the horizontal and vertical lines
     on the page, `figures` its charts and diagrams, and `continues` the table that ended the page
@@ -64,7 +64,13 @@ def _lines(
     continues: Table | None,
     join: Joiner,
 ) -> list[Line]:
-    rules = Rules.of(drawn, median(word.size for word in words[:: len(words) // 50 + 1]))
+    size = median(word.size for word in words[:: len(words) // 50 + 1])
+    if typed := {
+        word for word in words if word.text[0] in "-=─━═" and _TYPED_RULE.fullmatch(word.text)
+    }:
+        words = [word for word in words if word not in typed]
+        drawn = [*drawn, *(Box(w.left, w.top, w.right, w.bottom) for w in typed)]
+    rules = Rules.of(drawn, size)
     phraser = Phraser(words, rules, join)
     phrases = phraser.phrases([word for word in words if not word.is_sideways])
     sideways = [phraser.phrase([word], len(phrases)) for word in words if word.is_sideways]
@@ -78,9 +84,9 @@ def _lines(
         inside, turned = _within(phrases, box), _within(sideways, box)
         if not inside or any(phrase.lines for phrase in inside):
             continue
-        is_first = sum(phrase.bottom < box.top for phrase in phrases) <= _MAX_HEADER_PHRASES
+        above = running_text(rows_of(each for each in phrases if each.bottom < box.top))
         cells = inside + [_levelled(phrase) for phrase in turned]
-        previous = continues if is_first else None
+        previous = resumable(above, continues, rows_of(inside)) if continues else None
         if _is_whole(inside, phrases, box) and (
             table := ruled_table(cells, grid, phraser, previous)
         ):

@@ -18,7 +18,8 @@ _MIN_GUTTER = 0.6  # times the type size
 _TALL = 10
 _MAX_ADDRESS_LINES = 7
 _MAX_LABEL = 30  # characters
-_MAX_DEPTH = 12
+# These bound the time that a map or a wall chart can take.
+_MAX_DEPTH, _MAX_PHRASES, _MAX_TRIED = 12, 1500, 40
 
 _Sides = tuple[list[Phrase], list[Phrase]]
 
@@ -33,7 +34,8 @@ class _Gutter(NamedTuple):
 def regions(phrases: list[Phrase], depth: int = 0) -> Iterator[list[Row]]:
     """The rows of each region, in reading order."""
     rows = rows_of(phrases)
-    columns = _two_columns(rows) if depth < _MAX_DEPTH and _may_have_columns(rows) else None
+    is_worth_trying = depth < _MAX_DEPTH and len(phrases) <= _MAX_PHRASES
+    columns = _two_columns(rows) if is_worth_trying and _may_have_columns(rows) else None
     if not columns:
         yield rows
         return
@@ -65,6 +67,8 @@ def _two_columns(rows: list[Row]) -> _Sides | None:
     for gutter in sorted(_gutters(rows), key=lambda each: (each.first - each.end, each.left)):
         if any(_contains(other, gutter) for other in tried):
             continue
+        if len(tried) == _MAX_TRIED:
+            break
         tried.append(gutter)
         if columns := _independent_sides(rows, gutter):
             return columns
@@ -128,14 +132,16 @@ def _independent_sides(page: list[Row], gutter: _Gutter) -> _Sides | None:
     for top, bottom in sorted(bands, key=lambda band: band[0] - band[1])[:3]:
         inside = [row for row in rows if top <= row[0].top + row[0].size / 2 <= bottom]
         is_tall = len(inside) >= _TALL or 2 * len(inside) > len(rows)
-        if not is_tall or not all(found := sides(inside)):
+        has_values = sum(any(each.is_value for each in row) for row in inside) > 1
+        if not (is_tall or has_values) or not all(found := sides(inside)):
             continue
         left, right = map(rows_of, found)
         if _are_prose_columns(left, right, 2):
             return found
         above = [row for row in rows if top - 3 * row[0].size < row[0].top < inside[0][0].top]
         has_headings = bool(above) and all(sides(above[-1:]))
-        if not _heads_a_table(bottom, page) and _are_independent(left, right, has_headings):
+        is_headings = not has_values and _heads_a_table(bottom, page)
+        if not is_headings and _are_independent(left, right, has_headings):
             return found
     # Text that was drawn straight across the page, or that OCR read so.
     found = sides(rows)
@@ -182,6 +188,8 @@ def _are_independent(left: list[Row], right: list[Row], has_headings: bool) -> b
         return is_wide[other] or not is_numeric[other]
     if all(is_wide):  # two tables, unless they were drawn column by column
         return not is_numeric[1] and all(map(_is_drawn_by_rows, (left, right)))
+    if is_wide[1] and not any(is_numeric):  # an address beside a summary
+        return _is_drawn_by_rows(right) and len(left) != len(right) and not has_headings
     if any(is_wide) or any(is_numeric):
         return False
     return not has_headings and _are_lists(ends, starts)

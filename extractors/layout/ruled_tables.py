@@ -15,6 +15,7 @@ from .table_rows import rows_from
 # A cell with more lines than this is a part of the page, in a frame.
 _MAX_CELL_LINES = 30
 _MAX_HEADING_ROWS = 4
+_MAX_REPEATED = 60  # characters
 
 
 def ruled_table(
@@ -35,6 +36,12 @@ def ruled_table(
     if previous and _are_same(columns, previous.columns) and not looks_like_headings(rows):
         return table_lines([], rows, previous)
     count = _count_heading_rows(rows, len(columns))
+    for row in rows[count:]:
+        for first, span in row.spans.items():
+            is_words = first and len(row.by_column) > 1 and not row.by_column[first][0].is_figure
+            row.by_column |= {
+                n: row.by_column[first] for n in span if is_words and n not in row.by_column
+            }
     return table_lines(rows[:count], rows[count:], table_with(rows[:count], columns, previous))
 
 
@@ -92,6 +99,14 @@ def _with_tall_cells_whole(rows: list[Cells], width: int, grid: Rules) -> list[C
                 group[0].by_column[column] = cell
                 span = [row.spans.pop(column) for row in group if column in row.spans]
                 group[0].spans |= {column: span[0]} if span else {}
+                if column and sum(len(phrase.text) for phrase in cell) <= _MAX_REPEATED:
+                    # Or the later rows would seem to have nothing there.
+                    for row in (
+                        each
+                        for each in group[1:]
+                        if 0 in each.by_column and group[0] is not rows[0]
+                    ):
+                        row.by_column[column] = list(cell)
     return [row for row in rows if row.by_column]
 
 

@@ -29,7 +29,7 @@ class Rules:
 
     @classmethod
     def of(cls, boxes: Sequence[Box], type_size: float) -> "Rules":
-        tolerance = type_size / 4
+        tolerance = 0.36 * type_size  # enough to bridge a double border
         flat = [box for box in boxes if box.right - box.left > box.bottom - box.top]
         tall = [box for box in boxes if box.right - box.left <= box.bottom - box.top]
         horizontal = (Rule((b.top + b.bottom) / 2, b.left, b.right) for b in flat)
@@ -38,7 +38,7 @@ class Rules:
 
     def has_wall(self, left: float, right: float, y: float) -> bool:
         """Whether a vertical line passes between `left` and `right` at this height."""
-        reach = self.tolerance / 3
+        reach = self.tolerance / 4
         walls = _between(self.vertical, left - reach, right + reach)
         return any(wall.start < y < wall.end for wall in walls)
 
@@ -62,7 +62,7 @@ class Rules:
         """Each set of crossing lines that makes at least two rows and two columns."""
         if len(self.horizontal) + len(self.vertical) > _MAX_RULES:
             return
-        reach = 1.5 * self.tolerance
+        reach = self.tolerance
         groups: list[tuple[set[Rule], list[Rule]]] = []
         for wall in self.vertical:
             near = self.across(wall.start - reach, wall.end + reach)
@@ -79,7 +79,7 @@ class Rules:
                 yield grid
 
     def _has_rows_and_columns(self) -> bool:
-        box, margin = self.box, 4 * self.tolerance
+        box, margin = self.box, 3 * self.tolerance
         inner = [w for w in self.vertical if box.left + margin < w.at < box.right - margin]
         return any(self.across(wall.start + margin, wall.end - margin) for wall in inner)
 
@@ -101,4 +101,4 @@ def _joined(pieces: Iterable[Rule], tolerance: float) -> list[Rule]:
                 rules[-1] = Rule(at, rules[-1].start, end)
         else:
             rules.append(Rule(at, start, end))
-    return [rule for rule in rules if rule.end - rule.start > 3 * tolerance]
+    return [rule for rule in rules if rule.end - rule.start > 2 * tolerance]

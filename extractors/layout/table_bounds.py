@@ -3,7 +3,7 @@
 from collections import Counter
 from itertools import pairwise
 
-from .cell_kinds import has_label, runs_on
+from .cell_kinds import has_label, is_period, runs_on
 from .phrases import CELL_GAP, Phrase, Row
 from .table_rows import MAX_LINE_GAP
 
@@ -11,6 +11,7 @@ from .table_rows import MAX_LINE_GAP
 _MAX_ROW_GAP = 3.5
 _MAX_LABEL_LINES, _MAX_LINES_ABOVE = 12, 4
 _ROWS_COMPARED = 6
+TITLE_SIZE = 1.12  # type that is so much larger than the table's is not part of it
 
 
 def table_bounds(rows: list[Row], number: int, earliest: int) -> tuple[int, int]:
@@ -51,30 +52,33 @@ def _ends_table(row: Row, above: Row, divided: list[Row]) -> bool:
     """`divided` are the table's lines so far that have several cells."""
     recent, first = divided[-_ROWS_COMPARED:], row[0]
     values = next((each for each in reversed(recent) if has_values(each)), None)
-    gap = _gap(above, row)
-    size = max(phrase.size for phrase in divided[-1])
-    if first.lines or gap > _MAX_ROW_GAP:
+    gap, is_apart = _gap(above, row), _gap(divided[-1], row) > MAX_LINE_GAP
+    if first.lines or gap > _MAX_ROW_GAP or _ends_form(row, divided[-1]):
         return True
-    if values and _gap(divided[-1], row) > MAX_LINE_GAP and _heads_new_columns(row, values):
-        return True
-    if _ends_form(row, divided[-1]):
+    if is_apart and (
+        _heads_new_table(row, divided) or (values and _heads_new_columns(row, values))
+    ):
         return True
     if len(row) == 1:
+        is_title = gap > 0.4 and first.size > TITLE_SIZE * max(each.size for each in divided[-1])
         is_at_margin = first.left < min(each[0].left for each in recent) + 2 * first.size
-        is_title = first.size > 1.2 * size and gap > 0.4
-        is_apart = is_at_margin or (gap > MAX_LINE_GAP / 2 if values else first.length > 9)
-        return is_title or (is_apart and _covers_a_gap(row, divided[-1]))
-    if _gap(divided[-1], row) <= MAX_LINE_GAP:
+        is_text = is_at_margin or (gap > MAX_LINE_GAP / 2 if values else first.length > 9)
+        return is_title or (is_text and _covers_a_gap(row, divided[-1]))
+    if not is_apart:
         return bool(values) and not any(_shares_a_gap(row, each) for each in recent)
-    if not values and has_values(row):
-        return not any(_shares_a_gap(row, each) for each in recent) and size > 1.2 * first.size
-    earlier = [phrase for each in divided[:2] + recent for phrase in each]
+    earlier = [phrase for each in divided[:3] + recent for phrase in each]
+    if not values:  # the lines so far are its headings, or something else above it
+        headed = sum(any(_is_under(phrase, other) for other in earlier) for phrase in row[1:])
+        return headed < 0.7 * (len(row) - 1)
     fitting = sum(any(_is_in_column(phrase, other) for other in earlier) for phrase in row[1:])
     is_straddling = _covers_a_gap(row, divided[-1]) or _covers_a_gap(divided[-1], row)
-    is_awaited = not values and len(row) > len(divided[-1]) and _gap(divided[-1], row) < 2.5
-    return not is_awaited and (
-        2 * fitting < len(row) - 1 or (is_straddling and fitting < len(row) - 1)
-    )
+    return 2 * fitting < len(row) - 1 or (is_straddling and fitting < len(row) - 1)
+
+
+def _is_under(phrase: Phrase, heading: Phrase) -> bool:
+    """A centred heading may stand a little beside its figures."""
+    reach = 2 * phrase.size if phrase.is_figure else 0
+    return phrase.left - reach < heading.right and heading.left < phrase.right + reach
 
 
 def _ends_form(row: Row, above: Row) -> bool:
@@ -87,9 +91,18 @@ def _is_in_column(phrase: Phrase, other: Phrase) -> bool:
     return phrase.lines_up_with(other) or (phrase.is_figure and phrase.overlaps(other))
 
 
+def _heads_new_table(row: Row, divided: list[Row]) -> bool:
+    """Whether a line of words is bolder than the lines above, or has many more cells."""
+    if len(row) < 3 or any(each.is_figure and not is_period(each.text) for each in row):
+        return False
+    is_bolder = all(each.is_bold for each in row) and not divided[-1][-1].is_bold
+    is_labelled = divided[-1][0].left < row[0].right
+    return is_labelled and (is_bolder or len(row) > max(map(len, divided)) + 1)
+
+
 def _heads_new_columns(row: Row, values: Row) -> bool:
     """Whether a line has words or years where an earlier one had figures."""
-    if any(phrase.is_value for phrase in row):
+    if any(phrase.is_figure and not is_period(phrase.text) for phrase in row):
         return False
     figures = [phrase for phrase in values[1:] if phrase.is_value]
     beyond = [phrase for phrase in row if phrase.left > values[0].right]

@@ -67,7 +67,7 @@ def placed(row: Row, columns: list[Span], phraser: Phraser, grid: Rules | None =
     """The phrases by column. The walls of a `grid` come before their alignment."""
     line = Cells()
     for whole in row:
-        if grid and (span := _between_walls(whole, columns, grid)):
+        if grid and (span := _between_walls(whole, row, columns, grid)):
             line.add(whole, span)
             continue
         if len(under := columns_under(whole.left, whole.right, columns)) == 1:
@@ -87,7 +87,7 @@ def _most_covered(phrase: Phrase, under: range, columns: list[Span]) -> range:
     return under[index : index + 1]
 
 
-def _between_walls(phrase: Phrase, columns: list[Span], grid: Rules) -> range | None:
+def _between_walls(phrase: Phrase, row: Row, columns: list[Span], grid: Rules) -> range | None:
     """The columns of the drawn cell that the phrase is in, unless that cell holds several."""
     left, right = grid.walls_around(phrase.centre, phrase.middle)
     inside = columns_between(left, right, columns)
@@ -95,6 +95,9 @@ def _between_walls(phrase: Phrase, columns: list[Span], grid: Rules) -> range | 
         return inside
     if phrase.is_value and len(columns_under(phrase.left, phrase.right, columns)) == 1:
         return None
+    if all(columns[n][1] == columns[n + 1][0] for n in inside[:-1]) and 0 not in inside:
+        is_alone = sum(left < each.centre < right for each in row) == 1
+        return inside if is_alone else None  # other rows have walls here
     left, right = max(left, columns[0][0]), min(right, columns[-1][1])
     return inside if abs(phrase.centre - (left + right) / 2) < 1.5 * phrase.size else None
 

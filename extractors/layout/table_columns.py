@@ -94,7 +94,7 @@ def _is_stray(column: _Column, other: _Column) -> bool:
 
 def columns_by_rules(phrases: list[Phrase], grid: Rules) -> list[Span]:
     """The strips between a grid's vertical lines. One that holds several columns is divided."""
-    box, reach = grid.box, 2 * grid.tolerance
+    box, reach = grid.box, 1.5 * grid.tolerance
     edges = sorted({box.left, box.right, *(wall.at for wall in grid.vertical)})
     inside: dict[int, list[Phrase]] = {}
     for phrase in phrases:
@@ -105,7 +105,7 @@ def columns_by_rules(phrases: list[Phrase], grid: Rules) -> list[Span]:
     for index, (left, right) in enumerate(pairwise(edges)):
         if index not in inside:
             is_blank = not any(each.left < right and left < each.right for each in phrases)
-            is_blank = is_blank and right - left > 12 * grid.tolerance
+            is_blank = is_blank and right - left > 8 * grid.tolerance
             columns += [(left, right)] if is_blank else []
             continue
         rows = rows_of(inside[index])

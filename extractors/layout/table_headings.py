@@ -1,8 +1,9 @@
 """Finds the lines that head a table's columns, and which columns each heading covers."""
 
-from itertools import pairwise
+from itertools import combinations, pairwise
+from math import inf
 
-from .cell_kinds import runs_on
+from .cell_kinds import has_label, runs_on
 from .model import Word
 from .phrases import Phrase, Phraser, Row
 from .rules import Rules
@@ -11,6 +12,7 @@ from .table_columns import Span, columns_between, columns_under
 from .table_rows import dividers, drawn_rows, leans_down
 
 _MAX_LINES = 10
+_MAX_GROUP = 30  # columns
 _MAX_HEADING = 70  # characters
 
 
@@ -19,45 +21,50 @@ def count_heading_lines(lines: list[Cells], columns: list[Span], rules: Rules) -
     count = next((n for n, line in enumerate(lines[: _MAX_LINES + 1]) if line.has_values), 0)
     if not count:
         return 0
-    numeric = {column for line in lines[count : count + 3] for column in line.figures} - {0}
-    first_row = next(row for row in drawn_rows(lines[: 2 * _MAX_LINES]) if lines[count] in row)
-    count = lines.index(first_row[0]) or count
-    for number in range(1, count):
-        if _starts_body(lines[number], merged(lines[:number]), numeric, columns, rules):
-            count = number
-            break
+    drawn = {line: row[0] for row in drawn_rows(lines[: 2 * _MAX_LINES]) for line in row}
+    count = lines.index(drawn[lines[count]]) or count
     if count > 1 and leans_down(*lines[count - 2 : count + 1]):
         count -= 1
     # A line with only a label opens a group of rows.
     while count and lines[count - 1].by_column.keys() == {0}:
         count -= 1
-    labels = [line.by_column[0][0] for line in lines[:count] if 0 in line.by_column]
-    is_form = any(
-        len(line.phrases) > 1 and line.phrases[0].text[-1] == ":" for line in lines[:count]
-    )
-    is_list = len(columns) == 2 and len(labels) > 1 and not labels[0].is_bold
-    return 0 if (is_form and not lines[count - 1].figures) or is_list else count
+    if any(has_label(line.phrases[0].text) and not line.figures for line in lines[:count]):
+        return 0
+    labelled = [n for n in range(count) if 0 in lines[n].by_column and len(lines[n].by_column) > 1]
+    for first, second in pairwise(labelled):
+        is_one_row = drawn[lines[first]] is drawn[lines[second]]
+        if not is_one_row and not _are_wrapped(lines, second, count, columns, rules):
+            return second if _is_set_off(lines[second - 1], lines[second], columns, rules) else 0
+    return count
 
 
-def _starts_body(
-    line: Cells, above: Cells, numeric: set[int], columns: list[Span], rules: Rules
-) -> bool:
-    """Whether a line without values is a row of the table all the same."""
-    if 0 not in line.by_column or len(above.by_column) < len(columns) - 1 or above.spans:
+def _are_wrapped(lines: list[Cells], at: int, end: int, columns: list[Span], rules: Rules) -> bool:
+    """Whether a complete line is more of the headings above it, and not a row without figures."""
+    above, line = lines[at - 1 : at + 1]
+    if _is_set_off(above, line, columns, rules):
         return False
-    is_ruled = dividers(above.bottom - above.size / 2, line.top + line.size / 2, columns, rules)
-    is_plainer = above.is_bold and not any(phrase.is_bold for phrase in line.phrases)
-    is_set_off = 0 in above.by_column and (bool(is_ruled) or is_plainer)
-    return is_set_off or (len(line.by_column) > 1 and numeric.isdisjoint(line.by_column))
+    cells = [cell[0] for column, cell in line.by_column.items() if column]
+    are_units = all(each.is_figure or each.text[0] == "(" for each in cells)
+    is_tighter = line.top - above.top < 0.85 * (lines[end].top - lines[end - 1].top)
+    return are_units or is_tighter or _is_set_off(lines[end - 1], lines[end], columns, rules)
+
+
+def _is_set_off(above: Cells, below: Cells, columns: list[Span], rules: Rules) -> bool:
+    """Whether a rule or the end of bold type parts two lines."""
+    is_plainer = above.is_bold and not all(phrase.is_bold for phrase in below.phrases)
+    top, bottom = above.bottom - above.size / 2, below.top + below.size / 2
+    return is_plainer or (not above.spans and bool(dividers(top, bottom, columns, rules)))
 
 
 def looks_like_headings(rows: list[Cells]) -> bool:
     """Whether the first row is set differently from the second, or has words over its figures."""
     if len(rows) < 2 or not could_be_headings(rows[0]):
         return False
-    figures = {column for row in rows[1:3] for column in row.figures}
-    has_words_over_figures = len(rows[0].by_column) > 2 and figures - rows[0].figures
-    return (rows[0].is_bold and not rows[1].is_bold) or bool(has_words_over_figures)
+    first, second = rows[:2]
+    words = second.by_column.keys() - second.figures
+    figures = {column for row in rows[1:3] for column in row.figures} - words
+    has_words_over_figures = len(first.by_column) > 2 and figures - first.figures
+    return (first.is_bold and not second.is_bold) or bool(has_words_over_figures)
 
 
 def could_be_headings(row: Cells) -> bool:
@@ -79,11 +86,14 @@ def heading_rows(lines: list[Row], columns: list[Span], phraser: Phraser) -> lis
         [part for each in last for part in _split(each, columns, phraser)], columns, phraser
     )
     groups: list[Cells] = []
+    highest = next((line[0].top for line in upper if len(line) > 1), 0)
     for line in reversed(upper):
         single, group = Cells(), Cells()
         line = [part for each in line for part in _halves(each, phraser)]
+        # Lower down, such a heading may as well be the first line of one column's.
+        repeating = _repeating_groups(line, own, columns) if line[0].top <= highest else {}
         for phrase in line:
-            span = _span(phrase, line, own, groups, columns, phraser.rules)
+            span = repeating.get(phrase) or _span(phrase, line, own, groups, columns, phraser.rules)
             (group if len(span) > 1 and span[0] else single).add(phrase, span)
         own = merged([single, own])
         if group.by_column and groups and group.spans.items() <= groups[0].spans.items():
@@ -153,9 +163,22 @@ def _span(
     if below and sum(each.top == below.top for each in lower) == 1:
         is_flush = abs(phrase.centre - below.centre) > 0.6 * phrase.size
         is_stacked = phrase.lines_up_with(below) or underlined
-        if is_stacked and (is_flush or not _are_alike(centred, own, len(line))):
+        if is_stacked and (is_flush or not _are_years(centred, own)):
             return columns_under(below.centre, below.centre, columns)
     return centred or under[under[0] == 0 :]
+
+
+def _repeating_groups(line: Row, own: Cells, columns: list[Span]) -> dict[Phrase, range]:
+    """The columns of each heading, where the headings below come again under each of them."""
+    headings = [each for each in line if each.left > columns[0][1]]
+    texts = [own.by_column[n][-1].text if n in own.by_column else "" for n in range(len(columns))]
+    size, extra = divmod(len(columns) - 1, len(headings) or 1)
+    if len(headings) < 2 or size < 2 or texts[1 + extra :] != texts[-size:] * len(headings):
+        return {}
+    spans = [range(start, start + size) for start in range(1 + extra, len(columns), size)]
+    places = [columns_under(each.centre, each.centre, columns)[0] for each in headings]
+    is_in_each = all(place in span for place, span in zip(places, spans, strict=True))
+    return dict(zip(headings, spans, strict=True)) if is_in_each and all(texts[-size:]) else {}
 
 
 def _underlined(
@@ -174,13 +197,12 @@ def _underlined(
 
 def _centred(phrase: Phrase, line: Row, columns: list[Span]) -> range:
     """The most columns that the heading is centred over, of those that are nearest to it."""
-    rivals = [each for each in line if each.left > columns[0][1] or each is phrase]
-    nearest = [
-        number
-        for number, (left, right) in enumerate(columns)
-        if number and min(rivals, key=lambda each: abs(2 * each.centre - left - right)) is phrase
-    ]
-    spans = [range(first, last + 1) for first in nearest for last in nearest if first < last]
+    rivals = [each.centre for each in line if each.left > columns[0][1]]
+    before = max((x for x in rivals if x < phrase.centre), default=-inf)
+    after = min((x for x in rivals if x > phrase.centre), default=inf)
+    near = columns_between((before + phrase.centre) / 2, (phrase.centre + after) / 2, columns)
+    near = near[near[:1] == range(1) :][:_MAX_GROUP]
+    spans = [range(first, last + 1) for first, last in combinations(near, 2)]
 
     def is_centred(span: range) -> bool:
         left, right = columns[span[0]][0], columns[span[-1]][1]
@@ -189,11 +211,5 @@ def _centred(phrase: Phrase, line: Row, columns: list[Span]) -> range:
     return max(filter(is_centred, spans), key=len, default=range(0))
 
 
-def _are_alike(span: range, own: Cells, headings_in_line: int) -> bool:
-    """Whether the columns make a group: years under one heading, or headings that come again."""
-    texts = {column: cell[-1].text for column, cell in own.by_column.items()}
-    if not span or any(column not in texts for column in span):
-        return False
-    elsewhere = {text for column, text in texts.items() if column not in span}
-    are_years = all(own.by_column[column][-1].is_figure for column in span)
-    return are_years or (headings_in_line > 1 and all(texts[n] in elsewhere for n in span))
+def _are_years(span: range, own: Cells) -> bool:
+    return bool(span) and all(own.by_column[column][-1].is_figure for column in span)

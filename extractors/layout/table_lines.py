@@ -33,7 +33,8 @@ def table_lines(headings: list[Cells], rows: list[Cells], table: Table) -> list[
         texts = _texts(row, width)
         is_remark = len(row.by_column) == 1 and not row.figures
         lines.append(_line(row, row_text(texts) if is_remark else _row(texts), table))
-    if any(_has_collision(row) for row in rows if len(row.by_column) > 1):
+    has_collision = any(_has_collision(row) for row in rows if len(row.by_column) > 1)
+    if has_collision or (headings and _are_out_of_step(headings, rows)):
         lines.insert(0, replace(lines[0], text=UNCERTAIN, table=None, is_note=True, is_bold=False))
     return lines
 
@@ -46,6 +47,19 @@ def form_lines(rows: list[Cells], width: int) -> list[Line]:
 def _row(texts: list[str]) -> str:
     filled = [column for column, text in enumerate(texts) if text]
     return "| " * filled[0] + texts[filled[0]] if len(filled) == 1 else table_row(texts)
+
+
+def _are_out_of_step(headings: list[Cells], rows: list[Cells]) -> bool:
+    """Whether a column of figures has no heading, while one beside it has a heading alone."""
+    headed = {
+        column
+        for row in headings
+        for first in row.by_column
+        for column in row.spans.get(first, [first])
+    }
+    filled = {column for row in rows for column in row.by_column}
+    bare = {column for row in rows for column in row.figures} - headed - {0}
+    return any({column - 1, column + 1} & (headed - filled) for column in bare)
 
 
 def _has_collision(row: Cells) -> bool:

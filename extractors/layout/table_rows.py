@@ -156,12 +156,23 @@ def _continues(row: Cells, last: Cells, line: Cells, columns: list[Span], pitch:
     if line.top - last.top < 0.85 * pitch:
         return True
     are_full = all(_is_full(*pair) for pair in pairs)
-    if any(runs_on(above.text, below.text) for above, below, _ in pairs):
+    # Where the first column has text in both, only that can tell.
+    first = min(row.by_column)
+    if any(
+        _runs_on(row.by_column[n], line.by_column[n][0], columns[n])
+        for n in ({first} & shared or shared)
+    ):
         # A whole column may be in lower case, so that alone does not join two complete lines.
         is_complete = len(shared) > 1 and len(line.by_column) >= len(row.by_column)
         return are_full or not is_complete
     is_long = all(above.length > 4 for above, _, _ in pairs)
     return bool(figures) and not row.has_values and are_full and is_long
+
+
+def _runs_on(cell: list[Phrase], below: Phrase, column: Span) -> bool:
+    """A small letter shows nothing after a short cell that began with one."""
+    is_small = cell[0].text[0].islower() and not _is_full(cell[-1], below, column)
+    return runs_on(cell[-1].text, below.text.upper() if is_small else below.text)
 
 
 def _runs_under(line: Cells, other: Cells) -> bool:

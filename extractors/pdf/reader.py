@@ -13,7 +13,7 @@ import pypdfium2.raw as raw
 
 from ..attachments import attach
 from ..common.properties import day_of, real_title
-from ..layout.flow import open_table
+from ..layout.flow import table_to_continue
 from ..layout.model import Box, Line
 from ..model import Document, Limits, Section, Unreadable
 from .annotations import property_of
@@ -22,6 +22,9 @@ from .page import Page, read_page
 from .structure.navigation import HeadingTags, bookmarks_of, page_labels
 from .structure.sections import page_sections
 from .text.text_layer import usable_text
+
+# A page whose geometry defeats the layout is read as plain text, and costs no other page.
+_PAGE_ERRORS = (pdfium.PdfiumError, ArithmeticError, LookupError, ValueError)
 
 
 def read(data: bytes, limits: Limits) -> Document:
@@ -82,9 +85,9 @@ def _pages(pdf: pdfium.PdfDocument, data: bytes, headings: HeadingTags) -> list[
     pages: dict[int, Page] = {}
     table = None
     for index in range(len(pdf)):
-        with suppress(pdfium.PdfiumError), closing(pdf[index]) as page:
+        with suppress(*_PAGE_ERRORS), closing(pdf[index]) as page:
             pages[index] = read_page(page, index, pictures, table)
-            table = open_table(pages[index].lines)
+            table = table_to_continue(pages[index].lines, pages[index].bounds.bottom)
             headings.read(page, index)
     if failed := set(range(len(pdf))) - pages.keys():
         pages |= _pdfminer_pages(data, failed)

@@ -216,3 +216,73 @@ def test_a_scanned_tables_headings_are_known():
     assert merge_picture_text(Section("Stamp", "page 1"), scan, text).spans == (
         Span("table", 2, 6, "Date | Paid out | Paid in"),
     )
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [
+            ("Heir", "Relation", "Share"),
+            ("Ann Lee", "Daughter", "Half"),
+            ("Bob Ray", "Son", "Quarter"),
+            ("Cy Dunn", "Friend", "25%"),
+        ],
+        [
+            ("item", "where", "who"),
+            ("tent", "garage", "bob"),
+            ("stove", "", "ann"),
+            ("maps", "car", "cy"),
+        ],
+        [
+            ("Medicine", "Morning", "Night"),
+            ("Metformin", "one tablet", "two tablets"),
+            ("Ramipril", "", "half"),
+        ],
+    ],
+)
+def test_rows_of_words_stay_rows(rows):
+    page = table(rows, [(50, "left"), (200, "left"), (350, "left")], pitch=14)
+    assert lines_of(page) == [" ".join(" | ".join(row).split()) for row in rows]
+
+
+@pytest.mark.parametrize("header_y", [60, 88])
+def test_a_running_header_is_not_taken_for_the_headings_of_a_continued_table(header_y):
+    header = put(50, header_y, "Northern Bank") + put(540, header_y, "Online banking", "right")
+    first = [
+        HEADINGS,
+        ("03 Feb", "Rent", "240.00", "", "760.00"),
+        ("04 Feb", "Pay", "", "90.00", "850.00"),
+    ]
+    second = [
+        ("05 Feb", "Refund", "", "15.00", "865.00"),
+        ("06 Feb", "Interest", "", "1.00", "866.00"),
+    ]
+    pages = table(first, STATEMENT, top=740), header + table(second, STATEMENT)
+    assert lines_of(*pages)[1:] == [
+        "05 Feb | Refund | | 15.00 | 865.00",
+        "06 Feb | Interest | | 1.00 | 866.00",
+    ]
+
+
+def test_a_title_ends_a_table_though_the_next_is_in_line_with_it():
+    upper = [
+        HEADINGS,
+        ("03 Feb", "Rent", "240.00", "", "760.00"),
+        ("04 Feb", "Pay", "", "90.00", "850.00"),
+    ]
+    lower = table(
+        [("Exit fee", "75.00"), ("Late fee", "12.00")], [(50, "left"), (540, "right")], top=190
+    )
+    page = table(upper, STATEMENT) + put(50, 170, "Your tariff", size=14) + lower
+    assert lines_of(page)[-2:] == ["Exit fee | 75.00", "Late fee | 12.00"]
+
+
+def test_a_lesson_of_two_periods_is_given_for_both():
+    rows = [("Time", "Monday", "Tuesday"), ("Early", "Science", "Maths"), ("Late", "", "Art")]
+    page = table(rows, [(55, "left"), (205, "left"), (355, "left")], pitch=20)
+    page += (
+        grid([50, 200, 350, 500], [87, 107, 147])
+        + rule(50, 127, 200, 127)
+        + rule(350, 127, 500, 127)
+    )
+    assert lines_of(page)[1:] == ["Early | Science | Maths", "Late | Science | Art"]

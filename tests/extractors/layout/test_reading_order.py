@@ -139,3 +139,10 @@ def test_no_word_is_lost_however_the_page_is_strewn(seed):
         words.sort(key=lambda word: (word.top, word.left))
     text = " ".join(line.text for line in lay_out(words, rules[: 20 * (seed % 2)]))
     assert not Counter("".join(word.text.rstrip("-") for word in words)) - Counter(text)
+
+
+def test_an_address_beside_a_summary_is_not_threaded_through_it():
+    address = ["Ann Lee", "12 High Street", "Leeds", "LS1 4AB"]
+    summary = [("Opening balance", "1,200.00"), ("Paid in", "2,400.00"), ("Paid out", "1,900.50")]
+    page = b"".join(column(50, address)) + table(summary, [(320, "left"), (540, "right")], pitch=12)
+    assert lines_of(page) == [*address, *map(" | ".join, summary)]
