@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Iterator
+from unicodedata import bidirectional
 
-from .labels import Kind, Label, follows_an_action, labels_in
-from .rows import Span
-from .tables import secrets_in_tables
+from .labels import Kind, Label, follows_an_action
+from .rows import MAX_ROW_CHARS, Span, column_at, row_and_next
 from .values import (
     is_participle,
     is_random,
@@ -20,7 +20,8 @@ _SPACE = r"[^\S\n]"
 # From the end of a label to the start of its value: a note in brackets, whose it is ("for the
 # safe", "Amazon"), then a sign, a verb, a dash or only space, and perhaps a line break.
 _LINK = re.compile(
-    rf"""["'*`_\]]{{0,2}}+(?:{_SPACE}?\([^()\n]{{1,30}}\)|{_SPACE}?[.\#]?\d{{0,2}}(?=:))?
+    rf"""(?:\^\w{{1,2}})?["'*`_\]]{{0,2}}+
+    (?:{_SPACE}?\([^()\n]{{1,30}}\)|{_SPACE}?[.\#]?\d{{0,2}}(?=:))?
     (?:
         (?:(?P<owner>{_SPACE}(?:for|of|to|on|at|für|zum|pour|d[aeiou]|del|para|voor|для|от
                 |you|I|we)
@@ -57,6 +58,9 @@ _MORE_WORDS = re.compile(
 )
 _REST_OF_A_LONG_KEY = re.compile(r"(?:\.?[\w+/=~-])++", re.ASCII)
 _END_OF_CLAUSE = re.compile(r"[.,]?(?:\n|\Z)|[.,] | (?:if|so|but|and the|\(all) ")
+# The lines of a cell are joined, so only a capital shows where the next one began.
+_NEXT_SENTENCE = re.compile(r" [A-Z][a-z]{0,20}(?: [a-z]{1,20}){2}")
+_BEFORE_A_COLON = re.compile(r"(?<!\S)(\S++) : ?\Z")
 _CALL = re.compile(r"[a-z]\w*\([A-Za-z_]\w*\)?")
 _USER_NAME = re.compile(r"[^\s/]{1,60} ?/ ?")
 _LIST_OF_CODES = re.compile(
@@ -77,19 +81,53 @@ _INDIAN_ADDRESS = re.compile(r"(?i)\b(?:road|street|nagar|dist|state|city|addres
 _TOWN_AND_STATE = re.compile(r"(?:, [A-Z][a-z]+(?: [A-Z][a-z]+)?){2}")
 
 
-def labelled_secrets(text: str) -> Iterator[Span]:
-    labels = labels_in(text)
-    yield from secrets_in_tables(text, labels)
+def secrets_in_sentences(text: str, labels: list[Label]) -> Iterator[Span]:
     done = 0
     for label in labels:
+        yield from _value_before(text, label)
         if label.start >= done and (span := _value_of(text, label) or _key_near(text, label)):
             rest = _REST_OF_A_LONG_KEY.match(text, span[1])
             done = rest.end() if rest else span[1]
             yield span[0], done
 
 
+def _value_before(text: str, label: Label) -> Iterator[Span]:
+    """A Hebrew or Arabic label at the left of its value is read after it."""
+    if bidirectional(text[label.start]) in ("R", "AL"):
+        found = _BEFORE_A_COLON.search(text, max(label.start - 80, 0), label.start)
+        if found and is_secret(found[1], label.kind):
+            yield found.span(1)
+
+
 def _value_of(text: str, label: Label) -> Span | None:
     link = _LINK.match(text, label.end)
+    if link and (below := _cell_below(text, label, link)):
+        # It is read as if the label's column stood alone.
+        start = max(label.start - MAX_ROW_CHARS, 0)
+        above = text[start : link.end()].rstrip() + "\n"
+        moved = Label(label.start - start, label.end - start, label.kind)
+        column = above + text[slice(*below)]
+        span = _linked_value(column, moved, _LINK.match(column, moved.end))
+        shift = below[0] - len(above)
+        return (span[0] + shift, span[1] + shift) if span and span[0] >= len(above) else None
+    return _linked_value(text, label, link)
+
+
+def _cell_below(text: str, label: Label, link: re.Match[str]) -> Span | None:
+    """The cell under a label that ends its own, unless the next cell may have the value."""
+    end = link.start("below") if link["below"] else link.end()
+    if not (link["sign"] or link["verb"]) or not text.startswith(("\n", "| "), end):
+        return None
+    row, below = row_and_next(text, label.end)
+    column = column_at(row, label.end)
+    beside = "".join(row.cells[column + 1 : column + 2])
+    is_answered = beside and " " not in beside and not beside.endswith(":")
+    if is_answered or len(below.cells) < 2 or column >= len(below.cells):
+        return None
+    return below.spans[column] if below.cells[column] else None
+
+
+def _linked_value(text: str, label: Label, link: re.Match[str] | None) -> Span | None:
     if not link or not _leads_to_a_value(text, label, link):
         return None
     start, kind = link.end(), label.kind
@@ -154,7 +192,9 @@ def _plain_words(text: str, label: Label, link: re.Match[str], first: Span) -> S
         if spans := [span for span in (listed, _words(text, first, label.kind, link)) if span]:
             return max(spans)
         # Words run together are a password, whatever follows them.
-        is_clear = not link["below"] and bool(re.fullmatch(r"(?:[A-Z][a-z]+[-_]?){2,}", word))
+        is_joined = re.fullmatch(r"(?:[A-Z][a-z]+[-_]?){2,}", word)
+        ends_its_line = word.islower() and _NEXT_SENTENCE.match(text, first[1])
+        is_clear = not link["below"] and bool(is_joined or ends_its_line)
     elif _is_option(text, label):
         is_clear = not word.isupper() and text[first[1] : first[1] + 2] in ("", " -")
     else:

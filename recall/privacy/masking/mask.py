@@ -7,10 +7,14 @@ ahead, so the time is linear in the text.
 import re
 from collections.abc import Iterable, Iterator
 
-from .labelled_values import labelled_secrets
+from .labelled_values import secrets_in_sentences
+from .labels import labels_in
+from .rows import Span
+from .running_text import RunningText, without_marks
+from .tables import is_one_of_a_series, labels_of_torn_headers, secrets_in_tables
 
 # Raise it with any change to what is masked, and stored text is masked again.
-MASKING_VERSION = 2
+MASKING_VERSION = 3
 MASK = "[masked]"
 _MAX_PASSES = 8
 
@@ -22,6 +26,7 @@ _MAX_KEY_CHARS = 20_000
 _KEY_LINES = re.compile(
     r"(?:[\s>]++(?:[\w-]++: .{0,80}$|[\w+/=]{16,}+|[\w+/]*+=+$))*", re.MULTILINE
 )
+_KEY_LINE = re.compile(r"(?<!\S)(?:[A-Za-z\d+/]{40,}+=*|[A-Za-z\d+/]{2,}+=+)(?!\S)")
 _KEY_LINES_REVERSED = re.compile(
     r"-* ?(?:[\s>]++[\w+/=]++(?=[\s>]+[\w+/=]{16}))?(?:[\s>]++[\w+/=]{16,}+)*"
 )
@@ -87,21 +92,43 @@ def mask(text: str) -> str:
 
 
 def _masked_once(text: str) -> str:
-    if "PRIVATE KEY" in text or "Private-Lines" in text:
-        text = _masked(text, _key_blocks(text))
+    if "PRIVATE" in text or "Private-Lines" in text:
+        running = RunningText(text)
+        cells = (cell for block in _key_blocks(running.text) for cell in running.cells(block))
+        if spans := [*_key_blocks(text), *cells]:
+            text = _masked(text, [*spans, *_key_lines_in_rows(text)])
     if any(prefilter.search(text) for prefilter in _TOKEN_PREFILTERS):
         for start, rest in _TOKENS:
             text = re.sub(rf"{start}(?<![A-Za-z0-9]{start}){rest}", MASK, text)
     for introduced in _INTRODUCED:
         text = introduced.sub(_masked_after_keep, text)
-    return _masked(text, labelled_secrets(text))
+    labels = labels_in(text)
+    spans = [*secrets_in_tables(text, labels), *secrets_in_sentences(text, labels)]
+    return _masked(text, [*spans, *_secrets_across_cells(text)])
+
+
+def _secrets_across_cells(text: str) -> Iterator[Span]:
+    """Those that would be found if the text had spaces in place of its bars and marks."""
+    bare = without_marks(text)
+    if bare == text or not ("Bearer " in bare or "Basic " in bare or labels_in(bare)):
+        return
+    running = RunningText(text)
+    labels = labels_in(running.text)
+    spans = [
+        *secrets_in_sentences(running.text, labels),
+        *secrets_in_tables(running.text, labels_of_torn_headers(text, running, labels)),
+    ]
+    for introduced in _INTRODUCED:
+        spans += ((each.end("keep"), each.end()) for each in introduced.finditer(running.text))
+    for span in spans:
+        yield from (cell for cell in running.cells(span) if not is_one_of_a_series(text, cell))
 
 
 def _masked_after_keep(found: re.Match[str]) -> str:
     return found["keep"] + MASK  # quicker than a template, on texts with no match
 
 
-def _masked(text: str, spans: Iterable[tuple[int, int]]) -> str:
+def _masked(text: str, spans: Iterable[Span]) -> str:
     kept, done = [], 0
     for start, end in sorted(spans):
         if start >= done:
@@ -112,7 +139,13 @@ def _masked(text: str, spans: Iterable[tuple[int, int]]) -> str:
     return "".join([*kept, text[done:]])
 
 
-def _key_blocks(text: str) -> Iterator[tuple[int, int]]:
+def _key_lines_in_rows(text: str) -> Iterator[Span]:
+    """The lines of a key that stands in a column, where other cells come between them."""
+    for row in re.finditer(r"^.* \| .*", text, re.MULTILINE):
+        yield from (line.span() for line in _KEY_LINE.finditer(text, *row.span()))
+
+
+def _key_blocks(text: str) -> Iterator[Span]:
     """The spans of private keys, and of half a key whose other end is on another page."""
     marks = list(_ARMOUR.finditer(text))
     for mark, following in zip(marks, [*marks[1:], None], strict=False):

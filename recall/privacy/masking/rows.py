@@ -10,7 +10,8 @@ Span = tuple[int, int]
 BARS = [re.compile(r"(?<!\S)\|(?!\S)"), re.compile(r"\|")]
 GAPS = [re.compile(r"\t"), re.compile(r"(?<=[^\s.])  +")]
 PROSE_SEPARATORS = [re.compile(";"), re.compile(","), re.compile(" ")]
-_WRAPPED = re.compile(r'(`|"|\*\*)(.+)\1')
+MAX_ROW_CHARS = 500
+_WRAPPED = re.compile(r'(`|"|\*\*|~~)(.+)\1')
 _RULE = re.compile(r"(?=.*--|.*-[|])[-=+:| ]++")
 
 
@@ -38,6 +39,25 @@ def row_at(text: str, start: int, end: int, separator: re.Pattern[str]) -> Row:
         cells.append(cell)
         spans.append((left := text.find(cell, left), left + len(cell)))
     return Row(start, end, cells, spans)
+
+
+def row_and_next(text: str, position: int) -> tuple[Row, Row]:
+    """The cells of a place's line and of the next. A line too long for a row has none."""
+    first, last = max(position - MAX_ROW_CHARS, 0), min(position + MAX_ROW_CHARS, len(text))
+    start = text.rfind("\n", first, position) + 1
+    line, _, rest = text[position:last].partition("\n")
+    if start < first or len(line) == MAX_ROW_CHARS:
+        return Row(position, position, [], []), Row(position, position, [], [])
+    end = position + len(line)
+    below = min(end + 1, last)
+    return (
+        row_at(text, start, end, BARS[0]),
+        row_at(text, below, below + len(rest.partition("\n")[0]), BARS[0]),
+    )
+
+
+def column_at(row: Row, position: int) -> int:
+    return sum(end < position for _, end in row.spans[:-1])
 
 
 def rows_below(text: str, row: Row, separator: re.Pattern[str]) -> Iterator[Row]:

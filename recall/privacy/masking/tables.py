@@ -16,12 +16,15 @@ from .rows import (
     PROSE_SEPARATORS,
     Row,
     Span,
+    column_at,
     is_rule,
     line_end,
     row_above,
+    row_and_next,
     row_at,
     rows_below,
 )
+from .running_text import RunningText
 from .values import is_participle, is_remark_word, is_secret, looks_like_a_password
 
 _MAX_PROSE_ROW_CHARS = 150
@@ -49,8 +52,11 @@ _OTHER_HEADING = re.compile(
 )
 _POSTAL_HEADING = re.compile(r"\b(?:city|state|district|address)\b", re.IGNORECASE)
 _AFTER_A_LABEL = re.compile(
-    r"s?(?: ?\d| ?\(\D*\)| ?/[ \w]*| (?:for|to|or) .*| wi-?fi)?[*_:： ]*", re.IGNORECASE
+    r"s?(?:[ ^]?\d| ?\(\D*\)| ?/[ \w]*| (?:for|to|or) .*| wi-?fi)?[*_~:： ]*", re.IGNORECASE
 )
+_AMOUNT = re.compile(r"\D?[\d,.]*[.,]\d\d")
+_WORD = re.compile(r"\S+")
+_YEAR_BEFORE_WORDS = re.compile(r"\b20\d\d (?=[A-Z])")
 _DATA = re.compile(r"\d{3}|^\W*\d+\W*$|\d[.,/:-]\d|\w@\w|://")
 
 
@@ -62,13 +68,16 @@ class _Table(NamedTuple):
 
 def secrets_in_tables(text: str, labels: list[Label]) -> Iterator[Span]:
     table: _Table | None = None
-    listed = 0
+    listed = joined = 0
     for start, end, on_line in _lines_with(text, labels):
         line = text[start:end]
         if all(label.kind is Kind.KEY for label in on_line) and not ("|" in line or "\t" in line):
             continue  # most labels are the ordinary word "key" in prose
         separator = _separator(line)
         row = row_at(text, start, end, separator)
+        if start >= joined and (column := _joined_heading(text, row, on_line)) is not None:
+            spans, joined = _passwords_in_column(text, row, column)
+            yield from spans
         if not (named := _named_cells(text, row, on_line)) or start < listed:
             continue
         if _is_header(text, row, named, separator):
@@ -82,6 +91,56 @@ def secrets_in_tables(text: str, labels: list[Label]) -> Iterator[Span]:
             yield from spans
     if table:
         yield from _columns(text, table, len(text))
+
+
+def labels_of_torn_headers(text: str, running: RunningText, labels: list[Label]) -> list[Label]:
+    """Those of `running` that a bar cuts in `text`, or whose line has fewer cells than the next."""
+
+    def is_torn(label: Label) -> bool:
+        start, end = running.place(label.start), running.place(label.end - 1)
+        row, below = row_and_next(text, start)
+        return "|" in text[start:end] or len(row.cells) < len(below.cells)
+
+    return [label for label in labels if label.kind is not Kind.KEY and is_torn(label)]
+
+
+def is_one_of_a_series(text: str, cell: Span) -> bool:
+    """Whether its column is one of ticket numbers or amounts, whatever the cell before it says."""
+    row, below = row_and_next(text, cell[0])
+    column = column_at(row, cell[1])
+    if not column or row.spans[column] != cell or not row.cells[column - 1][-1:].isalpha():
+        return False
+    above, _ = row_and_next(text, max(row.start - 1, 0))
+    value = row.cells[column]
+    return any(
+        (value[0].isupper() and _are_alike(value, other, ""))
+        or (column > 1 and value.isdigit() and _AMOUNT.fullmatch(other))
+        for other in (
+            each.cells[column]
+            for each in (above, below)
+            if each.start != row.start and len(each.cells) == len(row.cells)
+        )
+    )
+
+
+def _joined_heading(text: str, row: Row, labels: list[Label]) -> int | None:
+    """The column of passwords, where a header was joined with the row under it."""
+    cells = {start: column for column, (start, _) in enumerate(row.spans)}
+    for label in labels:
+        if label.kind is Kind.PASSWORD and label.start in cells:
+            column = cells[label.start]
+            first_value = text[label.end : row.spans[column][1]].split()[:1]
+            is_joined = text.startswith(" ", label.end) and any(map(_is_data, first_value))
+            return column if is_joined and any(map(_LOGIN_HEADING.match, row.cells)) else None
+    return None
+
+
+def _passwords_in_column(text: str, first: Row, column: int) -> tuple[list[Span], int]:
+    """The words in it that look like passwords, and where the column ends."""
+    below = rows_below(text, first, BARS[0])
+    rows = [first, *takewhile(lambda row: len(row.cells) > max(column, 1), below)]
+    words = (word for row in rows for word in _WORD.finditer(text, *row.spans[column]))
+    return [word.span() for word in words if looks_like_a_password(word[0])], rows[-1].end
 
 
 def _lines_with(text: str, labels: list[Label]) -> list[tuple[int, int, list[Label]]]:
@@ -130,9 +189,12 @@ def _is_header(text: str, row: Row, named: dict[int, Kind], separator: re.Patter
     others = {column: cell for column, cell in enumerate(row.cells) if cell and column not in named}
     if not others and len(named) == 1:
         return False
+    if any(_is_answered(row, column) for column in named):
+        return False
     below = list(islice(rows_below(text, row, separator), _ROWS_SAMPLED))
     usual = sum(map(_is_usual_heading, others.values()))
-    data = sum(map(_is_data, others.values()))
+    # A title with a year may be joined to the headings under it.
+    data = sum(_is_data(_YEAR_BEFORE_WORDS.sub("", cell)) for cell in others.values())
     if not below or (data and 2 * data >= usual):
         return False
     if separator.pattern == " " and not (below[0].cells[1:] and any(map(_is_data, below[0].cells))):
@@ -163,6 +225,12 @@ def _is_header(text: str, row: Row, named: dict[int, Kind], separator: re.Patter
     )
 
 
+def _is_answered(row: Row, column: int) -> bool:
+    """As in "User: | ann | Password: | hunter2", where labels and their values take turns."""
+    label, beside = [*row.cells, ""][column : column + 2]
+    return label.endswith(":") and not beside.endswith(":") and _is_data(beside)
+
+
 def _is_usual_heading(cell: str) -> bool:
     words = cell.split(maxsplit=3)
     is_name = len(words) < 3 or (len(words) == 3 and not any(map(is_participle, words)))
@@ -190,10 +258,15 @@ def _columns(text: str, table: _Table, limit: int) -> Iterator[Span]:
         named = {c: Kind.PASSWORD if kind is Kind.CREDENTIAL else kind for c, kind in named.items()}
     elif _POSTAL_HEADING.search(headings):
         named = {c: kind for c, kind in named.items() if kind is not Kind.CODE}
+    headed = [column for column, cell in enumerate(header.cells) if cell]
     has_passwords = Kind.PASSWORD in named.values()
     for row, is_under_subheading in _body(text, table, limit):
         cells = list(zip(row.cells, row.spans, strict=True))
         present = [(*cell, named[column]) for column, cell in enumerate(cells) if column in named]
+        filled = [cell for cell in cells if cell[0]]
+        if table.separator in BARS and len(filled) == len(headed) != len(header.cells):
+            # Blank cells may stand in other places than the header's.
+            present += [(*c, named[n]) for n, c in zip(headed, filled, strict=True) if n in named]
         if is_under_subheading and not len(cells) == len(header.cells) > 2:
             # These rows may be another table that has no header, so phrases are spared.
             yield from (s for cell, s, kind in present if " " not in cell and is_secret(cell, kind))
@@ -202,11 +275,30 @@ def _columns(text: str, table: _Table, limit: int) -> Iterator[Span]:
             yield from (span for cell, span in cells[1:] if looks_like_a_password(cell))
         elif present:
             yield from (span for cell, span, kind in present if _is_secret_cell(cell, kind))
+            if has_passwords:
+                yield from _moved_right(row, header, named)
         elif has_passwords and looks_like_a_password(row.cells[-1]):
             yield row.spans[-1]  # a sparse sheet loses its empty cells
 
 
+def _moved_right(row: Row, header: Row, named: dict[int, Kind]) -> Iterator[Span]:
+    """The passwords of a row in which a wide gap has cut a cell in two."""
+    first = min(named)
+    is_longer = len(row.cells) > len(header.cells)
+    in_its_place = "".join(row.cells[first : first + 1])
+    if is_longer or (re.fullmatch("[a-z]{2,3}", in_its_place) and not is_remark_word(in_its_place)):
+        cells = list(zip(row.cells, row.spans, strict=True))[first:]
+        yield from (span for cell, span in cells if looks_like_a_password(cell))
+    kind = named.get(len(header.cells) - 1)
+    if is_longer and kind and " " not in row.cells[-1] and is_secret(row.cells[-1], kind):
+        yield row.spans[-1]
+
+
 def _is_secret_cell(cell: str, kind: Kind) -> bool:
+    if cell.endswith(":") and not looks_like_a_password(cell):
+        return False  # a form's label
+    if kind is Kind.PASSWORD and looks_like_a_password(first := cell.partition(" ")[0]):
+        return not first[0].isdigit() or is_secret(cell, Kind.PHRASE)  # a note may follow it
     return is_secret(cell, Kind.PHRASE if kind is Kind.PASSWORD else kind)
 
 
@@ -223,6 +315,9 @@ def _body(text: str, table: _Table, limit: int) -> Iterator[tuple[Row, bool]]:
                 table.separator in GAPS and len(row.cells) == len(table.header.cells)
             )
             if not (is_sure or _is_row_of_values(row, table.header, is_after_gap)):
+                return
+            is_form = row.cells[0].endswith(":") and len(row.cells) > len(table.header.cells)
+            if lines_between and is_form:
                 return
             if is_after_gap and _begins_another_table(text, row, table):
                 return
@@ -263,15 +358,23 @@ def _values_beside(
     for column, kind in named.items():
         label, opens_row = row.cells[column], column == filled[0]
         is_field = label.endswith(":") or (opens_row and len(filled) == 2)
-        for beside in range(column + 1, len(row.cells))[: None if opens_row else 1]:
+        after = [each for each in filled if each > column] if opens_row else [column + 1]
+        # Wide gaps may have cut up a remark.
+        are_fields = is_a_login or is_secret(" ".join(row.cells[column + 1 : column + 9]), kind)
+        for beside in after if column + 1 < len(row.cells) else ():
             value = row.cells[beside]
+            if value.endswith(":") and not looks_like_a_password(value):
+                break  # the next label
+            if value.startswith(("= ", ": ")):
+                break  # the line is read as a sentence
             if not is_secret(value, kind) or (" " in value and separator not in BARS):
                 continue
             around = [each.cells[beside] for each in neighbours if beside < len(each.cells)]
             if not is_a_login and any(_are_alike(value, other, label) for other in around):
                 continue
             is_evident = looks_like_a_password(value) and not value.isdigit()
-            if is_field or (is_evident and (opens_row or not value.isupper())):
+            is_value = is_field and (are_fields or beside == after[0])
+            if is_value or (is_evident and (opens_row or not value.isupper())):
                 yield row.spans[beside]
 
 
