@@ -25,15 +25,19 @@ def skew_of(grey: Image.Image) -> float:
         return 0
     # The filter leaves the outermost pixels as they were.
     edges = small.filter(ImageFilter.FIND_EDGES).crop((1, 1, small.width - 1, small.height - 1))
+    # Turning blurs a picture, which would favour a sharp one as it lies.
+    edges = edges.filter(ImageFilter.GaussianBlur(1))
 
-    def profile_score(degrees: float) -> float:
+    def profile_score(degrees: float, image: Image.Image = edges) -> float:
         """The projection profile's score, which is highest when the lines are horizontal."""
-        tilted = edges.rotate(degrees, Image.Resampling.BILINEAR).convert("F")
+        tilted = image.rotate(degrees, Image.Resampling.BILINEAR).convert("F")
         rows = memoryview(tilted.resize((1, tilted.height), Image.Resampling.BOX).tobytes())
         return sum((a - b) ** 2 for a, b in pairwise(rows.cast("f")))
 
-    rough = max(range(-_MAX_SKEW_DEGREES, _MAX_SKEW_DEGREES + 1), key=profile_score)
-    degrees = max((rough + quarter / 4 for quarter in range(-3, 4)), key=profile_score)
+    coarse = edges.reduce(2)
+    wholes = range(-_MAX_SKEW_DEGREES, _MAX_SKEW_DEGREES + 1)
+    rough = max(wholes, key=lambda degrees: profile_score(degrees, coarse))
+    degrees = max((rough + eighth / 8 for eighth in range(-6, 7)), key=profile_score)
     return (
         degrees
         if profile_score(degrees) > (1.3 if abs(degrees) >= 1 else 1) * profile_score(0)
