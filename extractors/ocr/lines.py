@@ -2,15 +2,20 @@
 
 import math
 from collections.abc import Iterable, Sequence
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from PIL.Image import Image
 
-from ..common.hyphens import rejoin_hyphens
-from ..layout import page
-from ..layout.model import Box, Word
+from ..common.hyphens import LINE_END_HYPHEN, rejoin_hyphens
+from ..layout import model, page
+from ..layout.model import Box, Table, Word
+from .tables import Recognised, Rows, cells_of, is_amount
 
 Point = tuple[float, float]
+
+# A table with no more lines than this above it, such as a running header, opens its page.
+_MAX_HEADER_LINES = 6
 
 
 class EngineError(Exception):
@@ -45,6 +50,32 @@ def straightened(point: Point, skew: float, size: tuple[int, int]) -> Point:
     return x * cos + y * sin + size[0] / 2, y * cos - x * sin + size[1] / 2
 
 
-def laid_out(lines: Iterable[Line], rules: Sequence[Box] = ()) -> str:
+def laid_out(lines: Iterable[Line], rules: Sequence[Box], width: int) -> Recognised:
+    """The text and tables of a picture of this width."""
     words = [word for line in lines for word in line.words]
-    return rejoin_hyphens([page.text_of(page.lay_out(words, rules))])[0]
+    blocks: list[str] = []
+    tables, first = [], 0
+    for table, group in groupby(page.lay_out(words, rules), lambda line: _table_of(line, words)):
+        text = page.text_of(group)
+        blocks.append(text[:-1] + "-" if text.endswith(LINE_END_HYPHEN) else text)
+        end = first + text.count("\n") + 1
+        if table:
+            columns = [(round(a / width, 4), round(b / width, 4)) for a, b in table.columns]
+            tables.append(Rows(first, end, columns, table.headings, first <= _MAX_HEADER_LINES))
+        first = end
+    return Recognised(rejoin_hyphens(["\n".join(blocks)])[0], "", tables)
+
+
+def _table_of(line: model.Line, words: list[Word]) -> Table | None:
+    """A row of amounts that stands alone counts as a table: it may be the last of a long one."""
+    cells, box = cells_of(line.text), line.box
+    if line.table or not any(map(is_amount, cells[1:])):
+        return line.table
+    edges = sorted(
+        (word.left, word.right)
+        for word in words
+        if box.top < (word.top + word.bottom) / 2 < box.bottom and box.left <= word.left < box.right
+    )
+    gaps = sorted(((a[1], b[0]) for a, b in pairwise(edges)), key=lambda gap: gap[0] - gap[1])
+    sides = [box.left, *(x for gap in sorted(gaps[: len(cells) - 1]) for x in gap), box.right]
+    return Table(list(zip(sides[::2], sides[1::2], strict=True)))

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable
-from typing import NamedTuple
 
 from PIL import Image, ImageOps
 
@@ -12,6 +11,7 @@ from .engines import Engines
 from .lines import Line, Reading, laid_out
 from .preprocessing import enhance_contrast
 from .rules import find_rules
+from .tables import Recognised, Rows
 from .text_detection import detect_text
 
 _MAX_SIDE = 3000
@@ -19,13 +19,6 @@ _MAX_SIDE = 3000
 _MIN_SIDE, _MIN_AREA = 16, 130 * 130 // 2
 _CONFIDENT, _VERY_CONFIDENT = 0.75, 0.93
 _MIN_CONFIDENCE = 0.4
-
-
-class Recognised(NamedTuple):
-    """What OCR made of a picture."""
-
-    text: str = ""
-    unread: str = ""  # if some of its print could not be read, the cause and the cure
 
 
 def recognise(picture: Picture, engines: Callable[[], Engines]) -> Recognised:
@@ -44,7 +37,13 @@ def recognise(picture: Picture, engines: Callable[[], Engines]) -> Recognised:
     unread = next(filter(None, causes), "")
     if not _is_text([line for reading in readings for line in reading.lines], picture.is_scan):
         return Recognised("", unread)
-    return Recognised("\n".join(filter(None, map(_text, readings))), unread)
+    lines: list[str] = []
+    tables: list[Rows] = []
+    for strip in map(_laid_out, readings):
+        above = len(lines)
+        tables += [t._replace(first=t.first + above, end=t.end + above) for t in strip.tables]
+        lines += strip.text.split("\n") if strip.text else []
+    return Recognised("\n".join(lines), unread, tables)
 
 
 def _read(grey: Image.Image, engines: Engines, is_scan: bool) -> tuple[Reading, str]:
@@ -81,9 +80,9 @@ def _is_upright(reading: Reading) -> bool:
     return seen < 8 or _confident_length(reading) > 0.5 * seen
 
 
-def _text(reading: Reading) -> str:
+def _laid_out(reading: Reading) -> Recognised:
     lines = [line for line in reading.lines if line.confidence >= _MIN_CONFIDENCE]
-    return laid_out(lines, find_rules(reading))
+    return laid_out(lines, find_rules(reading), reading.image.width)
 
 
 def _is_text(lines: list[Line], is_scan: bool) -> bool:

@@ -30,6 +30,8 @@ class OcrScheduler:
     _attempted: set[bytes] = field(default_factory=set)
 
     def answer(self, question: str, *details: Any) -> Any:
+        if question == "picture_masked":
+            return self._replace_text(*details)
         return self._verdict(*details) if question == "picture" else self.finish_picture(*details)
 
     def finish_picture(self, text: str | None, is_whole: bool = False) -> bool:
@@ -41,6 +43,16 @@ class OcrScheduler:
         self.memory_cache[identity] = cached
         self._save(digest, identity, cached)
         return True
+
+    def _replace_text(self, identity: bytes, text: str) -> None:
+        if known := self.memory_cache.get(identity):
+            self.memory_cache[identity] = known._replace(text=text)
+        with (
+            suppress(StoreError),
+            open_for_write(self.profile.data, create=False) as index,
+            index.transaction(),
+        ):
+            index.ocr_cache.replace_text(identity, text)
 
     def _verdict(
         self, digest: bytes, identity: bytes, remaining: int, is_requested: bool

@@ -48,6 +48,10 @@ class OcrCache:
             [identity, digest, cached.engine, cached.text],
         )
 
+    def replace_text(self, identity: bytes, text: str) -> None:
+        query = "UPDATE pictures SET text = ? WHERE identity = ? AND text NOT NULL"
+        self._db.execute(query, [text, identity])
+
     def drop_for_document(self, document: int) -> None:
         query = "DELETE FROM pictures WHERE digest = (SELECT digest FROM documents WHERE id = ?)"
         self._db.execute(query, [document])

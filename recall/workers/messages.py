@@ -20,6 +20,7 @@ OCR_FAILED = "ocr_failed"
 #   "has_picture_text", digest: whether OCR has found text in these bytes before
 #   "picture", ...: what to do with a picture (see OcrScheduler)
 #   "picture_text", text, is_whole: reports what OCR found in that picture
+#   "picture_masked", identity, text: replaces a picture's cached text, of which more is masked
 Ask = Callable[..., Any]
 
 

@@ -2,24 +2,24 @@
 
 import functools
 import random
+from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from copy import copy
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
 
-from ...extractors.layout.text_tables import table_spans
-from ...extractors.model import Document, Picture, Section, Unreadable
-from ..privacy.masking.mask import mask
+from ...extractors.model import Document, Picture, Section, Span, Unreadable
+from ...extractors.ocr.tables import OpenTable
 from ..support.skip_reasons import UNREAD_PRINT, explain
 from ..support.wording import listed
+from . import ocr_text
 from .messages import Ask, Job, Verdict
 
 # After this many failures in one file, the engine is at fault rather than the pictures.
 _MAX_FAILURES = 3
 # A recognised line that is this similar to a typed line is the same line with OCR errors.
 _MIN_SIMILARITY = 0.85
-# In a picture's cached text, this is followed by why some of its print was not read.
-_BEFORE_CAUSE = "\f"
 
 
 @dataclass(slots=True)
@@ -42,17 +42,16 @@ def add_picture_text(document: Document, job: Job, digest: bytes, ask: Ask) -> O
     if has_pictures and (job.ocr or ask("has_picture_text", digest)):
         texts, outdated = _recognise(document, job, digest, ask, status)
     scans, blank, illegible = [], [], defaultdict(list)
-    for index, section in enumerate(document.sections):
+    for index, picture, lines, spans in _in_order(document, texts, outdated, ask):
+        section = document.sections[index]
+        document.sections[index] = merge_picture_text(section, picture, "\n".join(lines), spans)
+    for section in document.sections:
         for picture in section.pictures:
             if picture not in texts:
                 status.pictures += 1
                 status.scans += picture.is_scan
-            # What older OCR read serves until the picture has been read again.
             cached = texts.get(picture, outdated.get(picture))
-            recognised, _, cause = (cached or "").partition(_BEFORE_CAUSE)
-            if recognised:
-                section = merge_picture_text(section, picture, recognised)
-                document.sections[index] = section
+            recognised, cause, _ = ocr_text.decode(cached or "")
             if cause:
                 illegible[cause].append(section.where)
             elif picture.is_scan and not recognised and picture not in texts:
@@ -67,6 +66,34 @@ def add_picture_text(document: Document, job: Job, digest: bytes, ask: Ask) -> O
     if scans:
         document.gaps.insert(0, f"scans that wait for OCR ({listed(scans, 8)})")
     return status
+
+
+def _in_order(
+    document: Document, texts: dict[Picture, str | None], outdated: dict[Picture, str], ask: Ask
+) -> Iterator[tuple[int, Picture, list[str], list[Span]]]:
+    """The lines and spans of each picture that has text, with the index of its section."""
+    table, owner = OpenTable(), ""
+    for index, section in enumerate(document.sections if texts or outdated else ()):
+        if (file := section.where.rpartition("page ")[0]) != owner or "page " not in section.where:
+            table, owner = OpenTable(), file
+        for picture in section.pictures:
+            before = table if picture.is_scan else OpenTable()
+            # What older OCR read serves until the picture has been read again.
+            cached = texts.get(picture, outdated.get(picture))
+            if cached == "":
+                continue  # the blank back of a sheet ends no table
+            page = ocr_text.decode(cached or "")
+            if page.tables and (masked := ocr_text.masked(page, copy(before))) != page:
+                # It was read before the page whose headings show that it has secrets.
+                ask("picture_masked", picture.identity(), ocr_text.encode(page := masked))
+            lines, spans = before.read(page)
+            if not (texts.get(picture) and page.text):
+                before.restart(is_unknown=True)
+            if page.text:
+                yield index, picture, lines, spans if picture.is_scan else []
+        if not any(picture.is_scan for picture in section.pictures):
+            roles = {span.role for span in section.spans or ()}
+            table.restart(is_unknown=bool(roles & {"table", "rows"}))
 
 
 def _recognise(
@@ -84,7 +111,7 @@ def _recognise(
     texts: dict[Picture, str | None] = {}
     outdated: dict[Picture, str] = {}
     deferred: list[tuple[str, Picture]] = []
-    failures = 0
+    failures, table = 0, OpenTable()
 
     def attempts() -> Iterator[tuple[str, Picture, int]]:
         yield from ((where, picture, 0) for where, picture in pictures[start:] + pictures[:start])
@@ -103,10 +130,13 @@ def _recognise(
                 deferred.append((where, picture))
             elif verdict == Verdict.KNOWN:
                 texts[picture] = text
+                if text:
+                    table.read(ocr_text.decode(text))
             elif verdict == Verdict.RECOGNISE and failures < _MAX_FAILURES:
-                text, cause = reader.recognise(picture, engine)
-                texts[picture] = mask(text) + (_BEFORE_CAUSE + cause if cause else "")
-                ask("picture_text", texts[picture], not cause)
+                page = reader.recognise(picture, engine)
+                page = ocr_text.masked(page, table) if page.text else page
+                texts[picture] = ocr_text.encode(page)
+                ask("picture_text", texts[picture], not page.unread)
         except Unreadable as error:
             texts[picture], status.unreadable = None, error
             document.gaps.append(f"a picture in {where} ({explain(error.reason)})")
@@ -130,25 +160,33 @@ def _cause(error: Exception, engine_error: type[Exception]) -> str:
     return str(error) if isinstance(error, engine_error) else type(error).__name__
 
 
-def merge_picture_text(section: Section, picture: Picture, recognised: str) -> Section:
+def merge_picture_text(
+    section: Section, picture: Picture, recognised: str, spans: Sequence[Span] = ()
+) -> Section:
     """The section with the picture's text, leaving out lines that the section has already."""
     typed = _letters(section.text)
     known = [_letters(line) for line in section.text.split("\n")]
     # In a scan, a near miss is an OCR error. In a figure it may be another year or amount.
-    lines = [
-        line
-        for line in recognised.split("\n")
-        if not (letters := _letters(line))
-        or (
-            _is_new(letters, typed)
-            and not (picture.is_scan and get_close_matches(letters, known, 1, _MIN_SIMILARITY))
+    lines = {
+        number: line
+        for number, line in enumerate(recognised.split("\n"))
+        if line
+        and (
+            not (letters := _letters(line))
+            or (
+                _is_new(letters, typed)
+                and not (picture.is_scan and get_close_matches(letters, known, 1, _MIN_SIMILARITY))
+            )
         )
+    }
+    above, kept = section.text.count("\n") + 1 if section.text else 0, list(lines)
+    moved = [
+        span._replace(first=above + first, end=above + end)
+        for span in spans
+        if (first := bisect_left(kept, span.first)) < (end := bisect_left(kept, span.end))
     ]
-    lines = list(filter(None, lines))
-    first = section.text.count("\n") + 1 if section.text else 0
-    tables = table_spans(lines, first) if picture.is_scan else ()
-    text = "\n".join(filter(None, [section.text, *lines]))
-    return replace(section, text=text, spans=(*(section.spans or ()), *tables) or section.spans)
+    text = "\n".join(filter(None, [section.text, *lines.values()]))
+    return replace(section, text=text, spans=(*(section.spans or ()), *moved) or section.spans)
 
 
 def _letters(text: str) -> str:

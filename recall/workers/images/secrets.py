@@ -29,7 +29,7 @@ class PictureReader:
         from ....extractors.ocr import engines, reader
 
         engine = cache(lambda: engines.choose(self._job.tesseract, self._job.languages))
-        text, unread = reader.recognise(picture, engine)
+        text, unread, _ = reader.recognise(picture, engine)
         self.has_missed_print |= bool(unread)
         return text
 

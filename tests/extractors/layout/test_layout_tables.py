@@ -2,8 +2,6 @@ import random
 
 import pytest
 from hermes_recall.extractors.layout.table_lines import UNCERTAIN
-from hermes_recall.extractors.model import Picture, Section, Span
-from hermes_recall.recall.workers.ocr import merge_picture_text
 from placed_pdf import grid, lines_of, put, rule, table, width
 
 STATEMENT = [(50, "left"), (130, "left"), (380, "right"), (460, "right"), (540, "right")]
@@ -208,14 +206,6 @@ def test_labelled_values_above_a_table_are_not_its_headings():
         "Cashier: Ann | Till: North",
         *map(" | ".join, rows),
     ]
-
-
-def test_a_scanned_tables_headings_are_known():
-    text = "Statement\nDate | Paid out | Paid in\n3 Feb | 240.00\n9 Feb | | 615.00\nTotal: | 1 | 2"
-    scan = Picture(None, None, is_scan=True)
-    assert merge_picture_text(Section("Stamp", "page 1"), scan, text).spans == (
-        Span("table", 2, 6, "Date | Paid out | Paid in"),
-    )
 
 
 @pytest.mark.parametrize(

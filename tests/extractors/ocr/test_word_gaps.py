@@ -58,4 +58,4 @@ def test_a_letterhead_in_spaced_capitals_is_read_as_words():
     for number, line in enumerate(lines):
         draw_spaced(page, 40 + 100 * number, line, spacing=16 if number < 3 else 22)
     found = reader.recognise(Picture(lambda: page, None), lambda: engines.choose("", ()))
-    assert found == ("\n".join(lines), "")
+    assert (found.text, found.unread) == ("\n".join(lines), "")
