@@ -5,8 +5,10 @@ import os
 import random
 import shutil
 import sqlite3
+import struct
 import subprocess
 import sys
+import zlib
 from contextlib import closing
 
 import docx
@@ -28,6 +30,13 @@ if "-c" in sys.argv:
     sys.exit(1)
 runpy.run_path(sys.argv[-1], run_name="__main__")
 """
+# Any use of the network kills the worker.
+WITH_RAPIDOCR = """#!{python}
+import os, runpy, sys
+sys.path[:] = {path!r}
+sys.addaudithook(lambda event, _: event in ("socket.connect", "socket.getaddrinfo") and os.abort())
+"-c" in sys.argv or runpy.run_path(sys.argv[-1], run_name="__main__")
+"""
 # The real program, behind one that counts the pictures and can be made to fail.
 COUNTING_TESSERACT = """#!/bin/sh
 [ "$1" = stdin ] && echo >>"$0.log"
@@ -41,7 +50,7 @@ COUNTING_TESSERACT = """#!/bin/sh
 }}
 exec {real} "$@"
 """
-WORDS = ["aardvark", "buffalo", "chinchilla", "dormouse"]
+WORDS = ["aardvark", "buffalo", "chinchilla"]
 
 
 class Tesseract:
@@ -56,11 +65,16 @@ class Tesseract:
         return len(log.read_text()) if log.exists() else 0
 
 
+def python_from(script, folder):
+    """Tests that share one of these share its workers, and the engines that they have loaded."""
+    path = write(folder / "python", script.format(python=sys.executable, path=sys.path))
+    path.chmod(0o755)
+    return str(path)
+
+
 @pytest.fixture(scope="module")
 def plain_python(tmp_path_factory):
-    script = tmp_path_factory.mktemp("plain") / "python"
-    write(script, WITHOUT_RAPIDOCR.format(python=sys.executable, path=sys.path)).chmod(0o755)
-    return str(script)
+    return python_from(WITHOUT_RAPIDOCR, tmp_path_factory.mktemp("plain"))
 
 
 @pytest.fixture
@@ -80,9 +94,14 @@ def ocr(no_engine):
     return no_engine
 
 
+def slip(text):
+    """A picture just large enough for one line, since OCR takes time by the pixel."""
+    return page_of(text, (460, 120))
+
+
 def scan(path, words=WORDS):
-    front, *rest = (page_of(f"Page about the {word}") for word in words)
-    front.save(path, save_all=True, append_images=rest)
+    front, *rest = (slip(f"Page about the {word}") for word in words)
+    front.save(path, resolution=200, save_all=True, append_images=rest)
     return path
 
 
@@ -94,7 +113,7 @@ def png(image):
 def test_with_no_engine_files_wait_and_are_read_once_one_appears(no_engine, docs):
     library, tesseract = no_engine
     scan(docs / "a.pdf", WORDS[:1])
-    page_of("Receipt for one buffalo").save(docs / "b.png")
+    slip("Receipt for one buffalo").save(docs / "b.png")
     assert pick(library.index(docs), "partial skip_reasons") == {
         "partial": False, "skip_reasons": {"picture": 1, "scan": 1},
     }  # fmt: skip
@@ -133,9 +152,9 @@ def test_a_scan_resumes_page_by_page_and_is_never_read_twice(ocr, docs, name):
     eventually(lambda: not library.index(budget_s=0)["partial"])
     assert first(library, "chinchilla")["where"] == "page 3"
     moved = path.rename(path.with_stem("moved"))
-    assert library.open(moved, where="page 4")["text"] == "Page about the dormouse"
+    assert library.open(moved, where="page 3")["text"] == "Page about the chinchilla"
     library.index(rebuild=True)
-    assert (names(library, "dormouse"), tesseract.calls()) == ([moved.name], 4)
+    assert (names(library, "buffalo"), tesseract.calls()) == ([moved.name], 3)
 
 
 def test_opening_reads_the_page_asked_for_and_the_index_reuses_it(ocr, docs, monkeypatch):
@@ -146,7 +165,7 @@ def test_opening_reads_the_page_asked_for_and_the_index_reuses_it(ocr, docs, mon
     opened = library.open(path, where="page 3")
     assert "chinchilla" in opened["text"] and "wait for OCR" in opened["note"]
     eventually(lambda: not library.index()["partial"])
-    assert tesseract.calls() == 4
+    assert tesseract.calls() == 3
 
 
 def test_what_is_opened_outside_the_index_or_forgotten_is_not_on_disk(ocr, user, docs, data):
@@ -202,7 +221,7 @@ def test_pictures_inside_documents_are_read_where_they_stand(ocr, docs):
 def test_a_picture_that_kills_the_worker_costs_only_itself(ocr, user, docs):
     library, tesseract = ocr
     write(tesseract.program.with_suffix(".deadly"))
-    sizes = [(700, 300), (2400, 300), (700, 300)]
+    sizes = [(460, 120), (2100, 120), (460, 120)]
     pages = (png(page_of(f"About the {w}", size)) for w, size in zip(WORDS, sizes, strict=False))
     data = zipped({f"{number}.png": page.getvalue() for number, page in enumerate(pages)})
     opened = library.open(write(user / "outside.zip", data))
@@ -221,28 +240,30 @@ def test_opening_a_long_document_reads_only_the_picture_asked_for(ocr, user):
     report = docx.Document()
     report.add_paragraph("Nothing happened. " * 200)
     for word in WORDS[:2]:
-        report.add_picture(png(page_of(f"About the {word}")))
+        report.add_picture(png(slip(f"About the {word}")))
     report.save(user / "a.docx")
     assert library.open(user / "a.docx", where="picture 2")["text"] == "About the buffalo"
     assert tesseract.calls() == 1
 
 
 def test_a_scanned_page_that_gives_no_text_is_a_gap(ocr, docs):
-    page_of("About the buffalo").save(docs / "a.pdf", save_all=True, append_images=[page_of("")])
+    slip("About the buffalo").save(
+        docs / "a.pdf", resolution=200, save_all=True, append_images=[slip("")]
+    )
     assert "OCR found no text (page 2)" in ocr[0].open(docs / "a.pdf")["note"]
 
 
 def test_poor_photographs_and_short_texts_are_read(ocr, docs):
     text = "The boiler warranty runs\nfor five whole years"
-    ink = page_of(text).convert("L")
+    ink = page_of(text, (460, 180)).convert("L")
     faded = Image.new("L", (3000, 2250), 60)
     faded.paste(ink.point(lambda value: 175 + value * 38 // 255), (1100, 600))
     white = Image.new("RGBA", ink.size, "white")
     white.putalpha(ink.point(lambda value: 255 - value))
     tilted = ink.rotate(7, Image.Resampling.BICUBIC, expand=True, fillcolor=255)
     cases = [(faded, text), (white, text), (tilted, text), (page_of("Gate B42"), "Gate B42")]
-    cases.append((ink.resize((2800, 1200)).filter(ImageFilter.GaussianBlur(5)), text))
-    cases.append((page_of("We are self-\nemployed"), "We are self-employed"))
+    cases.append((ink.resize((1840, 720)).filter(ImageFilter.GaussianBlur(5)), text))
+    cases.append((page_of("We are self-\nemployed", (460, 180)), "We are self-employed"))
     for number, (image, wanted) in enumerate(cases):
         image.save(docs / f"{number}.png")
         assert ocr[0].open(docs / f"{number}.png")["text"] == wanted
@@ -256,44 +277,53 @@ def test_a_scans_text_comes_once():
 RUSSIAN = "Квитанция об оплате отопления\nСумма к оплате 4200 рублей\nСрок оплаты до конца месяца"
 
 
+@pytest.fixture(scope="module")
+def tessdata(tmp_path_factory):
+    return tmp_path_factory.mktemp("tessdata")
+
+
+@pytest.fixture(scope="module")
+def pythons(tmp_path_factory):
+    """One for each engine. Their workers must start with `TESSDATA_PREFIX` set to `tessdata`."""
+    scripts = {"tesseract": WITHOUT_RAPIDOCR, "rapidocr": WITH_RAPIDOCR}
+    return {name: python_from(s, tmp_path_factory.mktemp(name)) for name, s in scripts.items()}
+
+
 @pytest.fixture
-def languages(tmp_path, monkeypatch):
+def languages(tessdata, monkeypatch):
     """A function that gives Tesseract one more of the machine's languages. It starts with two."""
     program = shutil.which("tesseract") or pytest.skip("needs Tesseract")
     heading, *names = subprocess.check_output([program, "--list-langs"], text=True).splitlines()
     if not {"eng", "osd", "rus"} <= set(names):
         pytest.skip("needs Tesseract's English and Russian")
-    (folder := tmp_path / "tessdata").mkdir()
-    monkeypatch.setenv("TESSDATA_PREFIX", str(folder))
+    monkeypatch.setenv("TESSDATA_PREFIX", str(tessdata))
 
     def install(name, copy_of=None):
         source = os.path.join(heading.split('"')[1], f"{copy_of or name}.traineddata")
-        (folder / f"{name}.traineddata").symlink_to(source)
+        (tessdata / f"{name}.traineddata").symlink_to(source)
 
     install("eng")
     install("osd")
-    return install
+    yield install
+    for link in tessdata.iterdir():
+        link.unlink()
 
 
 @pytest.fixture(params=["tesseract", "rapidocr"])
-def with_languages(request, languages, home, tmp_path):
-    """A library with each engine. It has workers of its own, which see `languages`."""
-    script = WITHOUT_RAPIDOCR
+def with_languages(request, languages, home, pythons):
+    """A library with each engine, whose workers see `languages`."""
     if request.param == "rapidocr":
         pytest.importorskip("rapidocr")
-        script = script.replace('"rapidocr"', '"none"').replace("exit(1)", "exit(0)")
-    python = write(tmp_path / "python", script.format(python=sys.executable, path=sys.path))
-    python.chmod(0o755)
-    return Library(home, Settings(worker_python=str(python)))
+    return Library(home, Settings(worker_python=pythons[request.param]))
 
 
 def russian_page(above=""):
     try:
-        font = ImageFont.truetype("DejaVuSans.ttf", 40)
+        font = ImageFont.truetype("DejaVuSans.ttf", 30)
     except OSError:
         pytest.skip("needs the font DejaVu Sans")
-    page = Image.new("L", (1400, 500), 255)
-    ImageDraw.Draw(page).text((60, 60), above + RUSSIAN, 0, font, spacing=24)
+    page = Image.new("L", (620, 240), 255)
+    ImageDraw.Draw(page).text((30, 30), above + RUSSIAN, 0, font, spacing=18)
     return page
 
 
@@ -337,7 +367,7 @@ def test_a_page_in_two_scripts_keeps_the_one_that_was_read(with_languages, langu
 @pytest.mark.parametrize("name", ["a.pdf", "a.png"])
 def test_what_older_ocr_read_answers_until_it_is_read_again(ocr, docs, name):
     library, tesseract = ocr
-    page_of("About the buffalo").save(docs / name)
+    slip("About the buffalo").save(docs / name, resolution=200)
     library.index(docs)
     with closing(sqlite3.connect(library.stats()["db"])) as db, db:
         db.execute("UPDATE pictures SET engine = 'tesseract', text = 'About the buffoon'")
@@ -356,7 +386,9 @@ def test_what_older_ocr_read_answers_until_it_is_read_again(ocr, docs, name):
 def test_a_broken_or_vast_picture_has_its_reason(ocr, docs):
     library, _ = ocr
     write(docs / "a.jpg", b"\xff\xd8\xff" + bytes(50))
-    Image.new("1", (20_000, 20_000)).save(docs / "b.png")
+    small = png(slip("Vast")).getvalue()
+    header = b"IHDR" + struct.pack(">II", 20_000, 20_000) + small[24:29]
+    write(docs / "b.png", small[:12] + header + struct.pack(">I", zlib.crc32(header)) + small[33:])
     assert library.index(docs)["skip_reasons"] == {"damaged": 1, "too_large": 1}
 
 
@@ -364,21 +396,14 @@ def test_a_broken_or_vast_picture_has_its_reason(ocr, docs):
 def test_rapidocr_reads_pictures_any_way_up_and_uses_no_network(home, docs, tmp_path):
     pytest.importorskip("rapidocr")
     heif = pytest.importorskip("pillow_heif")
-    watched = f"""#!{sys.executable}
-import os, runpy, sys
-sys.path[:] = {sys.path!r}
-sys.addaudithook(lambda event, _: event in ("socket.connect", "socket.getaddrinfo") and os.abort())
-"-c" in sys.argv or runpy.run_path(sys.argv[-1], run_name="__main__")
-"""
-    write(tmp_path / "python", watched).chmod(0o755)
-    text = "The boiler warranty runs\nfor five whole years"
+    page = page_of(text := "The boiler warranty runs\nfor five whole years", (460, 180))
     for angle in (90, 180, 270):
-        page_of(text).rotate(angle, expand=True).save(docs / f"{angle}.png")
-    heif.from_pillow(page_of(text)).save(docs / "phone.heic")
-    see_through = Image.new("RGBA", (700, 300))
-    see_through.putalpha(page_of(text).convert("L").point(lambda value: 255 - value))
+        page.rotate(angle, expand=True).save(docs / f"{angle}.png")
+    heif.from_pillow(page).save(docs / "phone.heic")
+    see_through = Image.new("RGBA", page.size)
+    see_through.putalpha(page.convert("L").point(lambda value: 255 - value))
     see_through.save(docs / "clear.png")
-    library = Library(home, Settings(worker_python=str(tmp_path / "python")))
+    library = Library(home, Settings(worker_python=python_from(WITH_RAPIDOCR, tmp_path)))
     assert library.index(docs)["indexed"] == 5
     assert {path.name: library.open(path)["text"] for path in docs.iterdir()} == dict.fromkeys(
         os.listdir(docs), text

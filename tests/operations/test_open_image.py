@@ -248,10 +248,12 @@ def test_the_present_bytes_decide_and_not_the_index(show, library, docs):
 def test_ocr_finds_the_secret_in_a_picture_or_a_scan(home, docs, name):
     pytest.importorskip("rapidocr")
     library, kind = Library(home, Settings()), name[2:].upper()
-    write(docs / name, saved(page_of(f"Router\nPassword: {SECRET}"), kind))
+    write(
+        docs / name, saved(page_of(f"Router\nPassword: {SECRET}", (460, 160)), kind, resolution=200)
+    )
     with pytest.raises(Refused, match="password or key"):
         library.open(docs / name, image=True)
-    write(docs / name, saved(page_of("Boiler service"), kind))
+    write(docs / name, saved(page_of("Boiler service", (460, 160)), kind, resolution=200))
     result = library.open(docs / name, image=True)
     assert (result["text"], result.get("note")) == ("Boiler service", None)
 
