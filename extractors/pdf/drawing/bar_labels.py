@@ -11,7 +11,7 @@ from ..boxes import clusters, has_centre, height, middle, overlaps, union, width
 from ..text.word_map import WordMap, on_line_of
 from .bars import BarChart
 
-_VALUE = re.compile(r"[(+\-−–]?[$€£¥]?\d[\d.,]*[%kKmMbBx]?\)?")
+VALUE = re.compile(r"[(+\-−–]?[$€£¥]?\d[\d.,]*[%kKmMbBx]?\)?")
 _TOUCHING = 1.5  # in points: bars this near each other are of one category
 _MAX_LABEL_LINES = 3
 
@@ -30,7 +30,7 @@ def _label_rows(words: WordMap, bars: list[Box], figure: Box) -> None:
     rows = [words.inside(group) for group in groups]
     margin = words.inside(figure._replace(right=start))
     # A value may stand to the left of its bar, and a number may be part of a label.
-    end = max((word.right for word in margin if not _VALUE.fullmatch(word.text)), default=0)
+    end = max((word.right for word in margin if not VALUE.fullmatch(word.text)), default=0)
     for group, row in zip(groups, rows, strict=True):
         label = [
             word
@@ -39,7 +39,7 @@ def _label_rows(words: WordMap, bars: list[Box], figure: Box) -> None:
             and abs(middle(word) - middle(group)) < height(group) / 2 + 1.5 * word.size
             and min(groups, key=lambda other: abs(middle(other) - middle(word))) is group
         ]
-        values = _first_of_each_line([word for word in row if _VALUE.fullmatch(word.text)])
+        values = _first_of_each_line([word for word in row if VALUE.fullmatch(word.text)])
         lines = _first_of_each_line(label)
         # With a line for each bar, the label is in place already, or is several labels.
         is_wrapped = any(line.text[0].islower() for line in lines[1:])
@@ -50,7 +50,7 @@ def _label_rows(words: WordMap, bars: list[Box], figure: Box) -> None:
             for word in label:
                 words.replace(word)
             for value in values:
-                words.add(on_line_of(value, _text(label), box), value)
+                words.add(on_line_of(value, label_text(label), box), value)
 
 
 def _first_of_each_line(words: list[Word]) -> list[Word]:
@@ -69,31 +69,31 @@ def _label_columns(words: WordMap, bars: list[Box], figure: Box) -> None:
     if len(groups) < 2:
         return
     reach = min(b.left - a.left for a, b in pairwise(groups)) / 2
-    axis = _axis_labels(words, Box(groups[0].left - reach, base, groups[-1].right + reach, base))
+    axis = axis_labels(words, Box(groups[0].left - reach, base, groups[-1].right + reach, base))
     entries, used = [], list(axis)
     for group in groups:
-        label = [word for word in axis if min(groups, key=lambda g: _apart(g, word)) is group]
+        label = [word for word in axis if min(groups, key=lambda g: apart(g, word)) is group]
         values = [
             word
             for column in columns
             if has_centre(group, column)
             for word in sorted(words.inside(column), key=middle)
-            if _VALUE.fullmatch(word.text)
+            if VALUE.fullmatch(word.text)
             if not any(each.text.isalpha() for each in words.phrase_of(word))
         ]
-        if not label or not values or _apart(group, union(label)) > width(group) / 2:
+        if not label or not values or apart(group, union(label)) > width(group) / 2:
             return
-        entries.append(f"{_text(label)}: {', '.join(word.text for word in values)}")
+        entries.append(f"{label_text(label)}: {', '.join(word.text for word in values)}")
         used += values
     words.add(on_line_of(axis[0], "; ".join(entries), union(axis)), axis[0])
     for word in used:
         words.replace(word)
 
 
-def _axis_labels(words: WordMap, axis: Box) -> list[Word]:
+def axis_labels(words: WordMap, axis: Box, depth: float = 20) -> list[Word]:
     """The first line under the axis, and those that follow it closely."""
     found: list[Word] = []
-    top, depth = axis.bottom, 20.0
+    top = axis.bottom
     for _ in range(_MAX_LABEL_LINES):
         if not (under := words.inside(axis._replace(top=top, bottom=top + depth))):
             break
@@ -103,11 +103,11 @@ def _axis_labels(words: WordMap, axis: Box) -> list[Word]:
     return found
 
 
-def _apart(group: Box, label: Box | Word) -> float:
+def apart(group: Box, label: Box | Word) -> float:
     return abs(group.left + group.right - label.left - label.right) / 2
 
 
-def _text(label: list[Word]) -> str:
+def label_text(label: list[Word]) -> str:
     """Office programs may print a chart's labels twice in one place."""
     kept: list[Word] = []
     for word in sorted(label, key=lambda word: (round(word.bottom), word.left)):

@@ -11,6 +11,7 @@ from ..text.word_map import WordMap, phrases
 from .bar_labels import label_bars
 from .bars import bar_charts
 from .graphics import Shape
+from .line_charts import label_lines, line_charts
 
 # In points.
 _MIN_WIDTH, _MIN_HEIGHT, _MIN_CURVE, _NEAR = 70, 35, 24, 22
@@ -26,7 +27,7 @@ _PAGE_SIZED, _LARGE_PICTURE, _SMALL_PICTURE, _FULL_OF_TEXT = 0.85, 0.05, 0.01, 0
 def find_figures(shapes: list[Shape], groups: list[Box], words: WordMap, page: Box) -> list[Box]:
     """The area of each chart or diagram, with its labels. `groups` are the embedded drawings.
 
-    In `words`, the values of bar charts are put with their categories.
+    In `words`, the values of bar and line charts are put with their categories.
     """
     largest = _PAGE_SIZED * area(page)
     shapes = [shape for shape in shapes if shape.kind == "line" or area(shape.box) < largest]
@@ -34,6 +35,7 @@ def find_figures(shapes: list[Shape], groups: list[Box], words: WordMap, page: B
     bars = clusters((union(chart.bars) for chart in charts), _NEAR)
     cores = [box for box in bars if width(box) + height(box) > _MIN_WIDTH]
     cores += _drawings(shapes, groups, page)
+    cores += line_charts(shapes, words)
     if not cores:
         return []
     prose, labels = _prose_and_labels(words.all())
@@ -53,6 +55,8 @@ def find_figures(shapes: list[Shape], groups: list[Box], words: WordMap, page: B
         inside = [chart for chart in charts if contains(figure, union(chart.bars))]
         if len(inside) == 1:  # those side by side may share their labels
             label_bars(words, inside[0], figure)
+        elif not inside:
+            label_lines(words, shapes, figure)
     return figures
 
 

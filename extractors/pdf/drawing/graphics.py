@@ -19,6 +19,7 @@ MAX_LINE_THICKNESS = 3  # in points
 _MAX_PATHS, _MAX_SEGMENTS = 12_000, 40_000
 _MIN_OPACITY = 8  # of 255
 _MAX_CLIP_POINTS = 64
+_MAX_CORNERS = 30
 
 _Edges = tuple[float, float, float, float]  # left, bottom, right and top, as in PDF
 _Point = tuple[float, float]
@@ -34,6 +35,7 @@ class Shape(NamedTuple):
     stroke: int | None = None
     sides: tuple[Box, ...] = ()  # those of an outline, polygon or curve that are level or upright
     points: int = 0
+    corners: tuple[Box, ...] = ()  # the points of a short line that is not filled
 
 
 @dataclass(slots=True)
@@ -146,7 +148,9 @@ class _Reader:
                 if shown := _cut(_around(points), clip):
                     part = self._frame.box(*shown)
                     kind, sides = self._classify(part, points, is_curved, clip)
-                    parts.append(Shape(kind, part, fill, stroke, sides, len(points)))
+                    is_plot = kind == "polygon" and fill is None and len(points) <= _MAX_CORNERS
+                    corners = tuple(self._frame.box(*p, *p) for p in points) if is_plot else ()
+                    parts.append(Shape(kind, part, fill, stroke, sides, len(points), corners))
             self.graphics.shapes += _as_frame(parts) or parts
 
     def _is_upright_rectangle(self, path: int, outer: pdfium.PdfMatrix | None) -> bool:

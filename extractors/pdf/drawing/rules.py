@@ -20,7 +20,7 @@ def visible_shapes(shapes: list[Shape]) -> list[Shape]:
     bands: dict[int, list[Shape]] = defaultdict(list)  # the filled shapes at each height
     backgrounds = {WHITE}
     for shape in shapes:
-        kind, box, fill, stroke, _, _ = shape
+        kind, box, fill, stroke = shape[:4]
         colour = fill if stroke is None else stroke
         if colour in backgrounds and fill in (None, colour):
             behind = bands[int((box.top + box.bottom) / 2 // _BAND)][:-_BACKGROUNDS_SEARCHED:-1]
@@ -43,7 +43,7 @@ def page_rules(shapes: list[Shape], page: Box) -> list[Box]:
     rules: list[Box] = []
     dashes: list[Box] = []
     largest = _PAGE_SIZED * area(page)
-    for kind, box, _, stroke, sides, _ in shapes:
+    for kind, box, _, stroke, sides, _, _ in shapes:
         left, top, right, bottom = box
         if kind == "line":
             is_dash = right - left <= _MAX_DASH and bottom - top <= _MAX_DASH

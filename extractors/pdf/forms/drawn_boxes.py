@@ -39,7 +39,7 @@ def small_boxes(shapes: list[Shape], rules: list[Box]) -> list[DrawnBox]:
     """Those that stand free, unlike the cells of a table. Of two nested ones, the outer."""
     found = [
         DrawnBox(box, kind == "curve" and len(sides) < 4, stroke is not None, fill)
-        for kind, box, fill, stroke, sides, points in shapes
+        for kind, box, fill, stroke, sides, points, _ in shapes
         if _is_small_square(box)
         and kind in ("rectangle", "outline", "curve")
         and points <= _MAX_POINTS

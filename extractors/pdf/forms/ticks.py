@@ -37,7 +37,7 @@ def pen_strokes(shapes: list[Shape]) -> list[Box]:
     """The small slanting lines, of which ticks and crosses are made."""
     return [
         box
-        for kind, box, fill, _, _, points in shapes
+        for kind, box, fill, _, _, points, _ in shapes
         if kind == "polygon"
         and fill is None
         and points <= _MAX_STROKE_POINTS

@@ -123,3 +123,27 @@ def test_a_background_that_is_stored_in_strips_is_no_picture():
 def test_a_note_gives_no_text_to_a_scan():
     assert text_of(image(595, 842)) == ""
     assert text_of(image(595, 842), at(50, 20, "Scanned")) == "Scanned"
+
+
+def plotted(*values):
+    first, *others = (b"%d %d" % (200 + 100 * n, 400 + 4 * v) for n, v in enumerate(values))
+    return first + b" m " + b"".join(point + b" l " for point in others) + b"S\n"
+
+
+SCALE = [at(130, 397 + 4 * value, str(value)) for value in range(10, 80, 10)]
+TOWNS = [at(192 + 100 * n, 388, town) for n, town in enumerate(["York", "Hull", "Bath"])]
+AXIS = b"150 400 m 450 400 l S\n"
+
+
+@pytest.mark.parametrize("values", [(12, 45, 33), (20, 60), (30, 33, 31)])
+def test_one_short_line_beside_a_scale_is_a_chart(values):
+    assert notes(*SCALE, *TOWNS, AXIS, plotted(*values)) == ["[Chart"]
+
+
+@pytest.mark.parametrize("scale", [SCALE, []], ids=["scale", "no-scale"])
+def test_a_line_charts_values_stand_with_their_categories(scale):
+    series = [(12, 45, 33), (27, 18, 61)]
+    values = [at(202 + 100 * n, 398 + 4 * v, str(v)) for s in series for n, v in enumerate(s)]
+    text = text_of(*scale, *TOWNS, AXIS, *values, *(plotted(*each) for each in series))
+    assert "York: 12, 27; Hull: 45, 18; Bath: 33, 61" in text
+    assert "[Chart" in text
