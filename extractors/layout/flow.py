@@ -7,6 +7,7 @@ from .aligned_tables import aligned_table, fits
 from .model import Box, Line, Table
 from .phrases import CELL_GAP, Phrase, Phraser, Row
 from .table_bounds import TITLE_SIZE, has_values, is_table, table_bounds
+from .table_columns import columns_by_alignment
 
 # A table may be taken up again after this many other lines, such as a running footer and header.
 _MAX_INTERRUPTION = 6
@@ -62,8 +63,11 @@ def resumable(lines: list[Line], continues: Table | None, rows: list[Row]) -> Ta
     if not any(not line.is_note and _is_title(line, size) for line in since):
         return table
     # A running header may be set like a title.
-    is_as_wide = max(map(len, rows)) >= max(3, len(table.columns) - 1)
-    return table if table.is_cut and table is continues and is_as_wide else None
+    # With one column blank, the rows are of little use without the table's own columns.
+    width = len(columns_by_alignment(rows))
+    blank = len(table.columns) - width
+    is_same = width > 2 and (blank == 1 or (blank < 1 and table.is_cut))
+    return table if table is continues and is_same else None
 
 
 def _is_title(line: Line, size: float) -> bool:

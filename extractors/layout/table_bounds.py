@@ -69,7 +69,7 @@ def _ends_table(row: Row, above: Row, divided: list[Row]) -> bool:
     earlier = [phrase for each in divided[:3] + recent for phrase in each]
     if not values:  # the lines so far are its headings, or something else above it
         headed = sum(any(_is_under(phrase, other) for other in earlier) for phrase in row[1:])
-        return headed < 0.7 * (len(row) - 1)
+        return headed < 0.7 * (len(row) - 1) or _covers_a_gap(divided[-1][:1], row[:2])
     fitting = sum(any(_is_in_column(phrase, other) for other in earlier) for phrase in row[1:])
     is_straddling = _covers_a_gap(row, divided[-1]) or _covers_a_gap(divided[-1], row)
     return 2 * fitting < len(row) - 1 or (is_straddling and fitting < len(row) - 1)

@@ -276,3 +276,18 @@ def test_a_lesson_of_two_periods_is_given_for_both():
         + rule(350, 127, 500, 127)
     )
     assert lines_of(page)[1:] == ["Early | Science | Maths", "Late | Science | Art"]
+
+
+def test_a_letterhead_and_a_title_do_not_cost_a_page_of_credits_its_columns():
+    first = [
+        HEADINGS,
+        ("03 Feb", "Rent", "240.00", "", "760.00"),
+        ("04 Feb", "Pay", "", "90.00", "850.00"),
+    ]
+    second = [("05 Feb", "Refund", "", "15.00", ""), ("06 Feb", "Interest", "", "1.00", "866.00")]
+    above = put(50, 50, "Northern Bank of Leeds") + put(470, 50, "Account 12345678", "right")
+    above += put(50, 80, "Statement 14", size=13)
+    assert lines_of(table(first, STATEMENT), above + table(second, STATEMENT))[-2:] == [
+        "05 Feb | Refund | | 15.00",
+        "06 Feb | Interest | | 1.00 | 866.00",
+    ]
