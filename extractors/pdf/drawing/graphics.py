@@ -4,7 +4,7 @@ import ctypes
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
-from itertools import compress, pairwise
+from itertools import compress, pairwise, repeat
 from typing import Any, Literal, NamedTuple
 
 import pypdfium2 as pdfium
@@ -12,6 +12,7 @@ import pypdfium2.raw as raw
 
 from ...layout.model import Box
 from ..frame import Frame
+from ..text.characters import unchecked
 
 WHITE, UNKNOWN_COLOUR = 0xFFFFFF, -1
 MAX_LINE_THICKNESS = 3  # in points
@@ -50,8 +51,8 @@ class Graphics:
 
 def page_graphics(page: pdfium.PdfPage, frame: Frame) -> Graphics:
     reader = _Reader(frame)
-    get = partial(_page_object, ctypes.cast(page.raw, ctypes.c_void_p).value)
-    reader.read(list(map(get, range(raw.FPDFPage_CountObjects(page)))), None, frame.page)
+    address, count = ctypes.cast(page.raw, ctypes.c_void_p), raw.FPDFPage_CountObjects(page)
+    reader.read(list(map(_page_object, repeat(address), range(count))), None, frame.page)
     return reader.graphics
 
 
@@ -64,7 +65,7 @@ def _untyped(function: Any) -> Callable[..., int]:
     return ctypes.cast(function, ctypes.PYFUNCTYPE(result, *arguments))
 
 
-_page_object = _untyped(raw.FPDFPage_GetObject)
+_page_object = unchecked(raw.FPDFPage_GetObject, ctypes.c_void_p)
 _form_object = _untyped(raw.FPDFFormObj_GetObject)
 _count_form_objects = _untyped(raw.FPDFFormObj_CountObjects)
 _object_type = _untyped(raw.FPDFPageObj_GetType)
@@ -158,7 +159,8 @@ class _Reader:
         _get_matrix(path, self._slots[0])
         if self._floats[1] or self._floats[2] or (outer and (outer.b or outer.c)):
             return False
-        (x0, y0), (x1, y1), (x2, y2), (x3, y3) = (self._point(_segment(path, n)) for n in range(4))
+        corners = map(self._point, map(_segment, repeat(path), range(4)))
+        (x0, y0), (x1, y1), (x2, y2), (x3, y3) = corners
         return (x0, y1, x2, y3) == (x1, y2, x3, y0) or (y0, x1, y2, x3) == (y1, x2, y3, x0)
 
     def _parts(

@@ -26,9 +26,9 @@ _SYMBOL_FONTS: dict[bytes, dict[Meaning, str]] = {
 # Where a font has lost its name, the commonest of those codes are boxes if they go with "Yes".
 _NAMELESS: dict[Meaning, str] = {"ticked": "RTxýþ", "square": "£o¨"}
 _YES_BOX = re.compile(r"Yes\s*[\uf020-\uf0ff]|[\uf020-\uf0ff]\s*Yes")
-_CANDIDATE = re.compile(
-    f"[{''.join(_UNICODE.values())}\uf020-\uf0ff¨ýþ]" r"|(?<!\S)[opqrxOPQRSTU£*ûü3-8](?!\S)"
-)
+_SYMBOLS = f"{''.join(_UNICODE.values())}\uf020-\uf0ff¨ýþ"
+# The others are boxes only in a symbol font, and only if they stand alone.
+_CANDIDATE = re.compile(rf"[{_SYMBOLS}opqrxOPQRSTU£*ûü3-8](?:(?<!\S.)(?!\S)|(?<=[{_SYMBOLS}]))")
 
 
 class Glyph(NamedTuple):

@@ -32,14 +32,25 @@ def _by_address(function: Any, result: Any, *arguments: Any) -> Callable[..., An
     return ctypes.cast(function, ctypes.PYFUNCTYPE(result, *arguments))
 
 
+def unchecked(function: Any, result: Any) -> Callable[..., Any]:
+    """The function without checks of its arguments, which must be integers or ctypes pointers."""
+    bare: Any = ctypes.cast(function, ctypes.PYFUNCTYPE(result))
+    bare.argtypes = None
+    return bare  # type: ignore[no-any-return]
+
+
 _code = _by_address(raw.FPDFText_GetUnicode, c_uint, c_void_p, c_int)
-_box = _by_address(raw.FPDFText_GetLooseCharBox, c_int, c_void_p, c_int, c_void_p)
 _origin = _by_address(raw.FPDFText_GetCharOrigin, c_int, c_void_p, c_int, c_void_p, c_void_p)
-_owner = _by_address(raw.FPDFText_GetTextObject, c_void_p, c_void_p, c_int)
 _matrix = _by_address(raw.FPDFText_GetMatrix, c_int, c_void_p, c_int, c_void_p)
 _font_size = _by_address(raw.FPDFText_GetFontSize, ctypes.c_double, c_void_p, c_int)
 _font = _by_address(raw.FPDFTextObj_GetFont, c_void_p, c_void_p)
 _mode = _by_address(raw.FPDFTextObj_GetTextRenderMode, c_int, c_void_p)
+_box = unchecked(raw.FPDFText_GetLooseCharBox, c_int)
+_owner = unchecked(raw.FPDFText_GetTextObject, c_void_p)
+
+# PDFium writes boxes here, through pointers that are made once.
+_boxes = (ctypes.c_float * (4 * 512))()
+_box_pointers = [ctypes.byref(_boxes, 16 * number) for number in range(512)]
 
 Edges = tuple[float, float, float, float]  # left, top, right and bottom, with y growing upwards
 
@@ -64,7 +75,7 @@ class Characters:
 
     def __init__(self, layer: pdfium.PdfTextPage) -> None:
         self._layer = layer
-        self._address = ctypes.cast(layer.raw, c_void_p).value
+        self._address = ctypes.cast(layer.raw, c_void_p)
         self._scales: dict[tuple[int, float], float] = {}
         self._styles: dict[tuple[float, ...], Style] = {}
         self.text = self._text()
@@ -95,10 +106,11 @@ class Characters:
 
     def edges(self, indexes: Sequence[int]) -> "array[float]":
         """The four edges of each character's box, one after another."""
-        numbers = array("f", bytes(16 * len(indexes)))
-        start = numbers.buffer_info()[0]
-        places = range(start, start + 16 * len(indexes), 16)
-        list(map(_box, repeat(self._address), indexes, places))
+        numbers = array("f")
+        for start in range(0, len(indexes), len(_box_pointers)):
+            some = indexes[start : start + len(_box_pointers)]
+            list(map(_box, repeat(self._address), some, _box_pointers))
+            numbers.frombytes(ctypes.string_at(_boxes, 16 * len(some)))
         _make_finite(numbers)
         return numbers
 

@@ -17,9 +17,11 @@ _LINE = re.compile(
 _PROSE = re.compile(r" [a-z]{2,}+ [a-z]")
 # What may be a raised mark, a tick, a blank to fill in, a leader, a loose accent or a cell.
 _DOUBTFUL = re.compile(
-    rf"[^ -~À-ÖØ-öø-ž‘’“”–—§€£{LINE_END_HYPHEN}]|[_^`~\[]|  |\.\.| \. |\$ |(?<! )\d(?<=[a-z)”]\d)"
-    r"|[.,]\d(?<=[a-z)][.,]\d)|\d[%)]* [$(]*\d| \w \w "
+    "[^ a-zA-Z,](?:"  # to begin with one class of characters is three times as fast
+    rf"(?<=[^ -~À-ÖØ-öø-ž‘’“”–—§€£{LINE_END_HYPHEN}])|(?<=[_^`~\[])|(?<=\.)\.|(?<= \.) |(?<=\$) "
+    r"|(?<=[a-z)”]\d)|(?<=[a-z)][.,]\d)|(?<=\d)[%)]* [$(]*\d)"
 )
+_SPACED_OUT = re.compile(r" (?: |\w \w )")
 # In multiples of the font's height.
 _MIN_SPACE, _MAX_SPACE, _MAX_STRETCHED_SPACE, _MAX_RISE = 0.1, 0.5, 1.0, 0.1
 _MIN_LETTER, _MAX_LETTER = 0.25, 0.62
@@ -32,7 +34,7 @@ def plain_lines(characters: Characters) -> Iterator[PlainLine]:
     """Those that are level, evenly spaced and in one size of type. The page must be upright."""
     for found in _LINE.finditer(characters.text):
         line, start = found[0].rstrip(), found.start()
-        if not _PROSE.search(line) or _DOUBTFUL.search(line):
+        if not _PROSE.search(line) or _DOUBTFUL.search(line) or _SPACED_OUT.search(line):
             continue
         lengths = list(map(len, line.split(" ")))
         firsts = list(accumulate(map((1).__add__, lengths), initial=start))

@@ -41,7 +41,8 @@ _UNSPACED = re.compile(f"[{UNSPACED}]")
 _ACCENT = re.compile(f"[{re.escape(''.join(ACCENTS))}\u0300-\u036f]")
 # By quarter turns, which of a character's edges are behind it, above it, ahead of it and below it.
 _SIDES = ((0, 1, 2, 3), (3, 0, 1, 2), (2, 3, 0, 1), (1, 2, 3, 0))
-_CHARACTERS_SAMPLED = 24
+_CHARACTERS_SAMPLED = 16
+_SHORT_WORDS = frozenset(f"{word} a" for word in "as at by if in is of on or to".split())
 
 _Placed = tuple[int, Word]  # with the index of its first character
 
@@ -182,12 +183,12 @@ def _too_close(words: list[Word], spans: list[tuple[int, int]], characters: Char
             close.update((a, b))
     for number, (before, after) in enumerate(pairwise(words)):
         gap = (after.left - before.right) / before.size
-        if gap > 2 * WIDEST_TRACKING or abs(after.bottom - before.bottom) > before.size:
+        if gap > 2 * WIDEST_TRACKING or abs(after.bottom - before.bottom) > 0.7 * before.size:
             continue
-        if gap < NARROW_SPACE:
+        if gap < (NARROW_SPACE / 2 if before.text[-1] == "f" else NARROW_SPACE):  # an f overhangs
             if gap < -0.3 or not characters.is_drawn_space(spans[number][1]):
                 close.update((number, number + 1))
-        elif len(before.text) + len(after.text) < 4:
+        elif len(pair := f"{before.text} {after.text}") < 5 and pair not in _SHORT_WORDS:
             close.update((number, number + 1))
     return close
 
