@@ -21,7 +21,7 @@ ROUNDS = 3
 
 
 def plain(text: str) -> str:
-    return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().replace("|", " ").split())
 
 
 def opened(library: Library, path: Path) -> str:
