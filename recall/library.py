@@ -35,6 +35,7 @@ StrPath = str | os.PathLike[str]
 SOURCES = ("documents", "notes", "conversations")
 MAX_RESULTS = 25
 MAX_QUERY_CHARS = 4000
+MAX_OTHER_WORDINGS = 6
 _MAX_EXTENSIONS = 200
 
 
@@ -126,6 +127,7 @@ class Library:
         max_chars: int = 24_000,
         where: str = "",
         find: str = "",
+        also: str | Iterable[str] = (),
         outline: bool = False,
         image: bool = False,
     ) -> OpenResult:
@@ -134,7 +136,8 @@ class Library:
             raise BadArgument("offset must be 0 or more, and max_chars 1 or more.")
         if max(len(where), len(find)) > MAX_QUERY_CHARS:
             raise BadArgument(f"where and find take {MAX_QUERY_CHARS:,} characters at most.")
-        selection = Selection(offset, max_chars, where.strip(), find.strip(), outline)
+        find, *others = _wordings(find, also) or [""]
+        selection = Selection(offset, max_chars, where.strip(), find, outline, tuple(others))
         if image:
             return self._open_image(os.fspath(path), selection)
         if not self._profile.vault:
@@ -261,3 +264,14 @@ def _parse_extensions(given: Iterable[str]) -> tuple[str, ...]:
     if len(extensions) > _MAX_EXTENSIONS:
         raise BadArgument(f"ext takes {_MAX_EXTENSIONS} extensions at most.")
     return extensions
+
+
+def _wordings(first: str, also: str | Iterable[str]) -> list[str]:
+    """A query and its other wordings, without blanks or repeats."""
+    others = [also] if isinstance(also, str) else list(also)
+    if len(others) > MAX_OTHER_WORDINGS or any(len(each) > MAX_QUERY_CHARS for each in others):
+        raise BadArgument(
+            f"also takes at most {MAX_OTHER_WORDINGS} wordings, "
+            f"of {MAX_QUERY_CHARS:,} characters each."
+        )
+    return list(dict.fromkeys(filter(None, map(str.strip, [first, *others]))))

@@ -192,6 +192,7 @@ OPEN = Tool(
         Argument("offset", "count", "Start at this character, such as a result's next_offset"),
         Argument("max_chars", "count", "Characters to return: 24,000 by default, at most 34,000"),
         Argument("find", "text", "Return only the parts that match these words"),
+        Argument("also", "list", "Up to 6 other wordings of find, as the document would put it"),
         Argument("outline", "flag", "List its headings, sheets or slides, each with its place"),
         Argument("image", "flag", "See the page or picture: for charts, figures, doubtful tables"),
     ),

@@ -2,8 +2,9 @@
 
 import re
 
+from ..operations.find import best_passages
 from ..operations.live_text import current_text
-from ..operations.open import best_passages, offset_of
+from ..operations.open import offset_of
 from ..profile import Profile
 from ..support import fs
 from ..support.paths import display_path

@@ -1,7 +1,6 @@
 """Gives part of a document: from an offset, from a place such as a page, or where words match."""
 
 import re
-from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import dropwhile, takewhile
 from typing import NamedTuple
@@ -9,15 +8,12 @@ from typing import NamedTuple
 from ..errors import BadArgument
 from ..profile import Profile
 from ..results import OpenResult, OutlineEntry
-from ..search.query.expansion import expand
-from ..search.query.parser import parse
-from ..search.term_stats import idf
 from ..support.paths import display_path
 from ..support.wording import add_note, listed, plural, shortened
 from ..text.normalisation import fold
 from ..text.passages import Passage
-from ..text.snippets import HighlightTerms, matched_keys, snippet
-from ..text.tokenizer import exact_tokens
+from ..text.snippets import snippet
+from .find import best_passages
 from .live_text import Text, current_text, offline_text
 from .outline import outline_of
 
@@ -37,6 +33,7 @@ class Selection(NamedTuple):
     where: str
     find: str
     outline: bool = False
+    also: tuple[str, ...] = ()
 
 
 class Excerpt(NamedTuple):
@@ -70,8 +67,10 @@ def part_of(path: str, text: Text, selection: Selection) -> OpenResult:
     if selection.outline:
         outline, note = _outline(rest, min(size, _MAX_OUTLINE_CHARS))
         excerpt = Excerpt("", offset, note=note)
+    elif find:
+        excerpt = _matching(rest, find, selection.also, size, offset)
     else:
-        excerpt = _matching(rest, find, size, offset) if find else _from_offset(rest, offset, size)
+        excerpt = _from_offset(rest, offset, size)
     result = result_for(path, excerpt, text.characters)
     if selection.outline:
         result["outline"] = outline
@@ -119,9 +118,11 @@ def _from_offset(passages: Iterable[Passage], offset: int, size: int) -> Excerpt
     return Excerpt(body, offset, offset + len(body), first.cite(position), note, first.printed_page)
 
 
-def _matching(passages: Iterable[Passage], find: str, size: int, offset: int) -> Excerpt:
+def _matching(
+    passages: Iterable[Passage], find: str, also: tuple[str, ...], size: int, offset: int
+) -> Excerpt:
     """The passages that match best, as many as fit, in the document's order."""
-    ranked, highlights = best_passages(passages, find)
+    ranked, highlights = best_passages(passages, find, also)
     if not ranked:
         scope = "from there on" if offset else "of this document"
         return Excerpt("", offset, note=f"No part {scope} matches: {shortened(find, 200)}.")
@@ -139,45 +140,6 @@ def _matching(passages: Iterable[Passage], find: str, size: int, offset: int) ->
     note = f"{plural(len(ranked), 'passage')} of this document matched"
     note += f"; these are the best {len(parts)}." if len(parts) < len(ranked) else "."
     return parts[0]._replace(text=_fitted("\n\n".join(part.text for part in parts)), note=note)
-
-
-def best_passages(passages: Iterable[Passage], find: str) -> tuple[list[Passage], HighlightTerms]:
-    """The passages of one document that hold any of the words, best first, and what to mark."""
-    passages = list(passages)
-    query = parse(find, {passage.language for passage in passages}, has_operators=True)
-    terms = [each for term in query.terms for each in (term, *term.parts)]
-    expansions = [
-        [phrase for each in expand(term, query) for phrase in each]
-        for term in terms
-        if not term.is_stop or all(each.is_stop for each in terms)
-    ]
-    highlights = HighlightTerms((phrases, 1) for phrases in expansions)
-    quoted = [f" {' '.join(exact_tokens(phrase))} " for phrase in query.operators.phrases]
-    matching = [
-        (passage, found)
-        for passage in passages
-        if (found := _keys_in(passage, highlights))
-        and all(phrase in f" {' '.join(exact_tokens(passage.searched))} " for phrase in quoted)
-    ]
-    # A table of contents is no answer beside a passage that has all the same words.
-    answered = {found for passage, found in matching if not passage.is_contents}
-    matching = [
-        (passage, found)
-        for passage, found in matching
-        if not (passage.is_contents and any(found <= other for other in answered))
-    ]
-    passage_freqs = Counter(key for _, found in matching for key in found)
-    highlights.weights |= {key: idf(freq, len(passages)) for key, freq in passage_freqs.items()}
-    matching.sort(key=lambda each: -sum(highlights.weights[key] for key in sorted(each[1])))
-    return [passage for passage, _ in matching], highlights
-
-
-def _keys_in(passage: Passage, highlights: HighlightTerms) -> frozenset[int]:
-    """The words that a passage has. If it has any, those of its columns' headings count too."""
-    keys = matched_keys(passage.searched, highlights, passage.language)
-    if keys and passage.spans:
-        keys += matched_keys(passage.columns(), highlights, passage.language)
-    return frozenset(keys)
 
 
 def _fitted(body: str) -> str:

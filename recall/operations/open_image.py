@@ -18,9 +18,10 @@ from ..text.snippets import snippet
 from ..workers import messages
 from ..workers.images.messages import MASKED, NO_PLACE, NOT_DRAWN, UNCHECKED, Shown, Wanted
 from ..workers.pool import opening_pool
+from .find import best_passages
 from .gate import Gate
 from .live_text import Text, current_text
-from .open import MOST_CHARS, Excerpt, Selection, best_passages, offset_of, part_of, result_for
+from .open import MOST_CHARS, Excerpt, Selection, offset_of, part_of, result_for
 
 # Enough of a passage to tell which page it is on.
 _SAMPLE_CHARS = 300
@@ -80,7 +81,7 @@ def _selected(text: Text, selection: Selection) -> tuple[str, str]:
     if not selection.find:
         passage = next(rest)
         return passage.where, passage.text[max(offset - passage.start, 0) :][:_SAMPLE_CHARS]
-    ranked, highlights = best_passages(rest, selection.find)
+    ranked, highlights = best_passages(rest, selection.find, selection.also)
     if not ranked:
         raise BadArgument(f"No text matches: {shortened(selection.find, 200)}. Give `where`.")
     position = snippet(ranked[0].text, highlights, ranked[0].language).position
