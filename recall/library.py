@@ -29,6 +29,7 @@ from .store.filters import Filter
 from .support import coercion, fs
 from .support.hermes_home import default_home
 from .support.paths import folded, locate, looks_like_path
+from .support.wording import add_note
 
 StrPath = str | os.PathLike[str]
 
@@ -84,6 +85,7 @@ class Library:
         self,
         query: str = "",
         *,
+        also: str | Iterable[str] = (),
         limit: int = 8,
         path: str = "",
         ext: str | Iterable[str] = (),
@@ -93,13 +95,15 @@ class Library:
         source: str = "",
         meta: Mapping[str, object] | None = None,
     ) -> SearchResult:
-        """The best documents for some words or a whole question. The dates are inclusive."""
+        """The best documents for a question, which `also` words otherwise. Dates are inclusive."""
         if len(query) > MAX_QUERY_CHARS:
             raise BadArgument(f"query is over {MAX_QUERY_CHARS:,} characters. Give its main words.")
         if after and before and after > before:
             raise BadArgument(f"after ({after}) is later than before ({before}). Swap them.")
         extensions = _parse_extensions([ext] if isinstance(ext, str) else ext)
         filters = Filter(self._path_filter(path), extensions, after, before)
+        query, *others = _wordings(query, also) or [""]
+        cut = f"limit is at most {MAX_RESULTS}." if limit > MAX_RESULTS else ""
         limit, source = max(1, min(limit, MAX_RESULTS)), source.strip().lower()
         if source not in ("", *SOURCES):
             raise BadArgument(f"source must be one of {', '.join(SOURCES)}, not {source[:80]!r}.")
@@ -107,12 +111,15 @@ class Library:
         if not (query.strip() or lists_by_filter):
             raise BadArgument("query is missing or empty. Give a few words or a question.")
         if not (self._profile.vault or meta or source not in ("", "documents")):
-            return search.search(self._profile, query, limit, filters, explain)
-        self._require_notes()
-        from .notes.search import narrowed, search_all
+            result = search.search(self._profile, query, others, limit, filters, explain)
+        else:
+            self._require_notes()
+            from .notes.search import narrowed, search_all
 
-        filters = narrowed(self._profile, filters, source, coercion.as_fields("meta", meta or {}))
-        result = search_all(self._profile, query, limit, filters, explain)
+            fields = coercion.as_fields("meta", meta or {})
+            filters = narrowed(self._profile, filters, source, fields)
+            result = search_all(self._profile, query, others, limit, filters, explain)
+        add_note(result, cut)
         if self._profile.conversations:
             from .memory.turn_links import add_sessions
 

@@ -33,6 +33,14 @@ class IndexResult(TypedDict):
     note: NotRequired[str]
 
 
+class OtherPlace(TypedDict):
+    """One more place in a document that a search found."""
+
+    where: str
+    offset: int
+    snippet: str
+
+
 class Hit(TypedDict):
     """One document that a search found, with its best passage."""
 
@@ -45,6 +53,7 @@ class Hit(TypedDict):
     where: str
     offset: int
     printed_page: NotRequired[str]
+    more: NotRequired[list[OtherPlace]]
     date: NotRequired[str]
     copies: NotRequired[list[str]]
     versions: NotRequired[list[str]]
@@ -64,6 +73,7 @@ class SearchResult(TypedDict):
     query: str
     count: int
     indexed_files: int
+    has_more: bool
     results: list[Hit]
     note: NotRequired[str]
 

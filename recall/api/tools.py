@@ -150,8 +150,11 @@ def _forget(
 SEARCH = Tool(
     "search",
     "Search the user's own documents and files by content.",
-    "Use it whenever the answer may be in their papers, even if they name no file. Returns the "
-    f"best passage of each document; read it with recall_open before quoting. {HOW_TO_CITE}",
+    "Use it whenever the answer may be in their papers, even if they name no file. Put the "
+    "question in query, with the names and dates that pick the file, and always add `also`: the "
+    'words that the page itself would use. Example: query "when can I leave my flat?", also '
+    '["termination notice period", "break clause"]. Each result has its best place (`where`) and '
+    f"the next best (`more`). Read one with recall_open(path, where) before quoting. {HOW_TO_CITE}",
     (
         Argument(
             "query",
@@ -160,6 +163,11 @@ SEARCH = Tool(
             required=True,
             notes_description="Leave it empty to list the newest that pass a filter",
             is_optional_with_notes=True,
+        ),
+        Argument(
+            "also",
+            "list",
+            "Up to 6 short wordings: the page's likely heading, row label, formal term or language",
         ),
         Argument("limit", "count", "Documents to return: 8 by default, at most 25"),
         Argument("path", "text", "Only files with this text in their path"),

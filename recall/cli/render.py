@@ -59,6 +59,8 @@ def _search(result: Result, colour: bool) -> Iterator[str]:
         yield "   " + styled(" · ".join(facts), _DIM)
         pieces = re.split(r"(\[[^][]+\])", hit["snippet"])
         yield "   " + "".join(map(styled, pieces, cycle(["", _MATCH])))
+        for place in hit.get("more", ()):
+            yield "   " + styled(f"{place['where']}: {place['snippet']}", _DIM)
         if hit.get("glimpse", "")[:20] not in re.sub(r"[][]", "", hit["snippet"]):
             yield "   " + styled(f"About: {hit['glimpse']}", _DIM)
         if "copies" in hit:

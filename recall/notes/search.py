@@ -1,5 +1,6 @@
 """Extends search while notes are on, with filters, glimpses and warnings about stale notes."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from ..errors import BadArgument
@@ -36,7 +37,7 @@ def narrowed(profile: Profile, filters: Filter, source: str, meta: dict[str, lis
 
 
 def search_all(
-    profile: Profile, query: str, limit: int, filters: Filter, explain: bool
+    profile: Profile, query: str, also: Sequence[str], limit: int, filters: Filter, explain: bool
 ) -> SearchResult:
     """Searches documents and notes together, and says of each hit which it is."""
     sync_warning, checker = sync_notes(profile, SYNC_WAIT_SECONDS), StalenessChecker(profile)
@@ -59,7 +60,7 @@ def search_all(
                 add_note(hit, *warnings)
         add_note(hit, vault.problem(file), UNTRUSTED * is_untrusted(profile, file.path))
 
-    result = search(profile, query, limit, filters, explain, annotate)
+    result = search(profile, query, also, limit, filters, explain, annotate)
     add_note(result, sync_warning, "" if result["count"] else vault_problem(profile))
     return result
 

@@ -1,52 +1,41 @@
 """Ranks the passages of one document for `find`."""
 
-from collections import Counter
 from collections.abc import Iterable, Sequence
+from os.path import basename
 
-from ..search.query.expansion import expand
+from ..search.places.contents import TextContents
+from ..search.places.ranking import PlaceRanker
+from ..search.places.wordings import PlaceTerm, Wordings
 from ..search.query.parser import parse
-from ..search.term_stats import idf
 from ..text.passages import Passage
-from ..text.snippets import HighlightTerms, matched_keys
-from ..text.tokenizer import exact_tokens
+from ..text.snippets import HighlightTerms
+from ..text.tokenizer import exact_tokens, name_terms
+
+# So many passages are scored by their text, for each wording. Any others follow in their order.
+_DEPTH = 60
 
 
 def best_passages(
-    passages: Iterable[Passage], find: str, also: Sequence[str] = ()
+    passages: Iterable[Passage], find: str, also: Sequence[str] = (), path: str = ""
 ) -> tuple[list[Passage], HighlightTerms]:
     """The passages of one document that hold any of the words, best first, and what to mark."""
     passages = list(passages)
-    query = parse(find, {passage.language for passage in passages}, has_operators=True)
-    terms = [each for term in query.terms for each in (term, *term.parts)]
-    expansions = [
-        [phrase for each in expand(term, query) for phrase in each]
-        for term in terms
-        if not term.is_stop or all(each.is_stop for each in terms)
-    ]
-    highlights = HighlightTerms((phrases, 1) for phrases in expansions)
-    quoted = [f" {' '.join(exact_tokens(phrase))} " for phrase in query.operators.phrases]
-    matching = [
-        (passage, found)
-        for passage in passages
-        if (found := _keys_in(passage, highlights))
-        and all(phrase in f" {' '.join(exact_tokens(passage.searched))} " for phrase in quoted)
-    ]
-    # A table of contents is no answer beside a passage that has all the same words.
-    answered = {found for passage, found in matching if not passage.is_contents}
-    matching = [
-        (passage, found)
-        for passage, found in matching
-        if not (passage.is_contents and any(found <= other for other in answered))
-    ]
-    passage_freqs = Counter(key for _, found in matching for key in found)
-    highlights.weights |= {key: idf(freq, len(passages)) for key, freq in passage_freqs.items()}
-    matching.sort(key=lambda each: -sum(highlights.weights[key] for key in sorted(each[1])))
-    return [passage for passage, _ in matching], highlights
+    languages = {passage.language for passage in passages}
+    query = parse(find, languages, has_operators=True)
+    wordings = Wordings.of_queries([query, *(parse(each, languages) for each in also)])
+    in_name = set(name_terms(basename(path)).split())
 
+    def is_in_name(term: PlaceTerm) -> bool:
+        return not in_name.isdisjoint(term.forms)
 
-def _keys_in(passage: Passage, highlights: HighlightTerms) -> frozenset[int]:
-    """The words that a passage has. If it has any, those of its columns' headings count too."""
-    keys = matched_keys(passage.searched, highlights, passage.language)
-    if keys and passage.spans:
-        keys += matched_keys(passage.columns(), highlights, passage.language)
-    return frozenset(keys)
+    ranker = PlaceRanker(TextContents(passages, wordings), wordings, is_in_name)
+    matching, among = ranker.matching(), None
+    if quoted := [f" {' '.join(exact_tokens(phrase))} " for phrase in query.operators.phrases]:
+        texts = {n: f" {' '.join(exact_tokens(passages[n].searched))} " for n in matching}
+        matching = among = {n for n in matching if all(each in texts[n] for each in quoted)}
+    places = list(ranker.places(_DEPTH, among))
+    rest = sorted(matching.difference(place.number for place in places))
+    if places:
+        wordings.highlights.weights |= places[0].weights
+    ranked = [place.passage for place in places] + [passages[number] for number in rest]
+    return ranked, wordings.highlights

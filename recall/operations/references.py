@@ -7,6 +7,7 @@ from ..errors import RecallError
 from ..privacy.prompt_fence import fenced, inert, one_line
 from ..profile import Profile
 from ..store.filters import Filter
+from ..store.schema import PASSAGE_BITS
 from ..support.paths import display_path, folded, looks_like_path
 from ..support.wording import HOW_TO_CITE, shortened
 from ..text.passages import Passage
@@ -57,9 +58,13 @@ def _parts_of(search: Search, found: VisibleMatch, caveat: Caveat) -> Iterator[s
     if not (best := search.passage(found)):
         yield f"{one_line(display_path(path))}: {search.hit(found)['note']}"
         return
-    yield _part(path, best[1], caveat, state)
-    for passage in search.ranking.best_passages(found.match, _PASSAGES_PER_DOCUMENT)[1:]:
-        yield _part(path, search.index.documents.passage(passage), caveat, state)
+    number, passage = best
+    yield _part(path, passage, caveat, state)
+    ranked = search.ranking.best_passages(found.match, _PASSAGES_PER_DOCUMENT)
+    for other in [each for each in ranked if each % 2**PASSAGE_BITS != number][
+        : _PASSAGES_PER_DOCUMENT - 1
+    ]:
+        yield _part(path, search.index.documents.passage(other), caveat, state)
 
 
 def _part(path: str, passage: Passage, caveat: Caveat, state: str = "") -> str:

@@ -3,8 +3,9 @@
 The ranking itself is made in `search/pipeline.py`.
 """
 
+import json
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import islice
@@ -16,6 +17,7 @@ from ..results import Hit, SearchResult, State
 from ..search.fusion import VectorMatches
 from ..search.match import Match
 from ..search.pipeline import Mode, rank
+from ..search.places.ranking import Place
 from ..search.query.parser import MAX_TERMS, Query
 from ..search.ranking import Ranking
 from ..search.scope import Scope
@@ -28,11 +30,15 @@ from ..support.wording import counted, listed, local_time, plural
 from ..text.passages import Passage
 from ..text.snippets import snippet
 from .omissions import omissions_that_fit
+from .places import Places
 from .unlistable import advice
 from .visible_index import Visible, visible
 
 _MAX_COPIES_PER_REPLY = 100
 _MAX_VERSIONS = 8
+# The widths of a hit's snippet and of those in its `more`, by rank. The last is for all the rest.
+_WIDTHS = ((400, 160), (260, 110), (220, 90), (160, 70))
+_CHARS_PER_HIT = 700  # on average, so that eight fit in 6,000 with the note
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,6 +60,7 @@ class Search:
         self.index, self.gate, self.ranking, self.query = index, index.gate, ranking, ranking.query
         self._profile, self._filters, self._vector_note = profile, filters, vector_note
         self._version_finder = VersionFinder(index)
+        self.places = Places(index, ranking)
 
     def matches(self) -> Iterator[VisibleMatch]:
         """Yield the matches that pass the gate, the best first."""
@@ -90,12 +97,16 @@ class Search:
 
     def passage(self, found: VisibleMatch) -> tuple[int, Passage] | None:
         """Return the best passage with its number: the first passage, if only the name matches."""
-        if found.file.document is None or found.file.reason:
-            return None
-        passage = found.match.passage or found.file.document << PASSAGE_BITS
-        return passage % 2**PASSAGE_BITS, self.index.documents.passage(passage)
+        return next(((place.number, place.passage) for place in self.places_of(found)), None)
 
-    def hit(self, found: VisibleMatch, width: int = 280, max_copies: int = 0) -> Hit:
+    def places_of(self, found: VisibleMatch) -> list[Place]:
+        if found.file.document is None or found.file.reason:
+            return []
+        return self.places.of(found.match, found.file.document)
+
+    def hit(
+        self, found: VisibleMatch, width: int = 280, more_width: int = 0, max_copies: int = 0
+    ) -> Hit:
         file, highlights = found.file, self.ranking.highlights
         name = display_path(os.path.basename(file.path))
         hit = Hit(
@@ -109,16 +120,15 @@ class Search:
             offset=0,
         )
         notes = []
-        if best := self.passage(found):
-            hit["chunk"], passage = best
-            line = snippet(passage.searched, highlights, passage.language, width)
+        if places := self.places_of(found):
+            hit["chunk"], passage = places[0][:2]
+            line = self.places.snippet(places[0], width)
             hit["snippet"], hit["where"] = line.text, passage.cite(line.position)
             hit["offset"] = passage.start
             if passage.printed_page:
                 hit["printed_page"] = passage.printed_page
-            if not line.is_marked:
-                above = snippet(passage.context, highlights, passage.language, 100)
-                hit["snippet"] = f"{above.text}: {line.text}" if above.is_marked else line.text
+            if more_width and places[1:]:
+                hit["more"] = [self.places.other(place, more_width) for place in places[1:]]
             if found.match.parts.get("meaning") and not found.match.terms:
                 notes.append("Found by meaning: it has none of the words.")
             if (stored := self.index.documents.get(file.document or 0)) and stored.gaps:
@@ -218,7 +228,7 @@ class Search:
 
 @contextmanager
 def open_search(
-    profile: Profile, text: str, filters: Filter, limit: int, mode: Mode
+    profile: Profile, text: str, filters: Filter, limit: int, mode: Mode, also: Sequence[str] = ()
 ) -> Iterator[Search]:
     """Open the index as this profile may see it, and rank its documents for the text."""
     vector_note = ""
@@ -240,31 +250,48 @@ def open_search(
         return matches
 
     with visible(profile) as index:
-        ranking = rank(index, text, filters, limit, mode, vector_search)
+        ranking = rank(index, text, filters, limit, mode, vector_search, also)
         yield Search(profile, index, filters, ranking, vector_note)
 
 
 def search(
     profile: Profile,
     query: str,
+    also: Sequence[str],
     limit: int,
     filters: Filter,
     explain: bool,
     annotate: Callable[[Search, VisibleMatch, Hit], None] = lambda *_: None,
 ) -> SearchResult:
     """Answer `recall_search`. With no words it lists the newest files. `annotate` adds to a hit."""
-    with open_search(profile, query, filters, limit, "search") as current:
-        found = list(islice(current.matches() if query.strip() else current.newest(), limit))
-        hits = [current.hit(each, max_copies=_MAX_COPIES_PER_REPLY // len(found)) for each in found]
-        for hit, each in zip(hits, found, strict=True):
+    with open_search(profile, query, filters, limit, "search", also) as current:
+        found = list(islice(current.matches() if query.strip() else current.newest(), limit + 1))
+        has_more, found = len(found) > limit, found[:limit]
+        current.places.prepare([each.match for each in found])
+        hits = []
+        for number, each in enumerate(found):
+            widths = _WIDTHS[min(number, len(_WIDTHS) - 1)]
+            hits.append(hit := current.hit(each, *widths, _MAX_COPIES_PER_REPLY // len(found)))
             annotate(current, each, hit)
-            if explain:
-                hit["explain"] = current.ranking.explain(each.match)
+        _drop_places_to_fit(hits, _CHARS_PER_HIT * max(limit, 8) - len(query))
+        for hit, each in zip(hits, found, strict=True) if explain else ():
+            hit["explain"] = current.ranking.explain(each.match)
+        files = current.ranking.file_count
         result = SearchResult(
-            query=query, count=len(hits), indexed_files=current.ranking.file_count, results=hits
+            query=query, count=len(hits), indexed_files=files, has_more=has_more, results=hits
         )
         if query.strip() and (note := current.note(found)):
             result["note"] = note
         elif not hits:
             result["note"] = "No file passes these filters."
         return result
+
+
+def _drop_places_to_fit(hits: list[Hit], room: int) -> None:
+    """The later hits give up their further places first. The first three keep theirs."""
+    excess = len(json.dumps(hits, ensure_ascii=False)) - room
+    for hit in 2 * hits[:2:-1]:
+        if excess > 0 and (more := hit.get("more")):
+            excess -= len(json.dumps(more.pop(), ensure_ascii=False))
+            if not more:
+                del hit["more"]

@@ -11,6 +11,7 @@ from ..store.view import View
 from .boosts import newest_fitting
 from .candidates import Candidates
 from .fusion import VECTOR_DEPTH
+from .other_wordings import OtherWording
 from .query.parser import Query
 from .scope import Scope
 from .scoring import Batch, NameScores
@@ -35,6 +36,7 @@ class Batches:
     candidates: Candidates
     names: NameScores
     nearest: list[int]  # the documents that vector search found, the nearest first
+    others: list[OtherWording]
     limit: int
     is_thorough: bool
     timed_out: bool = False  # passages that may match were left unchecked
@@ -46,7 +48,12 @@ class Batches:
         size = _BATCH_SIZE_WITH_INTENT if self.query.intent else max(_BATCH_SIZE, 2 * self.limit)
         size = max(size, VECTOR_DEPTH) if self.nearest else size
         by_text, by_name = bm25.top_documents(size), self._files_by_name()
-        yield self._load(next(by_text), list(islice(by_name, size // 2)), self.nearest)
+        documents, files = next(by_text), list(islice(by_name, size // 2))
+        found = [each for other in self.others for each in other.best_documents(self.limit)]
+        files += [
+            each for other in self.others for each in other.best_files(self.scope, self.limit)
+        ]
+        yield self._load(documents, files, [*self.nearest, *found])
 
         deadline = time.monotonic() + TIME_LIMIT_SECONDS
         yield from self._later_batches(by_text, by_name, size, deadline)

@@ -2,6 +2,7 @@
 
 import datetime
 import math
+import os
 import time
 from collections.abc import Iterable
 from heapq import nlargest
@@ -16,6 +17,7 @@ from .term_stats import TermStats
 
 # Each boost is a share of the score before boosts.
 _MONTH_BOOST, _YEAR_BOOST = 0.5, 0.15
+_NAMED_BOOST = 1.0
 _KIND_BOOST = 0.4
 _LATEST_BOOST = 0.3
 _FINAL_BOOSTS = {"": 0.06, "final": 0.25, "draft": -0.06}  # by the stage that the query asks for
@@ -36,6 +38,7 @@ def apply_boosts(matches: list[Match], query: Query, terms: list[TermStats]) -> 
     for match in matches:
         if query.is_listing:
             match.parts["listed"] = _LISTING_SCORE
+        match.parts["named"] = _NAMED_BOOST * _name_fit(match) ** 2 * match.score
         base = match.score
         match.parts |= {
             "date": _date_boost(match, base, intent, terms),
@@ -73,6 +76,20 @@ def _date_boost(match: Match, base: float, intent: Intent, terms: list[TermStats
         earned = sum(stats.weighted_idf for stats in match.terms if stats.term.role is Role.DATE)
         return -_WRONG_MONTH_PENALTY * min(earned, base)
     return 0
+
+
+def _name_fit(match: Match) -> float:
+    """Return how much of the file's name the query says, from 0 to 1.
+
+    The score for a name's words does not grow with the query, so a long question would drown it.
+    """
+    file = match.files[0]
+    said = [s.term for s in match.terms if file.id in s.named_files.get("name", ())]
+    if all(term.is_intent for term in said):
+        return 0
+    name = os.path.splitext(os.path.basename(file.path))[0]
+    letters = sum(len(term.text.upper().removeprefix("FY")) for term in said)
+    return min(letters / max(sum(map(str.isalnum, name)), 1), 1)
 
 
 def _kind_boost(match: Match, base: float, intent: Intent, terms: list[TermStats]) -> float:

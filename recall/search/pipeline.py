@@ -6,11 +6,11 @@ To add a ranking signal:
 
 To add a filter, add a field and its SQL condition in `store/filters.py`. Step 3 applies it.
 
-A step that reorders the matches, such as a reranker, belongs after step 7. Another ranking of the
-same query, such as one for a second wording of it, belongs in step 6, as vector search does.
+Another ranking of the same query belongs in step 6, beside other wordings and vector search. This
+ranks documents; `places/` then ranks the passages within each result.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import Literal
 
 from ..store.filters import Filter
@@ -21,6 +21,7 @@ from .boosts import apply_boosts
 from .candidates import Candidates, sampling_threshold
 from .fusion import VectorMatches, fuse
 from .match import Match
+from .other_wordings import OtherWording, add_wordings
 from .query.parser import Query, parse
 from .ranking import Ranking
 from .scope import Scope, find_scope
@@ -34,7 +35,13 @@ VectorSearch = Callable[[Query, Scope], VectorMatches | None]
 
 
 def rank(
-    index: View, text: str, filters: Filter, limit: int, mode: Mode, vector_search: VectorSearch
+    index: View,
+    text: str,
+    filters: Filter,
+    limit: int,
+    mode: Mode,
+    vector_search: VectorSearch,
+    also: Sequence[str] = (),
 ) -> Ranking:
     """Rank the documents for a query. `limit` is how many the caller expects to take."""
     is_thorough = mode != "lightweight"
@@ -57,7 +64,8 @@ def rank(
     candidates.collect(sequence)
     vectors = vector_search(query, scope) if is_thorough and query.has_subject else None
     nearest = list(vectors.nearest) if vectors else []
-    batches = Batches(index, query, scope, candidates, names, nearest, limit, is_thorough)
+    others = [OtherWording.search(index, each, scope, totals, file_count, limit) for each in also]
+    batches = Batches(index, query, scope, candidates, names, nearest, others, limit, is_thorough)
 
     # Most searches need only the first batch, so the next is scored when the caller asks for more.
     def ranked_batches() -> Iterator[list[Match]]:
@@ -66,12 +74,16 @@ def rank(
             matches = score_batch(index, batch, terms, bm25, names)
 
             # 6. Fusion: other rankings join the keyword score. The first batch has all of theirs.
+            if others and number == 0:
+                add_wordings(index, batch, matches, terms, others)
             if vectors and number == 0:
                 matches = fuse(matches, vectors, terms)
 
             # 7. Boosts: date, kind, draft or final, recency.
             apply_boosts(matches, query, terms)
+            matches = [match for match in matches if match.score or not others]
             yield sorted(matches, key=lambda match: (-round(match.score, 9), match.files[0].path))
 
     # 8. Results: best first, once quoted phrases and prefixes are checked against the text.
-    return Ranking(query, terms, file_count, scope, bm25, batches, ranked_batches)
+    in_order = [stats for _, stats in sequence]
+    return Ranking(query, terms, file_count, scope, bm25, batches, ranked_batches, in_order, others)

@@ -11,11 +11,11 @@ from .batches import Batches
 from .bm25 import Bm25
 from .exact_match import ExactMatcher
 from .match import Match
+from .other_wordings import OtherWording
+from .places.wordings import Wordings
 from .query.parser import Query
 from .scope import Scope
 from .term_stats import TermStats
-
-_PHRASE_HIGHLIGHT_WEIGHT = 100  # above any idf, so that a snippet shows the quoted phrase
 
 
 @dataclass
@@ -29,6 +29,8 @@ class Ranking:
     bm25: Bm25
     batches: Batches
     ranked_batches: Callable[[], Iterator[list[Match]]]
+    sequence: list[TermStats]  # the terms in the query's order, repeats included
+    others: list[OtherWording]
     first_batch: list[Match] = field(default_factory=list)  # set once `matches` has begun
 
     def matches(self) -> Iterator[Match]:
@@ -44,11 +46,18 @@ class Ranking:
                 yield match
 
     @cached_property
+    def wordings(self) -> Wordings:
+        sequences = [self.sequence, *(other.sequence for other in self.others)]
+        quoted = [phrase.stemmed for phrase in self.scope.phrases]
+        return Wordings.of_stats(self.query, sequences, quoted)
+
+    @property
+    def scorers(self) -> list[Bm25]:
+        return [self.bm25, *(other.bm25 for other in self.others)]
+
+    @property
     def highlights(self) -> HighlightTerms:
-        return HighlightTerms(
-            [(stats.expansions, stats.weighted_idf) for stats in self.terms if not stats.is_absent]
-            + [(phrase.stemmed, _PHRASE_HIGHLIGHT_WEIGHT) for phrase in self.scope.phrases]
-        )
+        return self.wordings.highlights
 
     def best_passages(self, match: Match, limit: int) -> list[int]:
         scores, document = self.bm25.passage_scores, match.files[0].document
@@ -61,7 +70,8 @@ class Ranking:
         in_path = {stats for stats in self.terms if stats.is_in_path(match.files[0])}
         # Penalties are in proportion to the whole file's score, and could exceed the passage's.
         parts = {label: part for label, part in match.parts.items() if part > 0} | text.parts
-        return replace(match, passage=passage, terms=in_path.union(text.terms), parts=parts)
+        terms = in_path.union(text.terms)
+        return replace(match, passage=passage, terms=terms, parts=parts, is_fixed=True)
 
     def explain(self, match: Match) -> dict[str, float]:
         """Return the parts of the score, with the passage's part split up by clause."""
@@ -78,6 +88,7 @@ class Ranking:
         needs_a_prefix = prefixes and all(prefixes) and not match.parts.get("meaning")
         if needs_a_prefix and not any(self._move_to(each, match) for each in prefixes if each):
             return False
+        match.is_fixed = bool(needs_a_prefix)
         has_phrases = all(self._move_to(phrase, match) for phrase in reversed(scope.phrases))
         return has_phrases and not scope.has_excluded_text(match.files[0])
 

@@ -3,11 +3,14 @@
 import math
 from collections import Counter
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 
 from ..store.index import Index
 from ..store.schema import File
+from ..text.languages import ENGLISH
+from ..text.normalisation import fold
 from ..text.stopwords import EVERYDAY_WORDS, REQUEST_WORDS
-from ..text.tokenizer import FOREIGN_PREFIX, token_terms
+from ..text.tokenizer import FOREIGN_PREFIX, stem_term, token_terms
 from .query.expansion import COMPOUND_PART_WEIGHT, Expansions, expand, name_phrases
 from .query.intent import Role
 from .query.parser import Query, Term
@@ -72,7 +75,27 @@ class TermLookup:
         sequence = [(t.position, stats) for t in self._query.terms for stats in self._resolve(t)]
         for position, stats in sequence:
             stats.positions.add(position)
+        self._find_in_joined_names(sequence)
         return sequence
+
+    def _find_in_joined_names(self, sequence: TermSequence) -> None:
+        """A name may run its words together: "Best Buy" and "Best" both name BESTBUY_2023.pdf."""
+        words = [(at, stats) for at, stats in sequence if stats.term.text.isalpha()]
+        forms = {
+            stem_term(a.term.text + b.term.text, ENGLISH): [a, b]
+            for (at, a), (following, b) in pairwise(words)
+            if following == at + 1
+        }
+        forms |= {
+            f"{fold(stats.term.text)}*": [stats]
+            for _, stats in words
+            if stats.term.text.isupper() and len(stats.term.text) > 2 and not stats.named_files
+        }
+        if forms and self._postings.matching_files(forms, "name"):
+            for form, group in forms.items():
+                if files := self._postings.matching_files([form], "name"):
+                    for stats in group:
+                        stats.named_files.setdefault("name", set()).update(files)
 
     def as_typed(self, term: Term) -> TermStats:
         """Return a term's statistics without splitting or correcting it."""
@@ -149,7 +172,7 @@ class TermLookup:
             passage_freq=passage_freq,
             idf=idf((word_freq + passage_freq) / 2, self._passages),
             named_files={column: files for column, files in named.items() if files},
-            weight=_weight(term),
+            weight=term_weight(term),
         )
         return self._cache[key]
 
@@ -175,7 +198,7 @@ def _sample_phrases(phrase: str, completions: Counter[str]) -> list[str]:
     return [term for term, _ in completions.most_common(HUGE_PREFIX_TERMS)]
 
 
-def _weight(term: Term) -> float:
+def term_weight(term: Term) -> float:
     if (word := term.text.lower()) in EVERYDAY_WORDS:
         return _REQUEST_WEIGHT if word in REQUEST_WORDS else _EVERYDAY_WEIGHT
     return _ROLE_WEIGHTS.get(term.role, 1)

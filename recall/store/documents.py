@@ -93,6 +93,12 @@ class Documents:
         )
         return {document: RankingFeatures(size, likeness) for document, size, likeness in rows}
 
+    def passage_counts(self, documents: Iterable[int]) -> dict[int, int]:
+        query = (
+            "SELECT documents.id, passages FROM json_each(?) JOIN documents ON documents.id = value"
+        )
+        return dict(self._db.execute(query, [json.dumps(list(documents))]))
+
     def passage(self, passage_id: int) -> Passage:
         return next(self.passages_from(passage_id))
 

@@ -85,13 +85,16 @@ class Postings:
                 return
             end = min(found) >> PASSAGE_BITS
 
-    def matching_in(self, phrases: Phrases, documents: Iterable[int]) -> list[int]:
+    def matching_in(
+        self, phrases: Phrases, documents: Iterable[int], column: str = ""
+    ) -> list[int]:
+        """Return these documents' passages that have a phrase, in `column` if one is given."""
         return self._ids(
             "SELECT group_concat(passage_terms.rowid) FROM json_each(?) CROSS JOIN passage_terms"
             f" WHERE passage_terms MATCH ? AND passage_terms.rowid >= value << {PASSAGE_BITS}"
             f" AND passage_terms.rowid < (value + 1) << {PASSAGE_BITS}",
             json.dumps(list(documents)),
-            _any_of(phrases),
+            f"{column}: ({_any_of(phrases)})" if column else _any_of(phrases),
         )
 
     def near(self, pairs: Iterable[tuple[str, str]], slop: int) -> list[int]:

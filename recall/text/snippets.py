@@ -2,15 +2,31 @@
 
 import re
 from collections.abc import Iterable, Mapping
-from itertools import islice
-from typing import NamedTuple
+from copy import copy
+from functools import partial
+from itertools import accumulate, compress, count, islice, pairwise
+from operator import add
+from typing import Literal, NamedTuple
 
 from .amounts import numbers
 from .languages import ENGLISH
+from .memo import Memo
 from .normalisation import is_unspaced
 from .tokenizer import extra_tokens, spaced_amounts, terms_of_run, token_terms, tokenize
 
 Span = tuple[int, int]
+AnswerKind = Literal["", "amount", "date"]
+
+_ANSWER_LINES = {
+    "amount": re.compile(r"(?m)^(?=.{0,120}$).*(?:\d[.,]\d\d\b|[$€£¥₹] ?\d|\d ?€).*"),
+    "date": re.compile(r"(?m)^(?=.{0,120}$).*(?:\d[./-]\d\d?[./-]\d|\w,? (?:19|20)\d\d\b).*"),
+}
+_ANSWER_LABELS = {
+    "amount": re.compile(
+        r"(?i)total|balance|\bdue\b|payable|to pay|betrag|summe|saldo|montant|importe"
+    ),
+    "date": re.compile(r"(?i)\b(?:due|by|until|expir|ends?|renew|deadline|fällig|bis|avant)"),
+}
 
 _PUNCTUATION = '.,:;!?()[]{}<>"*`\\'
 
@@ -23,7 +39,9 @@ class Snippet(NamedTuple):
     is_marked: bool  # it has at least one match
 
 
-class _Match(NamedTuple):
+class WordMatch(NamedTuple):
+    """A stretch of text that is a form of a query term."""
+
     start: int
     end: int
     key: int  # which query term it matches
@@ -43,55 +61,113 @@ class HighlightTerms:
                 self.by_first_term.setdefault(phrase.partition(" ")[0], []).append(phrase)
         self.prefixes = tuple(first[:-1] for first in self.by_first_term if first.endswith("*"))
         self.has_numbers = any(first[0].isdigit() for first in self.by_first_term)
+        self._beginnings: dict[str, Memo[str, list[tuple[int, int, str]]]] = {}
 
-    def beginning_with(self, term: str) -> list[str]:
+    def weighted(self, weights: Mapping[int, float]) -> "HighlightTerms":
+        """The same terms with other weights. Those that are left out keep theirs."""
+        other = copy(self)
+        other.weights = {**self.weights, **weights}
+        return other
+
+    def beginnings(self, language: str) -> Memo[str, list[tuple[int, int, str]]]:
+        """Maps a run of text to the start, end and form of each match that may begin in it."""
+        if language not in self._beginnings:
+            self._beginnings[language] = Memo(partial(self._beginning_in, language=language))
+        return self._beginnings[language]
+
+    def _beginning_in(self, run: str, language: str) -> list[tuple[int, int, str]]:
+        # A run is looked up whole, and split into words only if it matches.
+        terms_of, token = token_terms(language), run.strip(_PUNCTUATION)
+        is_simple = token.isascii() and token.isalpha()
+        terms = terms_of[token] if is_simple else terms_of_run(token, language)
+        has_prefix = self.prefixes and any(term.startswith(self.prefixes) for term in terms)
+        if not has_prefix and self.by_first_term.keys().isdisjoint(terms):
+            return []
+        at = run.find(token)
+        words = [(token, 0, len(token))] if is_simple else [*tokenize(token), *extra_tokens(token)]
+        return [
+            (at + start, at + end, phrase)
+            for word, start, end in words
+            for term in terms_of[word]
+            for phrase in self._beginning_with(term)
+        ]
+
+    def _beginning_with(self, term: str) -> list[str]:
         """Return the forms that can begin at a word with this index term."""
         by_prefix = [f"{prefix}*" for prefix in self.prefixes if term.startswith(prefix)]
         return self.by_first_term.get(term, []) + by_prefix
 
 
 def snippet(
-    text: str, highlights: HighlightTerms, language: str = ENGLISH, width: int = 280
+    text: str,
+    highlights: HighlightTerms,
+    language: str = ENGLISH,
+    width: int = 280,
+    asks_for: AnswerKind = "",
 ) -> Snippet:
-    matches, weights = _matches(text, highlights, language), highlights.weights
+    matches, weights = find_matches(text, highlights, language), highlights.weights
     shown = _densest(matches, weights, width * 2 // 3)
-    start, end = _window(text, (shown[0].start, shown[-1].end) if shown else (0, 0), width)
-    pieces, done = ["…" if text[:start].strip() else ""], start
-    for first, last in _merged([(m.start, m.end) for m in matches if start <= m.start < end]):
-        pieces += [text[done:first], "[", text[first:last], "]"]
-        done = last
-    pieces += [text[done:end], "…" if text[max(done, end) :].strip() else ""]
-    line = " ".join("".join(pieces).split())
-    return Snippet(line, _best_line(text, shown, weights), bool(shown))
+    core = (shown[0].start, shown[-1].end) if shown else (0, 0)
+    windows = [_window(text, core, width)]
+    answer = _answer_line(text, matches, weights, asks_for) if asks_for else None
+    if answer and answer[0] > core[1] and answer[1] > windows[0][1]:
+        # The lines before it come too, such as the total above a balance.
+        start = text.find("\n", max(answer[1] - width * 3 // 5, core[1]), answer[0]) + 1
+        opening = _window(text, core, width * 2 // 5)
+        windows = [opening, (max(start or answer[0], opening[1]), answer[1])]
+    pieces, done = [], 0
+    for start, end in windows:
+        pieces.append("…" if text[done:start].strip() else "\n")
+        done = start
+        for first, last in _merged([(m.start, m.end) for m in matches if start <= m.start < end]):
+            pieces += [text[done:first], "[", text[first:last], "]"]
+            done = last
+        pieces.append(text[done : (done := max(done, end))])
+    pieces.append("…" if text[done:].strip() else "")
+    return Snippet(_one_line("".join(pieces)), _best_line(text, shown, weights), bool(shown))
+
+
+def _one_line(text: str) -> str:
+    """Rows are parted by a mark, or one's last cell and the next one's first would read as one."""
+    lines = [" ".join(words) for line in text.split("\n") if (words := line.split())]
+    marks = [" ¶ " if "|" in a and "|" in b else " " for a, b in pairwise(lines)]
+    return "".join(map(add, lines, [*marks, ""]))
+
+
+def _answer_line(
+    text: str, matches: list[WordMatch], weights: Mapping[int, float], kind: AnswerKind
+) -> Span | None:
+    """The short line with an amount or a date that has most of the query, or the last total."""
+    best, most = None, 0.0
+    for line in _ANSWER_LINES[kind].finditer(text):
+        own = [match for match in matches if line.start() <= match.start < line.end()]
+        weight = _total_weight(own, weights)
+        if _ANSWER_LABELS[kind].search(line[0]):
+            weight += max(weights.values(), default=1) / 2
+        if weight and weight >= most:
+            best, most = line.span(), weight
+    return best
 
 
 def matched_keys(text: str, highlights: HighlightTerms, language: str) -> list[int]:
     """Return the keys of the query terms that the text has."""
-    return sorted({match.key for match in _matches(text, highlights, language)})
+    return sorted({match.key for match in find_matches(text, highlights, language)})
 
 
-def _matches(text: str, highlights: HighlightTerms, language: str) -> list[_Match]:
-    terms_of, matches = token_terms(language), []
-    first_terms, prefixes = highlights.by_first_term.keys(), highlights.prefixes
-    for found in re.finditer(r"[^ \n\t]+", text):
-        # A token between spaces is looked up whole, and split into words only if it matches.
-        token = found[0].strip(_PUNCTUATION)
-        is_simple = token.isascii() and token.isalpha()
-        terms = terms_of[token] if is_simple else terms_of_run(token, language)
-        has_prefix = prefixes and any(term.startswith(prefixes) for term in terms)
-        if not has_prefix and first_terms.isdisjoint(terms):
-            continue
-        at = found.start() + found[0].find(token)
-        words = [(token, 0, len(token))] if is_simple else [*tokenize(token), *extra_tokens(token)]
-        for word, start, end in words:
-            for term in terms_of[word]:
-                for phrase in highlights.beginning_with(term):
-                    if last := _phrase_end(text, at + start, at + end, phrase, language):
-                        matches.append(_Match(at + start, last, highlights.keys[phrase]))
+def find_matches(text: str, highlights: HighlightTerms, language: str) -> list[WordMatch]:
+    """Return every match in the text, in order."""
+    beginnings, keys, matches = highlights.beginnings(language), highlights.keys, []
+    runs = text.replace("\n", " ").replace("\t", " ").split(" ")
+    offsets = map(add, accumulate(map(len, runs), initial=0), count())
+    found = list(map(beginnings.__getitem__, runs))
+    for at, candidates in compress(zip(offsets, found, strict=False), found):
+        for start, end, phrase in candidates:
+            if last := _phrase_end(text, at + start, at + end, phrase, language):
+                matches.append(WordMatch(at + start, last, keys[phrase]))
     if highlights.has_numbers:
         for amount, start, end in spaced_amounts(text):
-            known = (term for term in numbers(amount) if term in highlights.keys)
-            matches += [_Match(start, end, highlights.keys[term]) for term in known]
+            known = (term for term in numbers(amount) if term in keys)
+            matches += [WordMatch(start, end, keys[term]) for term in known]
     return sorted(set(matches))
 
 
@@ -106,11 +182,11 @@ def _phrase_end(text: str, start: int, end: int, phrase: str, language: str) -> 
     return start + following[-1].end if fits else 0
 
 
-def _total_weight(matches: list[_Match], weights: Mapping[int, float]) -> float:
+def _total_weight(matches: list[WordMatch], weights: Mapping[int, float]) -> float:
     return sum([weights[key] for key in sorted({match.key for match in matches})])
 
 
-def _densest(matches: list[_Match], weights: Mapping[int, float], width: int) -> list[_Match]:
+def _densest(matches: list[WordMatch], weights: Mapping[int, float], width: int) -> list[WordMatch]:
     """Return the heaviest run of matches that fits the width; of equals, the shortest."""
     runs = [
         [first] + [m for m in matches[index + 1 : index + 40] if m.end - first.start <= width]
@@ -121,8 +197,8 @@ def _densest(matches: list[_Match], weights: Mapping[int, float], width: int) ->
     )
 
 
-def _best_line(text: str, matches: list[_Match], weights: Mapping[int, float]) -> int:
-    lines: dict[int, list[_Match]] = {}
+def _best_line(text: str, matches: list[WordMatch], weights: Mapping[int, float]) -> int:
+    lines: dict[int, list[WordMatch]] = {}
     for match in matches:
         lines.setdefault(text.rfind("\n", 0, match.start) + 1, []).append(match)
     return max(lines, key=lambda start: _total_weight(lines[start], weights), default=0)
@@ -137,9 +213,15 @@ def _window(text: str, core: Span, width: int) -> Span:
         edges = [*re.finditer(r"\n|[.!?] |。", before)][-1:] or [*re.finditer(" ", before)][:1]
         start += edges[0].end() if edges else 0
     end = max(start + width, core[1])
-    if end < len(text):
-        end = max(text.rfind(" ", core[1], end), text.rfind("\n", core[1], end), end - 30, core[1])
-    return start, end
+    if end >= len(text):
+        return start, end
+    # A row's figures follow its label, so the row is finished.
+    line_end = f"{text}\n".find("\n", core[1])
+    if end <= line_end < end + width // 2 and "|" in text[core[1] : line_end]:
+        return start, line_end
+    return start, max(
+        text.rfind(" ", core[1], end), text.rfind("\n", core[1], end), end - 30, core[1]
+    )
 
 
 def _merged(spans: list[Span]) -> list[Span]:

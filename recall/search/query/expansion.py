@@ -18,6 +18,8 @@ from ...text.tokenizer import (
     token_terms,
     tokenize,
 )
+from . import fiscal
+from .intent import Role
 from .parser import Query, Term
 
 # Each form with its weight. The word as typed has a weight of 1.
@@ -41,6 +43,8 @@ def expand(term: Term, query: Query) -> Iterator[Expansions]:
         if "german" in languages:
             starts.add(FOREIGN_PREFIX + re.sub("(?<=[aou])e", "", start))
         yield {f"{each}*": 1 for each in sorted(starts)}
+    elif term.role is Role.DATE and (periods := fiscal.spellings(text)):
+        yield dict.fromkeys((phrase_of(each.split(), ENGLISH) for each in periods), 1)
     elif SPACED.fullmatch(text):
         yield _expand_number(numbers(text))
     elif thousands := in_thousands(text):

@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from ...text.dates import AMBIGUOUS_MONTHS, MONTHS, dates
 from ...text.normalisation import fold
+from . import fiscal
 
 # Patterns for the words that name a kind of file, and that kind's extensions.
 _KINDS = {
@@ -62,7 +63,6 @@ _VERB_MAY = re.compile(r" (?:i|we|you|he|she|it|they|be|have|not|also)\b", re.IG
 _FEW_WORDS = 5
 _NOT_A_DRAFT = re.compile(r"\b(?:not|no|rather than|instead of) (?:the |a |an )?drafts?\b", re.I)
 _STAGE = re.compile(r"\b(?:(final|(?:counter)?signed|executed)|drafts?)\b", re.IGNORECASE)
-_QUARTER = re.compile(r"\bq([1-4])\b", re.IGNORECASE)
 ANY_YEAR = "****"
 
 
@@ -73,6 +73,7 @@ class Role(Enum):
     DATE = "date"  # "March": it describes the file, and may be in its text too
     KIND = "kind"  # "spreadsheet": likewise
     INTENT_ONLY = "intent only"  # "last year": it describes the file, and is not in its text
+    INSTRUCTION = "instruction"  # "round to two places": it is about the answer
 
 
 class Span(NamedTuple):
@@ -122,10 +123,14 @@ def detect_intent(text: str, today: datetime.date) -> tuple[Intent, list[Span]]:
         periods.append(str(today.year - list(_YEARS_AGO.values())[(found.lastindex or 1) - 1]))
     for found in claim(_RECENT, Role.INTENT_ONLY):
         periods += _recent_periods(found, today)
+    # A report on one financial year has the figures of those before it too.
+    if financial := [found[1] for found in claim(fiscal.YEAR, Role.DATE)]:
+        periods = [period for period in periods if len(period) > 4] + [max(financial)]
     years = [period for period in periods if len(period) == 4]
     months = list(_bare_months(text, spans))
-    for found in claim(_QUARTER, Role.DATE):
-        months += [f"-{int(found[1]) * 3 - back:02}" for back in (2, 1, 0)]
+    for found in claim(fiscal.QUARTER, Role.DATE):
+        if not financial:  # whose quarters may fall anywhere in the calendar
+            months += [f"-{int(found[1]) * 3 - back:02}" for back in (2, 1, 0)]
     if months:
         periods = [period for period in periods if period not in years]
         periods += [year + part for year in years or [ANY_YEAR] for part in months]

@@ -8,9 +8,12 @@ from itertools import groupby
 
 from ...text.languages import COMPOUNDING, ENGLISH, language_of_query, stop_words
 from ...text.normalisation import is_unspaced, lower, normalise_width
+from ...text.snippets import AnswerKind
 from ...text.stopwords import UNSPACED_STOP_WORDS
 from ...text.tokenizer import Token, spaced_amounts, tokenize
-from .intent import Intent, Role, detect_intent, role_at
+from . import fiscal
+from .framing import answer_kind, descriptions_of_the_file, instructions, pages_named
+from .intent import Intent, Role, Span, detect_intent, role_at
 from .operators import PREFIX, Operators, split_operators
 
 MAX_TERMS = 48
@@ -34,10 +37,11 @@ class Term:
     parts: tuple["Term", ...] = ()
     role: Role = Role.CONTENT
     position: int = 0  # among all the query's terms, stop words included
+    names_file: bool = False  # it says where to look: "according to the annual report"
 
     @property
     def is_intent(self) -> bool:
-        return self.role is not Role.CONTENT
+        return self.role not in (Role.CONTENT, Role.INSTRUCTION)
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,6 +55,8 @@ class Query:
     # The languages to stem in: all that are indexed, as a name or loan word may be in any document.
     languages: tuple[str, ...]
     is_truncated: bool  # it had more than MAX_TERMS words
+    pages: tuple[int, ...] = ()  # those that it names; -1 is the last
+    asks_for: AnswerKind = ""
 
     @property
     def is_listing(self) -> bool:
@@ -81,15 +87,20 @@ class Query:
 def parse(text: str, indexed: Collection[str] = (), *, has_operators: bool = False) -> Query:
     """`indexed` is the languages of the documents. Chat messages have no operators."""
     operators = split_operators(text) if has_operators else Operators(text)
-    text = operators.text
+    text = fiscal.in_one_spelling(operators.text)
     language = language_of_query([lower(word.text) for word in tokenize(text)], indexed)
     intent, spans = detect_intent(text, datetime.date.today())
+    spans += [Span(*each, Role.INSTRUCTION) for each in instructions(text)]
+    sources = list(descriptions_of_the_file(text))
     stopwords, typed = stop_words(language or ENGLISH), []
     for position, term in enumerate(_split_terms(text, stopwords, has_operators)):
         is_quoted = any(term.text in phrase for phrase in operators.phrases)
         role = Role.CONTENT if is_quoted else role_at(spans, term.start) or Role.CONTENT
-        is_stop = term.is_stop or role is Role.INTENT_ONLY
-        typed.append(replace(term, position=position, role=role, is_stop=is_stop))
+        is_stop = term.is_stop or role in (Role.INTENT_ONLY, Role.INSTRUCTION)
+        names_file = any(start <= term.start < end for start, end in sources)
+        typed.append(
+            replace(term, position=position, role=role, is_stop=is_stop, names_file=names_file)
+        )
     word_count, terms, seen = 0.0, [], set()
     # Stop words are searched for only if the query has nothing else.
     for term in [term for term in typed if not term.is_stop] or typed:
@@ -99,7 +110,16 @@ def parse(text: str, indexed: Collection[str] = (), *, has_operators: bool = Fal
         if word_count <= MAX_TERMS:
             terms.append(term)
     languages = tuple(dict.fromkeys([ENGLISH, *[language] * (language in indexed), *indexed]))
-    return Query(terms, operators, intent, language, languages, word_count > MAX_TERMS)
+    return Query(
+        terms,
+        operators,
+        intent,
+        language,
+        languages,
+        word_count > MAX_TERMS,
+        pages_named(text),
+        answer_kind(text),
+    )
 
 
 def _split_terms(text: str, stopwords: frozenset[str], has_operators: bool) -> Iterator[Term]:

@@ -1,0 +1,1 @@
+"""Chooses the places inside one document that answer a query best."""

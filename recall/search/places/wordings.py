@@ -1,0 +1,73 @@
+"""Prepares a query and its other wordings for the ranking of places."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from ...text.snippets import HighlightTerms
+from ..query.expansion import expand
+from ..query.parser import Query, Term
+from ..term_stats import TermStats, term_weight
+
+# A word that names the file has done its work once the file is chosen.
+_FILE_WORD_WEIGHT, _DATE_WEIGHT = 0.2, 0.5
+_PHRASE_WEIGHT = 100  # above any idf, so that a snippet shows the quoted phrase
+
+
+class PlaceTerm(NamedTuple):
+    """One word of a wording."""
+
+    term: Term
+    forms: tuple[str, ...]
+    weight: float
+    stats: TermStats | None = None  # where there is an index
+
+    def weight_in(self, is_in_name: bool) -> float:
+        if self.term.is_intent:
+            return _DATE_WEIGHT * self.weight
+        return self.weight * (_FILE_WORD_WEIGHT if is_in_name or self.term.names_file else 1)
+
+
+class Wordings:
+    """The query's terms, then those of each other wording. One word has one key in all of them."""
+
+    def __init__(
+        self,
+        query: Query,
+        wordings: Sequence[Sequence[PlaceTerm]],
+        quoted: Iterable[list[str]] = (),
+    ) -> None:
+        self.pages = query.pages
+        by_forms = {each.forms: each for wording in reversed(wordings) for each in wording}
+        self.terms = list(by_forms.values())
+        marked = [(t.forms, t.stats.weighted_idf if t.stats else t.weight) for t in self.terms]
+        # A phrase of one word is marked as that word.
+        phrases = [([f for f in forms if " " in f], _PHRASE_WEIGHT) for forms in quoted]
+        self.highlights = HighlightTerms([*marked, *phrases])
+        keys = self.highlights.keys
+        # Two words that share a form share a key.
+        self.keyed = [[(keys[each.forms[0]], each) for each in wording] for wording in wordings]
+
+    @classmethod
+    def of_stats(
+        cls, query: Query, sequences: Iterable[Iterable[TermStats]], quoted: Iterable[list[str]]
+    ) -> "Wordings":
+        """From the terms of a search, which the index has corrected and split."""
+        terms = [
+            [PlaceTerm(s.term, tuple(s.expansions), s.weight, s) for s in sequence if s.expansions]
+            for sequence in sequences
+        ]
+        return cls(query, terms, quoted)
+
+    @classmethod
+    def of_queries(cls, queries: Sequence[Query]) -> "Wordings":
+        """From the words as they were typed, for a file that need not be in the index."""
+        return cls(queries[0], [_as_typed(query) for query in queries])
+
+
+def _as_typed(query: Query) -> list[PlaceTerm]:
+    terms = [each for term in query.terms for each in (term, *term.parts)]
+    return [
+        PlaceTerm(term, forms, term_weight(term))
+        for term in [term for term in terms if not term.is_stop] or terms
+        if (forms := tuple(dict.fromkeys(form for each in expand(term, query) for form in each)))
+    ]
