@@ -3,6 +3,7 @@
 import functools
 import os
 import re
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +19,7 @@ from ..text.languages import ENGLISH
 from .model_files import DEFAULT_MODEL, TOKENIZER, WEIGHTS, weights_in
 
 _MAX_TOKENS = 256
+_MAX_THREADS = 4
 _MULTILINGUAL_VOCABULARY = 100_000
 _ROWS_PER_BLOCK = 8192
 _NOT_LATIN = re.compile(r"[^\W\d_a-zA-Z\xc0-\u024f]")
@@ -43,11 +45,11 @@ def download(name: str, folder: str) -> None:
 def embed(folder: str, texts: list[tuple[str, str]]) -> list[bytes]:
     """Embed (text, language) pairs as 8-bit vectors; empty where the model lacks the language."""
     model = _model(folder)
-    vectors = (model.vector(*each) for each in texts)
-    return [
-        b"" if each is None else np.rint(each * 127 / abs(each).max()).astype(np.int8).tobytes()
-        for each in vectors
-    ]
+    # The longest go first, so that the threads finish together.
+    longest_first = sorted(set(texts), key=lambda each: -len(each[0]))
+    with ThreadPoolExecutor(min(os.cpu_count() or 1, _MAX_THREADS)) as threads:
+        vectors = {each: threads.submit(model.vector, *each) for each in longest_first}
+    return [_packed(vectors[each].result()) for each in texts]
 
 
 def nearest(
@@ -85,8 +87,8 @@ class _Model:
         onnxruntime.disable_telemetry_events()
         self._tokenizer = _tokenizer(os.path.join(folder, TOKENIZER))
         options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = min(os.cpu_count() or 1, 4)
-        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+        # A text is too little work to share: its threads would mostly wait for one another.
+        options.intra_op_num_threads = 1
         self._session = onnxruntime.InferenceSession(
             weights_in(Path(folder)), options, providers=["CPUExecutionProvider"]
         )
@@ -108,6 +110,12 @@ class _Model:
 
 
 _model = functools.lru_cache(maxsize=1)(_Model)
+
+
+def _packed(vector: Any) -> bytes:
+    if vector is None:
+        return b""
+    return bytes(np.rint(vector * 127 / abs(vector).max()).astype(np.int8))
 
 
 def _tokenizer(path: str) -> Any:

@@ -1,5 +1,6 @@
 """Embeds the index's passages, and runs vector searches. A worker process does the arithmetic."""
 
+import re
 import zlib
 from collections.abc import Iterator
 from itertools import islice
@@ -15,13 +16,16 @@ from ..store.schema import PASSAGE_BITS
 from ..support.deadline import Deadline
 from ..support.wording import install_command
 from ..text.languages import ENGLISH
+from ..text.passages import Passage
 from ..workers.messages import MEMORY_PER_FILE, RemoteCall
 from ..workers.pool import model_pool
 from .model_files import Model, resolve_model
 
-BATCH_SIZE = 12
+BATCH_SIZE = 32
 _PACKAGES = "onnxruntime tokenizers huggingface_hub numpy"
 _TIMEOUT_SECONDS = {"download": 1800, "embed": 120, "nearest": 25}
+# Punctuation, and numbers other than years, are a quarter of the model's work and tell it nothing.
+_MARKS_AND_FIGURES = re.compile(r"[!-/:-@\[-`{-~\u2010-\u2027]|\b(?!(?:19|20)\d\d\b)\d+\b")
 
 
 def configured_model(profile: Profile) -> Model:
@@ -79,9 +83,13 @@ def _passages_to_embed(index: Index) -> Iterator[tuple[int, tuple[str, str]]]:
             first = (document << PASSAGE_BITS) + done
             passages = islice(index.documents.passages_from(first), limit - done)
             for number, passage in enumerate(passages, first):
-                has_heading = passage.heading in " ".join(passage.text.split())
-                heading = "" if has_heading else passage.heading
-                yield number, (f"{heading}\n{passage.searched}".strip(), passage.language)
+                yield number, (_text_to_embed(passage), passage.language)
+
+
+def _text_to_embed(passage: Passage) -> str:
+    has_heading = passage.heading in " ".join(passage.text.split())
+    text = passage.searched if has_heading else f"{passage.heading}\n{passage.searched}"
+    return " ".join(_MARKS_AND_FIGURES.sub(" ", text).split()) or text
 
 
 def _model_id(model: Model) -> int:

@@ -166,3 +166,10 @@ def test_tokenizers_before_version_1_give_the_same_vectors(model, tmp_path):
         for first in ([tmp_path], [])
     )
     assert old[0].startswith("0.") and old[1] == installed[1]
+
+
+def test_a_passage_is_read_to_its_end_through_a_table_of_figures(library, docs):
+    figures = "\n".join(f"| {row},3{row}.5 | ({row}7.25) | {row}.1% |" for row in range(10, 35))
+    write(docs / "ledger.txt", f"{figures}\nThe veterinarian vaccinated our puppy.")
+    library.semantic(True)
+    assert names(library, "dog injections") == ["ledger.txt"]
