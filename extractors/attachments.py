@@ -75,6 +75,7 @@ def include(document: Document, inner: Document, place: str, heading: str = "") 
         above = " > ".join(filter(None, [heading, section.heading]))
         document.sections.append(replace(section, where=where, heading=above))
     document.gaps += [f"{gap} in {place}" if place else gap for gap in inner.gaps]
+    document.tracked += [", ".join(filter(None, [place, each])) for each in inner.tracked]
 
 
 def _read(name: str, size: int, load: Callable[[], bytes], limits: Limits) -> Document:

@@ -84,6 +84,8 @@ class Document:
     gaps: list[str] = field(default_factory=list)
     created: str = ""  # the creation date in its properties, as 2026-03-14
     pages: int = 0  # how many pages or slides it has, blank ones too
+    # The places of the attachments that have tracked changes, and "" if it has some itself.
+    tracked: list[str] = field(default_factory=list)
     # How often each name has been given to an attachment.
     attachment_names: dict[str, int] = field(default_factory=dict, compare=False, repr=False)
 

@@ -131,20 +131,25 @@ class Library:
         path: StrPath,
         *,
         offset: int = 0,
-        max_chars: int = 24_000,
+        max_chars: int | None = None,
         where: str = "",
         find: str = "",
         also: str | Iterable[str] = (),
         outline: bool = False,
         image: bool = False,
+        compare: StrPath = "",
     ) -> OpenResult:
         """Part of a file's text as it is on disk now, whether or not the file is indexed."""
-        if offset < 0 or max_chars < 1:
+        if offset < 0 or (max_chars is not None and max_chars < 1):
             raise BadArgument("offset must be 0 or more, and max_chars 1 or more.")
         if max(len(where), len(find)) > MAX_QUERY_CHARS:
             raise BadArgument(f"where and find take {MAX_QUERY_CHARS:,} characters at most.")
         find, *others = _wordings(find, also) or [""]
         selection = Selection(offset, max_chars, where.strip(), find, outline, tuple(others))
+        if compare:
+            if image or outline or selection.where or find:
+                raise BadArgument("compare cannot go with where, find, outline or image.")
+            return self._compare(os.fspath(path), os.fspath(compare), selection)
         if image:
             return self._open_image(os.fspath(path), selection)
         if not self._profile.vault:
@@ -240,12 +245,29 @@ class Library:
     def _open_image(self, path: str, selection: Selection) -> OpenResult:
         if selection.outline:
             raise BadArgument("Give outline or image, not both.")
+        return open_image(self._profile, self._file_for(path), selection)
+
+    def _compare(self, path: str, other: str, selection: Selection) -> OpenResult:
+        from .operations.compare import compare
+
+        profile, paths = self._profile, (self._file_for(path), self._file_for(other))
+        result = compare(profile, *paths, selection)
+        if profile.vault:
+            from .notes.search import UNTRUSTED
+            from .notes.vault import is_untrusted
+
+            if any(is_untrusted(profile, locate(each, profile.cwd)) for each in paths):
+                add_note(result, UNTRUSTED)
+        return result
+
+    def _file_for(self, path: str) -> str:
+        """The path itself, or that of the page of the notes that it names."""
         profile = self._profile
         if profile.vault and not (looks_like_path(path) or fs.isfile(locate(path, profile.cwd))):
             from .notes.open import resolve_page_name
 
             path, _, _ = resolve_page_name(profile, path)
-        return open_image(profile, path, selection)
+        return path
 
     def _has_conversations(self) -> bool:
         """Whether transcripts exist. They stay on the disk when memory is turned off."""

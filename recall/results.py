@@ -109,6 +109,7 @@ class OpenResult(TypedDict):
     printed_page: NotRequired[str]
     pages: NotRequired[int]
     outline: NotRequired[list[OutlineEntry]]
+    changes: NotRequired[int]
     image: NotRequired[Image]
     images: NotRequired[list[str]]
     links: NotRequired[list[str]]

@@ -10,12 +10,14 @@ from .outline import Block
 _MAX_GAP = 20
 _MAX_HEADER_ROW = 12
 _MAX_HEADING = 400
-# A row with more columns than this for each filled cell is written without its empty cells.
+# A row with more columns than this for each filled cell is written without its empty cells,
+# and with the heading before each of the others.
 _MAX_COLUMNS_PER_CELL = 8
 # A year, a span of years, a month or a day.
 _PERIOD = re.compile(
     r"(19|20)\d\d([-/–]\d{1,4}){0,2}( 00:00(:00)?)?|\d\d?[-/.]\d\d?[-/.]\d{2,4}|\d\d?[-/]\d{2,4}"
 )
+_LONE_BAR = re.compile(r"(?<!\S)\|(?!\S)")
 
 Row = dict[int, str]  # cells as displayed, by column
 
@@ -52,25 +54,42 @@ def sheet_sections(rows: Iterable[tuple[int, Row]], name: str = "") -> list[Sect
     # Columns that only a title or a stray note uses are no part of the table.
     columns = sorted({column for _, cells in filled if len(cells) > 1 for column in cells})
 
-    def line(cells: Row) -> str:
-        if len(cells) == 1 or len(columns) > _MAX_COLUMNS_PER_CELL * len(cells):
-            return row_text(cells[column] for column in sorted(cells))
-        return table_row([cells.get(column, "") for column in columns])
+    headings = _column_headings([cells for _, cells in filled[:_MAX_HEADER_ROW]])
+
+    def line(cells: Row, labels: Row) -> str:
+        if len(cells) == 1:
+            return row_text(cells.values())
+        if len(columns) > _MAX_COLUMNS_PER_CELL * len(cells):
+            return row_text(_labelled(cells[c], labels.get(c, "")) for c in sorted(cells))
+        return _sheet_row([cells.get(column, "") for column in columns])
 
     runs: list[tuple[int, list[str]]] = []
     lines: list[str] = []
     last = 0
+    labels: Row = {}
     for number, cells in filled:
+        if number - last > 1:  # another table may begin after an empty row
+            labels = {}
         if runs and number - last <= _MAX_GAP:
-            lines += [""] * (number - last - 1) + [line(cells)]
+            lines += [""] * (number - last - 1) + [line(cells, labels)]
         else:
-            lines = [line(cells)]
+            lines = [line(cells, labels)]
             runs.append((number, lines))
-        last = number
+        last, labels = number, headings if cells is headings else labels
     where = f"sheet {name}" if name else ""
-    headings = _column_headings([cells for _, cells in filled[:_MAX_HEADER_ROW]])
-    heading = ": ".join(filter(None, [name, line(headings)]))[:_MAX_HEADING]
+    heading = ": ".join(filter(None, [name, line(headings, {})]))[:_MAX_HEADING]
     return [Section("\n".join(lines), where, "row", first, heading) for first, lines in runs]
+
+
+def _labelled(cell: str, heading: str) -> str:
+    return f"{heading.strip()[:_MAX_HEADING]}: {cell}" if heading else cell
+
+
+def _sheet_row(cells: list[str]) -> str:
+    """A bar inside a cell becomes a broken one, as it would shift the columns after it."""
+    if "|" in "".join(cells):
+        cells = [_LONE_BAR.sub("¦", cell) for cell in cells]
+    return table_row(cells)
 
 
 def _column_headings(top: list[Row]) -> Row:

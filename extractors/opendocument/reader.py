@@ -32,6 +32,9 @@ _SHEET, _SHAPES = TABLE + "table", TABLE + "shapes"
 _ROW_REPEATS, _CELL_REPEATS = TABLE + "number-rows-repeated", TABLE + "number-columns-repeated"
 _FORMULA = TABLE + "formula"
 _STORED_VALUES = tuple(OFFICE + name for name in ("value", "date-value", "string-value"))
+_REVISIONS = tuple(
+    f"{OFFICE}body/*/{TEXT}tracked-changes/*/{TEXT}{name}" for name in ("insertion", "deletion")
+)
 _MAX_COLUMNS = 16384
 # In a print header these fields hold a placeholder, such as "???", until the sheet is printed.
 _PRINT_FIELDS = tuple(TEXT + name for name in ("sheet-name", "title", "file-name", "date", "time"))
@@ -47,6 +50,7 @@ def read(data: bytes, limits: Limits) -> Document:
     masters = [] if styles is None else list(styles.iter(STYLE + "master-page"))
     with archive.open("content.xml") as source:
         kind = _kind(source)
+    has_revisions = False
     if kind == "spreadsheet":
         with archive.open("content.xml") as source:
             sections = _Sheets(reader, limits).sections(source, masters)
@@ -55,6 +59,7 @@ def read(data: bytes, limits: Limits) -> Document:
         body = content.findall(f"{OFFICE}body/*/*")
         reader.superscript_styles = _superscript_styles(content)
         if kind == "text":
+            has_revisions = any(content.find(path) is not None for path in _REVISIONS)
             reader.paragraph_numbers = paragraph_numbers(content, styles)
             sections = word_sections(reader.blocks(body), {"comment": reader.take_comments()})
             sections += _headers(reader, masters)
@@ -63,7 +68,9 @@ def read(data: bytes, limits: Limits) -> Document:
     sections += [Section(text, place) for place, text in reader.notes]
     meta = reader.xml("meta.xml")
     title = "" if meta is None else meta.findtext(f".//{DC}title", "")
-    return reader.collector.document(sections, title)
+    document = reader.collector.document(sections, title)
+    document.tracked = [""] if has_revisions else []
+    return document
 
 
 def _kind(source: IO[bytes]) -> str:

@@ -44,7 +44,9 @@ def read(data: bytes, limits: Limits) -> Document:
     gaps = {EMBEDDED_OBJECTS} if _EMBEDDING.search(reader.text) else set()
     # Pictures in a line of text are in one stream, and floating ones in the other.
     files = chain(office_art.picture_files(file.data), office_art.picture_files(file.main))
-    return build_document(sections, container.properties, gaps, files, limits)
+    document = build_document(sections, container.properties, gaps, files, limits)
+    document.tracked = [""] if reader.has_revisions else []
+    return document
 
 
 class _Reader:
@@ -55,6 +57,7 @@ class _Reader:
         self._formatting = Formatting(file)
         self._lists = Lists(file)
         self.text = self._formatting.visible(file.text())
+        self.has_revisions = self._formatting.has_revisions
         # Each box is taken from here when it is read, so that none is read twice.
         self._boxes = {
             Story.BOXES: self._box_spans(Story.BOXES, Table.BOXES),

@@ -14,6 +14,7 @@ from .doc_file import Entry, Piece, Table, WordFile
 Settings = dict[int, int]
 
 _DELETED, _HIDDEN, _SYMBOL, _DATA_OFFSET = 0x0800, 0x083C, 0x6A09, 0x6A03
+_INSERTED = 0x0801
 _POSITION, _SUPERSCRIPT = 0x2A48, 1
 _STYLE, _OUTLINE_LEVEL, _LIST_DEPTH, _LIST = 0x4600, 0x2640, 0x260A, 0x460B
 _IN_TABLE, _ENDS_ROW, _TABLE_DEPTH = 0x2416, 0x2417, 0x6649
@@ -26,7 +27,15 @@ _VARIABLE = -1
 _SIZES = (1, 1, 2, 4, 2, 2, _VARIABLE, 3)
 # Word 6 has one-byte codes, stored in rising order, so parsing can stop after the last that we
 # need.
-_OLD_CODES = {2: _STYLE, 24: _IN_TABLE, 25: _ENDS_ROW, 65: _DELETED, 74: _SYMBOL, 92: _HIDDEN}
+_OLD_CODES = {
+    2: _STYLE,
+    24: _IN_TABLE,
+    25: _ENDS_ROW,
+    65: _DELETED,
+    66: _INSERTED,
+    74: _SYMBOL,
+    92: _HIDDEN,
+}
 _OLD_SIZES = {
     **dict.fromkeys((*range(4, 15), 24, 25, 65, 66, 67, 71, 75, *range(85, 93)), 1),
     **dict.fromkeys((2, 16, 17, 18, 19, 21, 22, 69, 72, 80), 2),
@@ -62,8 +71,12 @@ class Formatting:
         self._styles = list(self._read_styles())
         self._paragraphs = file.runs(Table.PARAGRAPH_PAGES)
         self._characters = file.runs(Table.CHARACTER_PAGES)
-        settings = (self._settings(run.detail) for run in self._characters)
+        settings = [self._settings(run.detail) for run in self._characters]
         self.has_superscript = any(_POSITION in each for each in settings)
+        settings += [self._settings(piece.changes) for piece in file.pieces]
+        self.has_revisions = any(
+            (each.get(_DELETED, 0) | each.get(_INSERTED, 0)) & 1 for each in settings
+        )
 
     def visible(self, text: str) -> str:
         """The file's text with a NUL for each deleted or hidden character."""

@@ -39,6 +39,7 @@ _NOT_SHOWN = frozenset(
 # Without these, a half would read as 12.
 _MATH_SIGNS = {MATH + "den": "/", MATH + "sup": "^"}
 _NOTES = {W + "footnoteReference": "footnote", W + "endnoteReference": "endnote"}
+_REVISIONS = tuple(W + name for name in ("ins", "del", "moveFrom", "moveTo"))
 _OFF = ("0", "false", "off")
 
 
@@ -53,10 +54,12 @@ def read(data: bytes, limits: Limits) -> Document:
     blocks = body.blocks(document)
 
     stories: dict[str, list[str]] = defaultdict(list)
+    roots = [document]
     for kind, cited in body.notes.items():
         for part in main.related(kind + "s"):
             story = _Story(part, styles, limits)
-            notes = {note.get(W + "id"): note for note in part.xml()}
+            roots.append(root := part.xml())
+            notes = {note.get(W + "id"): note for note in root}
             stories[kind] += ["\n".join(story.lines(notes.get(key, ()))) for key in cited]
     for part in main.related("comments"):
         story = _Story(part, styles, limits)
@@ -65,8 +68,14 @@ def read(data: bytes, limits: Limits) -> Document:
             stories["comment"].append(with_author(comment.get(W + "author"), text))
     for kind in ("header", "footer"):
         for part in main.related(kind):
-            stories[kind] += _Story(part, styles, limits).lines(part.xml())
-    return package.collector.document(word_sections(blocks, stories), package.title())
+            roots.append(root := part.xml())
+            stories[kind] += _Story(part, styles, limits).lines(root)
+    result = package.collector.document(word_sections(blocks, stories), package.title())
+    return replace(result, tracked=[""] if any(map(_has_revisions, roots)) else [])
+
+
+def _has_revisions(root: Element) -> bool:
+    return next(root.iter(*_REVISIONS), None) is not None
 
 
 class _Story:

@@ -102,7 +102,10 @@ def read(data: bytes, limits: Limits) -> Document:
     reader = _Reader(data, start + 1)
     sections = word_sections(reader.body(), reader.side_stories)
     files = rtf_tokens.picture_files(reader.pictures)
-    return build_document(sections, Properties(reader.latest["title"]), reader.gaps, files, limits)
+    properties = Properties(reader.latest["title"])
+    document = build_document(sections, properties, reader.gaps, files, limits)
+    document.tracked = [""] if reader.has_revisions else []
+    return document
 
 
 class _Reader:
@@ -121,6 +124,7 @@ class _Reader:
         self.latest: dict[str, str] = defaultdict(str)
         self.pictures: list[bytes] = []
         self.gaps: set[str] = set()
+        self.has_revisions = False
 
     def body(self) -> list[Block]:
         while token := rtf_tokens.TOKEN.match(self._data, self._pos):
@@ -213,6 +217,9 @@ class _Reader:
                 state.is_hidden = bool(number)
             case b"deleted":
                 state.is_deleted = bool(number)
+                self.has_revisions |= bool(number)
+            case b"revised":
+                self.has_revisions |= bool(number)
             case b"ansicpg":
                 self._codec = codec_for(number)
             case b"deff":
@@ -245,7 +252,7 @@ class _Reader:
             state.story.builder.end_cell()
         elif word in (b"row", b"nestrow"):
             state.story.builder.end_row(1 if word == b"row" else max(state.depth, 2))
-        elif word in (b"v", b"deleted"):
+        elif word in (b"v", b"deleted", b"revised"):
             self._setting(word, 1)
         elif word == b"ftnalt" and state.story.kind == "footnote":
             state.story.kind = "endnote"

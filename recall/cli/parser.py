@@ -146,6 +146,7 @@ def _exit_status(verb: str, result: Result) -> int:
     if "error" in result or (verb == "index" and not result["roots"]):
         return ERROR
     found_nothing = result.get("count") == 0 or (
-        verb == "open" and not (result["text"] or result.get("outline") or result.get("image"))
+        verb == "open"
+        and not (result["text"] or result.get("outline") or {"image", "changes"} & result.keys())
     )
     return NO_MATCH if found_nothing else DONE

@@ -4,7 +4,8 @@ import re
 
 from ..operations.find import best_passages
 from ..operations.live_text import current_text
-from ..operations.open import offset_of
+from ..operations.open import passages_in
+from ..operations.where import extent_of
 from ..profile import Profile
 from ..support import fs
 from ..support.paths import display_path
@@ -26,10 +27,12 @@ def with_citation(profile: Profile, note: Note, source: str, where: str) -> Note
     path, text = current_text(profile, source, where)
     candidates = passages = list(text.passages())
     if where:
-        offset = offset_of(text, where)
+        offset, stop, _ = extent = extent_of(text, where)
         first = next(p for p in passages if p.start + len(p.text) > offset)
         candidates = [passage for passage in passages if passage.where == first.where]
-        if first.unit and re.search(rf"(?i){first.unit} \d+$", where):
+        if stop is not None:
+            candidates = list(passages_in(text, extent))
+        elif first.unit and re.search(rf"(?i){first.unit} \d+$", where):
             line = first.text[offset - first.start :].partition("\n")[0]
             candidates = [first._replace(start=offset, text=line)]
     ranked, highlights = best_passages(candidates, note.text.replace('"', " ").replace(" -", " "))

@@ -5,9 +5,11 @@ import re
 from collections.abc import Iterator
 
 from ..errors import CannotRead
+from ..operations.excerpt import MOST_CHARS, READING_CHARS, Excerpt, result_for
 from ..operations.gate import Gate
 from ..operations.live_text import Text, current_text
-from ..operations.open import MOST_CHARS, Excerpt, Selection, open_document, part_of, result_for
+from ..operations.open import Selection, open_document, part_of
+from ..operations.where import first_place
 from ..privacy.prompt_fence import one_line
 from ..profile import Profile
 from ..results import OpenResult
@@ -34,14 +36,15 @@ def open_any(profile: Profile, target: str, selection: Selection) -> OpenResult:
     if not (is_name or profile.is_in_vault(path)):
         return open_document(profile, target, selection)
     sync_notes(profile, SYNC_WAIT_SECONDS, force=True)
-    selection = selection._replace(max_chars=min(selection.max_chars, MOST_CHARS - _LINK_CHARS))
+    if size := selection.max_chars:
+        selection = selection._replace(max_chars=min(size, MOST_CHARS - _LINK_CHARS))
     if is_name:
         path, heading, remark = resolve_page_name(profile, target)
     if fs.isdir(path) and not profile.policy.refusal(path, folder=True):
         Gate(profile).require_to_open(path)
         return _open_folder(profile, path, selection)
     try:
-        path, text = current_text(profile, path, selection.where)
+        path, text = current_text(profile, path, first_place(selection.where))
     except CannotRead as error:
         with visible_vault(profile) as vault:
             if not ((known := vault.admitted(path)) and known.reason):
@@ -141,7 +144,7 @@ def _open_folder(profile: Profile, folder: str, selection: Selection) -> OpenRes
     for name, summary in entries.items():
         lines.append(f"- {_display_name(name)}: {summary}".removesuffix(": "))
     whole = "\n".join(lines)
-    text = whole[selection.offset :][: selection.max_chars]
+    text = whole[selection.offset :][: selection.max_chars or READING_CHARS]
     excerpt = Excerpt(text, selection.offset, selection.offset + len(text))
     result = result_for(folder, excerpt, len(whole))
     return result | {"glimpse": glimpse} if glimpse else result

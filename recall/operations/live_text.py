@@ -24,6 +24,7 @@ from ..support import file_status, fs
 from ..support.deadline import Deadline
 from ..support.paths import display_path, locate
 from ..support.skip_reasons import SECRET_CONTENT, STARVED, UNREAD_PRINT, explain, unread_parts
+from ..support.wording import listed
 from ..text.passages import Passage
 from ..workers import messages, recipes
 from ..workers.pool import opening_pool
@@ -51,6 +52,16 @@ class Text:
     @property
     def gaps(self) -> list[str]:
         return unread_parts(self.document.gaps, self.document.pictures - self.document.scans)
+
+    @property
+    def caveats(self) -> list[str]:
+        """Sentences on how the text differs from what a person sees in the file."""
+        gaps = [f"Not read: {listed(self.gaps)}."] if self.gaps else []
+        if not (places := self.document.tracked):
+            return gaps
+        inside = f" in {listed(places, 3)}" if all(places) else ""
+        accepted = "The text reads as if all were accepted: insertions are in, deletions are out."
+        return [f"It has tracked changes{inside}. {accepted}", *gaps]
 
     @property
     def has_pdf(self) -> bool:

@@ -18,10 +18,12 @@ from ..text.snippets import snippet
 from ..workers import messages
 from ..workers.images.messages import MASKED, NO_PLACE, NOT_DRAWN, UNCHECKED, Shown, Wanted
 from ..workers.pool import opening_pool
+from .excerpt import MOST_CHARS, READING_CHARS, Excerpt, result_for
 from .find import best_passages
 from .gate import Gate
 from .live_text import Text, current_text
-from .open import MOST_CHARS, Excerpt, Selection, offset_of, part_of, result_for
+from .open import Selection, part_of, passages_in, selected_extent
+from .where import first_place
 
 # Enough of a passage to tell which page it is on.
 _SAMPLE_CHARS = 300
@@ -33,13 +35,13 @@ def open_image(profile: Profile, typed_path: str, selection: Selection) -> OpenR
     Gate(profile).require_to_open(path)
     text, no_text = None, None
     try:
-        _, text = current_text(profile, path, selection.where)
+        _, text = current_text(profile, path, first_place(selection.where))
     except CannotRead as error:
         no_text = error  # a photograph has none, and can still be shown
     if no_text and (selection.find or selection.offset):
         raise no_text
     text_at, sample = _selected(text, selection) if text else ("", "")
-    where = "" if selection.find or selection.offset else selection.where
+    where = "" if selection.find or selection.offset else first_place(selection.where)
     shown = _draw(profile, resolved, where, text_at, sample)
     if no_text and not shown.digest:
         raise no_text
@@ -51,7 +53,8 @@ def open_image(profile: Profile, typed_path: str, selection: Selection) -> OpenR
         shown = Shown(failure=MASKED, detail=shown.text_at)
     if not shown.image:
         raise _error(profile, path, shown, selection.where)
-    result = _text_result(path, text, own, shown, min(selection.max_chars, MOST_CHARS))
+    size = min(selection.max_chars or READING_CHARS, MOST_CHARS)
+    result = _text_result(path, text, own, shown, size)
     data = b64encode(shown.image["data"]).decode()
     result["where"], result["image"] = shown.where, Image(**shown.image | {"data": data})  # type: ignore[typeddict-item]
     if shown.pages:
@@ -68,16 +71,15 @@ def _selected(text: Text, selection: Selection) -> tuple[str, str]:
     offset = selection.offset
     if offset >= text.characters:
         raise BadArgument(f"offset {offset} is past the end: the text has {text.characters}.")
-    if selection.where and not offset:
-        try:
-            offset = offset_of(text, selection.where)
-        except BadArgument:
-            if selection.find:
-                raise
-            return "", ""  # a place may have a picture and no text
-    elif not (offset or selection.find):
+    if not (offset or selection.find or selection.where):
         return "", ""
-    rest = (passage for passage in text.passages() if passage.start + len(passage.text) > offset)
+    try:
+        extent = selected_extent(text, selection)
+    except BadArgument:
+        if selection.find:
+            raise
+        return "", ""  # a place may have a picture and no text
+    offset, rest = extent.start, passages_in(text, extent)
     if not selection.find:
         passage = next(rest)
         return passage.where, passage.text[max(offset - passage.start, 0) :][:_SAMPLE_CHARS]

@@ -33,6 +33,7 @@ class DocumentRow(NamedTuple):
     scans: int
     dating: str
     pages: int
+    tracked: Sequence[str]
 
 
 class Totals(NamedTuple):
@@ -166,10 +167,11 @@ class Documents:
         document = self._db.execute(
             "INSERT INTO documents VALUES (NULL, :digest, :recipe, :readers, :pictures, :scans,"
             " :characters, :passages, :checksum, :reason, :detail, :gaps, :dating, :likeness, 0,"
-            f" {MASKING_VERSION}, :pages)",
+            f" {MASKING_VERSION}, :pages, :tracked)",
             content._asdict()
             | {"digest": digest, "recipe": recipe, "checksum": text_blocks.checksum(content.terms)}
-            | {"passages": len(content.terms), "gaps": json.dumps(content.gaps)},
+            | {"passages": len(content.terms), "gaps": json.dumps(content.gaps)}
+            | {"tracked": json.dumps(content.tracked)},
         ).lastrowid
         assert document
         self._add_blocks(document, content.blocks)
@@ -245,7 +247,7 @@ class Documents:
         if not (row := self._db.execute(query, values).fetchone()):
             return None
         fields = dict(zip(DocumentRow._fields, row, strict=True))
-        return DocumentRow(**fields | {"gaps": json.loads(fields["gaps"])})
+        return DocumentRow(**fields | {key: json.loads(fields[key]) for key in ("gaps", "tracked")})
 
 
 def _id_range(document: int) -> tuple[int, int]:

@@ -26,6 +26,7 @@ def _to_format_2(db: sqlite3.Connection) -> None:
     db.execute("ALTER TABLE documents ADD COLUMN masking INTEGER NOT NULL DEFAULT 1")
     db.execute("CREATE INDEX documents_by_masking ON documents (masking)")
     db.execute("ALTER TABLE documents ADD COLUMN pages INTEGER NOT NULL DEFAULT 0")
+    db.execute("ALTER TABLE documents ADD COLUMN tracked TEXT NOT NULL DEFAULT '[]'")
     db.execute("CREATE INDEX pictures_by_digest ON pictures (digest)")
     for table in ("files", "documents"):
         db.execute(f"UPDATE {table} SET recipe = replace(recipe, ' 1 1 ', ' 1 ')")

@@ -83,6 +83,7 @@ TABLES = (
         embedded INTEGER NOT NULL, -- how many of its passages have vectors, from the first
         masking INTEGER NOT NULL DEFAULT 1,  -- the version of the rules that masked its text
         pages INTEGER NOT NULL DEFAULT 0,    -- or slides; 0 if it has none, or if unknown
+        tracked TEXT NOT NULL DEFAULT '[]',  -- JSON places with tracked changes; "" is its own text
         UNIQUE (digest, recipe)
     )""",
     "CREATE INDEX documents_unposted ON documents (id) WHERE checksum IS NULL",
@@ -208,3 +209,4 @@ class Content(NamedTuple):
     likeness: bytes = b""
     facts: Sequence[Fact] = ()
     pages: int = 0
+    tracked: Sequence[str] = ()

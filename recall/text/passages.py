@@ -45,6 +45,10 @@ class Passage(NamedTuple):
     printed_page: str = ""  # the page's own number, where that is not the one in `where`
 
     @property
+    def end(self) -> int:
+        return self.start + len(self.text)
+
+    @property
     def searched(self) -> str:
         """The text without recall's notes, and without headers and footers that are repeated."""
         return self._without("note", "repeat") if self.spans else self.text

@@ -148,6 +148,7 @@ def _mask_and_split(file: _File) -> Outcome | None:
     file.content = file.content._replace(
         characters=characters,
         gaps=_gaps(file.document, is_truncated=next(all_passages, None) is not None),
+        tracked=[masked_label(place) for place in file.document.tracked[:_MAX_GAPS]],
         languages=tuple({passage.language for passage in file.passages}),
     )
     return None

@@ -1,0 +1,194 @@
+"""Reduces a document to its words and sentences, without what its format and layout add."""
+
+import re
+import unicodedata
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
+
+from .normalisation import UNSPACED
+from .passages import Passage
+from .tables import Line, lines_of
+
+# A figure with its sign, a word, an empty cell, or any other mark. Quotes, dashes, bullets, rules
+# and Markdown's marks are styling.
+_TOKEN = re.compile(
+    r"(?:(?<![\w\-–—.,%)])[-−–](?=[$€£¥]?\d))?[$€£¥]?\d+(?:[.,]\d+)*"
+    rf"|[^\W\d_{UNSPACED}]+|(?<=\|) (?=\|)|\.(?: ?\.){{2,}}"
+    r"|[^\s\-\u2010-\u2015\u00ad\u200b-\u200f\ufeff\"'`´‘-‟«»‹›*_#|\\\[\]•·◦‣⁃∙■-◿➢➤\ue000-\uf8ff]"
+)
+_LIST_NUMBER = re.compile(
+    r"[\s>#*_]*(\(?(?:(\d{1,3}(?:\.\d{1,3})*)|[a-zA-Z]|[ivx]{2,5}|[IVX]{2,5})[.)]"
+    r"|(\d{1,2}(?:\.\d{1,2})+)(?=\s+[A-Z])|[o+](?=\s+[A-Z]))[*_]*\s+(?=\S)"
+)
+_BULLET = re.compile(r"\s*(?:[-*•·◦‣■-◿\ue000-\uf8ff]|#+)\s")
+# A quotation's marks, a link's address, a footnote's mark, and a table's or a heading's rule.
+_MARKUP = re.compile(r"^[\s>]*>|(?<=\])\([^()\s]+\)|(?<!\d)\^\d{1,3}|^[\s|:=-]{3,}$")
+_PAGE_REFERENCE = re.compile(r"\d{1,4}\s*$")
+_SENTENCE_END = re.compile(r"[.!?][\"'”’)\]*_]*(?:\^\d+)?(?=\s|$)|[。！？]")
+_ABBREVIATION = re.compile(r"(?:\b[A-Za-z]|\b(?:Mrs?|Ms|Dr|St|Nos?|Art|Sec|Fig|Inc|Ltd|Co|vs))$")
+_MARGINS = ("running", "repeat", "note")
+# Text without full stops is split all the same: at a line's end, and then anywhere.
+_LONG_SENTENCE, _MAX_SENTENCE = 120, 240
+
+EMPTY_CELL = " "
+
+
+class Draft:
+    """A document as a list of words, in which figures and punctuation count as words too."""
+
+    def __init__(self, lines: Iterable[Line], keeps_empty_cells: bool) -> None:
+        self.words: list[str] = []
+        self.styling: set[int] = set()  # the words that are list numbers or markup
+        self.breaks = {0}  # the words that begin a sentence, and the end of the last
+        self._keeps_empty_cells = keeps_empty_cells
+        self._lines: list[Line] = []
+        self._first_words: list[int] = []  # of each line
+        self._columns: list[int] = []  # where each word begins in its line
+        self._list_numbers: list[str] = []
+        self._last_break = 0
+        above, is_ended = None, True
+        for _, group in groupby(lines, lambda line: line.passage.where):
+            place = [line._replace(text=unicodedata.normalize("NFC", line.text)) for line in group]
+            width = max(len(line.text) for line in place)
+            for line in place:
+                is_ended = self._add(line, above, is_ended, width)
+                above = line
+        self.breaks.add(len(self.words))
+
+    def line_of(self, word: int) -> Line:
+        return self._lines[max(bisect_right(self._first_words, word) - 1, 0)]
+
+    def sentences(self, words: range) -> list[range]:
+        starts = [word for word in words if word in self.breaks or word == words.start]
+        return [range(a, b) for a, b in zip(starts, [*starts[1:], words.stop], strict=False)]
+
+    def content(self, words: range) -> list[str]:
+        return [self.words[word] for word in words if word not in self.styling]
+
+    def text_of(self, words: range) -> str:
+        """The words as the document writes them, on one line."""
+        first, last = (bisect_right(self._first_words, w) - 1 for w in (words[0], words[-1]))
+        texts = [line.text for line in self._lines[first : last + 1]]
+        if words.stop < len(self.words) and self.line_of(words.stop) is self._lines[last]:
+            texts[-1] = texts[-1][: self._opening(words.stop)]
+        if words.start > self._first_words[first]:
+            texts[0] = texts[0][self._opening(words.start) :]
+        line = self._lines[first]
+        if first == last and texts[0] == line.text and (cells := line.labelled_cells()):
+            return " | ".join(cells)
+        return " ".join(" ".join(texts).split())
+
+    def _opening(self, word: int) -> int:
+        """Where a word begins in its line, with any quotation mark before it."""
+        return len(self.line_of(word).text[: self._columns[word]].rstrip("\"'“‘«[*_"))
+
+    def _add(self, line: Line, above: Line | None, is_ended: bool, width: int) -> bool:
+        """Adds a line's words. Takes and returns whether the text so far ends a sentence."""
+        text, is_row = line.text, line.is_row
+        number_end = 0 if is_row else self._list_number_end(text, is_ended)
+        is_long = len(self.words) - self._last_break > _LONG_SENTENCE
+        if number_end or is_long or (above and _stands_apart(line, above, is_ended, width)):
+            self._break()
+        tokens = [
+            token
+            for token in _TOKEN.finditer(text)
+            if not token[0].startswith(("..", ". "))
+            and (token[0] != EMPTY_CELL or self._keeps_empty_cells)
+        ]
+        if not tokens:
+            return is_ended
+        self._lines.append(line)
+        self._first_words.append(len(self.words))
+        styled = {at for found in _MARKUP.finditer(text) for at in range(*found.span())}
+        if line.role == "contents" and (page := _PAGE_REFERENCE.search(text)):
+            styled.add(page.start())
+        ends = [] if is_row else list(_sentence_ends(text, number_end))[::-1]
+        for token in tokens:
+            start, word = token.start(), token[0]
+            is_too_long = not is_row and len(self.words) - self._last_break > _MAX_SENTENCE
+            if is_too_long or (ends and ends[-1] <= start):
+                self._break()
+            while ends and ends[-1] <= start:
+                ends.pop()
+            if start < number_end or start in styled:
+                self.styling.add(len(self.words))
+            self.words.append(_plain(word))
+            self._columns.append(start)
+        return bool(ends)
+
+    def _break(self) -> None:
+        self._last_break = len(self.words)
+        self.breaks.add(self._last_break)
+
+    def _list_number_end(self, text: str, follows_sentence: bool) -> int:
+        """A figure that only happens to begin a line is told by not fitting the numbering."""
+        if not (found := _LIST_NUMBER.match(text)):
+            return 0
+        if number := found[2] or found[3]:
+            outer, dot, last = number.rpartition(".")
+            is_next = f"{outer}{dot}{int(last) - 1}" in self._list_numbers[-60:]
+            if not (is_next or int(last) <= 1 or (follows_sentence and found[2])):
+                return 0
+            self._list_numbers.append(number)
+        return found.end()
+
+
+def _plain(word: str) -> str:
+    if word.isascii():
+        return word
+    # Not NFKC for all, which would turn 10² into 102.
+    plain = unicodedata.normalize("NFKC", word) if word.isalpha() else word
+    return plain.replace("−", "-").replace("–", "-")
+
+
+def _sentence_ends(text: str, start: int) -> Iterator[int]:
+    for found in _SENTENCE_END.finditer(text, start):
+        before, after = (
+            text[max(found.start() - 5, 0) : found.start()],
+            text[found.end() : found.end() + 3],
+        )
+        if not (after.lstrip()[:1].islower() or (found[0] == "." and _ABBREVIATION.search(before))):
+            yield found.end()
+
+
+def _stands_apart(line: Line, above: Line, is_ended: bool, width: int) -> bool:
+    """Whether a line begins something new, rather than continuing the line above."""
+    if line.is_row or above.is_row or not above.text.strip() or _BULLET.match(line.text):
+        return True
+    if (line.role == "heading") != (above.role == "heading") or above.passage.unit == "paragraph":
+        return True
+    if line.passage.where != above.passage.where:
+        is_next_page = line.passage.where.rpartition(", ")[2].startswith("page ")
+        return is_ended or not is_next_page
+    return not line.text.lstrip()[:1].islower() and (is_ended or len(above.text) < 0.6 * width)
+
+
+def body_and_margins(passages: Sequence[Passage]) -> tuple[list[Line], list[str]]:
+    """The lines to compare, and apart from them the running headers and footers."""
+    body, margins, columns = [], [], ""
+    # A message's header comes before its text, and a Word file's after it.
+    has_text: set[str] = set()
+    for where, group in groupby(lines_of(passages), lambda line: line.passage.where):
+        owner, _, own = where.rpartition(", ")
+        lines = list(group)
+        if own in ("header", "footer") and owner in has_text:
+            margins += [line.text for line in lines]
+            continue
+        has_text |= {owner, where}
+        margins += [line.text for line in lines if line.role == "running"]
+        page_number = re.compile(rf"[\W_]*(page )?{re.escape(own[5:])}( ?(of|/) ?\d+)?[\W_]*", re.I)
+        lines = [
+            line
+            for line in lines
+            if line.role not in _MARGINS
+            and not (
+                own.startswith("page ")
+                and line in (lines[0], lines[-1])
+                and page_number.fullmatch(line.text)
+            )
+        ]
+        # A table that runs on repeats its column headings at the top of the page.
+        body += lines[1:] if lines and columns and lines[0].text == columns else lines
+        columns = lines[-1].columns if lines and lines[-1].passage.spans else ""
+    return body, margins
