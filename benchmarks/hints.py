@@ -1,15 +1,18 @@
 """Measures how often the hint names a relevant file, and how often it is given wrongly.
 
-    python benchmarks/hints.py DATA [--beside FOLDER]
+    python benchmarks/hints.py DATA [--pages FOLDER] [--beside FOLDER] [--keep FOLDER]
 
-DATA is as for ranking.py, with `not-about-files.jsonl`. With --beside, the four English
-collections are tried again in one index with that folder, such as one that index_speed.py keeps.
+DATA is as for ranking.py, with `not-about-files.jsonl`. --pages is right_page.py's DATA, and adds
+the follow-ups about its PDFs. With --beside, the four English collections are tried again in one
+index with that folder, such as one that index_speed.py keeps. --keep keeps the indexes for the
+next run.
 """
 
 import argparse
 import datetime
 import sys
 import tempfile
+from collections import defaultdict
 from pathlib import Path
 from statistics import mean
 
@@ -18,25 +21,65 @@ sys.path.append(str(Path(__file__).parents[1] / "examples"))
 import household
 from hermes_recall.recall import Library, Settings
 from hermes_recall.recall.hints.files import hint
+from hermes_recall.recall.hints.follow_ups import thread_before
 from hermes_recall.recall.profile import Profile
+from household.copies import paths_of
+from household.series import all_series
 from labelled_sets import ENGLISH, Collection, index_whole, json_lines, load
 
 Questions = list[tuple[str, set[str]]]
+HALVES = ("tuning", "held out")
+TODAY = datetime.date.today()
 
 
-def measure(label: str, folders: list[Path], asked: Questions, others: list[str]) -> None:
-    with tempfile.TemporaryDirectory() as home:
-        profile = Profile(Path(home), Settings(ocr=False))
-        index_whole(library := Library(profile.home, profile.settings), folders)
+def indexed(home: Path, folders: list[Path]) -> Profile:
+    profile = Profile(home, Settings(ocr=False))
+    index_whole(Library(profile.home, profile.settings), folders)
+    return profile
 
-        def named(message: str) -> set[str]:
-            found = hint(profile, message)
-            return {Path(path).name for path in found.paths} if found else set()
 
-        right = mean(bool(named(text) & relevant) for text, relevant in asked)
-        wrong = mean(bool(named(text)) for text in others)
-        passages = library.stats()["chunks"]
-    print(f"{label:28}{passages:9,}{right:8.1%} of {len(asked):<5}{wrong:8.1%} of {len(others)}")
+def named(profile: Profile, *messages: str) -> list[str]:
+    """The names of the files in the hint for the last message, after those before it."""
+    already, found = "", None
+    for turn, message in enumerate(messages):
+        found = hint(profile, message, already, thread_before(message, messages[:turn]))
+        already += "\n".join(found.keys) if found else ""
+    return [Path(path).name for path in found.paths] if found else []
+
+
+def cases(name: str) -> list[tuple[str, str]]:
+    """Each row of a file in `hint_cases`, after the half that it belongs to."""
+    lines = (Path(__file__).parent / "hint_cases" / name).read_text("utf-8").splitlines()
+    rows = [line for line in lines if line and not line.startswith("#")]
+    return [(HALVES[number % 2], row) for number, row in enumerate(rows)]
+
+
+def right_names(label: str) -> set[str]:
+    series, _, month = label.rpartition(" ")
+    if issues := all_series(TODAY).get(series):
+        fitting = (each for each in issues if month in ("latest", f"{each.document.day:%Y-%m}"))
+        label = list(fitting)[-1].document.path
+    return {Path(path).name for path in paths_of(label)}
+
+
+def measure_conversations(profiles: dict[str, Profile]) -> None:
+    outcomes = defaultdict(list)
+    for half, row in cases("follow_ups.txt"):
+        index, messages, label = row.format(*range(TODAY.year, TODAY.year - 3, -1)).split(" | ")
+        if index not in profiles:
+            continue
+        names = named(profiles[index], *messages.split(" > "))
+        if label == "-":
+            outcomes["speaks on what is no follow-up", half].append(bool(names))
+        else:
+            is_right = bool(right_names(label).intersection(names[:1]))
+            outcomes["follow-up: the right file first", half].append(is_right)
+            outcomes["follow-up: another file first", half].append(bool(names) and not is_right)
+    for half, message in cases("not_about_papers.txt"):
+        speaks = bool(named(profiles["household"], message))
+        outcomes["speaks on general knowledge or code", half].append(speaks)
+    for (outcome, half), each in sorted(outcomes.items()):
+        print(f"{outcome:38}{half:10}{sum(each):3} of {len(each)}")
 
 
 def part_of(collection: Collection, names: list[str], scratch: Path) -> tuple[Path, Questions]:
@@ -45,7 +88,15 @@ def part_of(collection: Collection, names: list[str], scratch: Path) -> tuple[Pa
     return folder, [each for each in collection.questions if each[1].intersection(names)]
 
 
-def main(data: Path, beside: Path | None, scratch: Path) -> None:
+def main(data: Path, pages: Path | None, beside: Path | None, scratch: Path) -> None:
+    def measure(label: str, folders: list[Path], asked: Questions, others: list[str]) -> Profile:
+        profile = indexed(scratch / "homes" / label, folders)
+        right = mean(bool(relevant.intersection(named(profile, text))) for text, relevant in asked)
+        wrong = mean(bool(named(profile, text)) for text in others)
+        size = Library(profile.home, profile.settings).stats()["chunks"]
+        print(f"{label:28}{size:9,}{right:8.1%} of {len(asked):<5}{wrong:8.1%} of {len(others)}")
+        return profile
+
     others = [row["text"] for row in json_lines(data / "not-about-files.jsonl")]
     english = [load(data, name) for name in ENGLISH]
     folders, each_asked = zip(*(part_of(c, list(c.texts), scratch) for c in english), strict=True)
@@ -56,9 +107,9 @@ def main(data: Path, beside: Path | None, scratch: Path) -> None:
         measure("the same, beside more", [*folders, beside], asked, others)
     folder, few = part_of(english[-1], list(english[-1].texts)[::40], scratch)
     measure("six files", [folder], few, others)
-    household.write_household(scratch / "household", today := datetime.date.today())
-    asked = [(q.text, {Path(a).name for a in q.answers}) for q in household.questions(today)]
-    measure("household", [scratch / "household"], asked, others)
+    household.write_household(scratch / "household", TODAY)
+    asked = [(q.text, {Path(a).name for a in q.answers}) for q in household.questions(TODAY)]
+    profiles = {"household": measure("household", [scratch / "household"], asked, others)}
     # In other languages, the messages to be silent on are the questions about the other half.
     for language in ("de", "ru", "zh", "th"):
         collection = load(data, f"xquad-{language}")
@@ -66,12 +117,16 @@ def main(data: Path, beside: Path | None, scratch: Path) -> None:
         folder, asked = part_of(collection, names[:120], scratch)
         unrelated = [text for text, answers in collection.questions if answers & set(names[130:])]
         measure(f"half of {collection.name}", [folder], asked, unrelated)
+    if pages:
+        profiles["pages"] = indexed(scratch / "homes" / "pages", [pages / "docs"])
+    measure_conversations(profiles)
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(usage=__doc__)
     parser.add_argument("data", type=Path)
-    parser.add_argument("--beside", type=Path)
+    for option in ("--pages", "--beside", "--keep"):
+        parser.add_argument(option, type=Path)
     given = parser.parse_args()
     with tempfile.TemporaryDirectory() as temporary:
-        main(given.data, given.beside, Path(temporary).resolve())
+        main(given.data, given.pages, given.beside, Path(given.keep or temporary).resolve())

@@ -7,7 +7,7 @@ import http.client
 import json
 import logging
 import time
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import closing, suppress
 from dataclasses import asdict, replace
 from typing import Any
@@ -63,8 +63,8 @@ class RemoteService:
         add_note(result, self._plain_http_warning("result"))
         return result
 
-    def hint(self, message: str, already: str) -> Hint | None:
-        if not is_worth_a_search(find_cues(message)):
+    def hint(self, message: str, already: str, earlier: Sequence[str] = ()) -> Hint | None:
+        if not (earlier or is_worth_a_search(find_cues(message))):
             return None
         settings, is_down = self._profile.settings, self._is_marked_down()
         if is_down and not self._claim_retry():
@@ -72,6 +72,7 @@ class RemoteService:
         fields = {
             "message": trim_middle(message),
             "already": already[-_MAX_ALREADY_CHARS:],
+            "earlier": [trim_middle(each) for each in earlier],
             "max_hints": settings.max_hints,
             "quiet_paths": [*settings.quiet_paths, *settings.excludes],
         }

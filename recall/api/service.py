@@ -3,7 +3,7 @@
 Hermes loads this module at every start, so the layers below are imported on first use.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Protocol
 
 from ..profile import Profile
@@ -20,8 +20,12 @@ class Service(Protocol):
     def call(self, tool: Tool, arguments: Mapping[str, object]) -> Result:
         """Run a tool, with its arguments as the caller gave them."""
 
-    def hint(self, message: str, already: str) -> "Hint | None":
-        """Files to offer unasked. `already` holds the session's earlier hints and their keys."""
+    def hint(self, message: str, already: str, earlier: Sequence[str] = ()) -> "Hint | None":
+        """Places to offer unasked.
+
+        `already` holds the session's earlier hints and their keys, which are not repeated.
+        `earlier` holds the speaker's messages that this one follows up, the oldest first.
+        """
 
     def attach(self, target: str, room: int, already: str) -> str:
         """Up to `room` characters for `@recall:target`, repeating no passage in `already`."""
@@ -41,20 +45,30 @@ class LocalService:
 
         return tool.call(Library.for_profile(self._profile), arguments)
 
-    def hint(self, message: str, already: str) -> "Hint | None":
+    def hint(self, message: str, already: str, earlier: Sequence[str] = ()) -> "Hint | None":
+        from ..hints.nothing_indexed import HOW_TO_INDEX, should_say_how_to_index
+
+        found = self._hint_from_index(message, already, earlier)
+        if found or not should_say_how_to_index(self._profile, message, already):
+            return found
+        from ..hints.files import Hint
+
+        return Hint(HOW_TO_INDEX, [], [HOW_TO_INDEX])
+
+    def _hint_from_index(self, message: str, already: str, earlier: Sequence[str]) -> "Hint | None":
         if self._profile.conversations:
             from ..memory.hint import hint as with_memory
 
-            return with_memory(self._profile, message, already)
+            return with_memory(self._profile, message, already, earlier)
         if self._profile.vault:
             from ..notes.hint import hint as with_notes
 
-            return with_notes(self._profile, message, already)
+            return with_notes(self._profile, message, already, earlier)
         if not self._profile.data.exists():
             return None
         from ..hints.files import hint
 
-        return hint(self._profile, message, already)
+        return hint(self._profile, message, already, earlier)
 
     def attach(self, target: str, room: int, already: str) -> str:
         from ..operations.references import attach

@@ -1,6 +1,7 @@
 """The hooks around a turn: they add the hint and `@recall:` passages, refresh, and record."""
 
 import logging
+import re
 import sys
 from collections.abc import Sequence
 from dataclasses import replace
@@ -8,7 +9,7 @@ from typing import Any
 
 from ..errors import RecallError, Refused
 from ..privacy.prompt_fence import blocks_in
-from ..profile import Profile
+from ..profile import Profile, Speaker
 from ..support.threads import in_thread
 from .access.permissions import GuardedService, is_private
 from .access.speakers import Speakers
@@ -25,6 +26,7 @@ HINT_SECONDS = 1.5
 # The user asked for a reference, so it may take longer. Newer Hermes abandons a hook at 30 seconds.
 _REFERENCE_SECONDS = 20
 _MAX_REFERENCES = 3
+_SENDERS_NAME = re.compile(r"\A\[[^][\n]{1,80}\] ")  # Hermes adds it in a shared chat
 
 
 class Hooks:
@@ -108,11 +110,14 @@ class Hooks:
         if not (settings.shared_chats or is_private(turn.speaker)):
             return ""
         hint_keys = self._turns.hint_keys(profile.home, turn.speaker.session)
+        text = message.user_text
+        text = _SENDERS_NAME.sub("", text) if turn.speaker.is_shared else text
 
         def work() -> Any:
             # A resumed session was given its earlier hints by another process.
             already = "\n".join([_earlier_hints(history or ()), *hint_keys])
-            return GuardedService(profile).hint(message.user_text, already)
+            earlier = self._thread_before(profile, turn.speaker, text, history or ())
+            return GuardedService(profile).hint(text, already, earlier)
 
         # On a thread, so that not even a drive that has stopped answering holds up the turn.
         if not (found := in_thread("hint", work).result(HINT_SECONDS)):
@@ -123,6 +128,21 @@ class Hooks:
         turn.hinted_paths = found.paths
         return str(found.text)
 
+    def _thread_before(
+        self, profile: Profile, speaker: Speaker, text: str, history: Sequence[object]
+    ) -> list[str]:
+        """The speaker's own messages that this one follows up, if it is a follow-up."""
+        from ..hints.cues import trim_middle
+        from ..hints.follow_ups import MAX_EARLIER, thread_before
+
+        if is_private(speaker):
+            return thread_before(text, _earlier_messages(history, text, MAX_EARLIER))
+        if speaker.sender == speaker.platform:
+            return []  # Hermes has not said who is writing
+        own = self._turns.messages_of(profile.home, speaker.session, speaker.sender)
+        earlier, own[:] = own[:], [*own, trim_middle(text)][-MAX_EARLIER:]
+        return thread_before(text, earlier)
+
 
 def _message_that_drops_context(history: Sequence[object] | None) -> dict[str, Any] | None:
     """This turn's message, if Hermes would drop the context that the hook returns.
@@ -132,18 +152,28 @@ def _message_that_drops_context(history: Sequence[object] | None) -> dict[str, A
     turns = sys.modules.get("agent.turn_context")
     if not turns or hasattr(turns, "compose_multimodal_context_part"):
         return None
-    messages = (each for each in reversed(history or ()) if isinstance(each, dict))
-    last = next((each for each in messages if each.get("role") == "user"), {})
+    last = next(reversed(_user_messages(history or ())), {})
     return last if isinstance(last.get("content"), list) else None
 
 
+def _user_messages(history: Sequence[object]) -> list[dict[str, Any]]:
+    return [each for each in history if isinstance(each, dict) and each.get("role") == "user"]
+
+
+def _earlier_messages(history: Sequence[object], current: str, limit: int) -> list[str]:
+    """What the person last wrote before this turn. Hermes's history includes this turn too."""
+    messages = _user_messages(history)[-limit - 1 :]
+    texts = [read_message(each.get("content"), "").user_text for each in messages]
+    # Beside a picture, a hint is stored as part of the message.
+    texts = [text.partition("\n[recall] ")[0] for text in texts if text]
+    return texts[:-1] if texts[-1:] == [current] else texts
+
+
 def _earlier_hints(history: Sequence[object]) -> str:
-    texts = (
-        text_of(message.get("api_content") or message.get("content"))
-        for message in history
-        if isinstance(message, dict) and message.get("role") == "user"
-    )
-    return "\n".join(map(blocks_in, texts))
+    from ..hints.nothing_indexed import HOW_TO_INDEX
+
+    texts = [text_of(m.get("api_content") or m.get("content")) for m in _user_messages(history)]
+    return "\n".join(blocks_in(text) + HOW_TO_INDEX * (HOW_TO_INDEX in text) for text in texts)
 
 
 def _expand_references(profile: Profile, targets: list[str], message: Message) -> str:

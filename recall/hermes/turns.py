@@ -28,6 +28,8 @@ class Turns:
         self._turns: OrderedDict[tuple[str, str], Turn] = OrderedDict()
         # The keys of a session's hints, as a list that the caller adds to.
         self.hint_keys = lru_cache(_MAX_ENTRIES)(lambda home, session: list[str]())
+        # Likewise each person's last messages in a shared chat, whose history names no senders.
+        self.messages_of = lru_cache(_MAX_ENTRIES)(lambda home, session, sender: list[str]())
 
     def begin(self, task: str, speaker: Speaker) -> Turn:
         turn = Turn(speaker)

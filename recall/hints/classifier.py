@@ -39,7 +39,7 @@ _WEIGHTS = {
     "agent": -5.0,
     "story": -2.5,  # several sentences, and none about the person
 }
-_THRESHOLD = 5.45
+THRESHOLD = 5.45
 # Once one file is offered, a close runner-up needs less evidence.
 _RUNNER_UP_THRESHOLD = 3.0
 
@@ -54,16 +54,32 @@ _IDENTIFIER = re.compile(r"[A-Za-z]\S{0,20}\d{3}|\d{5}")
 
 
 def is_worth_a_search(cues: Cues) -> bool:
-    """False for a task or small talk that names no document, which hardly ever gets a hint."""
+    """False for a task, small talk or general knowledge, unless it names a document."""
     names_one = cues.names_any_document or _IDENTIFIER.search(cues.text)
-    return bool(cues.text and (names_one or not (cues.asks_to_make or cues.is_about_the_agent)))
+    is_other = cues.asks_to_make or cues.is_about_the_agent or cues.is_general
+    return bool(cues.text and (names_one or not is_other))
 
 
 def is_about(cues: Cues, ranking: Ranking, match: Match, *, is_first: bool) -> bool:
     """Whether there is enough evidence to offer the match, first or as a runner-up."""
-    values = features(cues, ranking, match)
-    threshold = _THRESHOLD if is_first else _RUNNER_UP_THRESHOLD
-    return sum(_WEIGHTS[name] * value for name, value in values.items()) >= threshold
+    threshold = THRESHOLD if is_first else _RUNNER_UP_THRESHOLD
+    return evidence(features(cues, ranking, match)) >= threshold
+
+
+def evidence(values: dict[str, float]) -> float:
+    return sum(_WEIGHTS[name] * value for name, value in values.items())
+
+
+def terms_together(ranking: Ranking, match: Match) -> set[TermStats]:
+    """Return the terms that are in the best passage or the path, or that describe the file."""
+    in_path = {stats for stats in ranking.terms if stats.is_in_path(match.files[0])}
+    return in_path.union(ranking.bm25.terms_in(match.passage), _fitted(ranking, match))
+
+
+def _fitted(ranking: Ranking, match: Match) -> set[TermStats]:
+    """A file that is dated in March counts as having "March", and a PDF as having "pdf"."""
+    roles = [role for role in (Role.DATE, Role.KIND) if match.parts.get(role.value, 0) > 0]
+    return {stats for stats in ranking.terms if stats.term.role in roles}
 
 
 def features(cues: Cues, ranking: Ranking, match: Match) -> dict[str, float]:
@@ -73,11 +89,7 @@ def features(cues: Cues, ranking: Ranking, match: Match) -> dict[str, float]:
     floor = _MIN_INFORMATION_IF_NAMED if cues.names_any_document else 0
     information = {stats: _information(stats, passages, floor) for stats in ranking.terms}
     in_path = {stats for stats in ranking.terms if stats.is_in_path(match.files[0])}
-    # "March" counts as found in a file that is dated in March, and "pdf" in a PDF.
-    roles = [role for role in (Role.DATE, Role.KIND) if match.parts.get(role.value)]
-    fitted = {stats for stats in ranking.terms if stats.term.role in roles}
-    together = in_path.union(ranking.bm25.terms_in(match.passage), fitted)
-    anywhere = match.terms | fitted
+    together, anywhere = terms_together(ranking, match), match.terms | _fitted(ranking, match)
     keywords = [s for s in together if information[s] and s.term.text.lower() not in EVERYDAY_WORDS]
     has_identifier = any(_IDENTIFIER.search(stats.term.text) for stats in keywords)
     is_owned = any(stats.term.text.lower() in cues.owned for stats in keywords)

@@ -3,6 +3,8 @@
 import re
 from typing import NamedTuple
 
+from .code_talk import is_about_code, sources_in
+
 _DOCUMENT_NOUNS = (
     r"agreement|attachment|bill|booking|budget|certificate|contract|cv|deck|doc|document|draft"
     r"|e-?mail|expenses|file|form|handbook|insurance|invoice|itinerary|lease|letter|manual|memo"
@@ -28,6 +30,29 @@ _ASKS_FOR_A_DEFINITION = re.compile(
     r" \w+( \w+)?)\W*",
     re.IGNORECASE,
 )
+# A question about a kind of thing, and not about one of them.
+_A_KIND = rf"(?:an?|eine?[nmr]?|une?|una) (?:\w+ ){{0,2}}(?:{_DOCUMENT_NOUNS})\b"
+_IN_GENERAL = re.compile(
+    r"\b(?:in general|generally speaking|as a rule|in (?:simple|plain|layman['’]?s) (?:terms|words"
+    r"|english)|(?:im )?allgemein(?:en)?|en g[ée]n[ée]ral)\s*(?:[,?.!]|$)"
+    rf"|^\W*(?:in general|generally|define|what(?:['’]s| is| are) (?:an? )?(?:typical|normal)\b)"
+    rf"|^\W*(?:wh\w+|how|is|are|do|does|can|should|must|was|wie|qu\w+)\b(?!.*\b(?:there|find)\b)"
+    rf".{{0,60}}\b{_A_KIND}(?! (?:from|dated|about|called|named|by)\b)"
+    rf"|\b(?:{_DOCUMENT_NOUNS})s (?:usually|typically|normally|generally|work)\b"
+    r"|^\W*what (?:is meant by|do(?:es)? (?!th(?:e|is|at)\b).{1,40} (?:mean|stand for)\b)",
+    re.IGNORECASE,
+)
+_USUALLY = re.compile(r"\b(?:usual|typical|normal|general)(?:ly)?\b|\bon average\b", re.IGNORECASE)
+_INDEFINITE = re.compile(r"\b(?:an?|people|most)\b", re.IGNORECASE)
+_PARTICULAR = re.compile(r"(?<=[a-z,] )[A-Z][a-z]|\d")
+_OWN_PAPERS = re.compile(
+    rf"\b(?:{_MY}) (?:(?!(?:an?|the|to|and|or|of|in|on|for|is|has)\b)\S+ ){{0,2}}"
+    r"(?!(?:attachment|deck|doc|draft|e-?mail|file|form|note|presentation|scan|slide|ticket)s?\b)"
+    rf"(?:{_DOCUMENT_NOUNS}|paperwork|landlord|rent|pension)s?\b"
+    r"|[我私]们?[的の]\w{0,6}(合同|发票|租约|保单|契約|請求書)",
+    re.IGNORECASE,
+)
+_ASKS_TO_READ = re.compile(r"\b(?:explain|translate|describe|erkl[äa]r|expli[cq])", re.IGNORECASE)
 _POLITE = r"(?:(?:please|(?:can|could|would|will) you|i (?:want|need|['’]?d like) (?:you )?to) )*"
 _ASKS_TO_MAKE = re.compile(
     rf"^\W*{_POLITE}(?:help me )?(write|compose|draft|create|generate|explain|translate|rewrite"
@@ -71,6 +96,7 @@ class Cues(NamedTuple):
     is_about_the_agent: bool
     has_several_sentences: bool
     asks_for_a_definition: bool  # "what is a deposit?"
+    is_general: bool  # "how long does a warranty usually last?"
     owned: frozenset[str]  # the words after "my"
 
     @property
@@ -81,15 +107,19 @@ class Cues(NamedTuple):
 def find_cues(message: str) -> Cues:
     text = _asking_clauses(message.strip())
     asks_to_make = any(_ASKS_TO_MAKE.search(each) for each in (message[:_MAX_CLAUSE_CHARS], text))
-    is_question = bool(_QUESTION.search(text))
+    is_question, prose = bool(_QUESTION.search(text)), text
+    if is_about_code(text):
+        asks_to_make, prose = True, sources_in(text)
+    is_first_person = bool(_FIRST_PERSON.search(text))
+    is_general = not is_first_person and _is_general(text)
     # A remark such as "I lost my notes" names a document, but does not ask for it.
     is_request = is_question or asks_to_make or len(text.split()) <= _MAX_TITLE_WORDS
-    owned = (word for found in _OWNED.findall(text) for word in " ".join(found).lower().split())
+    owned = (word for found in _OWNED.findall(prose) for word in " ".join(found).lower().split())
     return Cues(
         text=text,
-        names_own_document=is_request and bool(_OWN_DOCUMENT.search(text)),
-        names_a_document=bool(_A_DOCUMENT.search(text)),
-        is_first_person=bool(_FIRST_PERSON.search(text)),
+        names_own_document=is_request and bool(_OWN_DOCUMENT.search(prose)),
+        names_a_document=not is_general and bool(_A_DOCUMENT.search(prose)),
+        is_first_person=is_first_person,
         is_question=is_question,
         asks_to_make=asks_to_make,
         is_about_the_agent=bool(_ABOUT_THE_AGENT.search(text)),
@@ -97,8 +127,25 @@ def find_cues(message: str) -> Cues:
             _SENTENCE_BREAK.search(message[: 2 * _MAX_CLAUSE_CHARS].strip())
         ),
         asks_for_a_definition=bool(_ASKS_FOR_A_DEFINITION.fullmatch(text)),
+        is_general=is_general,
         owned=frozenset(owned if is_question else ()),
     )
+
+
+def asks_about_own_papers(message: str) -> bool:
+    """Whether the wording alone, with no index to confirm it, asks about the person's papers."""
+    cues = find_cues(message)
+    is_request = _ASKS_TO_READ.search(cues.text) if cues.asks_to_make else cues.is_question
+    return bool(is_request and _OWN_PAPERS.search(cues.text)) and not is_about_code(cues.text)
+
+
+def _is_general(text: str) -> bool:
+    """A name, a number or "the lease" makes a question particular, however it is worded."""
+    if _PARTICULAR.search(text) and not re.match(r"\W*(?:was|wie) ", text, re.IGNORECASE):
+        return False
+    if _A_DOCUMENT.search(re.sub(_A_KIND, "", text, flags=re.IGNORECASE)):
+        return False
+    return bool(_IN_GENERAL.search(text) or (_USUALLY.search(text) and _INDEFINITE.search(text)))
 
 
 def trim_middle(message: str) -> str:

@@ -1,6 +1,6 @@
 """Adds turns from earlier sessions to the hint, in the room that the notes leave."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache
 from pathlib import Path
 
@@ -21,14 +21,14 @@ from .turn import Turn, id_at
 _REPLY_CHARS = 200
 
 
-def hint(profile: Profile, message: str, already: str) -> Hint | None:
+def hint(profile: Profile, message: str, already: str, earlier: Sequence[str] = ()) -> Hint | None:
     """The notes' hint with earlier turns added. The index page is left out of it."""
     index = Path(folder_for(MEMORY, profile.person), f"{INDEX_PAGE}.md").as_posix()
 
     def is_index(path: str) -> bool:
         return vault_relative(profile, path).lower() == index
 
-    return notes.hint(profile, message, already, _earlier_turns, is_index)
+    return notes.hint(profile, message, already, earlier, _earlier_turns, is_index)
 
 
 def _earlier_turns(profile: Profile, candidates: HintCandidates) -> Iterator[notes.HintSection]:

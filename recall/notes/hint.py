@@ -4,7 +4,7 @@ One search finds both the files and the sections.
 """
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
@@ -49,12 +49,13 @@ def hint(
     profile: Profile,
     message: str,
     already: str,
+    earlier: Sequence[str] = (),
     extra_sections: Callable[[Profile, HintCandidates], Iterable[HintSection]] = lambda *_: (),
     is_listing: Callable[[str], bool] = lambda path: False,
 ) -> Hint | None:
     """The hint for a message, with files first and then notes. None if nothing is relevant.
 
-    `already` is the text of the session's earlier hints, whose entries are not repeated.
+    `already` and `earlier` are as for `Service.hint`.
     `extra_sections` supplies sections for any room that the notes leave. `is_listing` picks out
     pages that only summarise other pages, which are left out.
     """
@@ -74,7 +75,7 @@ def hint(
         yield from _page_sections(profile, candidates, is_page)
         yield from extra_sections(profile, candidates)
 
-    with hint_candidates(profile, message, _CANDIDATES) as candidates:
+    with hint_candidates(profile, message, _CANDIDATES, earlier) as candidates:
         if not candidates:
             return None
         files = files_hint(candidates, profile.settings.max_hints, already, is_document)

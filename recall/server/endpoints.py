@@ -75,7 +75,8 @@ class Endpoints:
                     quiet_paths=(*settings.quiet_paths, *quiet[:_MAX_QUIET_PATHS]),
                 )
                 service = LocalService(replace(profile, settings=narrower))
-                return {"hint": service.hint(text("message"), text("already"))}
+                earlier = coercion.as_list("earlier", request.get("earlier", []))
+                return {"hint": service.hint(text("message"), text("already"), earlier)}
             case "attach":
                 room = count("room", MOST_CHARS)
                 return {"text": LocalService(profile).attach(text("target"), room, text("already"))}

@@ -2,7 +2,7 @@
 
 import json
 import shlex
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from ...api.responses import Result
@@ -53,10 +53,10 @@ class GuardedService:
             raise refusal(profile)
         return {**result, "note": f"Only your own memory was searched. {refusal(profile)}"}
 
-    def hint(self, message: str, already: str) -> "Hint | None":
+    def hint(self, message: str, already: str, earlier: Sequence[str] = ()) -> "Hint | None":
         if self._profile.role == "stranger" and not self._profile.settings.memory:
             return None
-        return self._service.hint(message, already)
+        return self._service.hint(message, already, earlier)
 
     def attach(self, target: str, room: int, already: str) -> str:
         self.require_reader()
