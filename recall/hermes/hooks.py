@@ -152,7 +152,7 @@ def _message_that_drops_context(history: Sequence[object] | None) -> dict[str, A
     turns = sys.modules.get("agent.turn_context")
     if not turns or hasattr(turns, "compose_multimodal_context_part"):
         return None
-    last = next(reversed(_user_messages(history or ())), {})
+    last = messages[-1] if (messages := _user_messages(history or ())) else {}
     return last if isinstance(last.get("content"), list) else None
 
 

@@ -35,15 +35,16 @@ _A_KIND = rf"(?:an?|eine?[nmr]?|une?|una) (?:\w+ ){{0,2}}(?:{_DOCUMENT_NOUNS})\b
 _IN_GENERAL = re.compile(
     r"\b(?:in general|generally speaking|as a rule|in (?:simple|plain|layman['’]?s) (?:terms|words"
     r"|english)|(?:im )?allgemein(?:en)?|en g[ée]n[ée]ral)\s*(?:[,?.!]|$)"
-    rf"|^\W*(?:in general|generally|define|what(?:['’]s| is| are) (?:an? )?(?:typical|normal)\b)"
+    rf"|^\W*(?:in general|generally|define)\b"
     rf"|^\W*(?:wh\w+|how|is|are|do|does|can|should|must|was|wie|qu\w+)\b(?!.*\b(?:there|find)\b)"
     rf".{{0,60}}\b{_A_KIND}(?! (?:from|dated|about|called|named|by)\b)"
     rf"|\b(?:{_DOCUMENT_NOUNS})s (?:usually|typically|normally|generally|work)\b"
+    r"|^\W*(?:(?:why|how|what|when) )?(?:do|should|would) (?:most |many )?people\b"
     r"|^\W*what (?:is meant by|do(?:es)? (?!th(?:e|is|at)\b).{1,40} (?:mean|stand for)\b)",
     re.IGNORECASE,
 )
-_USUALLY = re.compile(r"\b(?:usual|typical|normal|general)(?:ly)?\b|\bon average\b", re.IGNORECASE)
-_INDEFINITE = re.compile(r"\b(?:an?|people|most)\b", re.IGNORECASE)
+_USUALLY = re.compile(r"\b(?:(?:usual|typical|normal|general)ly|on average|a typical)\b", re.I)
+_INDEFINITE = re.compile(r"\b(?:an?|people|most)\b|^(?!.*\b(?:the|this|that)\b)", re.IGNORECASE)
 _PARTICULAR = re.compile(r"(?<=[a-z,] )[A-Z][a-z]|\d")
 _OWN_PAPERS = re.compile(
     rf"\b(?:{_MY}) (?:(?!(?:an?|the|to|and|or|of|in|on|for|is|has)\b)\S+ ){{0,2}}"
