@@ -10,7 +10,8 @@ from ..results import OpenResult
 from ..support.paths import display_path
 from ..support.wording import add_note, listed, plural, shortened
 from ..text.differences import Change, are_unrelated, differences
-from ..text.drafts import Draft, body_and_margins
+from ..text.drafts import Draft
+from ..text.running_text import body_and_margins
 from .excerpt import MOST_CHARS, READING_CHARS, Excerpt, fitted, result_for
 from .live_text import Text, current_text
 from .open import Selection
@@ -70,15 +71,15 @@ def _page(report: str, selection: Selection) -> Excerpt:
 def _report(old_text: Text, new_text: Text) -> tuple[str, int, list[str]]:
     """The differences as text, their number, and notes on them."""
     texts = old_text, new_text
-    bodies, margins = zip(*(body_and_margins(list(t.passages())) for t in texts), strict=True)
+    # A PDF's text has its links, and empty cells that are inferred. Its source may have neither.
+    are_alike = old_text.has_pdf == new_text.has_pdf
+    bodies, margins = zip(*(body_and_margins(t.passages(), are_alike) for t in texts), strict=True)
     # What one format knows to be a header, another may have in its text.
     either = {line for lines in margins for line in lines}
     lines = [[line for line in body if line.text not in either] for body in bodies]
-    # A PDF's empty cells are inferred from its layout, and may not be those of its source.
-    keeps_empty_cells = old_text.has_pdf == new_text.has_pdf
-    old, new = (Draft(each, keeps_empty_cells) for each in lines)
+    old, new = (Draft(each, are_alike) for each in lines)
     if not (old.words and new.words):
-        old, new = (Draft(body, keeps_empty_cells) for body in bodies)
+        old, new = (Draft(body, are_alike) for body in bodies)
     if not (old.words and new.words):
         raise BadArgument("One of the two has no words to compare. Open each by itself.")
     unrelated = "They have almost no wording in common, and are not drafts of one document."
@@ -86,7 +87,7 @@ def _report(old_text: Text, new_text: Text) -> tuple[str, int, list[str]]:
     if notes and old_text.characters + new_text.characters > _MAX_UNRELATED_CHARS:
         return "", 1, [*notes, "Open each by itself."]
     found = differences(old, new)
-    changes = [change for change in found.changes if not _is_moved_note(old, new, change)]
+    changes = found.changes
     if changes:
         notes.append(
             f"{plural(len(changes), 'change')}, each under [its place in `path` → in `compare`]. "
@@ -97,21 +98,12 @@ def _report(old_text: Text, new_text: Text) -> tuple[str, int, list[str]]:
     if found.restyled:
         pairs = [f"{shortened(a, 80)} → {shortened(b, 80)}" for a, b in found.restyled]
         notes.append(
-            f"Not listed: changed list numbers, page references or links ({listed(pairs)})."
+            f"Not listed: changed list numbers, page references or links ({listed(pairs, 12)})."
         )
     notes += _margins_note(*margins)
     if all(any(MASK in line.text for line in body) for body in bodies):
         notes.append("Masked passwords and keys are not compared.")
     return _set_out(old, new, changes), len(changes), notes
-
-
-def _is_moved_note(old: Draft, new: Draft, change: Change) -> bool:
-    """A Word file has its footnotes at the end, and its PDF at the foot of each page."""
-    places = old.line_of(change.old_at).place, new.line_of(change.new_at).place
-    are_notes = [
-        place.rpartition(", ")[2].startswith(("footnote ", "endnote ")) for place in places
-    ]
-    return change.is_move and are_notes.count(True) == 1 and any("page " in p for p in places)
 
 
 def _margins_note(old: list[str], new: list[str]) -> list[str]:

@@ -16,7 +16,7 @@ from .drafts import Draft
 # Fewer shared words than this may be chance, so a sentence must end there in both drafts.
 _SURE_RUN = 6
 _PHRASE_WORDS, _MIN_SHARED_PHRASES, _MIN_SHARED_WORDS = 4, 0.05, 0.6
-_FIGURE = re.compile(r"\d")
+_FIGURE = re.compile(r"\d[\d.,]*")
 
 
 @dataclass(slots=True)
@@ -79,7 +79,7 @@ def _common_breaks(old: Draft, new: Draft, runs: list[Run]) -> Iterator[tuple[in
 
 def _key(words: list[str]) -> str:
     """The words run together, so that hyphenation does not count. Figures stay apart."""
-    return "".join(f"<{word}>" if _FIGURE.search(word) else word for word in words)
+    return "".join(word if word.isalpha() else _FIGURE.sub(r"<\g<0>>", word) for word in words)
 
 
 def _say_the_same(old: Draft, before: range, new: Draft, after: range) -> bool:

@@ -3,17 +3,18 @@
 import re
 import unicodedata
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from itertools import groupby
 
 from .normalisation import UNSPACED
-from .passages import Passage
-from .tables import Line, lines_of
+from .running_text import FOOTNOTE
+from .tables import Line
 
 # A figure with its sign, a word, an empty cell, or any other mark. Quotes, dashes, bullets, rules
 # and Markdown's marks are styling.
 _TOKEN = re.compile(
     r"(?:(?<![\w\-–—.,%)])[-−–](?=[$€£¥]?\d))?[$€£¥]?\d+(?:[.,]\d+)*"
+    r"|(?<=[|:] )[-–](?= [$€£¥]?\d)|(?<!\S)[-–](?=[$€£¥] \d)|(?<=\d[.,]\d\d)-(?=\s|$)"
     rf"|[^\W\d_{UNSPACED}]+|(?<=\|) (?=\|)|\.(?: ?\.){{2,}}"
     r"|[^\s\-\u2010-\u2015\u00ad\u200b-\u200f\ufeff\"'`´‘-‟«»‹›*_#|\\\[\]•·◦‣⁃∙■-◿➢➤\ue000-\uf8ff]"
 )
@@ -27,7 +28,6 @@ _MARKUP = re.compile(r"^[\s>]*>|(?<=\])\([^()\s]+\)|(?<!\d)\^\d{1,3}|^[\s|:=-]{3
 _PAGE_REFERENCE = re.compile(r"\d{1,4}\s*$")
 _SENTENCE_END = re.compile(r"[.!?][\"'”’)\]*_]*(?:\^\d+)?(?=\s|$)|[。！？]")
 _ABBREVIATION = re.compile(r"(?:\b[A-Za-z]|\b(?:Mrs?|Ms|Dr|St|Nos?|Art|Sec|Fig|Inc|Ltd|Co|vs))$")
-_MARGINS = ("running", "repeat", "note")
 # Text without full stops is split all the same: at a line's end, and then anywhere.
 _LONG_SENTENCE, _MAX_SENTENCE = 120, 240
 
@@ -45,7 +45,7 @@ class Draft:
         self._lines: list[Line] = []
         self._first_words: list[int] = []  # of each line
         self._columns: list[int] = []  # where each word begins in its line
-        self._list_numbers: list[str] = []
+        self._list_numbers: dict[str, int] = {}  # the latest, by the number above it
         self._last_break = 0
         above, is_ended = None, True
         for _, group in groupby(lines, lambda line: line.passage.where):
@@ -86,7 +86,10 @@ class Draft:
     def _add(self, line: Line, above: Line | None, is_ended: bool, width: int) -> bool:
         """Adds a line's words. Takes and returns whether the text so far ends a sentence."""
         text, is_row = line.text, line.is_row
-        number_end = 0 if is_row else self._list_number_end(text, is_ended)
+        follows_clause = is_ended or not above or above.text.rstrip()[-1:] in ("", ":", ";")
+        number_end = 0 if is_row else self._list_number_end(text, follows_clause)
+        if line.role == FOOTNOTE:
+            number_end = text.find(" ") + 1
         is_long = len(self.words) - self._last_break > _LONG_SENTENCE
         if number_end or is_long or (above and _stands_apart(line, above, is_ended, width)):
             self._break()
@@ -121,16 +124,16 @@ class Draft:
         self._last_break = len(self.words)
         self.breaks.add(self._last_break)
 
-    def _list_number_end(self, text: str, follows_sentence: bool) -> int:
+    def _list_number_end(self, text: str, follows_clause: bool) -> int:
         """A figure that only happens to begin a line is told by not fitting the numbering."""
         if not (found := _LIST_NUMBER.match(text)):
             return 0
         if number := found[2] or found[3]:
-            outer, dot, last = number.rpartition(".")
-            is_next = f"{outer}{dot}{int(last) - 1}" in self._list_numbers[-60:]
-            if not (is_next or int(last) <= 1 or (follows_sentence and found[2])):
+            outer, _, last = number.rpartition(".")
+            is_next = int(last) == self._list_numbers.get(outer, 0) + 1
+            if not (is_next or number == "1" or (follows_clause and found[2])):
                 return 0
-            self._list_numbers.append(number)
+            self._list_numbers[outer] = int(last)
         return found.end()
 
 
@@ -162,33 +165,3 @@ def _stands_apart(line: Line, above: Line, is_ended: bool, width: int) -> bool:
         is_next_page = line.passage.where.rpartition(", ")[2].startswith("page ")
         return is_ended or not is_next_page
     return not line.text.lstrip()[:1].islower() and (is_ended or len(above.text) < 0.6 * width)
-
-
-def body_and_margins(passages: Sequence[Passage]) -> tuple[list[Line], list[str]]:
-    """The lines to compare, and apart from them the running headers and footers."""
-    body, margins, columns = [], [], ""
-    # A message's header comes before its text, and a Word file's after it.
-    has_text: set[str] = set()
-    for where, group in groupby(lines_of(passages), lambda line: line.passage.where):
-        owner, _, own = where.rpartition(", ")
-        lines = list(group)
-        if own in ("header", "footer") and owner in has_text:
-            margins += [line.text for line in lines]
-            continue
-        has_text |= {owner, where}
-        margins += [line.text for line in lines if line.role == "running"]
-        page_number = re.compile(rf"[\W_]*(page )?{re.escape(own[5:])}( ?(of|/) ?\d+)?[\W_]*", re.I)
-        lines = [
-            line
-            for line in lines
-            if line.role not in _MARGINS
-            and not (
-                own.startswith("page ")
-                and line in (lines[0], lines[-1])
-                and page_number.fullmatch(line.text)
-            )
-        ]
-        # A table that runs on repeats its column headings at the top of the page.
-        body += lines[1:] if lines and columns and lines[0].text == columns else lines
-        columns = lines[-1].columns if lines and lines[-1].passage.spans else ""
-    return body, margins
