@@ -266,8 +266,12 @@ def test_a_second_home_gets_a_hint_and_opens_the_file_through_server_url(hermes,
         write(hermes.home / ".env", f"RECALL_TOKEN={served.token}\n")
         hermes.set(server_url=served.url)
         lease = str(demo / "Office/lease.pdf")
-        message, [opened] = hermes.turn(
+        old, new = (str(write(user / f"{n}.txt", f"The rent is {n}.")) for n in (950, 975))
+        Library(user / "laptop").index([old, new])
+        message, [opened, compared] = hermes.turn(
             "how much notice do I have to give my landlord?",
-            ("recall_open", {"path": lease, "where": "page 3"}),
+            ("recall_open", {"path": lease, "where": "pages 2-3"}),
+            ("recall_open", {"path": old, "compare": new}),
         )
+    assert compared["text"].endswith("- The rent is 950.\n+ The rent is 975.")
     assert f"- {lease} (" in message and "three months" in opened["text"] and not data.exists()

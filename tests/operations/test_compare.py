@@ -9,6 +9,7 @@ import office_files
 import pytest
 from helpers import pick, write
 from hermes_recall.recall import RecallError
+from hermes_recall.recall.cli.parser import main
 from typeset_pdf import footer, header, typeset
 
 WORDS = "tenant landlord garden boiler notice keys repair window agreement inspection".split()
@@ -145,6 +146,14 @@ def test_both_files_are_masked_and_under_the_policy(compare, library, docs, home
             library.open(one, compare=other)
     with pytest.raises(RecallError, match="cannot go with"):
         compare("a", "b", find="a")
+
+
+def test_the_command_prints_the_changes_and_succeeds_when_there_are_none(docs, capsys):
+    old, new = (str(write(docs / f"{n}.txt", f"Rent is {n}.")) for n in (950, 975))
+    assert main(["open", old, "--compare", new]) == 0
+    assert capsys.readouterr().out == "[line 1 → line 1]\n- Rent is 950.\n+ Rent is 975.\n"
+    assert main(["open", old, "--compare", old]) == 0
+    assert "No differences" in capsys.readouterr().err
 
 
 def tracked_files(is_tracked):

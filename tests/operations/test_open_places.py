@@ -129,6 +129,12 @@ def test_a_wrong_place_says_what_would_work(library, docs, where, message):
         library.open(path, where=where)
 
 
+@pytest.mark.parametrize("where", ["Item 7", "pages 4-5"])
+def test_an_image_is_of_the_page_that_a_heading_or_range_begins_on(library, docs, where):
+    path = write(docs / "a.pdf", WITH_ITEMS["a.pdf"]())
+    assert library.open(path, where=where, image=True)["where"] == "page 4"
+
+
 def test_a_citation_gets_a_short_excerpt_and_a_plain_open_a_long_one(indexed, docs):
     pages = [f"{FILLER}\n" * 40 + ("quagga." if n == 4 else "End.") for n in range(50)]
     library, path = indexed({"a.pdf": pdf_bytes(pages)}), docs / "a.pdf"
