@@ -61,7 +61,7 @@ def open_any(profile: Profile, target: str, selection: Selection) -> OpenResult:
         links, backlinks = (vault.links(file), vault.backlinks(file)) if file else ([], [])
         glimpse, problem = vault.glimpse(file), vault.problem(file) if file else ""
         notes = cited_notes(vault.index, file) if file else []
-    result = part_of(path, text, selection)
+    result = part_of(profile, path, text, selection)
     result["links"] = list(_paths_that_fit(links))
     result["backlinks"] = list(_paths_that_fit(backlinks))
     if len(result["links"]) + len(result["backlinks"]) < len(links) + len(backlinks):

@@ -1,5 +1,6 @@
 """Gives part of a document: from an offset, from a place such as a page, or where words match."""
 
+import functools
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import NamedTuple
@@ -9,8 +10,9 @@ from ..profile import Profile
 from ..results import OpenResult, OutlineEntry
 from ..support.wording import add_note, plural, shortened
 from ..text.passages import Passage
+from ..text.snippets import HighlightTerms, matched_keys
 from .excerpt import MOST_CHARS, Excerpt, result_for
-from .find import best_passages
+from .find import best_passages, stored_cosines
 from .live_text import Text, current_text, offline_text
 from .matches import matches_excerpt
 from .outline import outline_of
@@ -35,13 +37,14 @@ class Selection(NamedTuple):
 
 def open_document(profile: Profile, typed_path: str, selection: Selection) -> OpenResult:
     if selection.outline and (offline := offline_text(profile, typed_path)):
-        result = part_of(*offline, selection._replace(where="", find="", offset=0))
+        result = part_of(profile, *offline, selection._replace(where="", find="", offset=0))
         add_note(result, "The file is offline. This is its outline as last indexed.")
         return result
-    return part_of(*current_text(profile, typed_path, first_place(selection.where)), selection)
+    path, text = current_text(profile, typed_path, first_place(selection.where))
+    return part_of(profile, path, text, selection)
 
 
-def part_of(path: str, text: Text, selection: Selection) -> OpenResult:
+def part_of(profile: Profile, path: str, text: Text, selection: Selection) -> OpenResult:
     """The result of `recall_open` for a text that has been read."""
     extent = selected_extent(text, selection)
     size = selection.max_chars and min(selection.max_chars, MOST_CHARS)
@@ -50,7 +53,12 @@ def part_of(path: str, text: Text, selection: Selection) -> OpenResult:
         outline, note = _outline(list(passages_in(text, extent)), size or _MAX_OUTLINE_CHARS)
         excerpt = Excerpt("", extent.start, note=note)
     elif selection.find:
-        excerpt = _matching(path, text, extent, selection, size or _FIND_CHARS)
+        ranked, highlights = find_in(profile, path, text, extent, selection)
+        excerpt = (
+            _matching(text, ranked, highlights, size or _FIND_CHARS)
+            if ranked
+            else _no_match(extent, selection.find)
+        )
     else:
         is_named = bool(selection.where) and (not selection.offset or extent.stop is not None)
         excerpt = read(text, extent.start, extent.stop, size, is_named)
@@ -98,6 +106,15 @@ def passages_in(text: Text, extent: Extent) -> Iterator[Passage]:
             )
 
 
+def find_in(
+    profile: Profile, path: str, text: Text, extent: Extent, selection: Selection
+) -> tuple[list[Passage], HighlightTerms]:
+    """The passages of the extent that match `find`, best first, and what to mark."""
+    passages = list(passages_in(text, extent))
+    cosines = functools.partial(stored_cosines, profile, text, passages)
+    return best_passages(passages, selection.find, selection.also, path, cosines)
+
+
 def _outline(passages: list[Passage], room: int) -> tuple[list[OutlineEntry], str]:
     entries, left_out = outline_of(passages, min(room, _MAX_OUTLINE_CHARS))
     length = f"Its places {places_summary(passages)}."
@@ -109,13 +126,17 @@ def _outline(passages: list[Passage], room: int) -> tuple[list[OutlineEntry], st
     return entries, length if any(passage.unit == "row" for passage in passages) else ""
 
 
-def _matching(path: str, text: Text, extent: Extent, selection: Selection, size: int) -> Excerpt:
-    passages = passages_in(text, extent)
-    ranked, highlights = best_passages(passages, selection.find, selection.also, path)
-    if ranked:
-        return matches_excerpt(text.passages(), ranked, highlights, size)
+def _matching(text: Text, ranked: list[Passage], highlights: HighlightTerms, size: int) -> Excerpt:
+    excerpt = matches_excerpt(text.passages(), ranked, highlights, size)
+    best = ranked[0]
+    if matched_keys(f"{best.context}\n{best.searched}", highlights, best.language):
+        return excerpt
+    return excerpt._replace(note=f"{excerpt.note} The first has none of the words.")
+
+
+def _no_match(extent: Extent, find: str) -> Excerpt:
     scope = (
         "of that range" if extent.stop else "from there on" if extent.start else "of this document"
     )
-    note = f"No part {scope} matches: {shortened(selection.find, 200)}."
+    note = f"No part {scope} matches: {shortened(find, 200)}."
     return Excerpt("", extent.start, note=note)

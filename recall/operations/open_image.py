@@ -19,10 +19,9 @@ from ..workers import messages
 from ..workers.images.messages import MASKED, NO_PLACE, NOT_DRAWN, UNCHECKED, Shown, Wanted
 from ..workers.pool import opening_pool
 from .excerpt import MOST_CHARS, READING_CHARS, Excerpt, result_for
-from .find import best_passages
 from .gate import Gate
 from .live_text import Text, current_text
-from .open import Selection, part_of, passages_in, selected_extent
+from .open import Selection, find_in, part_of, passages_in, selected_extent
 from .where import first_place
 
 # Enough of a passage to tell which page it is on.
@@ -40,7 +39,7 @@ def open_image(profile: Profile, typed_path: str, selection: Selection) -> OpenR
         no_text = error  # a photograph has none, and can still be shown
     if no_text and (selection.find or selection.offset):
         raise no_text
-    text_at, sample = _selected(text, selection) if text else ("", "")
+    text_at, sample = _selected(profile, path, text, selection) if text else ("", "")
     where = "" if selection.find or selection.offset else first_place(selection.where)
     shown = _draw(profile, resolved, where, text_at, sample)
     if no_text and not shown.digest:
@@ -54,7 +53,7 @@ def open_image(profile: Profile, typed_path: str, selection: Selection) -> OpenR
     if not shown.image:
         raise _error(profile, path, shown, selection.where)
     size = min(selection.max_chars or READING_CHARS, MOST_CHARS)
-    result = _text_result(path, text, own, shown, size)
+    result = _text_result(profile, path, text, own, shown, size)
     data = b64encode(shown.image["data"]).decode()
     result["where"], result["image"] = shown.where, Image(**shown.image | {"data": data})  # type: ignore[typeddict-item]
     if shown.pages:
@@ -66,7 +65,7 @@ def open_image(profile: Profile, typed_path: str, selection: Selection) -> OpenR
     return result
 
 
-def _selected(text: Text, selection: Selection) -> tuple[str, str]:
+def _selected(profile: Profile, path: str, text: Text, selection: Selection) -> tuple[str, str]:
     """The place of the text that the arguments select, and a sample of it. Empty if none do."""
     offset = selection.offset
     if offset >= text.characters:
@@ -79,11 +78,10 @@ def _selected(text: Text, selection: Selection) -> tuple[str, str]:
         if selection.find:
             raise
         return "", ""  # a place may have a picture and no text
-    offset, rest = extent.start, passages_in(text, extent)
     if not selection.find:
-        passage = next(rest)
-        return passage.where, passage.text[max(offset - passage.start, 0) :][:_SAMPLE_CHARS]
-    ranked, highlights = best_passages(rest, selection.find, selection.also)
+        passage = next(passages_in(text, extent))
+        return passage.where, passage.text[max(extent.start - passage.start, 0) :][:_SAMPLE_CHARS]
+    ranked, highlights = find_in(profile, path, text, extent, selection)
     if not ranked:
         raise BadArgument(f"No text matches: {shortened(selection.find, 200)}. Give `where`.")
     position = snippet(ranked[0].text, highlights, ranked[0].language).position
@@ -108,13 +106,13 @@ def _draw(profile: Profile, resolved: str, where: str, text_at: str, sample: str
 
 
 def _text_result(
-    path: str, text: Text | None, own: list[Passage], shown: Shown, max_chars: int
+    profile: Profile, path: str, text: Text | None, own: list[Passage], shown: Shown, max_chars: int
 ) -> OpenResult:
     """A result with the text of the place shown, and no more."""
     if not (text and own):
         return result_for(path, Excerpt(shown.text[:max_chars], 0), text.characters if text else 0)
     length = own[-1].start + len(own[-1].text) - own[0].start
-    return part_of(path, text, Selection(own[0].start, min(length, max_chars), "", ""))
+    return part_of(profile, path, text, Selection(own[0].start, min(length, max_chars), "", ""))
 
 
 def _error(profile: Profile, path: str, shown: Shown, where: str) -> RecallError:

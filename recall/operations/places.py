@@ -62,7 +62,9 @@ class Places:
             return bool(term.stats and term.stats.is_in_path(match.files[0]))
 
         depth = self._depths[document]
-        ranker = PlaceRanker(self._contents[document], self._ranking.wordings, is_in_name)
+        wordings, vectors = self._ranking.wordings, self._ranking.vectors
+        similarity = vectors.similarity_in(document) if vectors else None
+        ranker = PlaceRanker(self._contents[document], wordings, is_in_name, similarity)
         places: dict[object, Place] = {}
         for place in ranker.places(depth, self._with_the_phrase(document, depth)):
             if places and place.score < _MIN_SCORE * next(iter(places.values())).score:

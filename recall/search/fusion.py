@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection
 from typing import NamedTuple
 
 from .match import Match
+from .places.meaning import Similarity
 from .term_stats import TermStats
 
 VECTOR_DEPTH = 100  # how many documents vector search returns
@@ -20,6 +21,7 @@ class VectorMatches(NamedTuple):
 
     nearest: dict[int, tuple[int, float]]  # by document: its nearest passage, and the cosine
     embedded_among: Callable[[Collection[int]], set[int]]  # those documents that have vectors
+    similarity_in: Callable[[int], Similarity]  # for the passages of one document
 
 
 def fuse(matches: list[Match], vectors: VectorMatches, terms: list[TermStats]) -> list[Match]:

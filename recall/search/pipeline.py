@@ -86,4 +86,6 @@ def rank(
 
     # 8. Results: best first, once quoted phrases and prefixes are checked against the text.
     in_order = [stats for _, stats in sequence]
-    return Ranking(query, terms, file_count, scope, bm25, batches, ranked_batches, in_order, others)
+    return Ranking(
+        query, terms, file_count, scope, bm25, batches, ranked_batches, in_order, others, vectors
+    )

@@ -10,6 +10,7 @@ from ..text.snippets import HighlightTerms
 from .batches import Batches
 from .bm25 import Bm25
 from .exact_match import ExactMatcher
+from .fusion import VectorMatches
 from .match import Match
 from .other_wordings import OtherWording
 from .places.wordings import Wordings
@@ -31,6 +32,7 @@ class Ranking:
     ranked_batches: Callable[[], Iterator[list[Match]]]
     sequence: list[TermStats]  # the terms in the query's order, repeats included
     others: list[OtherWording]
+    vectors: VectorMatches | None
     first_batch: list[Match] = field(default_factory=list)  # set once `matches` has begun
 
     def matches(self) -> Iterator[Match]:

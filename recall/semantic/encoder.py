@@ -82,6 +82,15 @@ def nearest(
     return found
 
 
+def similarities(folder: str, query: tuple[str, str], vectors: list[bytes]) -> list[float]:
+    """Return the query's cosine with each vector, or none if the model lacks its language."""
+    if (query_vector := _model(folder).vector(*query)) is None:
+        return []
+    matrix = np.frombuffer(b"".join(vectors), np.int8).reshape(len(vectors), -1)
+    blocks = (rows @ query_vector / np.linalg.norm(rows, axis=1) for rows in _float_blocks(matrix))
+    return [cosine for block in blocks for cosine in block.tolist()]
+
+
 class _Model:
     def __init__(self, folder: str) -> None:
         onnxruntime.disable_telemetry_events()

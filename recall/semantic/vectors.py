@@ -1,14 +1,16 @@
 """Embeds the index's passages, and runs vector searches. A worker process does the arithmetic."""
 
+import functools
 import re
 import zlib
 from collections.abc import Iterator
 from itertools import islice
 from typing import Any
 
-from ..errors import ModelError
+from ..errors import ModelError, RecallError
 from ..profile import Profile
 from ..search.fusion import VECTOR_DEPTH, VectorMatches
+from ..search.places.meaning import Similarity
 from ..search.query.parser import Query
 from ..search.scope import Scope
 from ..store.index import Index
@@ -23,7 +25,7 @@ from .model_files import Model, resolve_model
 
 BATCH_SIZE = 32
 _PACKAGES = "onnxruntime tokenizers huggingface_hub numpy"
-_TIMEOUT_SECONDS = {"download": 1800, "embed": 120, "nearest": 25}
+_TIMEOUT_SECONDS = {"download": 1800, "embed": 120, "nearest": 25, "similarities": 10}
 # Punctuation, and numbers other than years, are a quarter of the model's work and tell it nothing.
 _MARKS_AND_FIGURES = re.compile(r"[!-/:-@\[-`{-~\u2010-\u2027]|\b(?!(?:19|20)\d\d\b)\d+\b")
 
@@ -73,7 +75,33 @@ def vector_matches(
     text_and_language = query.operators.text, query.language or ENGLISH
     arguments = text_and_language, allowed, list(scope.excluded_documents), VECTOR_DEPTH
     nearest = _call_encoder(profile, "nearest", folder, str(profile.data), *arguments)
-    return VectorMatches(nearest, index.vectors.embedded_among) if nearest else None
+    within = PassageVectors(profile, index, query).similarity_in
+    return VectorMatches(nearest, index.vectors.embedded_among, within) if nearest else None
+
+
+class PassageVectors:
+    """Compares one query with the passages of documents. If the model fails, it finds nothing."""
+
+    def __init__(self, profile: Profile, index: Index, query: Query) -> None:
+        self._profile, self._index, self._language = profile, index, query.language or ENGLISH
+        self._has_failed = False  # so that a search waits for a stuck model only once
+
+    def similarity_in(self, document: int) -> Similarity:
+        return functools.partial(self._cosines, document)
+
+    def _cosines(self, document: int, text: str) -> dict[int, float]:
+        if self._has_failed or not (vectors := self._index.vectors.of_document(document)):
+            return {}
+        try:
+            model = configured_model(self._profile)
+            if not is_current(self._index, model):
+                return {}
+            arguments = _folder(model), (text, self._language), list(vectors.values())
+            cosines = _call_encoder(self._profile, "similarities", *arguments)
+        except RecallError:
+            self._has_failed = True
+            return {}
+        return dict(zip(vectors, cosines, strict=False))
 
 
 def _passages_to_embed(index: Index) -> Iterator[tuple[int, tuple[str, str]]]:

@@ -18,6 +18,16 @@ class Vectors:
     def all(self) -> Iterator[tuple[int, bytes]]:
         return self._db.execute("SELECT passage, data FROM vectors ORDER BY passage")
 
+    def of_document(self, document: int) -> dict[int, bytes]:
+        """Its vectors by their passages' numbers. Empty while any are still to be made."""
+        first = document << PASSAGE_BITS
+        rows = self._db.execute(
+            "SELECT passage - ?1, data FROM vectors WHERE passage >= ?1 AND passage < ?2"
+            " AND (SELECT embedded = passages FROM documents WHERE id = ?3)",
+            [first, first + 2**PASSAGE_BITS, document],
+        )
+        return dict(rows)
+
     def embedded_among(self, documents: Collection[int]) -> set[int]:
         rows = self._db.execute(
             "SELECT value FROM json_each(?) WHERE EXISTS (SELECT 1 FROM vectors WHERE"

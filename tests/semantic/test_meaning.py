@@ -173,3 +173,55 @@ def test_a_passage_is_read_to_its_end_through_a_table_of_figures(library, docs):
     write(docs / "ledger.txt", f"{figures}\nThe veterinarian vaccinated our puppy.")
     library.semantic(True)
     assert names(library, "dog injections") == ["ledger.txt"]
+
+
+CHAPTERS = {
+    "Heating": "The boiler in the cellar is serviced each autumn. Bleed the radiators afterwards.",
+    "Garden": "Prune the roses in March, and keep the hedge below the height of the fence.",
+    "Animals": "The veterinarian vaccinated the puppy against rabies and distemper.",
+    "Refuse": "The bins are emptied on Tuesdays. Glass and cardboard are recycled separately.",
+}
+
+
+@pytest.fixture
+def handbook(library, docs):
+    chapters = (f"# {title}\n\n" + f"{text} " * 9 for title, text in CHAPTERS.items())
+    write(docs / "handbook.md", "\n\n".join(chapters))
+    library.index()
+    return docs / "handbook.md"
+
+
+def test_meaning_chooses_the_place_in_a_file_that_words_chose(library, handbook):
+    library.semantic(True)
+    hit = library.search("handbook: dog injections on Tuesdays")["results"][0]
+    snippets = " ".join(place["snippet"] for place in (hit, *hit.get("more", ())))
+    assert "puppy" in snippets and "bins" in snippets and "roses" not in snippets
+
+
+def test_find_goes_by_meaning_where_the_words_are_missing(library, handbook):
+    assert library.open(handbook, find="dog injections")["text"] == ""
+    library.semantic(True)
+    later = library.open(handbook, find="roses")["offset"]
+    for offset in (0, later):
+        found = library.open(handbook, find="dog injections", offset=offset)
+        assert "puppy" in found["text"] and "bins" not in found["text"]
+        assert "none of the words" in found["note"]
+
+
+@pytest.mark.parametrize("find", ["puppy", '"dog injections"', "quantum chromodynamics", "K-9"])
+def test_find_adds_nothing_to_words_found_whole_or_to_what_is_not_there(library, handbook, find):
+    by_keyword = library.open(handbook, find=find)
+    library.semantic(True)
+    assert library.open(handbook, find=find) == by_keyword
+
+
+@pytest.mark.parametrize("fault", ["missing", "broken"])
+def test_find_is_by_keyword_when_the_model_fails(handbook, home, user, model, fault):
+    shutil.copytree(model, copy := user / "model")
+    library = Library(home, Settings(ocr=False, semantic_model=str(copy)))
+    by_keyword = library.open(handbook, find="dog injections on Tuesdays")
+    library.semantic(True)
+    [weights] = copy.rglob("*.onnx")
+    weights.unlink() if fault == "missing" else weights.write_text("not a model")
+    assert library.open(handbook, find="dog injections on Tuesdays") == by_keyword
+    assert "bins" in by_keyword["text"]

@@ -1,7 +1,8 @@
 """Ranks the passages of one document, for a query and its other wordings.
 
 A word counts by its rarity within the document. Which passages have each word picks a shortlist,
-their text gives each a score for every wording, and the scores are fused.
+their text gives each a score for every wording, and the scores are fused. With meaning on, the
+nearest passages join them.
 """
 
 from collections import defaultdict
@@ -13,6 +14,7 @@ from typing import NamedTuple
 from ...text.passages import Passage
 from ..term_stats import idf
 from .contents import Contents
+from .meaning import Similarity, meaning_scores
 from .scoring import Evidence, Weights
 from .wordings import PlaceTerm, Wordings
 
@@ -24,6 +26,7 @@ _QUERY_WEIGHT, _QUERY_COVERAGE_WEIGHT = 0.35, 0.8
 _SERVED_DISCOUNT = 0.5  # a wording that has had its place gives way to the others
 _NAMED_PAGE_SCORE = 1.5
 _MAX_PASSAGES_OF_A_PAGE = 8
+_MAX_NEAREST = 3  # passages that join the shortlist by their meaning
 
 
 class Place(NamedTuple):
@@ -39,9 +42,14 @@ class PlaceRanker:
     """The places of one document. `is_in_name` says which terms its file's name has."""
 
     def __init__(
-        self, contents: Contents, wordings: Wordings, is_in_name: Callable[[PlaceTerm], bool]
+        self,
+        contents: Contents,
+        wordings: Wordings,
+        is_in_name: Callable[[PlaceTerm], bool],
+        similarity: Similarity | None = None,
     ) -> None:
         self._contents, self._wordings = contents, wordings
+        self._is_in_name, self._similarity = is_in_name, similarity
         self._weights = [self._weigh(wording, is_in_name) for wording in wordings.keyed]
 
     def matching(self) -> set[int]:
@@ -52,21 +60,23 @@ class PlaceRanker:
         """The best first. `depth` passages are read for each wording, and only those `among`."""
         named = self._named_pages() if self._wordings.pages and among is None else set()
         numbers = named.union(*(self._shortlist(each, depth, among) for each in self._weights))
-        highlights = self._wordings.highlights
-        evidence = {
-            number: Evidence(next(self._contents.passages_from(number)), highlights)
-            for number in sorted(numbers)
-        }
+        evidence = self._evidence(numbers)
         scores = [_relative(evidence, each) for each in self._weights]
         trust = [
             evidence[max(each, key=each.__getitem__)].coverage(weights) if each else 0
             for each, weights in zip(scores, self._weights, strict=True)
         ]
+        meaning = self._meaning(max(trust)) if among is None and not named else {}
+        nearest = nlargest(_MAX_NEAREST, meaning, key=meaning.__getitem__)
+        if joining := self._evidence(set(nearest) - numbers):
+            evidence |= joining
+            scores = [_relative(evidence, each) for each in self._weights]
+        meaning = {n: meaning[n] * evidence[n].prior ** 2 for n in meaning.keys() & evidence}
         trust[0] = _QUERY_WEIGHT + _QUERY_COVERAGE_WEIGHT * trust[0] if len(trust) > 1 else 1
 
         def fused(number: int) -> float:
             parts = (t * each.get(number, 0) ** 2 for t, each in zip(trust, scores, strict=True))
-            return sum(parts) + _NAMED_PAGE_SCORE * (number in named)
+            return sum(parts) + meaning.get(number, 0) + _NAMED_PAGE_SCORE * (number in named)
 
         while evidence and (score := fused(best := max(evidence, key=fused))):
             marked: defaultdict[int, float] = defaultdict(float)
@@ -76,6 +86,18 @@ class PlaceRanker:
                     marked[key] += share * weight
                 trust[at] *= 1 - _SERVED_DISCOUNT * share**2 * (len(trust) > 1)
             yield Place(best, evidence.pop(best).passage, score, marked)
+
+    def _evidence(self, numbers: set[int]) -> dict[int, Evidence]:
+        return {
+            number: Evidence(next(self._contents.passages_from(number)), self._wordings.highlights)
+            for number in sorted(numbers)
+        }
+
+    def _meaning(self, coverage: float) -> dict[int, float]:
+        if not self._similarity or self._contents.count < 2:
+            return {}
+        subject = self._wordings.subject(self._is_in_name)
+        return meaning_scores(self._similarity, subject, coverage) if subject else {}
 
     def _weigh(
         self, wording: Sequence[tuple[int, PlaceTerm]], is_in_name: Callable[[PlaceTerm], bool]

@@ -70,10 +70,10 @@ class Evidence:
         for pair in weights.pairs.keys() & (self._pairs | self._title_pairs):
             in_title = _TITLE_PAIR_BONUS * (pair in self._title_pairs)
             score += weights.pairs[pair] * (_PAIR_BONUS + in_title)
-        return score * self._prior
+        return score * self.prior
 
     @cached_property
-    def _prior(self) -> float:
+    def prior(self) -> float:
         if self.passage.spans and self.passage.is_contents:
             return _CONTENTS
         return _TABLE if self._text.count("|") >= _MIN_TABLE_BARS else 1

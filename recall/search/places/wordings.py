@@ -1,6 +1,6 @@
 """Prepares a query and its other wordings for the ranking of places."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from ...text.snippets import HighlightTerms
@@ -36,7 +36,7 @@ class Wordings:
         wordings: Sequence[Sequence[PlaceTerm]],
         quoted: Iterable[list[str]] = (),
     ) -> None:
-        self.pages = query.pages
+        self.pages, self._terms_typed = query.pages, query.terms
         by_forms = {each.forms: each for wording in reversed(wordings) for each in wording}
         self.terms = list(by_forms.values())
         marked = [(t.forms, t.stats.weighted_idf if t.stats else t.weight) for t in self.terms]
@@ -46,6 +46,12 @@ class Wordings:
         keys = self.highlights.keys
         # Two words that share a form share a key.
         self.keyed = [[(keys[each.forms[0]], each) for each in wording] for wording in wordings]
+
+    def subject(self, is_in_name: Callable[[PlaceTerm], bool]) -> str:
+        """The query's words without those that name the file, which all of its passages suit."""
+        in_name = {each.term.text for _, each in self.keyed[0] if is_in_name(each)}
+        words = (term.text for term in self._terms_typed if not term.names_file)
+        return " ".join(word for word in words if word not in in_name)
 
     @classmethod
     def of_stats(
