@@ -124,7 +124,7 @@ class _Matches:
                 range(len(cells)),
                 key=lambda n: (n >= _FIRST_CELLS, -len(self._keys(cells[n], row))),
             )
-            room, kept = _MAX_ROW_CHARS, []
+            room, kept = _MAX_ROW_CHARS, list[int]()
             for number in by_need:
                 kept += [number] if room > 0 or len(kept) <= _FIRST_CELLS else []
                 room -= len(cells[number])

@@ -77,8 +77,10 @@ def _break(passages: list[Passage], start: int, size: int) -> int:
         return passages[-1].end
     fitting = [p for p in passages[1:] if p.start - len(p.lead) - start <= size]
     at_places = [p for p in fitting if p.lead and p.start - start >= size * 2 // 3]
-    following = (at_places or fitting or [None])[-1]
-    return following.start - len(following.lead) if following else passages[0].end
+    if not fitting:
+        return passages[0].end
+    following = (at_places or fitting)[-1]
+    return following.start - len(following.lead)
 
 
 def _columns_note(first: Passage, position: int, lines: list[Line]) -> str:

@@ -62,7 +62,7 @@ def _align(old: Sequence[str], new: Sequence[str], i: int, j: int, depth: int) -
 def _anchors(
     old: Sequence[str], new: Sequence[str], length: int, needs_equal_counts: bool
 ) -> list[tuple[int, int]]:
-    in_old, in_new = defaultdict(list), defaultdict(list)
+    in_old, in_new = defaultdict[int, list[int]](list), defaultdict[int, list[int]](list)
     for places, words in (in_old, old), (in_new, new):
         for position, phrase in enumerate(phrases(words, length)):
             places[phrase].append(position)
