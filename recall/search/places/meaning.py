@@ -7,7 +7,7 @@ from statistics import fmean
 Similarity = Callable[[str], dict[int, float]]
 
 # The nearest passage's score if none of the words is found. The best by keyword scores about 1.
-_WEIGHT = 2.0
+_WEIGHT = 1.0
 _MIN_SCORE = 0.05
 # Some passage is always nearest, and the longer the document, the nearer by chance.
 _MIN_COSINE = 0.25
