@@ -16,7 +16,7 @@ from ..text.snippets import Snippet, snippet
 
 _MAX_PLACES = 3
 # How many passages of a document are read: most for the first result, and least for the later ones.
-_DEPTHS = (20, 12, 8, 4)
+_DEPTHS = (14, 6, 4, 2)
 _MIN_SCORE = 0.12  # of a further place, as a share of the best
 _MAX_COLUMNS_CHARS = 200
 
@@ -88,7 +88,12 @@ class Places:
         passage, ranking = place.passage, self._ranking
         highlights = ranking.highlights.weighted(place.weights)
         line = snippet(
-            passage.searched, highlights, passage.language, width, ranking.query.asks_for
+            passage.searched,
+            highlights,
+            passage.language,
+            width,
+            ranking.query.asks_for,
+            place.matches,
         )
         above = ""
         if not line.is_marked:

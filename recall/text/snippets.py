@@ -1,18 +1,19 @@
 """Cuts out the part of a passage that shows why it matched, and marks the matching words."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterable, Mapping
 from copy import copy
 from functools import partial
 from itertools import accumulate, compress, count, islice, pairwise
-from operator import add
+from operator import add, not_
 from typing import Literal, NamedTuple
 
-from .amounts import numbers
+from .amounts import may_be_spaced, numbers
 from .languages import ENGLISH
 from .memo import Memo
 from .normalisation import is_unspaced
-from .tokenizer import extra_tokens, spaced_amounts, terms_of_run, token_terms, tokenize
+from .tokenizer import extra_tokens, spaced_amounts, terms_by_run, token_terms, tokenize
 
 Span = tuple[int, int]
 AnswerKind = Literal["", "amount", "date"]
@@ -59,6 +60,7 @@ class HighlightTerms:
             for phrase in phrases:
                 self.keys[phrase] = key
                 self.by_first_term.setdefault(phrase.partition(" ")[0], []).append(phrase)
+        self.first_terms = frozenset(self.by_first_term)
         self.prefixes = tuple(first[:-1] for first in self.by_first_term if first.endswith("*"))
         self.has_numbers = any(first[0].isdigit() for first in self.by_first_term)
         self._beginnings: dict[str, Memo[str, list[tuple[int, int, str]]]] = {}
@@ -79,9 +81,9 @@ class HighlightTerms:
         # A run is looked up whole, and split into words only if it matches.
         terms_of, token = token_terms(language), run.strip(_PUNCTUATION)
         is_simple = token.isascii() and token.isalpha()
-        terms = terms_of[token] if is_simple else terms_of_run(token, language)
+        terms = terms_of[token] if is_simple else terms_by_run(language)[token]
         has_prefix = self.prefixes and any(term.startswith(self.prefixes) for term in terms)
-        if not has_prefix and self.by_first_term.keys().isdisjoint(terms):
+        if not has_prefix and self.first_terms.isdisjoint(terms):
             return []
         at = run.find(token)
         words = [(token, 0, len(token))] if is_simple else [*tokenize(token), *extra_tokens(token)]
@@ -104,8 +106,11 @@ def snippet(
     language: str = ENGLISH,
     width: int = 280,
     asks_for: AnswerKind = "",
+    matches: list[WordMatch] | None = None,
 ) -> Snippet:
-    matches, weights = find_matches(text, highlights, language), highlights.weights
+    """About `width` characters. `matches` spares finding them again."""
+    matches = find_matches(text, highlights, language) if matches is None else matches
+    weights = highlights.weights
     shown = _densest(matches, weights, width * 2 // 3)
     core = (shown[0].start, shown[-1].end) if shown else (0, 0)
     windows = [_window(text, core, width)]
@@ -158,13 +163,17 @@ def find_matches(text: str, highlights: HighlightTerms, language: str) -> list[W
     """Return every match in the text, in order."""
     beginnings, keys, matches = highlights.beginnings(language), highlights.keys, []
     runs = text.replace("\n", " ").replace("\t", " ").split(" ")
-    offsets = map(add, accumulate(map(len, runs), initial=0), count())
-    found = list(map(beginnings.__getitem__, runs))
-    for at, candidates in compress(zip(offsets, found, strict=False), found):
-        for start, end, phrase in candidates:
+    located: Iterable[tuple[str, int]] = zip(
+        runs, map(add, accumulate(map(len, runs), initial=0), count()), strict=False
+    )
+    if not highlights.prefixes:  # most runs are ruled out without a step in Python
+        terms = map(terms_by_run(language).__getitem__, runs)
+        located = compress(located, map(not_, map(highlights.first_terms.isdisjoint, terms)))
+    for run, at in located:
+        for start, end, phrase in beginnings[run]:
             if last := _phrase_end(text, at + start, at + end, phrase, language):
                 matches.append(WordMatch(at + start, last, keys[phrase]))
-    if highlights.has_numbers:
+    if highlights.has_numbers and may_be_spaced(text.encode(errors="replace")):
         for amount, start, end in spaced_amounts(text):
             known = (term for term in numbers(amount) if term in keys)
             matches += [WordMatch(start, end, keys[term]) for term in known]
@@ -188,8 +197,9 @@ def _total_weight(matches: list[WordMatch], weights: Mapping[int, float]) -> flo
 
 def _densest(matches: list[WordMatch], weights: Mapping[int, float], width: int) -> list[WordMatch]:
     """Return the heaviest run of matches that fits the width; of equals, the shortest."""
+    starts = [match.start for match in matches]
     runs = [
-        [first] + [m for m in matches[index + 1 : index + 40] if m.end - first.start <= width]
+        matches[index : max(bisect_left(starts, first.start + width), index + 1)][:40]
         for index, first in enumerate(matches)
     ]
     return max(

@@ -146,10 +146,15 @@ def terms(text: str, language: str = ENGLISH) -> Terms:
     return Terms(main, " ".join(extra))
 
 
-def terms_of_run(run: str, language: str) -> list[str]:
-    """The main and extra terms of a text that has no spaces."""
-    found = _run_terms(language)[run.encode(errors="replace").lower()]
-    return found.replace("\1", " ").replace("\2", "").split()
+@cache
+def terms_by_run(language: str) -> Memo[str, tuple[str, ...]]:
+    """Maps a text that has no spaces to its main and extra terms."""
+
+    def terms_of(run: str) -> tuple[str, ...]:
+        found = _run_terms(language)[run.encode(errors="replace").translate(_SIMPLIFY).strip()]
+        return tuple(found.replace("\1", " ").replace("\2", "").split())
+
+    return Memo(terms_of)
 
 
 def name_terms(name: str) -> str:

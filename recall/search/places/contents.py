@@ -12,6 +12,9 @@ from ...text.snippets import matched_keys
 from ..bm25 import Bm25
 from .wordings import Wordings
 
+_LOOKED_UP = 3
+_NUMBER = 2**PASSAGE_BITS - 1
+
 # For each key, the numbers of the passages that have its word.
 Occurrences = dict[int, set[int]]
 
@@ -62,11 +65,14 @@ class IndexedContents:
 def indexed_contents(
     index: Index, documents: Sequence[int], wordings: Wordings, scorers: Sequence[Bm25]
 ) -> dict[int, IndexedContents]:
-    """The contents of several documents, in one pass. `scorers` have read most of the postings."""
+    """The contents of a search's results, the best first. `scorers` have read most postings.
+
+    What they have not read, common words and headings, is looked up only for the first results.
+    """
     counts = index.documents.passage_counts(documents)
     contents = {each: IndexedContents(index, each, count) for each, count in counts.items()}
     clauses = {stats: clause for each in scorers for stats, clause in each.term_clauses.items()}
-    long = [document for document, count in counts.items() if count > 1]
+    first = [each for each in documents[:_LOOKED_UP] if counts.get(each, 0) > 1]
     for term in wordings.terms:
         if not (term.stats and term.stats.passage_freq):
             continue
@@ -76,11 +82,11 @@ def indexed_contents(
         found = (
             [each for each in clause.term_freqs if each >> PASSAGE_BITS in counts] if clause else []
         )
-        if not (clause and clause.is_complete):
-            found += index.postings.matching_in(whole, counts)
+        if first and not (clause and clause.is_complete):
+            found += index.postings.matching_in(whole, first)
         for passage in found:
-            contents[passage >> PASSAGE_BITS].anywhere[key].add(passage % 2**PASSAGE_BITS)
-        having = [document for document in long if len(contents[document].anywhere[key]) > 1]
+            contents[passage >> PASSAGE_BITS].anywhere[key].add(passage & _NUMBER)
+        having = [document for document in first if len(contents[document].anywhere[key]) > 1]
         for passage in index.postings.matching_in(whole, having, "beside") if having else ():
-            contents[passage >> PASSAGE_BITS].in_headings[key].add(passage % 2**PASSAGE_BITS)
+            contents[passage >> PASSAGE_BITS].in_headings[key].add(passage & _NUMBER)
     return contents

@@ -12,6 +12,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from ...text.passages import Passage
+from ...text.snippets import WordMatch
 from ..term_stats import idf
 from .contents import Contents
 from .meaning import Similarity, meaning_scores
@@ -36,6 +37,7 @@ class Place(NamedTuple):
     passage: Passage
     score: float  # about 1 for the best place of a wording that is found whole
     weights: dict[int, float]  # of the words to mark in it, by their keys
+    matches: list[WordMatch] | None = None  # in its searched text, if they have been found
 
 
 class PlaceRanker:
@@ -85,7 +87,8 @@ class PlaceRanker:
                 for key, weight in weights.words.items():
                     marked[key] += share * weight
                 trust[at] *= 1 - _SERVED_DISCOUNT * share**2 * (len(trust) > 1)
-            yield Place(best, evidence.pop(best).passage, score, marked)
+            chosen = evidence.pop(best)
+            yield Place(best, chosen.passage, score, marked, chosen.matches)
 
     def _evidence(self, numbers: set[int]) -> dict[int, Evidence]:
         return {
