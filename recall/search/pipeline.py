@@ -26,6 +26,7 @@ from .query.parser import Query, parse
 from .ranking import Ranking
 from .scope import Scope, find_scope
 from .scoring import NameScores, score_batch
+from .spelled_as_typed import favour_exact_words
 from .term_stats import TermLookup
 
 # Only "search" has operators; "reference" is for `@recall:`. "lightweight" is for hints and
@@ -79,7 +80,9 @@ def rank(
             if vectors and number == 0:
                 matches = fuse(matches, vectors, terms)
 
-            # 7. Boosts: date, kind, draft or final, recency.
+            # 7. Boosts: words as typed, name, date, kind, draft or final, recency.
+            if is_thorough and number == 0:
+                favour_exact_words(index, matches, terms, bm25)
             apply_boosts(matches, query, terms)
             matches = [match for match in matches if match.score or not others]
             yield sorted(matches, key=lambda match: (-round(match.score, 9), match.files[0].path))
