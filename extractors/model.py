@@ -74,6 +74,28 @@ class Section:
     source: Source | None = None  # on request, an empty section marks where each file begins
 
 
+class Amount(NamedTuple):
+    """The total of a receipt, bill or invoice."""
+
+    value: str  # a decimal, such as "1284.50"; negative for a credit note
+    currency: str  # its ISO code; empty if the document does not say
+    line: str  # the line that says so
+    where: str
+
+
+@dataclass(slots=True)
+class Fields:
+    """What a document says of itself, besides its title and its date."""
+
+    author: str = ""
+    sender: str = ""
+    recipients: str = ""  # To, Cc and Bcc, with commas between them
+    subject: str = ""
+    message_id: str = ""  # without its angle brackets
+    references: tuple[str, ...] = ()  # the ids in a message's References and In-Reply-To
+    amount: Amount | None = None
+
+
 @dataclass(slots=True)
 class Document:
     """A file's text in reading order."""
@@ -86,6 +108,7 @@ class Document:
     pages: int = 0  # how many pages or slides it has, blank ones too
     # The places of the attachments that have tracked changes, and "" if it has some itself.
     tracked: list[str] = field(default_factory=list)
+    fields: Fields = field(default_factory=Fields)
     # How often each name has been given to an attachment.
     attachment_names: dict[str, int] = field(default_factory=dict, compare=False, repr=False)
 

@@ -79,7 +79,8 @@ def parse(data: bytes) -> Message:
 
 def message_document(message: Message, limits: Limits) -> Document:
     fields = [(n, _decode_header(value)) for n in _HEADERS for value in message.get_all(n, [])]
-    parsed = ParsedMessage(fields)
+    parsed = ParsedMessage(fields, message_id=message.get("Message-ID", ""))
+    parsed.references = f"{message.get('References', '')} {message.get('In-Reply-To', '')}"
     parsed.is_web_page = "To" not in message and any(
         "Content-Location" in part for part in islice(message.walk(), 3)
     )

@@ -1,12 +1,16 @@
 """Turns a parsed message into a document, in the same way for eml, mbox and msg."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
 
 from ..attachments import attach, attach_parsed, include, is_refused
 from ..images import MIN_PICTURE_BYTES
-from ..model import Document, Limits, Section
+from ..model import Document, Fields, Limits, Section
+
+_MESSAGE_ID = re.compile(r"<([^<>\s]{1,250})>")
+_MAX_REFERENCES = 20
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,6 +33,8 @@ class ParsedMessage:
     attachments: list[Attachment] = field(default_factory=list)
     gaps: list[str] = field(default_factory=list)
     is_web_page: bool = False  # browsers and Office save a page with its pictures as a message
+    message_id: str = ""  # as its header has it
+    references: str = ""  # its References and In-Reply-To headers
 
 
 def to_document(parsed: ParsedMessage, limits: Limits) -> Document:
@@ -36,6 +42,7 @@ def to_document(parsed: ParsedMessage, limits: Limits) -> Document:
     subject = dict(parsed.fields).get("Subject", "")
     document = Document(title=subject, gaps=parsed.gaps)
     if not parsed.is_web_page:
+        document.fields = _fields_of(parsed)
         listed = (each.name for each in parsed.attachments if not each.is_inline_picture)
         names = ", ".join(name for name in listed if not is_refused(name, limits))
         fields = [*parsed.fields, ("Attachments", names)]
@@ -58,6 +65,20 @@ def to_document(parsed: ParsedMessage, limits: Limits) -> Document:
             seen.add(each.data)
             attach(document, each.name, len(each.data), partial(bytes, each.data), limits)
     return document
+
+
+def _fields_of(parsed: ParsedMessage) -> Fields:
+    def joined(*labels: str) -> str:
+        return ", ".join(value for label, value in parsed.fields if value and label in labels)
+
+    own_id = _MESSAGE_ID.search(parsed.message_id)
+    return Fields(
+        sender=joined("From"),
+        recipients=joined("To", "Cc", "Bcc"),
+        subject=dict(parsed.fields).get("Subject", ""),
+        message_id=own_id[1] if own_id else parsed.message_id.strip("<> ")[:250],
+        references=tuple(_MESSAGE_ID.findall(parsed.references)[-_MAX_REFERENCES:]),
+    )
 
 
 def fullest_alternative(forms: list[list[Document]]) -> list[Document]:

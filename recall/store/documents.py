@@ -13,7 +13,8 @@ from ..privacy.masking.remask import masked_again
 from ..text.document_date import ContentDates, content_dates
 from ..text.passages import Passage
 from . import text_blocks
-from .schema import PASSAGE_BITS, Content
+from .fields import FieldTable
+from .schema import PASSAGE_BITS, Content, StoredFields
 from .term_writer import TermWriter
 
 # The SQL condition for a document that is in use.
@@ -55,8 +56,8 @@ class RankingFeatures(NamedTuple):
 class Documents:
     """The `documents` and `blocks` tables. Call the methods that write inside a transaction."""
 
-    def __init__(self, db: sqlite3.Connection, term_writer: TermWriter) -> None:
-        self._db, self._term_writer = db, term_writer
+    def __init__(self, db: sqlite3.Connection, term_writer: TermWriter, fields: FieldTable) -> None:
+        self._db, self._term_writer, self._fields = db, term_writer, fields
 
     def reusable_keys(self, *, with_pending_ocr: bool) -> set[tuple[bytes, str]]:
         """The digest and recipe of everything that need not be extracted again."""
@@ -177,6 +178,7 @@ class Documents:
         self._add_blocks(document, content.blocks)
         facts = [(document, *fact) for fact in content.facts]
         self._db.executemany("INSERT INTO facts VALUES (?, ?, ?, ?)", facts)
+        self._fields.add(document, StoredFields(*content.fields), content.references)
         self._term_writer.add(document, content)
         columns = {name: getattr(content, name) for name in DocumentRow._fields if name != "id"}
         return DocumentRow(id=document, **columns)
@@ -190,6 +192,7 @@ class Documents:
         for (checksum,) in self._db.execute(delete, [document]).fetchall():
             self._remove_text(document, checksum)
             self._db.execute("DELETE FROM facts WHERE document = ?", [document])
+            self._fields.remove(document)
 
     def unindexed(self) -> list[int]:
         """Documents whose text is stored and whose terms are not in the index."""

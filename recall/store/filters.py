@@ -13,6 +13,8 @@ from dataclasses import dataclass
 
 from .database import UNDER, under
 
+_MODIFIED = "mtime_ns >= ? AND mtime_ns < ?"
+
 
 @dataclass(frozen=True, slots=True)
 class Filter:
@@ -23,6 +25,11 @@ class Filter:
     # Inclusive. They apply to the document's own date, or else to the day it was modified.
     after: datetime.date | None = None
     before: datetime.date | None = None
+    # Inclusive too. They apply to the day that the file was modified, whatever its own date.
+    modified_after: datetime.date | None = None
+    modified_before: datetime.date | None = None
+    sender: str = ""  # a substring of a message's folded From
+    recipient: str = ""  # likewise, of its To, Cc and Bcc
     inside: str = ""  # a folder
     outside: tuple[str, ...] = ()  # folders
     # Keys and values of front matter, folded. An empty value asks only for the key.
@@ -50,6 +57,14 @@ def _conditions(filters: Filter) -> Iterator[tuple[str, list[object]]]:
     for key, value in filters.fields:
         having = "SELECT document FROM facts WHERE kind = 'field' AND key = ? AND ? IN (value, '')"
         yield f"document IN ({having})", [key, value]
+    for column, part in (("sender", filters.sender), ("recipients", filters.recipient)):
+        if part:
+            yield (
+                f"document IN (SELECT document FROM fields WHERE instr(folded_{column}, ?))",
+                [part],
+            )
+    if filters.modified_after or filters.modified_before:
+        yield _MODIFIED, _times(filters.modified_after, filters.modified_before)
     if filters.extensions:
         endings = [f".{each}" for each in filters.extensions]
         tests = " OR ".join(f"substr(folded, -{len(ending)}) = ?" for ending in endings)
@@ -61,9 +76,14 @@ def _conditions(filters: Filter) -> Iterator[tuple[str, list[object]]]:
         within = "({0} || '~' > ? AND {0} BETWEEN '0' AND ?)"
         own = f"{within.format('date')} OR {within.format('other_date')}"
         days = [first.isoformat(), last.isoformat()]
-        # As floats, because a far date overflows an integer of nanoseconds.
-        times = [_midnight(first, 0) * 1e9 if filters.after else -1e30, _midnight(last, 1) * 1e9]
-        yield f"iif(date = '', mtime_ns >= ? AND mtime_ns < ?, {own})", [*times, *days, *days]
+        times = _times(filters.after, filters.before)
+        yield f"iif(date = '', {_MODIFIED}, {own})", [*times, *days, *days]
+
+
+def _times(first: datetime.date | None, last: datetime.date | None) -> list[object]:
+    """The bounds for `_MODIFIED`. They are floats: a far date overflows integer nanoseconds."""
+    end = _midnight(last or datetime.date.max, 1) * 1e9
+    return [_midnight(first, 0) * 1e9 if first else -1e30, end]
 
 
 def _midnight(day: datetime.date, days_later: int) -> float:

@@ -10,6 +10,7 @@ from .catalog_writer import CatalogWriter
 from .database import connect
 from .documents import Documents
 from .facts import Facts
+from .fields import FieldTable
 from .filters import Filter, passing
 from .ocr_cache import OcrCache
 from .postings import Postings
@@ -29,7 +30,8 @@ class Index:
         self.catalog = Catalog(db)
         self.catalog_writer = CatalogWriter(db, self.catalog)
         self.term_writer = TermWriter(db)
-        self.documents = Documents(db, self.term_writer)
+        self.fields = FieldTable(db)
+        self.documents = Documents(db, self.term_writer, self.fields)
         self.facts = Facts(db)
         self.ocr_cache = OcrCache(db)
         self.vectors = Vectors(db)

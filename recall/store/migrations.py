@@ -12,6 +12,28 @@ from collections.abc import Callable
 from .schema import FORMAT_VERSION
 from .writer import Writer
 
+_FIELD_TABLES = (
+    """CREATE TABLE fields (
+        document INTEGER PRIMARY KEY,
+        title TEXT NOT NULL,
+        author TEXT NOT NULL,
+        sender TEXT NOT NULL,
+        recipients TEXT NOT NULL,
+        subject TEXT NOT NULL,
+        message_id TEXT NOT NULL,
+        amount TEXT NOT NULL,
+        currency TEXT NOT NULL,
+        amount_line TEXT NOT NULL,
+        amount_where TEXT NOT NULL,
+        folded_sender TEXT NOT NULL,
+        folded_recipients TEXT NOT NULL
+    )""",
+    """CREATE TABLE threads (
+        document INTEGER NOT NULL, message_id TEXT NOT NULL, PRIMARY KEY (document, message_id)
+    ) WITHOUT ROWID""",
+    "CREATE INDEX threads_by_message ON threads (message_id)",
+)
+
 
 def _to_format_2(db: sqlite3.Connection) -> None:
     for column in (
@@ -28,6 +50,9 @@ def _to_format_2(db: sqlite3.Connection) -> None:
     db.execute("ALTER TABLE documents ADD COLUMN pages INTEGER NOT NULL DEFAULT 0")
     db.execute("ALTER TABLE documents ADD COLUMN tracked TEXT NOT NULL DEFAULT '[]'")
     db.execute("CREATE INDEX pictures_by_digest ON pictures (digest)")
+    # They start empty, and index runs fill them.
+    for statement in _FIELD_TABLES:
+        db.execute(statement)
     for table in ("files", "documents"):
         db.execute(f"UPDATE {table} SET recipe = replace(recipe, ' 1 1 ', ' 1 ')")
     # Format 1 gave up on these. They wait for another try.

@@ -103,6 +103,27 @@ TABLES = (
     )""",
     "CREATE INDEX facts_by_document ON facts (document, kind)",
     "CREATE INDEX facts_by_key ON facts (kind, key)",
+    # A row for each document whose fields have been made. `StoredFields` describes the columns.
+    """CREATE TABLE fields (
+        document INTEGER PRIMARY KEY,
+        title TEXT NOT NULL,
+        author TEXT NOT NULL,
+        sender TEXT NOT NULL,
+        recipients TEXT NOT NULL,
+        subject TEXT NOT NULL,
+        message_id TEXT NOT NULL,
+        amount TEXT NOT NULL,
+        currency TEXT NOT NULL,
+        amount_line TEXT NOT NULL,
+        amount_where TEXT NOT NULL,
+        folded_sender TEXT NOT NULL,
+        folded_recipients TEXT NOT NULL
+    )""",
+    # The id of each message, and of each earlier one that it refers to.
+    """CREATE TABLE threads (
+        document INTEGER NOT NULL, message_id TEXT NOT NULL, PRIMARY KEY (document, message_id)
+    ) WITHOUT ROWID""",
+    "CREATE INDEX threads_by_message ON threads (message_id)",
     # Each block has the id of its first passage.
     "CREATE TABLE blocks (id INTEGER PRIMARY KEY, data BLOB NOT NULL)",
     "CREATE TABLE vectors (passage INTEGER PRIMARY KEY, data BLOB NOT NULL)",
@@ -186,6 +207,21 @@ class UnchangedFolder(NamedTuple):
     unextracted: int  # how many of its files wait to be extracted
 
 
+class StoredFields(NamedTuple):
+    """A row of `fields`: what a document says of itself, masked. What it does not say is empty."""
+
+    title: str = ""
+    author: str = ""
+    sender: str = ""
+    recipients: str = ""  # To, Cc and Bcc
+    subject: str = ""
+    message_id: str = ""  # only compared, never shown
+    amount: str = ""  # a decimal, such as "1284.50"
+    currency: str = ""
+    amount_line: str = ""
+    amount_where: str = ""
+
+
 # A passage's terms, as the columns `body` and `beside` of passage_terms.
 TermRow = tuple[str, str]
 # The kind, key and value of a link, a front matter field or a note in a page of the notes.
@@ -210,3 +246,5 @@ class Content(NamedTuple):
     facts: Sequence[Fact] = ()
     pages: int = 0
     tracked: Sequence[str] = ()
+    fields: Sequence[str] = tuple(StoredFields())  # plain, as all that leaves a worker
+    references: Sequence[str] = ()  # the ids of the messages that it answers

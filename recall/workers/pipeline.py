@@ -18,7 +18,8 @@ from ..support.deadline import Deadline
 from ..support.skip_reasons import SECRET_CONTENT
 from ..text.document_date import content_dates, opening_of
 from ..text.near_duplicates import near_duplicate_key
-from ..text.passages import Passage, split_text
+from ..text.passages import Passage, printable, split_text
+from .fields import stored_fields
 from .labels import masked_label
 from .messages import GONE, OCR_FAILED, Ask, Job, Outcome, size_detail
 from .ocr import OcrStatus, add_picture_text
@@ -76,7 +77,14 @@ def process_batch(jobs: list[Job], ask: Ask) -> list[Outcome]:
             break
     # All files take one step before any takes the next. That keeps each step's code and tables in
     # the processor's cache, and saves about a tenth of a first index of small files.
-    for step in (_mask_and_split, _make_terms, _compress, _find_dates, _make_near_duplicate_key):
+    for step in (
+        _mask_and_split,
+        _make_terms,
+        _compress,
+        _find_dates,
+        _make_fields,
+        _make_near_duplicate_key,
+    ):
         for file in files:
             file.apply(step)
     return [file.result or file.outcome_with_content() for file in files]
@@ -165,6 +173,12 @@ def _compress(file: _File) -> None:
 def _find_dates(file: _File) -> None:
     dates = content_dates(file.passages, file.document.created)
     file.content = file.content._replace(dating=dates.pack())
+
+
+def _make_fields(file: _File) -> None:
+    references = [printable(each) for each in file.document.fields.references]
+    fields = tuple(stored_fields(file.document))
+    file.content = file.content._replace(fields=fields, references=references)
 
 
 def _make_near_duplicate_key(file: _File) -> None:

@@ -1,0 +1,31 @@
+"""Makes what a document says of itself fit to be stored."""
+
+from ...extractors.model import Document
+from ..privacy.masking.mask import mask
+from ..store.schema import StoredFields
+from ..text.passages import printable
+from .labels import masked_label
+
+_MAX_RECIPIENTS_CHARS = 20_000
+
+
+def stored_fields(document: Document) -> StoredFields:
+    """The document's fields, each as one line without secrets."""
+    fields = document.fields
+    recipients = " ".join(mask(printable(fields.recipients)).split())
+    stored = StoredFields(
+        title=masked_label(document.title),
+        author=masked_label(fields.author),
+        sender=masked_label(fields.sender),
+        recipients=recipients[:_MAX_RECIPIENTS_CHARS],
+        subject=masked_label(fields.subject),
+        message_id=printable(fields.message_id),
+    )
+    if not (amount := fields.amount):
+        return stored
+    return stored._replace(
+        amount=amount.value,
+        currency=amount.currency,
+        amount_line=masked_label(amount.line),
+        amount_where=masked_label(amount.where),
+    )
