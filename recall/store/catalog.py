@@ -16,6 +16,8 @@ from .schema import NEEDS_OCR, NEEDS_RETRY, File, Folder, UnchangedFolder
 _EXPRESSIONS = {
     "version_tags": "marks",
     "digest": "(SELECT digest FROM documents WHERE id = document)",
+    "mailbox_mtime_ns": "iif(message, (SELECT iif(pending, 0, mtime_ns) FROM files AS box"
+    " WHERE box.path = files.path AND box.message = 0), 0)",
 }
 _FILE_COLUMNS = ", ".join(_EXPRESSIONS.get(name, name) for name in File._fields)
 # Queries repeat `pending > 0`, or SQLite would not use the partial index `files_pending`.
@@ -35,11 +37,16 @@ class Catalog:
     def set_meta(self, key: str, value: float) -> None:
         self._db.execute("INSERT OR REPLACE INTO meta VALUES (?, ?)", [key, value])
 
-    def file(self, path: str) -> File | None:
-        return next(self._files("path = ?", os.fsencode(path)), None)
+    def file(self, path: str, message: int = 0) -> File | None:
+        return next(self._files("path = ? AND message = ?", os.fsencode(path), message), None)
+
+    def messages_in(self, mailbox: str) -> Iterator[File]:
+        return self._files("path = ? AND message > 0 ORDER BY message", os.fsencode(mailbox))
 
     def files_in(self, folder: str) -> Iterator[File]:
-        return self._files("folder = (SELECT id FROM folders WHERE path = ?)", os.fsencode(folder))
+        """Without the messages of its mailboxes."""
+        inside = "folder = (SELECT id FROM folders WHERE path = ?) AND NOT message"
+        return self._files(inside, os.fsencode(folder))
 
     def files_under(self, path: str) -> Iterator[File]:
         return self._files(UNDER, *under(path))
@@ -63,7 +70,7 @@ class Catalog:
     def newest_files(self, substrings: list[str]) -> Iterator[File]:
         """The files with every substring in their path. Those with all in their name come first."""
         name = "substr(folded, length(rtrim(folded, replace(folded, '/', ''))))"
-        in_path = " AND ".join(["1", *["instr(folded, ?)"] * len(substrings)])
+        in_path = " AND ".join(["NOT message", *["instr(folded, ?)"] * len(substrings)])
         in_name = in_path.replace("folded", name)
         order = f"ORDER BY {in_name} AND 1 DESC, mtime_ns DESC"
         return self._files(f"{in_path} {order}", *substrings, *substrings)
@@ -77,7 +84,9 @@ class Catalog:
         ending = f"/{folded(name)}"
         named = f"substr(folded, -{len(ending)}) = ?1"
         return self._files(
-            f"{named} OR size = ?2 ORDER BY {named} AND size = ?2 DESC", ending, size
+            f"({named} OR size = ?2) AND NOT message ORDER BY {named} AND size = ?2 DESC",
+            ending,
+            size,
         )
 
     def pending_files(self) -> Iterator[File]:
@@ -91,7 +100,13 @@ class Catalog:
         return self._files(f"pending > 0 AND pending = {NEEDS_OCR} ORDER BY {order}")
 
     def count_files(self) -> int:
-        return int(self._db.execute("SELECT count(*) FROM files").fetchone()[0])
+        """A mailbox counts as one."""
+        [(rows,)] = self._db.execute("SELECT count(*) FROM files")
+        return int(rows) - self.count_messages()
+
+    def count_messages(self) -> int:
+        """Those in mailboxes."""
+        return int(self._db.execute("SELECT count(*) FROM files WHERE message > 0").fetchone()[0])
 
     def count_pending(self, state: int) -> int:
         query = "SELECT count(*) FROM files WHERE pending > 0 AND pending = ?"
@@ -112,7 +127,7 @@ class Catalog:
     def shared_sizes_and_times(self) -> set[tuple[int, int]]:
         """The pairs of size and time that files with different contents have in common."""
         shared = "GROUP BY 1, 2 HAVING min(ifnull(document, 0)) != max(ifnull(document, 0))"
-        return set(self._db.execute(f"SELECT size, mtime_ns FROM files {shared}"))
+        return set(self._db.execute(f"SELECT size, mtime_ns FROM files WHERE NOT message {shared}"))
 
     def files_with_gaps(self) -> Iterator[File]:
         return self._files("document IN (SELECT id FROM documents WHERE gaps != '[]')")
@@ -135,16 +150,20 @@ class Catalog:
 
     def unchanged_folders(self) -> dict[str, UnchangedFolder]:
         """The folders that have a hash, by path."""
-        query = f"SELECT folder FROM files WHERE {_UNEXTRACTED}"
+        query = f"SELECT folder FROM files WHERE {_UNEXTRACTED} AND NOT message"
         unextracted = Counter(folder for (folder,) in self._db.execute(query))
         rows = self._db.execute(
             "SELECT id, path, signature, subfolders, omitted,"
             " (SELECT count(*) FROM files WHERE folder = folders.id) FROM folders"
             " WHERE signature NOT NULL"
         )
+        query = "SELECT folder, count(*) FROM files WHERE message > 0 GROUP BY +folder"
+        messages = Counter(dict(self._db.execute(query)))
         return {
-            os.fsdecode(path): UnchangedFolder._make([*columns, unextracted[folder_id]])
-            for folder_id, path, *columns in rows
+            os.fsdecode(path): UnchangedFolder._make(
+                [*columns, count - messages[folder_id], unextracted[folder_id]]
+            )
+            for folder_id, path, *columns, count in rows
         }
 
     def unwalked(self) -> list[str]:

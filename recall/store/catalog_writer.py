@@ -58,7 +58,8 @@ class CatalogWriter:
     def save_extraction(self, file: File, dates: ContentDates | None) -> None:
         """Save a file's state after an extraction. Without `dates`, its dates are kept."""
         if dates is not None:
-            file = file._replace(**file_dates(_name(file.path), file.mtime_ns, dates)._asdict())
+            name = "" if file.message else _name(file.path)
+            file = file._replace(**file_dates(name, file.mtime_ns, dates)._asdict())
         self._db.execute(
             "UPDATE files SET size = :size, mtime_ns = :mtime_ns, pending = :pending,"
             " document = :document, reason = :reason, detail = :detail,"
@@ -71,14 +72,14 @@ class CatalogWriter:
     def restamp(self, entries: Iterable[Entry]) -> None:
         """Save the new inode and change time of files whose content is the same."""
         self._db.executemany(
-            "UPDATE files SET inode = ?, ctime_ns = ? WHERE path = ?",
+            "UPDATE files SET inode = ?, ctime_ns = ? WHERE path = ? AND message = 0",
             [(entry.inode, entry.ctime_ns, os.fsencode(entry.path)) for entry in entries],
         )
 
     def update_all_dates(self) -> None:
         """Work out each file's dates and family again, from its name and its stored content."""
         rows = self._db.execute(
-            "SELECT files.id, path, mtime_ns, dating FROM files"
+            "SELECT files.id, iif(message, x'', path), mtime_ns, dating FROM files"
             " LEFT JOIN documents ON documents.id = document"
         ).fetchall()
         for file_id, path, mtime_ns, packed in rows:
@@ -115,9 +116,18 @@ class CatalogWriter:
         self._db.execute("UPDATE documents SET recipe = NULL WHERE id = ?", [document])
 
     def remove_files(self, files: Iterable[File]) -> None:
+        """A mailbox goes with its messages."""
+        files = list(files)
+        for mailbox in [file for file in files if file.is_mailbox]:
+            self.remove_messages(mailbox.path)
         rows = [[file.id] for file in files]
         self._db.executemany("DELETE FROM files WHERE id = ?", rows)
         self._db.executemany("DELETE FROM name_terms WHERE rowid = ?", rows)
+
+    def remove_messages(self, path: str) -> None:
+        """Make a plain file of what was a mailbox."""
+        self._db.execute("DELETE FROM files WHERE path = ? AND message > 0", [os.fsencode(path)])
+        self._db.execute("UPDATE files SET is_mailbox = 0 WHERE path = ?", [os.fsencode(path)])
 
     def remove_folders(self, folders: Iterable[Folder]) -> None:
         """A folder that still has a file in the index is kept."""
@@ -143,7 +153,7 @@ class CatalogWriter:
             "UPDATE files SET target = :target, size = :size, mtime_ns = :mtime_ns,"
             " recipe = :recipe, reason = :reason, detail = :detail, pending = :pending,"
             f" inode = :inode, ctime_ns = :ctime_ns, {_NO_FAILURES}, name_date = :name_date,"
-            " document = iif(reason = '', document, NULL) WHERE path = :path",
+            " document = iif(reason = '', document, NULL) WHERE path = :path AND message = 0",
             row,
         )
         if not updated.rowcount:
@@ -151,6 +161,7 @@ class CatalogWriter:
             insert = f"INSERT INTO files ({', '.join(row)}) VALUES ({', '.join('?' * len(row))})"
             return self._db.execute(insert, list(row.values())).lastrowid
         if entry.reason:
+            self.remove_messages(entry.path)
             self._db.execute(
                 "UPDATE files SET document = NULL, date = :date, other_date = :other_date"
                 " WHERE path = :path",

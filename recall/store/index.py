@@ -12,6 +12,7 @@ from .documents import Documents
 from .facts import Facts
 from .fields import FieldTable
 from .filters import Filter, passing
+from .mailboxes import Mailboxes
 from .ocr_cache import OcrCache
 from .postings import Postings
 from .term_writer import TermWriter
@@ -33,6 +34,7 @@ class Index:
         self.fields = FieldTable(db)
         self.documents = Documents(db, self.term_writer, self.fields)
         self.facts = Facts(db)
+        self.mailboxes = Mailboxes(db)
         self.ocr_cache = OcrCache(db)
         self.vectors = Vectors(db)
         self.postings = Postings(db)

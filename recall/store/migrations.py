@@ -42,8 +42,14 @@ def _to_format_2(db: sqlite3.Connection) -> None:
         "read_failure TEXT NOT NULL DEFAULT ''",
         "read_failures INTEGER NOT NULL DEFAULT 0",
         "read_failed_at REAL NOT NULL DEFAULT 0",
+        "is_mailbox INTEGER NOT NULL DEFAULT 0",
+        "message INTEGER NOT NULL DEFAULT 0",
+        "message_key BLOB NOT NULL DEFAULT x''",
+        "message_location INTEGER NOT NULL DEFAULT 0",
+        "message_checksum INTEGER NOT NULL DEFAULT 0",
     ):
         db.execute(f"ALTER TABLE files ADD COLUMN {column}")
+    _let_messages_share_a_path(db)
     # The masking version moves out of the recipe, so that new rules need not re-extract a file.
     db.execute("ALTER TABLE documents ADD COLUMN masking INTEGER NOT NULL DEFAULT 1")
     db.execute("CREATE INDEX documents_by_masking ON documents (masking)")
@@ -60,6 +66,21 @@ def _to_format_2(db: sqlite3.Connection) -> None:
         "UPDATE files SET pending = 2, read_failure = reason, read_failures = 1"
         " WHERE pending = 0 AND reason IN ('timeout', 'memory', 'crashed')"
     )
+
+
+def _let_messages_share_a_path(db: sqlite3.Connection) -> None:
+    """SQLite cannot drop a column's UNIQUE, so the table is made again without it."""
+    query = "SELECT sql FROM sqlite_master WHERE tbl_name = 'files' AND sql NOT NULL"
+    table, *others = [sql for (sql,) in db.execute(f"{query} ORDER BY type != 'table'")]
+    db.execute("ALTER TABLE files RENAME TO old_files")
+    db.execute(table.replace("path BLOB NOT NULL UNIQUE", "path BLOB NOT NULL"))
+    db.execute("UPDATE sqlite_sequence SET name = 'files' WHERE name = 'old_files'")
+    db.execute("INSERT INTO files SELECT * FROM old_files")
+    db.execute("DROP TABLE old_files")
+    for statement in others:
+        db.execute(statement)
+    db.execute("CREATE UNIQUE INDEX files_by_path ON files (path, message)")
+    db.execute("CREATE INDEX messages ON files (message) WHERE message > 0")
 
 
 # In order. The first starts from format 1, and the last ends at the tables in schema.py.

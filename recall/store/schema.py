@@ -32,10 +32,12 @@ TABLES = (
         signature BLOB             -- the folder's hash when the index last matched it
     )""",
     "CREATE TABLE unwalked (path BLOB PRIMARY KEY) WITHOUT ROWID",
+    # A mailbox has a row, and so has each of its messages, with the same path. A message's size is
+    # its own, and its time is when it was sent.
     """CREATE TABLE files (
         id INTEGER PRIMARY KEY AUTOINCREMENT,
         folder INTEGER NOT NULL,
-        path BLOB NOT NULL UNIQUE,
+        path BLOB NOT NULL,
         folded TEXT NOT NULL,      -- the path as filters compare it
         target BLOB NOT NULL,      -- where a link leads; empty for any other file
         size INTEGER NOT NULL,
@@ -56,8 +58,15 @@ TABLES = (
         ctime_ns INTEGER NOT NULL DEFAULT 0,    -- likewise
         read_failure TEXT NOT NULL DEFAULT '',  -- why the last extraction failed
         read_failures INTEGER NOT NULL DEFAULT 0,  -- how many in a row ended their worker
-        read_failed_at REAL NOT NULL DEFAULT 0
+        read_failed_at REAL NOT NULL DEFAULT 0,
+        is_mailbox INTEGER NOT NULL DEFAULT 0,  -- whether its messages have rows
+        message INTEGER NOT NULL DEFAULT 0,     -- its number in its mailbox; 0 for a whole file
+        message_key BLOB NOT NULL DEFAULT x'',  -- these three are from `Listed` in mail/stores.py
+        message_location INTEGER NOT NULL DEFAULT 0,
+        message_checksum INTEGER NOT NULL DEFAULT 0
     )""",
+    "CREATE UNIQUE INDEX files_by_path ON files (path, message)",
+    "CREATE INDEX messages ON files (message) WHERE message > 0",
     "CREATE INDEX files_by_family ON files (family, mtime_ns)",
     "CREATE INDEX files_by_folder ON files (folder)",
     """CREATE TRIGGER file_removed AFTER DELETE ON files BEGIN
@@ -171,6 +180,17 @@ class File(NamedTuple):
     read_failures: int
     read_failed_at: float
     digest: bytes | None  # of the bytes that its document was extracted from
+    is_mailbox: bool = False
+    message: int = 0
+    message_key: bytes = b""
+    message_location: int = 0
+    message_checksum: int = 0
+    mailbox_mtime_ns: int = 0  # of a message's mailbox; 0 if that waits to be listed again
+
+    @property
+    def label(self) -> str:
+        """Its path, with a message's number."""
+        return f"{self.path} (message {self.message})" if self.message else self.path
 
 
 class Entry(NamedTuple):
