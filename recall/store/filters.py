@@ -34,6 +34,9 @@ class Filter:
     outside: tuple[str, ...] = ()  # folders
     # Keys and values of front matter, folded. An empty value asks only for the key.
     fields: tuple[tuple[str, str], ...] = ()
+    # Whether a file passes in exactly one of any adjoining periods: that of the first day of its
+    # `date`. Otherwise any day of a month or a year will do, and so will `other_date`.
+    is_exact: bool = False
 
 
 def passing(db: sqlite3.Connection, filters: Filter) -> dict[int, int]:
@@ -75,9 +78,11 @@ def _conditions(filters: Filter) -> Iterator[tuple[str, list[object]]]:
         # The lower bound '0' leaves out an empty date.
         within = "({0} || '~' > ? AND {0} BETWEEN '0' AND ?)"
         own = f"{within.format('date')} OR {within.format('other_date')}"
-        days = [first.isoformat(), last.isoformat()]
+        days = [first.isoformat(), last.isoformat()] * 2
+        if filters.is_exact:
+            own, days = "substr(date || '-01-01', 1, 10) BETWEEN ? AND ?", days[:2]
         times = _times(filters.after, filters.before)
-        yield f"iif(date = '', {_MODIFIED}, {own})", [*times, *days, *days]
+        yield f"iif(date = '', {_MODIFIED}, {own})", [*times, *days]
 
 
 def _times(first: datetime.date | None, last: datetime.date | None) -> list[object]:
