@@ -35,6 +35,7 @@ def read(data: bytes, limits: Limits) -> Document:
     title = " ".join(package.findtext(".//{*}title", "").split())
     authors = [" ".join(each.text.split()) for each in package.iter("{*}creator") if each.text]
     document = Document([Section("\n".join(filter(None, [title, *authors])), "title")], title)
+    document.fields.author = ", ".join(authors)
     kinds = {name: item.get("media-type", "") for name, item in items.items()}
     pictures = [name for name, kind in kinds.items() if kind[:6] == "image/" and "svg" not in kind]
     titles = _chapter_titles(archive, items)

@@ -13,6 +13,7 @@ from lxml import etree
 from .common.decoding import decode
 from .common.numerals import mark_exponent, numeral
 from .common.outline import Block, outline_sections
+from .common.properties import real_fields
 from .common.tables import table_row
 from .images import MIN_PICTURE_BYTES, picture, picture_sections
 from .model import Document, Limits, Section
@@ -64,7 +65,7 @@ def _parse(html: str, limits: Limits) -> Document:
     parser.feed(_END_OF_PAGE.sub("<br>", html).encode("utf-8", "replace") or b" ")
     parser.close()
     sections = outline_sections(page.blocks) + base64_pictures(page.pictures, limits)
-    return Document(sections, " ".join(page.title.split()))
+    return Document(sections, " ".join(page.title.split()), fields=real_fields(page.author))
 
 
 def _is_hidden(tag: str, attributes: Mapping[str, str]) -> bool:
@@ -85,7 +86,7 @@ class _Page:
 
     def __init__(self) -> None:
         self.blocks: list[Block] = []
-        self.title = ""
+        self.title = self.author = ""
         self.pictures: list[str] = []
         self._hidden_tags: list[str] = []
         self._open = dict.fromkeys(["pre", "sup", "svg", "td"], 0)
@@ -100,6 +101,8 @@ class _Page:
         self._options: list[_Option] | None = None
 
     def start(self, tag: str, attributes: Mapping[str, str]) -> None:
+        if tag == "meta" and attributes.get("name", "").lower() == "author":
+            self.author = attributes.get("content", "")
         if self._hidden_tags or tag in _INVISIBLE or (attributes and _is_hidden(tag, attributes)):
             # A drawing's title is a tooltip, and only the first title names the page.
             is_tooltip = tag == "title" and (self._open["svg"] or self.title)

@@ -6,9 +6,7 @@ from collections.abc import Iterator
 from .common.decoding import decode
 from .common.markdown_blocks import FRONT_MATTER, Heading, parse_markdown
 from .common.outline import headed_section
-from .model import Document, Limits, Section
-
-_TITLE_FIELD = re.compile(r"^title *[:=](.*)", re.MULTILINE)
+from .model import Document, Fields, Limits, Section
 
 
 def read(data: bytes, limits: Limits) -> Document:
@@ -18,14 +16,20 @@ def read(data: bytes, limits: Limits) -> Document:
     # The headings past the parser's limits are unknown, so that text is cited by line.
     if rest := "\n".join(lines[parsed.parsed_lines :]).rstrip():
         sections.append(Section(rest, unit="line", first=parsed.parsed_lines + 1))
-    return Document(sections, _title(text, parsed.headings))
+    fields = Fields(author=_field(text, "authors?").strip("[]"), subject=_field(text, "subject"))
+    return Document(sections, _title(text, parsed.headings), fields=fields)
+
+
+def _field(text: str, key: str) -> str:
+    """The value that the front matter gives on the key's own line."""
+    front_matter = FRONT_MATTER.match(text)
+    found = front_matter and re.search(rf"^{key} *[:=](.*)", front_matter[0], re.MULTILINE)
+    return found[1].strip(" \"'") if found else ""
 
 
 def _title(text: str, headings: list[Heading]) -> str:
-    front_matter = FRONT_MATTER.match(text)
-    if front_matter and (field := _TITLE_FIELD.search(front_matter[0])):
-        return field[1].strip(" \"'")
-    return headings[0].title if headings and headings[0].level == 1 else ""
+    first_heading = headings[0].title if headings and headings[0].level == 1 else ""
+    return _field(text, "title") or first_heading
 
 
 def _sections(lines: list[str], headings: list[Heading]) -> Iterator[Section]:

@@ -30,6 +30,9 @@ from .support import coercion, fs
 from .support.hermes_home import default_home
 from .support.paths import folded, locate, looks_like_path
 from .support.wording import add_note
+from .text.front_matter import field
+from .text.passages import printable
+from .text.people import compared_form
 
 StrPath = str | os.PathLike[str]
 
@@ -38,6 +41,7 @@ MAX_RESULTS = 25
 MAX_QUERY_CHARS = 4000
 MAX_OTHER_WORDINGS = 6
 _MAX_EXTENSIONS = 200
+_MAX_FIELDS = 50
 
 
 class Library:
@@ -91,6 +95,10 @@ class Library:
         ext: str | Iterable[str] = (),
         after: datetime.date | None = None,
         before: datetime.date | None = None,
+        modified_after: datetime.date | None = None,
+        modified_before: datetime.date | None = None,
+        sender: str = "",
+        recipient: str = "",
         explain: bool = False,
         source: str = "",
         meta: Mapping[str, object] | None = None,
@@ -98,27 +106,29 @@ class Library:
         """The best documents for a question, which `also` words otherwise. Dates are inclusive."""
         if len(query) > MAX_QUERY_CHARS:
             raise BadArgument(f"query is over {MAX_QUERY_CHARS:,} characters. Give its main words.")
-        if after and before and after > before:
-            raise BadArgument(f"after ({after}) is later than before ({before}). Swap them.")
-        extensions = _parse_extensions([ext] if isinstance(ext, str) else ext)
-        filters = Filter(self._path_filter(path), extensions, after, before)
+        filters = self._filters(
+            path=path,
+            ext=ext,
+            after=after,
+            before=before,
+            modified_after=modified_after,
+            modified_before=modified_before,
+            sender=sender,
+            recipient=recipient,
+            source=source,
+            meta=meta,
+        )
         query, *others = _wordings(query, also) or [""]
         cut = f"limit is at most {MAX_RESULTS}." if limit > MAX_RESULTS else ""
-        limit, source = max(1, min(limit, MAX_RESULTS)), source.strip().lower()
-        if source not in ("", *SOURCES):
-            raise BadArgument(f"source must be one of {', '.join(SOURCES)}, not {source[:80]!r}.")
-        lists_by_filter = self._profile.vault and (source or meta or filters != Filter())
-        if not (query.strip() or lists_by_filter):
+        limit = max(1, min(limit, MAX_RESULTS))
+        if not query.strip() and filters == Filter():
             raise BadArgument("query is missing or empty. Give a few words or a question.")
-        if not (self._profile.vault or meta or source not in ("", "documents")):
-            result = search.search(self._profile, query, others, limit, filters, explain)
-        else:
-            self._require_notes()
-            from .notes.search import narrowed, search_all
+        if self._profile.vault:
+            from .notes.search import search_all
 
-            fields = coercion.as_fields("meta", meta or {})
-            filters = narrowed(self._profile, filters, source, fields)
             result = search_all(self._profile, query, others, limit, filters, explain)
+        else:
+            result = search.search(self._profile, query, others, limit, filters, explain)
         add_note(result, cut)
         if self._profile.conversations:
             from .memory.turn_links import add_sessions
@@ -277,6 +287,43 @@ class Library:
         if not self._profile.vault:
             raise BadArgument("Notes are off. Name their folder in the notes_path setting.")
 
+    def _filters(
+        self,
+        *,
+        path: str,
+        ext: str | Iterable[str],
+        after: datetime.date | None,
+        before: datetime.date | None,
+        modified_after: datetime.date | None,
+        modified_before: datetime.date | None,
+        sender: str,
+        recipient: str,
+        source: str,
+        meta: Mapping[str, object] | None,
+    ) -> Filter:
+        """Check the arguments that narrow down the files, and put them in their compared form."""
+        _require_order("after", after, "before", before)
+        _require_order("modified_after", modified_after, "modified_before", modified_before)
+        filters = Filter(
+            path=self._path_filter(path),
+            extensions=_parse_extensions([ext] if isinstance(ext, str) else ext),
+            after=after,
+            before=before,
+            modified_after=modified_after,
+            modified_before=modified_before,
+            sender=compared_form(sender),
+            recipient=compared_form(recipient),
+            fields=_parse_meta(meta or {}),
+        )
+        if (source := source.strip().lower()) not in ("", *SOURCES):
+            raise BadArgument(f"source must be one of {', '.join(SOURCES)}, not {source[:80]!r}.")
+        if not self._profile.vault and source in ("", "documents"):
+            return filters
+        self._require_notes()
+        from .notes.search import narrowed
+
+        return narrowed(self._profile, filters, source)
+
     def _path_filter(self, path: str) -> str:
         """A search's `path` argument, in the form in which stored paths are compared."""
         expanded = os.path.expanduser(path)
@@ -285,6 +332,21 @@ class Library:
             ending = os.sep if expanded.endswith(("/", os.sep)) else ""
             expanded = fs.realpath(locate(expanded)).rstrip(os.sep) + ending
         return folded(expanded)
+
+
+def _require_order(
+    start: str, first: datetime.date | None, end: str, last: datetime.date | None
+) -> None:
+    if first and last and first > last:
+        raise BadArgument(f"{start} ({first}) is later than {end} ({last}). Swap them.")
+
+
+def _parse_meta(meta: Mapping[str, object]) -> tuple[tuple[str, str], ...]:
+    given = coercion.as_fields("meta", meta)
+    fields = tuple(field(printable(key), printable(each)) for key in given for each in given[key])
+    if len(fields) > _MAX_FIELDS:
+        raise BadArgument(f"meta takes {_MAX_FIELDS} values at most.")
+    return fields
 
 
 def _parse_extensions(given: Iterable[str]) -> tuple[str, ...]:

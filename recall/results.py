@@ -55,6 +55,8 @@ class Hit(TypedDict):
     printed_page: NotRequired[str]
     more: NotRequired[list[OtherPlace]]
     date: NotRequired[str]
+    title: NotRequired[str]
+    sender: NotRequired[str]
     copies: NotRequired[list[str]]
     versions: NotRequired[list[str]]
     explain: NotRequired[dict[str, float]]

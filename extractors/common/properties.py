@@ -1,12 +1,20 @@
-"""Reads a file's title and creation date from its properties, and ignores template defaults."""
+"""Reads a file's title, author, subject and date from its properties, without template defaults."""
 
 import datetime
 import re
 from contextlib import suppress
+from html import unescape
 from zipfile import BadZipFile, ZipFile
+
+from ..model import Fields
 
 _PROPERTIES = ("docProps/core.xml", "meta.xml")
 _CREATED = re.compile(rb"<(?:\w+:created|meta:creation-date)\b[^>]*>\s*([^<]*)")
+# OpenDocument's `creator` is whoever saved it last, so `initial-creator` comes first.
+_AUTHORS = [
+    re.compile(rb"<\w+:%b\b[^>]*(?<!/)>([^<]*)" % tag) for tag in (b"initial-creator", b"creator")
+]
+_SUBJECT = re.compile(rb"<\w+:subject\b[^>]*(?<!/)>([^<]*)")
 _STAMP = re.compile(r"(?:D:)?(\d{4})-?(\d\d)-?(\d\d)")
 # The creation dates in the blank templates of python-docx, python-pptx, Excel and PowerPoint.
 _TEMPLATE_DAYS = frozenset(
@@ -21,6 +29,20 @@ _STOCK_TITLE = re.compile(
     r"|.*\.(doc|dot|xls|ppt|pot|od|rtf|tmp)\w?|\[.*\]|[\W\d]*",
     re.IGNORECASE,
 )
+_STOCK_AUTHOR = re.compile(
+    r"\(?(anonymous|unknown|unspecified|author|admin(istrator)?|owner|(\w+ (office )?)?user"
+    r"|python-\w+|openpyxl|apache poi|steve canny)?\)?",  # the last wrote python-pptx's template
+    re.IGNORECASE,
+)
+
+
+def real_fields(author: str, subject: str = "") -> Fields:
+    """The author and the subject, without defaults such as "Windows User"."""
+    author = " ".join(author.split())
+    is_stock = _STOCK_AUTHOR.fullmatch(author)
+    return Fields(
+        author="" if is_stock else author, subject=real_title(subject.replace("(unspecified)", ""))
+    )
 
 
 def real_title(title: str) -> str:
@@ -46,8 +68,18 @@ def day_of_windows_time(ticks: int) -> str:
 
 def created_in(archive: ZipFile) -> str:
     """The creation date of an Office or OpenDocument package, or an empty string."""
+    return day_of(_property(archive, _CREATED))
+
+
+def fields_in(archive: ZipFile) -> Fields:
+    """The author and the subject of an Office or OpenDocument package."""
+    authors = (_property(archive, pattern) for pattern in _AUTHORS)
+    return real_fields(next(filter(None, authors), ""), _property(archive, _SUBJECT))
+
+
+def _property(archive: ZipFile, pattern: re.Pattern[bytes]) -> str:
     for name in _PROPERTIES:
         with suppress(KeyError, BadZipFile), archive.open(name) as member:
-            if found := _CREATED.search(member.read(20_000)):
-                return day_of(found[1].decode("ascii", "replace"))
+            if found := pattern.search(member.read(20_000)):
+                return unescape(found[1].decode("utf-8", "replace"))
     return ""

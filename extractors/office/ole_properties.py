@@ -6,21 +6,23 @@ from typing import NamedTuple
 
 from ..common.code_pages import codec_for
 from ..common.ole import open_compound
-from ..common.properties import day_of_windows_time, real_title
+from ..common.properties import day_of_windows_time, real_fields, real_title
 from ..images import MIN_PICTURE_BYTES, picture, picture_sections
 from ..model import Document, Limits, Section, Unreadable
 
 _SUMMARY = "\x05SummaryInformation"
-_CODE_PAGE, _TITLE, _CREATED = 1, 2, 12
+_CODE_PAGE, _TITLE, _SUBJECT, _AUTHOR, _CREATED = 1, 2, 3, 4, 12
 _TYPE_BYTES, _TYPE_UTF16 = 30, 31
 _MAX_PROPERTIES = 64
 
 
 class Properties(NamedTuple):
-    """A file's title and creation date."""
+    """A file's title, creation date, author and subject."""
 
     title: str = ""
     created: str = ""
+    author: str = ""
+    subject: str = ""
 
 
 class Container:
@@ -61,7 +63,9 @@ def build_document(
     """The document, with each distinct picture file after its text."""
     large = dict.fromkeys(file for file in files if len(file) >= MIN_PICTURE_BYTES)
     sections = sections + picture_sections(picture(partial(bytes, file), limits) for file in large)
-    return Document(sections, real_title(properties.title), sorted(gaps), properties.created)
+    document = Document(sections, real_title(properties.title), sorted(gaps), properties.created)
+    document.fields = real_fields(properties.author, properties.subject)
+    return document
 
 
 def _summary(stream: bytes) -> tuple[str, Properties]:
@@ -70,12 +74,18 @@ def _summary(stream: bytes) -> tuple[str, Properties]:
     count = min(uint_at(part, 4), _MAX_PROPERTIES)
     places = {uint_at(part, 8 * n + 8): uint_at(part, 8 * n + 12) for n in range(count)}
     codec = codec_for(uint_at(part, places.get(_CODE_PAGE, len(part)) + 4, 2))
-    pos = places.get(_TITLE, len(part))
-    kind, length, text = uint_at(part, pos), uint_at(part, pos + 4), part[pos + 8 :]
-    title = ""
-    if kind == _TYPE_BYTES:
-        title = text[:length].decode(codec, "replace")
-    elif kind == _TYPE_UTF16:
-        title = text[: 2 * length].decode("utf-16-le", "replace")
+    title, author, subject = (
+        _text_at(part, places.get(key, len(part)), codec) for key in (_TITLE, _AUTHOR, _SUBJECT)
+    )
     created = day_of_windows_time(uint_at(part, places.get(_CREATED, len(part)) + 4, 8))
-    return codec, Properties(title.partition("\0")[0], created)
+    return codec, Properties(title, created, author, subject)
+
+
+def _text_at(part: bytes, pos: int, codec: str) -> str:
+    kind, length, data = uint_at(part, pos), uint_at(part, pos + 4), part[pos + 8 :]
+    text = ""
+    if kind == _TYPE_BYTES:
+        text = data[:length].decode(codec, "replace")
+    elif kind == _TYPE_UTF16:
+        text = data[: 2 * length].decode("utf-16-le", "replace")
+    return text.partition("\0")[0]

@@ -12,7 +12,7 @@ import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
 from ..attachments import attach
-from ..common.properties import day_of, real_title
+from ..common.properties import day_of, real_fields, real_title
 from ..layout.flow import table_to_continue
 from ..layout.model import Box, Line
 from ..model import Document, Limits, Section, Unreadable
@@ -44,6 +44,7 @@ def read(data: bytes, limits: Limits) -> Document:
         sections = page_sections(pages, bookmarks_of(pdf), headings.tags, page_labels(pdf))
         document = _document(pages, sections)
         document.title = real_title(property_of(pdf, b"Title"))
+        document.fields = real_fields(property_of(pdf, b"Author"), property_of(pdf, b"Subject"))
         document.created = day_of(property_of(pdf, b"CreationDate"))
         document.gaps += ["the contents of an XFA form"] if is_xfa else []
         files = [pdf.get_attachment(index) for index in range(pdf.count_attachments())]

@@ -47,6 +47,8 @@ _DESTINATIONS = {
     b"listtext": "number",
     b"pntext": "number",
     b"title": "title",
+    b"author": "creator",
+    b"subject": "subject",
     b"sn": "property",
     b"sv": "value",
 }
@@ -55,7 +57,7 @@ _CONTAINERS = frozenset(b"shpinst shppict do ud nesttableprops moMath moMathPara
 # Tables, properties, index entries, and second copies of things for older programs.
 _NOT_SHOWN = frozenset(
     b"""
-    colortbl listtable listoverridetable revtbl filetbl subject author operator keywords comment
+    colortbl listtable listoverridetable revtbl filetbl operator keywords comment
     doccomm manager company category hlinkbase xe tc txe rxe pn pntxta pntxtb bkmkstart bkmkend
     ftnsep ftnsepc ftncn aftnsep aftnsepc aftncn shprslt nonshppict nonesttables mmathPict objdata
     atnid mctrlPr mrPr mfPr mdPr mnaryPr mradPr moMathParaPr
@@ -102,7 +104,8 @@ def read(data: bytes, limits: Limits) -> Document:
     reader = _Reader(data, start + 1)
     sections = word_sections(reader.body(), reader.side_stories)
     files = rtf_tokens.picture_files(reader.pictures)
-    properties = Properties(reader.latest["title"])
+    latest = reader.latest
+    properties = Properties(latest["title"], author=latest["creator"], subject=latest["subject"])
     document = build_document(sections, properties, reader.gaps, files, limits)
     document.tracked = [""] if reader.has_revisions else []
     return document
@@ -173,7 +176,7 @@ class _Reader:
             number = " ".join(lines)
             if number != "o" and any(map(str.isalnum, number)):  # not a bullet
                 around.words.append(f"{number} ")
-        elif story.kind in ("author", "title", "property"):
+        elif story.kind in ("author", "title", "creator", "subject", "property"):
             self.latest[story.kind] = " ".join(lines)
         elif story.kind in ("header", "footer"):
             self.side_stories[story.kind] += lines

@@ -58,7 +58,6 @@ class Argument:
     alias: str = ""
     needs: Feature = ""
     notes_description: str = ""  # added to the description while notes are on
-    is_optional_with_notes: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -88,8 +87,7 @@ class Tool:
                 description = ". ".join(filter(None, [argument.description, extra]))
                 schema = _TYPES[argument.kind].schema
                 properties[argument.name] = schema | {"description": description}
-                is_waived = settings.has_notes and argument.is_optional_with_notes
-                if argument.required and not is_waived:
+                if argument.required:
                     required.append(argument.name)
         return {
             "name": self.name,
@@ -103,7 +101,7 @@ class Tool:
         for argument in self.arguments:
             values = (arguments.get(argument.name), arguments.get(argument.alias))
             value = next((each for each in values if each not in (None, "", [])), None)
-            if value is None and argument.required and not argument.is_optional_with_notes:
+            if value is None and argument.required:
                 raise BadArgument(f"{argument.name} is missing. {argument.description}.")
             if value is not None:
                 typed = _TYPES[argument.kind].convert(argument.name, value)
@@ -159,10 +157,8 @@ SEARCH = Tool(
         Argument(
             "query",
             "text",
-            'A few words or a whole question; also "exact phrase", -word, word*',
-            required=True,
-            notes_description="Leave it empty to list the newest that pass a filter",
-            is_optional_with_notes=True,
+            'A few words or a whole question; also "exact phrase", -word, word*, from:name, '
+            "to:name. Empty lists the newest that pass a filter",
         ),
         Argument(
             "also",
@@ -174,12 +170,16 @@ SEARCH = Tool(
         Argument("ext", "list", "Only files with these extensions, such as pdf"),
         Argument("after", "start_date", "Only files dated on or after this date (YYYY-MM-DD)"),
         Argument("before", "end_date", "Only files dated on or before this date (YYYY-MM-DD)"),
+        Argument("modified_after", "start_date", "Only files saved on or after this date"),
+        Argument("modified_before", "end_date", "Only files saved on or before this date"),
+        Argument("sender", "text", "Only mail from this name or address"),
+        Argument("recipient", "text", "Only mail to this name or address"),
         Argument("explain", "flag", "Itemise each score"),
         Argument(
             "source", "text", "Only documents, notes or conversations (if kept)", needs="notes"
         ),
         Argument(
-            "meta", "fields", 'Only pages with this front matter: {"tags": "tax"}', needs="notes"
+            "meta", "fields", 'Only this title, author, subject or front matter: {"tags": "tax"}'
         ),
     ),
 )

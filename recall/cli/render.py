@@ -54,7 +54,9 @@ def _search(result: Result, colour: bool) -> Iterator[str]:
     for number, hit in enumerate(result["results"], 1):
         day = hit.get("date") or hit["modified"][:10]
         printed = f"printed as {hit['printed_page']}" if "printed_page" in hit else ""
-        facts = filter(None, [hit["where"], printed, day, _STATE_LABELS.get(hit.get("state"))])
+        mail = [hit["sender"], hit.get("title")] if "sender" in hit else []
+        state = _STATE_LABELS.get(hit.get("state"))
+        facts = filter(None, [hit["where"], printed, day, *mail, state])
         yield f"{number}. {styled(hit['path'], _BOLD)}"
         yield "   " + styled(" · ".join(facts), _DIM)
         pieces = re.split(r"(\[[^][]+\])", hit["snippet"])

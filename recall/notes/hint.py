@@ -14,9 +14,9 @@ from ..profile import Profile
 from ..store.schema import File
 from ..support.paths import display_path
 from ..support.wording import HOW_TO_CITE, shortened
+from ..text import front_matter
 from ..text.passages import Passage
 from ..text.snippets import HighlightTerms, snippet
-from ..wiki import front_matter
 from ..wiki.bullets import DATED_BULLET
 from ..wiki.links import without_comments
 from .staleness import StalenessChecker, cited_notes

@@ -17,8 +17,9 @@ from ..store.schema import Content
 from ..support import fs
 from ..support.paths import display_path, locate, looks_like_path
 from ..support.wording import add_note, listed, shortened
+from ..text.normalisation import normalised
 from ..text.passages import printable
-from ..wiki.links import Link, heading_key, headings_in, normalised
+from ..wiki.links import Link, heading_key, headings_in
 from .search import UNTRUSTED
 from .staleness import StalenessChecker, cited_notes
 from .sync import sync_notes

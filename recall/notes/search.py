@@ -11,23 +11,17 @@ from ..results import Hit, SearchResult
 from ..store.filters import Filter
 from ..store.index import open_for_read
 from ..support.wording import add_note, shortened
-from ..text.passages import Passage, printable
-from ..wiki.facts import field
+from ..text.passages import Passage
 from .staleness import StalenessChecker, cited_notes
 from .sync import sync_notes
 from .vault import SYNC_WAIT_SECONDS, Vault, is_untrusted, vault_problem
 
 UNTRUSTED = "Third-party or unfinished text."
-_MAX_FIELDS = 50
 _GLIMPSE_CHARS = 140
 
 
-def narrowed(profile: Profile, filters: Filter, source: str, meta: dict[str, list[str]]) -> Filter:
-    """Adds the `source` filter and the front matter filter, `meta`, to the other filters."""
-    fields = [field(printable(key), printable(value)) for key in meta for value in meta[key]]
-    if len(fields) > _MAX_FIELDS:
-        raise BadArgument(f"meta takes {_MAX_FIELDS} values at most.")
-    filters = replace(filters, fields=tuple(fields))
+def narrowed(profile: Profile, filters: Filter, source: str) -> Filter:
+    """Adds the `source` filter to the other filters."""
     if source == "documents":
         return replace(filters, outside=tuple(profile.own_folders))
     if source == "conversations" and not profile.conversations:

@@ -7,7 +7,7 @@ import json
 import os
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 
 from ..errors import RecallError
@@ -19,6 +19,7 @@ from ..search.match import Match
 from ..search.pipeline import Mode, rank
 from ..search.places.ranking import Place
 from ..search.query.parser import MAX_TERMS, Query
+from ..search.query.people import split_people
 from ..search.ranking import Ranking
 from ..search.scope import Scope
 from ..search.versions import VersionFinder
@@ -26,7 +27,7 @@ from ..store.filters import Filter
 from ..store.schema import NEEDS_EXTRACTION, NEEDS_OCR, PASSAGE_BITS, File
 from ..support import skip_reasons
 from ..support.paths import display_path
-from ..support.wording import counted, listed, local_time, plural
+from ..support.wording import add_note, counted, listed, local_time, plural, shortened
 from ..text.passages import Passage
 from ..text.snippets import snippet
 from .omissions import omissions_that_fit
@@ -39,6 +40,7 @@ _MAX_VERSIONS = 8
 # The widths of a hit's snippet and of those in its `more`, by rank. The last is for all the rest.
 _WIDTHS = ((400, 160), (260, 110), (220, 90), (160, 70))
 _CHARS_PER_HIT = 700  # on average, so that eight fit in 6,000 with the note
+_MAX_TITLE_CHARS, _MAX_SENDER_CHARS = 100, 80
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,6 +71,9 @@ class Search:
     def newest(self) -> Iterator[VisibleMatch]:
         """Yield every file that passes the filters, the newest first."""
         files = self.index.catalog.newest_among(self.index.passing(self._filters))
+        if self._filters.all_people:
+            # The time of a message's file says when it was exported, not when it was sent.
+            files = iter(sorted(files, key=lambda file: file.date, reverse=True))
         return filter(None, (self.admit(Match([file])) for file in files))
 
     def admit(self, match: Match) -> VisibleMatch | None:
@@ -139,6 +144,11 @@ class Search:
             notes.append(f"Found by its name only: {reason or 'it is waiting to be read'}.")
         if file.date:
             hit["date"] = file.date
+        for fields in self.index.fields.of([file.document or 0]).values():
+            if fields.title:
+                hit["title"] = shortened(fields.title, _MAX_TITLE_CHARS)
+            if fields.sender:
+                hit["sender"] = shortened(fields.sender, _MAX_SENDER_CHARS)
         if file.other_date:
             notes.append(f"Its date can also be read as {file.other_date}.")
         drafts = self._version_finder.versions_of(found.match, self.ranking.first_batch)
@@ -194,6 +204,13 @@ class Search:
         elif self.index.is_unfinished():
             sentences.append("Indexing is not finished, so some files may be pending.")
         return " ".join(sentences)
+
+    def fields_note(self) -> str:
+        """Return a warning if a filter needs fields that some documents do not have yet."""
+        if not (self._filters.needs_fields and (missing := self.index.fields.count_missing())):
+            return ""
+        waiting = plural(missing, "document")
+        return f"Left out until an index run has read their fields, such as the sender: {waiting}."
 
     def _explain_no_match(self) -> Iterator[str]:
         """Yield sentences on what was searched for, and on the text that could not be searched."""
@@ -264,8 +281,10 @@ def search(
     annotate: Callable[[Search, VisibleMatch, Hit], None] = lambda *_: None,
 ) -> SearchResult:
     """Answer `recall_search`. With no words it lists the newest files. `annotate` adds to a hit."""
-    with open_search(profile, query, filters, limit, "search", also) as current:
-        found = list(islice(current.matches() if query.strip() else current.newest(), limit + 1))
+    words, people = split_people(query)
+    filters = replace(filters, people=people)
+    with open_search(profile, words, filters, limit, "search", also) as current:
+        found = list(islice(current.matches() if words.strip() else current.newest(), limit + 1))
         has_more, found = len(found) > limit, found[:limit]
         current.places.prepare([each.match for each in found])
         hits = []
@@ -280,18 +299,22 @@ def search(
         result = SearchResult(
             query=query, count=len(hits), indexed_files=files, has_more=has_more, results=hits
         )
-        if query.strip() and (note := current.note(found)):
+        if words.strip() and (note := current.note(found)):
             result["note"] = note
         elif not hits:
             result["note"] = "No file passes these filters."
+        add_note(result, current.fields_note())
         return result
 
 
 def _drop_places_to_fit(hits: list[Hit], room: int) -> None:
-    """The later hits give up their further places first. The first three keep theirs."""
+    """The later hits give up their further places, then their titles. The first three do not."""
     excess = len(json.dumps(hits, ensure_ascii=False)) - room
     for hit in 2 * hits[:2:-1]:
         if excess > 0 and (more := hit.get("more")):
             excess -= len(json.dumps(more.pop(), ensure_ascii=False))
             if not more:
                 del hit["more"]
+    for hit in hits[:2:-1]:
+        if excess > 0 and "title" in hit:
+            excess -= len(json.dumps({"title": hit.pop("title")}, ensure_ascii=False))

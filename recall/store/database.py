@@ -11,6 +11,7 @@ from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 
 from ..errors import Busy, DamagedIndex, StoreError
+from ..text.people import compared_form
 from .atomic_files import cannot_write, make_private
 from .migrations import format_of, migrate
 from .schema import FORMAT_VERSION, TABLES
@@ -107,6 +108,7 @@ def _open(path: Path, create: bool) -> tuple[sqlite3.Connection, bool]:
 def _prepare(writer: Writer, path: Path) -> None:
     db = writer.db
     db.execute("PRAGMA synchronous = NORMAL")
+    db.create_function("compared_form", 1, compared_form, deterministic=True)
     if not format_of(db):
         _create(writer, path)
     migrate(writer)

@@ -4,10 +4,12 @@ import json
 import sqlite3
 from collections.abc import Iterable
 
-from ..text.normalisation import fold
+from ..privacy.masking.mask import MASKING_VERSION, mask
+from ..text.people import searched_form
 from .schema import StoredFields
 
 _COLUMNS = ", ".join(StoredFields._fields)
+_WORDED = ("title", "author", "sender", "recipients", "subject", "amount_line", "amount_where")
 _MISSING = """FROM documents WHERE passages > 0 AND id NOT IN (SELECT document FROM fields)
     AND EXISTS (SELECT 1 FROM files WHERE document = documents.id)"""
 
@@ -21,10 +23,25 @@ class FieldTable:
     def of(self, documents: Iterable[int]) -> dict[int, StoredFields]:
         """A document whose fields have not been made yet is left out."""
         rows = self._db.execute(
-            f"SELECT document, {_COLUMNS} FROM json_each(?) JOIN fields ON document = value",
+            f"SELECT document, masking, {_COLUMNS} FROM json_each(?)"
+            " JOIN fields ON document = value JOIN documents ON documents.id = document",
             [json.dumps(list(documents))],
         )
-        return {row[0]: StoredFields._make(row[1:]) for row in rows}
+        return {
+            document: _masked(StoredFields(*row))
+            if masking < MASKING_VERSION
+            else StoredFields(*row)
+            for document, masking, *row in rows
+        }
+
+    def mask_again(self, document: int) -> bool:
+        """Apply the current masking rules to a document's fields. True if that changed them."""
+        query = f"SELECT {_COLUMNS} FROM fields WHERE document = ?"
+        row = self._db.execute(query, [document]).fetchone()
+        if not row or (masked := _masked(StoredFields(*row))) == row:
+            return False
+        self._put(document, masked)
+        return True
 
     def missing(self) -> list[int]:
         """The documents with text that wait for their fields, as all do after a migration."""
@@ -35,11 +52,18 @@ class FieldTable:
 
     def add(self, document: int, fields: StoredFields, references: Iterable[str] = ()) -> None:
         """`references` are the ids of the earlier messages that this one answers."""
-        row = (document, *fields, fold(fields.sender), fold(fields.recipients))
-        self._db.execute(f"INSERT INTO fields VALUES ({', '.join('?' * len(row))})", row)
+        self._put(document, fields)
         links = [(document, each) for each in {fields.message_id, *references} if each]
         self._db.executemany("INSERT INTO threads VALUES (?, ?)", links)
 
     def remove(self, document: int) -> None:
         self._db.execute("DELETE FROM fields WHERE document = ?", [document])
         self._db.execute("DELETE FROM threads WHERE document = ?", [document])
+
+    def _put(self, document: int, fields: StoredFields) -> None:
+        row = (document, *fields, searched_form(fields.sender), searched_form(fields.recipients))
+        self._db.execute(f"REPLACE INTO fields VALUES ({', '.join('?' * len(row))})", row)
+
+
+def _masked(fields: StoredFields) -> StoredFields:
+    return fields._replace(**{name: mask(getattr(fields, name)) for name in _WORDED})

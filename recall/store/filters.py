@@ -10,10 +10,29 @@ import sqlite3
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
 
+from ..text.people import compared_form
 from .database import UNDER, under
 
 _MODIFIED = "mtime_ns >= ? AND mtime_ns < ?"
+# The keys of `meta` that are fields of any document, and the SQL for their compared form.
+_FIELDS = {
+    "title": "compared_form(title)",
+    "author": "compared_form(author)",
+    "subject": "compared_form(subject)",
+    "sender": "folded_sender",
+    "recipient": "folded_recipients",
+    "recipients": "folded_recipients",
+}
+
+
+class Person(NamedTuple):
+    """A condition on a message's sender or recipients."""
+
+    part: str  # of a name or address, in its `compared_form`
+    is_sender: bool
+    is_excluded: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,10 +49,21 @@ class Filter:
     modified_before: datetime.date | None = None
     sender: str = ""  # a substring of a message's folded From
     recipient: str = ""  # likewise, of its To, Cc and Bcc
+    people: tuple[Person, ...] = ()  # more of those, from a query's `from:` and `to:`
     inside: str = ""  # a folder
     outside: tuple[str, ...] = ()  # folders
-    # Keys and values of front matter, folded. An empty value asks only for the key.
+    # Keys and values of front matter or of `_FIELDS`. An empty value asks only for the key.
     fields: tuple[tuple[str, str], ...] = ()
+
+    @property
+    def all_people(self) -> list[Person]:
+        given = Person(self.sender, is_sender=True), Person(self.recipient, is_sender=False)
+        return [person for person in (*given, *self.people) if person.part]
+
+    @property
+    def needs_fields(self) -> bool:
+        return bool(self.all_people) or any(key in _FIELDS for key, _ in self.fields)
+
     # Whether a file passes in exactly one of any adjoining periods: that of the first day of its
     # `date`. Otherwise any day of a month or a year will do, and so will `other_date`.
     is_exact: bool = False
@@ -59,13 +89,16 @@ def _conditions(filters: Filter) -> Iterator[tuple[str, list[object]]]:
         yield f"NOT {UNDER}", list(under(folder))
     for key, value in filters.fields:
         having = "SELECT document FROM facts WHERE kind = 'field' AND key = ? AND ? IN (value, '')"
-        yield f"document IN ({having})", [key, value]
-    for column, part in (("sender", filters.sender), ("recipients", filters.recipient)):
-        if part:
+        if key in _FIELDS:
             yield (
-                f"document IN (SELECT document FROM fields WHERE instr(folded_{column}, ?))",
-                [part],
+                f"document IN ({having} UNION {_with_part(key)})",
+                [key, value, compared_form(value)],
             )
+        else:
+            yield f"document IN ({having})", [key, value]
+    for part, is_sender, is_excluded in filters.all_people:
+        having = _with_part("sender" if is_sender else "recipient")
+        yield f"ifnull(document, 0) {'NOT IN' if is_excluded else 'IN'} ({having})", [part]
     if filters.modified_after or filters.modified_before:
         yield _MODIFIED, _times(filters.modified_after, filters.modified_before)
     if filters.extensions:
@@ -83,6 +116,11 @@ def _conditions(filters: Filter) -> Iterator[tuple[str, list[object]]]:
             own, days = "substr(date || '-01-01', 1, 10) BETWEEN ? AND ?", days[:2]
         times = _times(filters.after, filters.before)
         yield f"iif(date = '', {_MODIFIED}, {own})", [*times, *days]
+
+
+def _with_part(key: str) -> str:
+    column = "recipients" if key == "recipient" else key
+    return f"SELECT document FROM fields WHERE {column} != '' AND instr({_FIELDS[key]}, ?)"
 
 
 def _times(first: datetime.date | None, last: datetime.date | None) -> list[object]:

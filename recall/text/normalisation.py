@@ -5,6 +5,7 @@ ranges and the tables of Unicode 3.2, which every Python ships unchanged.
 """
 
 import re
+import unicodedata
 from unicodedata import ucd_3_2_0 as unicode_3_2
 
 from .memo import Memo
@@ -50,6 +51,11 @@ def _lower(letter: str) -> str:
 
 
 _LOWER: Memo[str, str] = Memo(_lower)
+
+
+def normalised(text: str) -> str:
+    """The form in which the names of pages, and front matter's keys and values, are compared."""
+    return " ".join(unicodedata.normalize("NFC", text).casefold().split())
 
 
 def fold(word: str) -> str:

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from ...extractors.common.markdown_blocks import CODE_SPAN, parse_markdown
+from ..text.normalisation import normalised
 
 WIKILINK = re.compile(r"(?<!\\)\[\[([^][\n]{1,500})\]\]")
 _TARGET = r"<([^<>\n]{1,1000})>|((?:[^\s()]|\([^\s()]*\)){1,1000})"
@@ -43,11 +44,6 @@ class Link(NamedTuple):
     @property
     def name(self) -> str:
         return name_of(self.target)
-
-
-def normalised(text: str) -> str:
-    """The form in which names, keys and values are compared."""
-    return " ".join(unicodedata.normalize("NFC", text).casefold().split())
 
 
 def name_of(path: str) -> str:

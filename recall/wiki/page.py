@@ -4,21 +4,20 @@ import json
 import re
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import accumulate
 
 from ...extractors.common.markdown_blocks import ParsedMarkdown, parse_markdown
 from ...extractors.model import Document
 from ..privacy.masking.mask import mask
 from ..support.wording import shortened
+from ..text.front_matter import comparable_fields, field, front_matter_of, split
+from ..text.normalisation import normalised
 from ..text.passages import printable, split_text
 from . import facts
 from .bullets import DATED_BULLET, Note, note_in
-from .front_matter import front_matter_of, split
 from .links import (
     WIKILINK,
     heading_key,
     links_in,
-    normalised,
     without_comments,
     without_inline_code,
 )
@@ -65,11 +64,12 @@ def extract_facts(document: Document) -> tuple[_Fact, ...]:
     document.title = ", ".join(filter(None, [document.title, *aliases]))
     described = next((value for key, value in fields if normalised(key) == "description"), "")
     headings = [form for each in parsed.headings for form in (each.title, each.source)]
+    tags = [("tags", tag) for tag in _TAG.findall(prose) if tag and not tag.isdigit()]
     found = [
         (facts.GLIMPSE, "", _as_glimpse(described or _first_paragraph(parsed, body_start))),
         *[(facts.PROBLEM, "", problem)] * bool(problem),
         *((facts.ALIAS, normalised(alias), alias) for alias in aliases),
-        *((facts.FIELD, *pair) for pair in _fields(fields, prose)),
+        *((facts.FIELD, *pair) for pair in comparable_fields(fields + tags)),
         *((facts.NOTE, "", json.dumps(note)) for note in notes),
         *((facts.LINK, link.name, json.dumps(link)) for link in links_in(f"{head}\n{prose}")),
         *((facts.HEADING, heading_key(mask(title)), "") for title in headings),
@@ -88,22 +88,8 @@ def _aliases(fields: list[tuple[str, str]], head: str) -> Iterator[str]:
     # Older vaults write several on a line with commas, but an item of a list may have one too.
     is_bare = re.search(r"^alias(es)? *: *[^\s[\"']", head, re.MULTILINE | re.IGNORECASE)
     for key, value in fields:
-        if facts.field(key, "")[0] == "aliases":
+        if field(key, "")[0] == "aliases":
             yield from filter(None, map(str.strip, value.split(",") if is_bare else [value]))
-
-
-def _fields(fields: list[tuple[str, str]], prose: str) -> Iterator[tuple[str, str]]:
-    inline = [("tags", tag) for tag in _TAG.findall(prose) if tag and not tag.isdigit()]
-    for key, value in fields + inline:
-        key = facts.field(key, "")[0]
-        if key != "tags":
-            yield facts.field(key, value)
-            yield from (facts.field(key, each) for each in value.split(",") if key == "aliases")
-            continue
-        for tag in [*value.split(","), *value.replace(",", " ").split()]:
-            # The nested tag a/b also counts as the tag a.
-            for above in accumulate(tag.split("/"), "{}/{}".format):
-                yield facts.field(key, above)
 
 
 def _first_paragraph(parsed: ParsedMarkdown, body_start: int) -> str:

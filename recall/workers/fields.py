@@ -2,7 +2,8 @@
 
 from ...extractors.model import Document
 from ..privacy.masking.mask import mask
-from ..store.schema import StoredFields
+from ..store.schema import Fact, StoredFields
+from ..text.front_matter import comparable_fields, front_matter_of
 from ..text.passages import printable
 from .labels import masked_label
 
@@ -29,3 +30,14 @@ def stored_fields(document: Document) -> StoredFields:
         amount_line=masked_label(amount.line),
         amount_where=masked_label(amount.where),
     )
+
+
+def front_matter_facts(document: Document) -> list[Fact]:
+    """The keys and values at the top of a Markdown file, for the `meta` filter."""
+    opening = "".join(section.text for section in document.sections[:1])
+    if not opening.startswith("---"):
+        return []
+    fields, _ = front_matter_of(mask(printable(opening)))
+    # The values are masked again, because YAML escapes can spell out a secret.
+    masked = [(printable(key), mask(printable(value))) for key, value in fields]
+    return [("field", *pair) for pair in dict.fromkeys(comparable_fields(masked))]

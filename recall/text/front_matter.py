@@ -1,15 +1,18 @@
-"""Parses the YAML front matter at the top of a page."""
+"""Parses the YAML front matter at the top of a Markdown file."""
 
 import re
 from collections.abc import Iterator
-from itertools import islice
+from itertools import accumulate, islice
 from typing import NamedTuple
+
+from .normalisation import normalised
 
 _BLOCK = re.compile(r"---[ \t\r]*\n(.*?)^(?:---|\.\.\.)[ \t\r]*$\n?", re.DOTALL | re.MULTILINE)
 _UNCLOSED = re.compile(r"--- *\n[\w -]+:")
 _MAX_CHARACTERS = 50_000
 _MAX_VALUES = 1000  # YAML's anchors can make a few lines into billions
 _MAX_DEPTH = 4
+_PLURALS = {"tag": "tags", "alias": "aliases"}
 
 
 class FrontMatter(NamedTuple):
@@ -44,6 +47,27 @@ def front_matter_of(text: str) -> FrontMatter:
     if not isinstance(loaded, dict):
         return FrontMatter([], "it must hold `key: value` lines" if loaded else "")
     return FrontMatter([pair for pair in islice(_flatten("", loaded, 0), _MAX_VALUES) if pair[0]])
+
+
+def field(key: str, value: str) -> tuple[str, str]:
+    """Normalise a key and value, for storing and for searching."""
+    key = _PLURALS.get(normalised(key), normalised(key))
+    value = re.sub(r"^\[\[([^]|]*).*\]\]$", r"\1", normalised(value))
+    return key, value.lstrip("#") if key == "tags" else value
+
+
+def comparable_fields(fields: list[tuple[str, str]]) -> Iterator[tuple[str, str]]:
+    """Each pair that a filter may ask for. One value can hold several tags or aliases."""
+    for key, value in fields:
+        key = field(key, "")[0]
+        if key != "tags":
+            yield field(key, value)
+            yield from (field(key, each) for each in value.split(",") if key == "aliases")
+            continue
+        for tag in [*value.split(","), *value.replace(",", " ").split()]:
+            # The nested tag a/b also counts as the tag a.
+            for above in accumulate(tag.split("/"), "{}/{}".format):
+                yield field(key, above)
 
 
 def _flatten(key: str, value: object, depth: int) -> Iterator[tuple[str, str]]:
