@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from .formats import extract, reason_not_to_read
-from .model import Document, Limits, Unreadable
+from .model import Document, Limits, Member, Section, Unreadable
 
 _REASON_PHRASES = {
     "damaged": "damaged",
@@ -23,16 +23,17 @@ def attach(
     `size` is the unpacked size that the member declares. `load` is called only if the member may be
     read. If it is not read, the reason is added to the document's gaps.
     """
-    attach_parsed(document, name, partial(_read, name, size, load), limits)
+    attach_member(document, Member(name, size, load, partial(_read, name, size, load)), limits)
 
 
-def attach_parsed(
-    document: Document, name: str, read: Callable[[Limits], Document], limits: Limits
-) -> None:
-    """`attach` for a member that has no bytes of its own, such as a message inside a message."""
+def attach_member(document: Document, member: Member, limits: Limits) -> None:
+    """`attach` for a member that has its own way to be read, such as a message inside a message."""
+    name = member.name
     place, used = f"attachment {_unique_name(name, document.attachment_names)}", limits.used
     used.members += 1
-    if used.members > limits.members:
+    if limits.lists_members:
+        document.sections.append(Section(place, place, member=member))
+    elif used.members > limits.members:
         _add_gap(document, f"attachments after the first {limits.members:,}")
     elif is_refused(name, limits):
         _add_gap(document, f"{place} (refused by its name)")
@@ -40,7 +41,7 @@ def attach_parsed(
         _add_gap(document, f"{place} (nested too deeply)")
     else:
         try:
-            inner = read(replace(limits, nesting=limits.nesting - 1))
+            inner = member.read(replace(limits, nesting=limits.nesting - 1))
         except Unreadable as error:
             if phrase := _REASON_PHRASES.get(error.reason):
                 _add_gap(document, f"{place} ({phrase})")

@@ -51,6 +51,15 @@ class Source(NamedTuple):
     pages: int
 
 
+class Member(NamedTuple):
+    """An attachment or archive member that has been listed and not yet read."""
+
+    name: str
+    size: int  # as it declares it
+    load: Callable[[], bytes] | None  # None for an Outlook item, which is no file of its own
+    read: Callable[["Limits"], "Document"]
+
+
 @dataclass(frozen=True, slots=True)
 class Section:
     """A stretch of text with one place to cite. No passage spans two sections.
@@ -72,6 +81,7 @@ class Section:
     spans: tuple[Span, ...] | None = field(default=None, compare=False)
     printed_page: str = ""  # the page's own number, where that is not the one in `where`
     source: Source | None = None  # on request, an empty section marks where each file begins
+    member: Member | None = None  # with `Limits.lists_members`, it stands in for its text
 
 
 class Amount(NamedTuple):
@@ -139,6 +149,8 @@ class Limits:
     likely_encoding: str = "cp1252"
     # The formats whose bytes are needed to draw their pages. With any, sources are marked.
     keeps_sources: frozenset[str] = frozenset()
+    # Whether to leave each member unread, refused or not, as one section that has its `member`.
+    lists_members: bool = False
     used: Usage = field(default_factory=Usage)
 
 

@@ -149,7 +149,8 @@ def _forwarded(
         inner = parse(_payload(inner))
     if attached:
         name = name or _decode_header(inner.get("Subject", "")) or "message"
-        parsed.attachments.append(Attachment(name, message=partial(message_document, inner)))
+        reader = partial(message_document, inner)
+        parsed.attachments.append(Attachment(name, message=reader, load=inner.as_bytes))
     elif limits.nesting <= 0:
         parsed.gaps.append("a forwarded message (nested too deeply)")
     else:

@@ -5,9 +5,9 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
 
-from ..attachments import attach, attach_parsed, include, is_refused
+from ..attachments import attach, attach_member, include, is_refused
 from ..images import MIN_PICTURE_BYTES
-from ..model import Document, Fields, Limits, Section
+from ..model import Document, Fields, Limits, Member, Section
 
 _MESSAGE_ID = re.compile(r"<([^<>\s]{1,250})>")
 _MAX_REFERENCES = 20
@@ -20,6 +20,7 @@ class Attachment:
     name: str
     data: bytes = b""
     message: Callable[[Limits], Document] | None = None  # reads it, if it is itself a message
+    load: Callable[[], bytes] | None = None  # writes such a message as an .eml file
     missing: str = ""  # why its content is not in the file
     is_inline_picture: bool = False
 
@@ -54,16 +55,20 @@ def to_document(parsed: ParsedMessage, limits: Limits) -> Document:
             place = f"{place} part {number}".lstrip()
         include(document, body, place, subject)
     seen: set[bytes] = set()
+    passed_over = []
     for each in parsed.attachments:
         if each.message:
-            attach_parsed(document, each.name, each.message, limits)
+            attach_member(document, Member(each.name, 0, each.load, each.message), limits)
         elif each.missing:
             document.gaps.append(f"attachment {each.name} ({each.missing})")
         elif each.data in seen or (each.is_inline_picture and len(each.data) < MIN_PICTURE_BYTES):
-            continue  # invitations are attached twice, and signatures hold icons
+            passed_over.append(each)  # invitations are attached twice, and signatures hold icons
         else:
             seen.add(each.data)
             attach(document, each.name, len(each.data), partial(bytes, each.data), limits)
+    # These come last, so that the others have the places that the text gives them.
+    for each in passed_over if limits.lists_members else ():
+        attach(document, each.name, len(each.data), partial(bytes, each.data), limits)
     return document
 
 

@@ -10,7 +10,7 @@ from ..html import html_sections
 from ..model import Document, Limits, Section, Unreadable
 from . import eml
 from .message import Attachment, ParsedMessage, fullest_alternative, to_document
-from .msg_properties import Item, Store
+from .msg_properties import Item, MsgItem, Store
 
 # Property numbers, from [MS-OXPROPS].
 _SUBJECT, _TOPIC, _TRANSPORT_HEADERS = 0x0037, 0x0070, 0x007D
@@ -39,13 +39,14 @@ _DETAILS = (
 
 
 def read(data: bytes, limits: Limits) -> Document:
-    return _document(Item(Store(data), (), 32), limits)
+    return item_document(MsgItem(Store(data), (), 32), limits)
 
 
-def _document(message: Item, limits: Limits) -> Document:
+def item_document(message: Item, limits: Limits) -> Document:
+    """A message, appointment or contact, from a .msg file or a store."""
     parsed = ParsedMessage([(label, " ".join(value.split())) for label, value in _fields(message)])
     parsed.bodies = _bodies(message, limits) or _rich_body(message, parsed, limits)
-    for item in message.children("__attach_version1.0_"):
+    for item in message.attachments():
         if item.text(_MEDIA_TYPE) == "multipart/signed":
             # A signed message is kept whole, as it was sent.
             signed = eml.parse(item.binary(_CONTENT))
@@ -57,7 +58,7 @@ def _document(message: Item, limits: Limits) -> Document:
 
 def _fields(message: Item) -> Iterator[tuple[str, str]]:
     yield "From", _person(message, _SENDER_NAMES, _SENDER_ADDRESSES)
-    recipients = message.children("__recip_version1.0_")
+    recipients = message.recipients()
     for kind, (label, summary) in _RECIPIENTS.items():
         chosen = (each for each in recipients if (each.number(_RECIPIENT_KIND) & 3 or 1) == kind)
         people = ", ".join(_person(each, (_NAME,), _ADDRESSES) for each in chosen)
@@ -123,7 +124,7 @@ def _attachment(item: Item) -> Attachment:
     name = " ".join(item.text(*_FILE_NAMES).split())
     if inner := item.message(_CONTENT):
         name = name or " ".join(inner.text(_SUBJECT).split()) or "message"
-        return Attachment(name, message=partial(_document, inner))
+        return Attachment(name, message=partial(item_document, inner))
     name, data = name or "unnamed", item.binary(_CONTENT)
     if not data and (method := item.number(_METHOD)) != _BY_VALUE:
         why = "an embedded object" if method == _EMBEDDED_OBJECT else "kept outside the message"

@@ -1,6 +1,8 @@
-"""Reads the MAPI properties of a .msg file's message, recipients and attachments."""
+"""Reads the MAPI properties of Outlook's messages, recipients and attachments."""
 
 import struct
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from datetime import UTC, datetime, timedelta
 
 from ..common.ole import open_compound
@@ -41,6 +43,15 @@ _LANGUAGES = {
 Path = tuple[str, ...]
 
 
+def named_properties(entries: bytes) -> dict[int, int]:
+    """The number of each named property, by its fixed name. Each file numbers them differently."""
+    return {
+        name: _FIRST_NAMED + index
+        for name, kind, index in struct.iter_unpack("<IHH", entries[: len(entries) // 8 * 8])
+        if not kind & 1
+    }
+
+
 class Store:
     """The compound file of a message, with an index of its folders and named properties."""
 
@@ -49,14 +60,7 @@ class Store:
         self.folders: dict[Path, set[str]] = {}
         for path in self._file.listdir(storages=True):
             self.folders.setdefault(tuple(map(str.lower, path[:-1])), set()).add(path[-1].lower())
-        names = self.stream(("__nameid_version1.0",), "__substg1.0_00030102")
-        # Named properties, which appointments and contacts use, are numbered differently in each
-        # file.
-        self.named = {
-            name: _FIRST_NAMED + index
-            for name, kind, index in struct.iter_unpack("<IHH", names[: len(names) // 8 * 8])
-            if not kind & 1
-        }
+        self.named = named_properties(self.stream(("__nameid_version1.0",), "__substg1.0_00030102"))
 
     def stream(self, folder: Path, name: str) -> bytes:
         if name not in self.folders.get(folder, ()):
@@ -66,15 +70,29 @@ class Store:
         return self._file.openstream([*folder, name]).read()
 
 
-class Item:
-    """One folder's properties. A key from 0x8000 up is the fixed name of a named property."""
+class Item(ABC):
+    """The properties of a message, a recipient or an attachment, in a .msg or a .pst file.
 
-    def __init__(self, store: Store, path: Path, header_bytes: int, charset: str = "") -> None:
-        self._store, self._path = store, path
-        table = store.stream(path, "__properties_version1.0")[header_bytes:]
-        rows = struct.iter_unpack("<HHIQ", table[: len(table) // 16 * 16])
-        self._numbers: dict[int, int] = {key: value for _, key, _, value in rows}
+    A key from 0x8000 up is the fixed name of a named property, as appointments and contacts have.
+    """
+
+    def __init__(self, numbers: dict[int, int], named: dict[int, int], charset: str) -> None:
+        self._numbers, self._named = numbers, named
         self._charset = self._own_charset() or charset
+
+    @abstractmethod
+    def binary(self, key: int, kind: str = "0102") -> bytes:
+        """The bytes of a property of this type. Empty if there is none."""
+
+    @abstractmethod
+    def recipients(self) -> Sequence["Item"]: ...
+
+    @abstractmethod
+    def attachments(self) -> Sequence["Item"]: ...
+
+    @abstractmethod
+    def message(self, key: int) -> "Item | None":
+        """The message that a property holds, if it holds one."""
 
     def number(self, key: int) -> int:
         return self._numbers.get(self._key(key), 0) & 0xFFFFFFFF
@@ -82,9 +100,6 @@ class Item:
     def time(self, key: int) -> datetime | None:
         ticks = self._numbers.get(self._key(key), 0)
         return _FIRST_DAY + timedelta(seconds=ticks // 10**7) if 0 < ticks < _LAST_TICK else None
-
-    def binary(self, key: int, kind: str = "0102") -> bytes:
-        return self._store.stream(self._path, f"__substg1.0_{self._key(key):04x}{kind}")
 
     def text(self, *keys: int) -> str:
         """The text of the first of these properties that is not empty."""
@@ -105,19 +120,8 @@ class Item:
             return decode_as(data, _CHARSETS.get(page, f"cp{page}"))
         return self.text(key)
 
-    def children(self, prefix: str) -> list["Item"]:
-        names = sorted(self._store.folders.get(self._path, ()))
-        paths = [(*self._path, name) for name in names if name.startswith(prefix)]
-        return [Item(self._store, path, 8, self._charset) for path in paths]
-
-    def message(self, key: int) -> "Item | None":
-        path = (*self._path, f"__substg1.0_{key:04x}000d")
-        if "__properties_version1.0" not in self._store.folders.get(path, ()):
-            return None
-        return Item(self._store, path, 24, self._charset)
-
     def _key(self, key: int) -> int:
-        return self._store.named.get(key, -1) if key >= _FIRST_NAMED else key
+        return self._named.get(key, -1) if key >= _FIRST_NAMED else key
 
     def _own_charset(self) -> str:
         language = self.number(_LOCALE) & 0xFF
@@ -125,6 +129,36 @@ class Item:
         pages += [page for page, languages in _LANGUAGES.items() if language in languages]
         pages.append(self.number(_INTERNET_CODE_PAGE))
         return next((f"cp{page}" for page in pages if page in _WINDOWS_CODE_PAGES), "")
+
+
+class MsgItem(Item):
+    """An item of a .msg file, which keeps each in a folder."""
+
+    def __init__(self, store: Store, path: Path, header_bytes: int, charset: str = "") -> None:
+        self._store, self._path = store, path
+        table = store.stream(path, "__properties_version1.0")[header_bytes:]
+        rows = struct.iter_unpack("<HHIQ", table[: len(table) // 16 * 16])
+        super().__init__({key: value for _, key, _, value in rows}, store.named, charset)
+
+    def binary(self, key: int, kind: str = "0102") -> bytes:
+        return self._store.stream(self._path, f"__substg1.0_{self._key(key):04x}{kind}")
+
+    def recipients(self) -> list[Item]:
+        return self._children("__recip_version1.0_")
+
+    def attachments(self) -> list[Item]:
+        return self._children("__attach_version1.0_")
+
+    def message(self, key: int) -> Item | None:
+        path = (*self._path, f"__substg1.0_{key:04x}000d")
+        if "__properties_version1.0" not in self._store.folders.get(path, ()):
+            return None
+        return MsgItem(self._store, path, 24, self._charset)
+
+    def _children(self, prefix: str) -> list[Item]:
+        names = sorted(self._store.folders.get(self._path, ()))
+        paths = [(*self._path, name) for name in names if name.startswith(prefix)]
+        return [MsgItem(self._store, path, 8, self._charset) for path in paths]
 
 
 def _is_plain(text: bytes) -> bool:

@@ -4,6 +4,7 @@ from ..errors import BadArgument, Busy, DamagedIndex
 from ..indexing.maintenance import erase_forgotten, update_terms
 from ..profile import Profile
 from ..results import ForgetResult
+from ..store import saved_files
 from ..store.choices import Choices, editing_choices, load_choices
 from ..store.database import database_path, discard
 from ..store.index import open_for_read, open_for_write
@@ -32,6 +33,7 @@ def forget(profile: Profile, typed_path: str) -> ForgetResult:
         for path in paths:
             choices.forget(path)
         choices.forgets += 1
+    saved_files.clear(profile.data)
     return _erase(profile, before, choices)
 
 
@@ -41,6 +43,7 @@ def forget_all(profile: Profile) -> ForgetResult:
     with editing_choices(profile.data) as choices:
         choices.roots.clear()
         choices.forgets += 1
+    saved_files.clear(profile.data)
     return _erase(profile, before, choices) | {"cleared": True}
 
 
