@@ -12,9 +12,11 @@ from collections.abc import Mapping
 from contextlib import suppress
 
 from ..errors import BadArgument
+from ..text.periods import periods
 
 _YES = {"true", "yes", "on", "1"}
 _NO = {"false", "no", "off", "0"}
+_MAX_DATE_CHARS = 80
 
 
 def as_bool(name: str, value: object) -> bool:
@@ -82,25 +84,25 @@ def as_fields(name: str, value: object) -> dict[str, list[str]]:
 
 
 def as_date(name: str, value: object, *, last: bool = False) -> datetime.date:
-    """An ISO date. A year or a month alone means its first day, or with `last` its last."""
+    """The first day of a period such as "2026-03" or "last year", or with `last` its last."""
     text = str(value).strip()
-    try:
-        if len(text) not in (4, 7):
-            return datetime.datetime.fromisoformat(text).date()
-        first = datetime.date.fromisoformat(f"{text}-01-01"[:10])
-        if not last:
-            return first
-        in_next_period = first + datetime.timedelta(days=366 if len(text) == 4 else 31)
-        return in_next_period.replace(day=1) - datetime.timedelta(days=1)
-    except (ValueError, OverflowError):
-        raise _bad_value(name, "a date such as 2026-03-31", value) from None
+    with suppress(ValueError):
+        return datetime.datetime.fromisoformat(text).date()
+    found = periods(text, datetime.date.today()) if len(text) < _MAX_DATE_CHARS else []
+    if len(found) > 1:
+        choices = " or ".join(str(period.first) for period in found)
+        raise BadArgument(f"{name} is ambiguous: {text!r} may be {choices}. Give one of those.")
+    if not found:
+        examples = '2026-03-31, "March 2026", "Q2 2026", "last year" or "3 months ago"'
+        raise _bad_value(name, f"a date such as {examples}", value)
+    return found[0].last if last else found[0].first
 
 
 def as_day(name: str, value: object) -> datetime.date:
-    """An ISO date that names one day, not a year or a month."""
-    if len(str(value).strip()) < len("20260314"):
+    """A date that names one day, not a longer period."""
+    if (day := as_date(name, value)) != as_date(name, value, last=True):
         raise BadArgument(f"{name} must be one day, such as 2026-03-14, not {value!r}.")
-    return as_date(name, value)
+    return day
 
 
 def _bad_value(name: str, expected: str, value: object) -> BadArgument:

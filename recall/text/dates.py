@@ -3,7 +3,7 @@
 import datetime
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from .normalisation import fold
 
@@ -35,7 +35,7 @@ AMBIGUOUS_MONTHS = frozenset(
 
 
 # Increase this when the rules change, so that the dates of indexed files are computed again.
-DATE_RULES_VERSION = 1
+DATE_RULES_VERSION = 2
 
 _YEAR = r"(?P<year>(?:19|20)[0-9]{2})"
 _MONTH_NAME = r"(?<![^\W\d_])(?P<name>[^\W\d_]{3,12})\.?"
@@ -61,6 +61,7 @@ _PATTERNS = [
         rf"(?<![0-9][-/]){_MONTH}[-_./]{_YEAR}",
     )
 ]
+_DAY_PATTERNS = 7  # the rest give only a month
 # Used only in file names, in queries and after a label. Elsewhere these are mostly other numbers.
 _BRIEF_PATTERNS = [
     re.compile(rf"(?<![0-9]){pattern}(?![0-9])", re.IGNORECASE)
@@ -75,6 +76,20 @@ _BRIEF_PATTERNS = [
         rf"{_NOT_A_COUNTER}{_YEAR}",
     )
 ]
+# As tills print a day. Elsewhere these are also sort codes, versions and part numbers.
+_TILL_PATTERNS = [
+    re.compile(rf"(?<![0-9])(?<![0-9][-./]){pattern}(?![0-9]|[-./][0-9])", re.IGNORECASE)
+    for pattern in (
+        rf"(?P<a>[0-3]?[0-9])(?P<mark>[-.])(?P<b>[0-3]?[0-9])(?P=mark){_SHORT_YEAR}",
+        rf"{_MONTH_NAME}[-/ ]?{_DAY}(?: ?'|, ?|[-/]){_SHORT_YEAR}(?!:)",
+    )
+]
+# The point at which a date and a time run together: 25/06/1814:32, 14:3225/06/18.
+_BEFORE_A_JOIN = re.compile(
+    r"(?:\d[-/.]\d\d?[-/.]|\d[- ]?[A-Za-z]{3}[- ]?)(?:20\d\d|\d\d)(?=[0-2]?\d:[0-5]\d)"
+    r"|\d[-/.]\d\d?[-/.](?:20)?\d\d[-,./](?=[0-2]?\d:[0-5]\d)"
+    r"|\d:[0-5]\d[-,]?(?=\d\d(?:[-/.]\d\d[-/.]|[A-Za-z]{3})\d\d)"
+)
 # A number that is part of a longer token is no month or day: 10K, 10-K, 12mg, Q1, W-2.
 _TOKEN_BEFORE = re.compile(r"(?:[A-Za-z]|(?<![A-Za-z])[A-Z]-)\Z")
 _TOKEN_AFTER = re.compile(r"[A-Za-z%]|-[A-Z](?![A-Za-z])")
@@ -86,7 +101,11 @@ _LETTERS = re.compile(r"[^\W\d_]{3,12}")
 _NUMBER = re.compile("[0-9][0-9]*")
 # Fast tests that rule out most texts before the patterns above are tried.
 _MAY_HAVE_A_DATE = re.compile(r"[0-9](?:(?<=1)9|(?<=2)0|[-/. ]\w{1,3}[-/. ]'?|[^\W\d]{3})[0-9]{2}")
+_MAY_BE_A_TILLS = re.compile(r"[0-9](?:[-.][0-9]{1,2}[-.]|(?: ?'|, ?|[-/]))[0-9]{2}")
 _MAY_BE_BRIEF = re.compile(r"(?:19|20)[0-9]{2}|[0-9][-.][0-9]|(?<![0-9])2[0-9](?![0-9])")
+
+# Which part of a date in numbers comes first. Empty if that is not known.
+Order = Literal["", "day", "month"]
 
 
 class Date(NamedTuple):
@@ -97,16 +116,20 @@ class Date(NamedTuple):
     # ISO dates. 03/04/2026 has two: with the day first, and then with the month first.
     interpretations: tuple[str, ...]
     # Which part comes first, if the numbers prove it: "day" for 25/03/2026, "month" for 03/25/2026.
-    leading_part: str = ""
+    leading_part: Order = ""
+    year_first: str = ""  # what 25-06-18 means where the year comes first
 
 
-def dates(text: str, *, brief: bool = False) -> list[Date]:
+def dates(text: str, *, brief: bool = False, till: bool = False) -> list[Date]:
     """The dates in the text, in order.
 
-    `brief` also accepts short spellings, such as 20260314, Mar26 and a bare year.
+    `brief` also accepts short spellings, such as 20260314, Mar26 and a bare year. `till` accepts
+    those of receipts, such as 25-06-18 and Jun25'18.
     """
     text = text if text.isascii() else text.translate(_TO_ASCII)
     patterns = _PATTERNS if _MAY_HAVE_A_DATE.search(text) else []
+    if till and _MAY_BE_A_TILLS.search(text):
+        patterns = _PATTERNS[:_DAY_PATTERNS] + _TILL_PATTERNS + _PATTERNS[_DAY_PATTERNS:]
     if brief and _MAY_BE_BRIEF.search(text):
         patterns = patterns + _BRIEF_PATTERNS
     if not patterns:
@@ -123,6 +146,13 @@ def dates(text: str, *, brief: bool = False) -> list[Date]:
             if not any(date.start < other.end and other.start < date.end for other in found):
                 found.append(date)
     return sorted(found)
+
+
+def with_times_apart(text: str) -> str:
+    """The text with a space between each date and a time that touches it."""
+    if ":" not in text:
+        return text
+    return _BEFORE_A_JOIN.sub(lambda found: found[0].rstrip("-,./") + " ", text)
 
 
 def _matches(pattern: re.Pattern[str], text: str, starts: list[int]) -> Iterator[Date]:
@@ -162,9 +192,11 @@ def _parse(match: re.Match[str]) -> Date:
         day_first, month_first = _iso(year, b, a), _iso(year, a, b)
         if day_first and "." in parts["mark"]:
             month_first = ""  # where dots are used, the day comes first
-        leading_part = "" if day_first and month_first else "day" if day_first else "month"
+        order: Order = "" if day_first and month_first else "day" if day_first else "month"
+        is_short = parts.get("short") and len(parts["a"]) == 2
+        year_first = _iso(2000 + a, b, int(parts["short"])) if is_short else ""
         interpretations = tuple(dict.fromkeys(filter(None, [day_first, month_first])))
-        return Date(*match.span(), interpretations, leading_part)
+        return Date(*match.span(), interpretations, order, year_first)
     if "name" not in parts and "month" not in parts:
         return Date(*match.span(), (str(year),))
     month = MONTHS.get(fold(parts["name"]), 0) if "name" in parts else int(parts["month"])

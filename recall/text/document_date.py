@@ -3,17 +3,43 @@
 import datetime
 import json
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from enum import IntEnum, auto
 from itertools import takewhile
 from typing import Literal, NamedTuple
 
-from .dates import Date, dates
+from .date_order import is_year_first, order_shown
+from .dates import Date, Order, dates, with_times_apart
 from .languages import ENGLISH
 from .passages import Passage
 
 # A labelled date is looked for in the opening, and an unlabelled one only near the top.
 OPENING_CHARS = 2000
 _TOP_CHARS = 500
+# A bill may have its date anywhere. If it is longer than a receipt, the date needs a label or a
+# time beside it, and if it is longer than a bill, it counts as any other document.
+_RECEIPT_CHARS = 3000
+_BILL_CHARS = 12_000
+_TILL_LINE_CHARS = 50
+_TILL_LINE_WORDS = 6
+_MAX_DATES_IN_A_LINE = 20
+
+_BILL = re.compile(
+    r"\b(?:invoice|receipt|bill|credit note|rechnung|quittung|kassenbon|fa[ckt]+uu?r[ae]?|fattura"
+    r"|ticket|reçu|recibo|ricevuta|scontrino|paragon|kvitto|kassabon|сч[её]т|чек)\b"
+    r"|发票|收据|請求書|領収|영수증",
+    re.IGNORECASE,
+)
+_TOTAL = re.compile(
+    r"\b(?:(?:sub)?tota+l[et]?|amount|balance|cash|summ[ae]|gesamt\w*|betrag|suma|razem|итого?)\b"
+    r"|合[计計]|합계",
+    re.IGNORECASE,
+)
+_PRICE = re.compile(r"\d[.,]\d\d(?![.,]?\d)|[$£€¥₹] ?\d|\d ?[€円元원]")
+_TIME = r"[0-2]?\d[:h][0-5]\d"
+_TIME_BEFORE = re.compile(rf"{_TIME}(?::\d\d)? ?(?:[ap]m)?\W{{1,4}}\Z", re.IGNORECASE)
+_TIME_AFTER = re.compile(rf"\W{{0,4}}(?:[^\W\d]{{1,7}}\W{{0,4}})?{_TIME}")
+_WORD = re.compile(r"[^\W\d]{2,}")
 
 # The label of a field that gives the document's own date. Inside a sentence, "dated" often refers
 # to another document, so it does not count there.
@@ -22,9 +48,25 @@ _OWN_LABEL = re.compile(
     r"|fecha|dat[ao]|дата)"
     r"|(?:invoice|issue|pay|payment|statement|bill|billing|order|document|report|receipt|tax|letter"
     r"|transaction|meeting) date|(?:last )?updated|(?:rechnungs|ausstellungs|beleg|factuur)datum"
+    r"|(?:purchase|sales?) date|fakturadatum|[ée]mise? le|(?:rechnung|facture|fattura)\b.{0,25}"
+    r" (?:vom|du|del)"
     r"|, den|, le|日期|日付|発行日)"
-    r"(?: (?:on|of issue|issued|de emisi.n|de (?:la )?factur[ae]|d.émission))?"
+    r"(?: (?:on|of issue|issued|de emisi.n|de (?:la )?factur[ae]|d.émission"
+    r"|de facturation|fattura|documento|(?:di )?emissione|de emiss.o|wystawienia))?"
     r"[\s:：|*=\"']*(?:\w{3,9}day,? |\w{3}, )?(?:the )?\Z",
+    re.IGNORECASE,
+)
+# On a bill, these give way to the date of the bill itself.
+_RELATED_LABEL = re.compile(r"(?:order|pay|payment|transaction|purchase|sales?) date", re.I)
+# A heading of a column of dates, in a row of headings that no bars divide.
+_DATE_HEADING = re.compile(r"(?:\w+ )?date\b|\w*datum\b", re.IGNORECASE)
+# A row of a sheet that labels the next cell as the sheet's own date.
+_DATE_FIELD = re.compile(
+    r"(?:(?:^|(?<=\| ))date:?|(?:invoice|issue|bill) date:?|rechnungsdatum:?)[ |]+\d[^|]*", re.I
+)
+# Words before a number that only looks like 25-06-18.
+_CODE_LABEL = re.compile(
+    r"\b(?:code|sort|s/c|bank|blz|account|tel|phone|fax|no|nr|ref|item|art|sku|v|ver|version)\W*\Z",
     re.IGNORECASE,
 )
 _ANY_LABEL = re.compile(r"(?:date|datum|fecha|data|дата)\W*\Z", re.IGNORECASE)
@@ -36,6 +78,8 @@ _OTHER_EVENT = re.compile(
     r"|ends?|ending|start\w*|hired?|joined|next|previous|deliver\w*|effective|by(?="
     r" \Z)|bis|fällig\w*"
     r"|geburt\w*|geboren|gültig|échéance|naissance|avant|jusqu\w*|vencimiento|nacimiento|hasta"
+    r"|(?:liefer|leistungs|lever|förfallo)dat\w*|livraison|entrega|consegna|vencimento|limite"
+    r"|termin(?: p\w+)?|uiterlijk|shipp?(?:ed|ing)?|return by|check.?(?:in|out) date"
     r"|scadenza|verval\w*|your (?:letter|e-?mail|order))(?:\W+[^\W\d]{1,5}){0,2}\W*\Z",
     re.IGNORECASE,
 )
@@ -52,14 +96,17 @@ class ContentDates(NamedTuple):
     source: Source = ""
     interpretations: tuple[str, ...] = ()
     created: str = ""  # the creation date in the file's properties
+    order: Order = ""  # which part of its date comes first, if that is in numbers and is shown
+    has_dollars: bool = False
+    year_first: str = ""  # a last resort for 25-06-30, which may be a day of 2025
 
     def pack(self) -> str:
         return json.dumps(self)
 
     @classmethod
     def unpack(cls, packed: str) -> "ContentDates":
-        source, interpretations, created = json.loads(packed)
-        return cls(source, tuple(interpretations), created)
+        source, interpretations, *rest = json.loads(packed)
+        return cls(source, tuple(interpretations), *rest)
 
 
 class FileDates(NamedTuple):
@@ -69,8 +116,32 @@ class FileDates(NamedTuple):
     """
 
     date: str
-    other_date: str  # the other interpretation, if day and month may be swapped
+    other_date: str  # the other interpretation, while the order of day and month is a guess
     name_date: str
+
+
+class _Mention(NamedTuple):
+    """A date in a document, and what stands around it."""
+
+    date: Date
+    position: int
+    before: str  # on its line, as is `after`
+    after: str
+    label: str
+    is_timed: bool  # a time of day stands beside it
+    is_certain: bool  # it cannot be a code, as 25-06-18 with no label can
+
+
+class _Rank(IntEnum):
+    """How likely a date is to be the document's own. The likeliest comes first."""
+
+    LABELLED = auto()
+    RELATED = auto()
+    TIMED = auto()
+    LIKELY = auto()
+    ANYWHERE = auto()
+    MAYBE_A_CODE = auto()
+    MONTH = auto()
 
 
 def opening_of(passages: Iterable[Passage]) -> tuple[list[Passage], str]:
@@ -80,53 +151,110 @@ def opening_of(passages: Iterable[Passage]) -> tuple[list[Passage], str]:
 
 
 def content_dates(passages: Iterable[Passage], created: str) -> ContentDates:
-    """The evidence in a document's opening passages. `created` is the date in its properties."""
-    first, opening = opening_of(passages)
+    """The evidence in a document's first passages. `created` is the date in its properties."""
+    first = list(takewhile(lambda passage: passage.start <= _BILL_CHARS, passages))
     if not first:
         return ContentDates(created=created)
-    if first[0].unit == "row":  # the dates in a table's rows are not the document's
-        opening = "\n".join(takewhile(lambda row: row.count("|") < 2, opening.split("\n")[:12]))
-    return dates_in_opening(opening, created, first[0].language == ENGLISH)
+    text = "\n".join(passage.searched for passage in first)
+    if first[0].unit == "row":
+        text = _above_the_table(text[:OPENING_CHARS])
+    return dates_in_text(text, created, first[0].language, is_whole=first[-1].end <= _BILL_CHARS)
 
 
-def dates_in_opening(opening: str, created: str, is_english: bool) -> ContentDates:
-    """Picks the first date that is labelled as the document's own, or else the first likely one."""
-    labelled: list[Date] = []
-    likely: list[Date] = []
-    found: list[Date] = []
-    # Most lines have no date, so searching line by line lets `dates` rule them out quickly.
-    for line in _LINE_WITH_A_DIGIT.finditer(opening, 0, OPENING_CHARS):
-        ordinary = dates(line[0])
-        has_label = not ordinary and "dat" in line[0].lower()
-        for date in dates(line[0], brief=True) if has_label else ordinary:
-            iso, label = date.interpretations[0], _label_of(opening, line, date)
-            is_near_top = line.start() + date.start < _TOP_CHARS
-            if has_label and not (len(iso) > len("2026") and _ANY_LABEL.search(label)):
-                continue
-            found.append(date)
-            if _OTHER_EVENT.search(label):
-                continue
-            is_alone = _DATELINE.fullmatch(line[0], 0, date.start) and len(line[0]) - date.end < 4
-            if _OWN_LABEL.search(label) or (is_alone and is_near_top and len(iso) > len("2026-03")):
-                labelled.append(date)
-            elif (is_near_top or _ANY_LABEL.search(label)) and iso >= "1970":
-                likely.append(date)
-    if not (best := labelled or likely):
+def _above_the_table(sheet: str) -> str:
+    """A sheet's title rows, and a bill's labelled date. The dates in its table are not its own."""
+    rows = sheet.split("\n")
+    title = list(takewhile(lambda row: row.count("|") < 2, rows[:12]))
+    fields = [found[0] for row in rows[len(title) :] if (found := _DATE_FIELD.search(row))]
+    return "\n".join(title + fields * (len(fields) == 1))
+
+
+def dates_in_text(
+    text: str, created: str, language: str = ENGLISH, *, is_whole: bool = True
+) -> ContentDates:
+    """Picks the first of the dates that are most likely to be the document's own."""
+    is_bill = _is_bill(text)
+    text = text[: _BILL_CHARS if is_bill and is_whole else OPENING_CHARS]
+    mentions = list(_mentions(text, is_bill))
+    ranked = [(rank, each) for each in mentions if (rank := _rank(each, is_bill, len(text)))]
+    if not ranked:
         return ContentDates(created=created)
-    source: Source = "label" if labelled else "text"
-    return ContentDates(source, _disambiguate(best[0], found, is_english), created)
+    rank, best = min(ranked, key=lambda pair: pair[0])
+    date = best.date
+    source: Source = "label" if rank <= _Rank.TIMED else "text"
+    if date.year_first and is_year_first(text, language):
+        return ContentDates(source, (date.year_first,), created)
+    others = [each.date for each in mentions if each.is_certain or _rank(each, is_bill, 0)]
+    order = order_shown(date, best.before, others, text, language)
+    readings = date.interpretations
+    if order and len(readings) > 1:
+        readings = (readings[order == "month"],)
+    return ContentDates(source, readings, created, order, "$" in text, date.year_first)
 
 
-def _label_of(text: str, line: re.Match[str], date: Date) -> str:
-    """The text before the date on its line, or above it in a table or a form."""
-    before = line[0][: date.start]
-    above = text[: line.start()].rstrip().rpartition("\n")[2]
+def _is_bill(text: str) -> bool:
+    """Whether it has a price, and either is called a bill or has a total and few sentences."""
+    if _BILL.search(text, 0, _TOP_CHARS):
+        return bool(_PRICE.search(text))
+    is_terse = len(text) < _TILL_LINE_CHARS * (text.count("\n") + 1)
+    return is_terse and bool(_PRICE.search(text) and _TOTAL.search(text))
+
+
+def _mentions(text: str, is_bill: bool) -> Iterator[_Mention]:
+    # Most lines have no date, so searching line by line lets `dates` rule them out quickly.
+    for line in _LINE_WITH_A_DIGIT.finditer(text):
+        words = with_times_apart(line[0])
+        ordinary = dates(words)
+        found = dates(words, till=True, brief=not ordinary and "dat" in words.lower())
+        for number, date in enumerate(found[:_MAX_DATES_IN_A_LINE]):
+            before, after = words[: date.start], words[date.end :]
+            label = _label_of(text, line, before, number, len(found))
+            is_timed = bool(_TIME_BEFORE.search(before[-20:]) or _TIME_AFTER.match(after))
+            is_certain = date in ordinary or (
+                len(date.interpretations[0]) > len("2026")
+                and bool(_ANY_LABEL.search(label) or _OWN_LABEL.search(label))
+            )
+            is_a_tills = is_timed or (is_bill and not _CODE_LABEL.search(label))
+            if is_certain or (is_a_tills and date in dates(words, till=True)):
+                position = line.start() + date.start
+                yield _Mention(date, position, before, after, label, is_timed, is_certain)
+
+
+def _rank(mention: _Mention, is_bill: bool, length: int) -> _Rank | None:
+    """None if the date is unlikely to be that of the document, which has `length` characters."""
+    date, position, before, after, label, is_timed, is_certain = mention
+    iso, is_near_top = date.interpretations[0], position < _TOP_CHARS
+    is_a_day = len(iso) > len("2026-03")
+    if _OTHER_EVENT.search(label):
+        return None
+    if _OWN_LABEL.search(label):
+        return _Rank.RELATED if is_bill and _RELATED_LABEL.search(label) else _Rank.LABELLED
+    if is_near_top and is_a_day and is_certain and len(after) < 4 and _DATELINE.fullmatch(before):
+        return _Rank.LABELLED
+    if iso < "1970":
+        return None
+    if is_bill and is_a_day and is_timed:
+        return _Rank.TIMED
+    if (is_near_top and (is_certain or is_timed)) or _ANY_LABEL.search(label):
+        return _Rank.LIKELY if is_a_day or not is_bill else _Rank.MONTH
+    is_in_a_sentence = len(_WORD.findall(before + after)) > _TILL_LINE_WORDS
+    if is_bill and is_a_day and length <= _RECEIPT_CHARS and not is_in_a_sentence:
+        return _Rank.ANYWHERE if is_certain else _Rank.MAYBE_A_CODE
+    return None
+
+
+def _label_of(text: str, line: re.Match[str], before: str, number: int, count: int) -> str:
+    """The text before a date, or above it in a table or a form. Its line has `count` dates."""
+    above = text[max(line.start() - 300, 0) : line.start()].rstrip().rpartition("\n")[2]
     cells = before.split("|")
-    is_under_headings = "|" in above and above.count("|") == line[0].count("|")
-    if is_under_headings and not (cells[-1].strip() or re.search(r"\d", above)):
-        return above.split("|")[len(cells) - 1].strip()
+    if not re.search(r"\d", above):
+        if "|" in above and above.count("|") == line[0].count("|") and not cells[-1].strip():
+            return above.split("|")[len(cells) - 1].strip()
+        headings = _DATE_HEADING.findall(above)
+        if len(headings) == count > 1:
+            return str(headings[number])
     is_under_label = not before.strip() and (above.endswith(":") or _ANY_LABEL.search(above))
-    return (above if is_under_label else before)[-60:]
+    return (above if is_under_label else before).rstrip("| ").rpartition("|")[2][-60:] + " "
 
 
 def file_dates(name: str, mtime_ns: int, content: ContentDates) -> FileDates:
@@ -146,6 +274,8 @@ def file_dates(name: str, mtime_ns: int, content: ContentDates) -> FileDates:
     if in_name and len(in_name[0]) == 4 and not "1970" <= in_name[0] <= saved:
         in_name = ()
     in_text = content.interpretations
+    if "" < content.year_first <= saved and in_text[0][:4] > str(int(saved[:4]) + 1):
+        in_text = (content.year_first,)
     if content.source == "text" and in_text[0][:4] > saved[:4]:
         in_text = ()
     # A creation date after the last save comes from a converter or a wrong clock.
@@ -158,23 +288,14 @@ def file_dates(name: str, mtime_ns: int, content: ContentDates) -> FileDates:
     )
     labelled = in_text if content.source == "label" else ()
     interpretations = agreed or labelled or in_name or in_text or created
-    # Of two interpretations, prefer the one that is not after the last save.
-    date, other, *_ = *sorted(interpretations, key=lambda iso: iso > saved), "", ""
+    date, other, *_ = *past_first(interpretations, mtime_ns), "", ""
     return FileDates(date, other, in_name[0] if in_name else "")
 
 
-def _disambiguate(date: Date, found: list[Date], is_english: bool) -> tuple[str, ...]:
-    """Narrows a date such as 03/04/2026 by the document's other dates and by its language."""
-    if len(date.interpretations) == 1:
-        return date.interpretations
-    orders = {other.leading_part for other in found if other.leading_part}
-    if not orders and not is_english:
-        orders = {"day"}
-    if len(orders) == 1:
-        return (date.interpretations["month" in orders],)
-    months = {other.interpretations[0][:7] for other in found if len(other.interpretations) == 1}
-    in_known_months = tuple(iso for iso in date.interpretations if iso[:7] in months)
-    return in_known_months or date.interpretations
+def past_first(interpretations: Iterable[str], mtime_ns: int) -> list[str]:
+    """In the same order, except that one after the file's last save comes last."""
+    saved = _day_after(mtime_ns)
+    return sorted(interpretations, key=lambda iso: iso > saved)
 
 
 def _day_after(mtime_ns: int) -> str:

@@ -26,7 +26,7 @@ def test_non_ascii_text_is_not_escaped(host, docs):
     [
         ("search", {}, "query is missing"),
         ("search", {"query": "x", "limit": "many"}, "limit must be a number"),
-        ("search", {"query": "x", "after": "last week"}, "after must be a date"),
+        ("search", {"query": "x", "after": "a while back"}, "after must be a date"),
         ("search", {"query": {"a": 1}}, "query must be text"),
         ("open", {"path": "a.txt", "offset": -1}, "offset must be a number from 0 up"),
         ("index", {"budget_s": "nan"}, "budget_s must be"),

@@ -10,7 +10,7 @@ import pytest
 from helpers import first, names, write
 from hermes_recall.recall.search.query.intent import detect_intent
 from hermes_recall.recall.text.dates import dates
-from hermes_recall.recall.text.document_date import dates_in_opening, file_dates
+from hermes_recall.recall.text.document_date import dates_in_text, file_dates
 from simple_pdf import assemble, page_objects, text_commands
 
 SAVED = int(datetime.datetime(2026, 9, 1).timestamp()) * 10**9
@@ -86,7 +86,7 @@ def test_every_month_has_its_number():
     ],
 )
 def test_which_date_is_the_documents_own(name, text, created, expected):
-    found = file_dates(name, SAVED, dates_in_opening(text, created, is_english=True))
+    found = file_dates(name, SAVED, dates_in_text(text, created))
     assert list(filter(None, found[:2])) == expected
 
 

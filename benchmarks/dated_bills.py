@@ -1,0 +1,46 @@
+"""Bills written for measuring dates, in ten languages. They are model-labelled."""
+
+_TERMS = "The supplier keeps title to the goods until they are paid for in full by the buyer.\n"
+_ITEMS = "".join(f"ITEM {number} 1 X 2.50 2.50\n" for number in range(160))
+
+# Each is a text and its date.
+BILLS = [
+    ("CORNER MART\n" + _ITEMS + "TOTAL 400.00\n25-06-18 14:02 T1", "2018-06-25"),
+    ("CORNER MART\n" + _ITEMS[:900] + "\nTOTAL £9.00\nThank you\n05-06-18", "2018-06-05"),
+    ("CAFE\nTea 2.00\nTOTAL 2.00\n25JUN18", "2018-06-25"),
+    ("CAFE\nTea 2.00\nTOTAL 2.00\n25JUN1814:32", "2018-06-25"),
+    ("CAFE\nTea 2.00\nTOTAL 2.00\n25/06/201814:32:07", "2018-06-25"),
+    ("CAFE\nTea 2.00\nTOTAL 2.00\n14:3225/06/18", "2018-06-25"),
+    ("CAFE\nTea 2.00\nTOTAL 2.00\n25.06.18-14:32", "2018-06-25"),
+    ("CAFE\nTea 2.00\nTOTAL 2.00\n2018-06-2514:32", "2018-06-25"),
+    ("DINER\nChk 412 Jun25'18 07:15PM\nPie 6.00\nTotal 6.00", "2018-06-25"),
+    ("SHOP\n" + _ITEMS[:900] + "\nTotal due | 9.00\nTill 2 | 25/06/2018 | Ann", "2018-06-25"),
+    ("SHOP\nReturn by 25/07/2018\nNails 3.00\nTotal 3.00\n25/06/2018 10:01", "2018-06-25"),
+    ("SHOP, est. May 1998\nPart 12-10-24 3.00\nTotal 3.00\n25/06/2018", "2018-06-25"),
+    ("Invoice\nSort code 20-11-25\nTotal £80.00\nDate: 03/10/2025", "2025-10-03"),
+    ("Invoice\n4 Mill Lane, Leeds LS1 4AP\nDate: 03/10/2025\nTotal 80.00", "2025-10-03"),
+    ("Invoice\n12 Oak St, Austin, TX 78701\nDate: 03/10/2025\nTotal $80.00", "2025-03-10"),
+    ("HARDWARE\nPORTLAND OR 97201\nTOTAL 8.00\n03-10-25 09:12", "2025-03-10"),
+    ("Tax invoice\nKoala Pty Ltd\nDate: 03/10/2025\nTotal $80.00", "2025-10-03"),
+    ("Receipt\nMon 03/10/2025\nTotal 8.00", "2025-03-10"),
+    ("Invoice\nOrder date: 27 May 2025\nInvoice date: 2 June 2025\nTotal 8.00", "2025-06-02"),
+    ("Invoice\nNo Due date Invoice date\n17 14/04/2025 15/03/2025\nTotal 8.00", "2025-03-15"),
+    ("Invoice\nAmount due | Invoice date | Terms\n$8.00 | 03/15/2025 | Net 30", "2025-03-15"),
+    ("Invoice\nTotal 80.00\n" + _TERMS * 40 + "Invoice date: 14 March 2025", "2025-03-14"),
+    ("Rechnung\nLieferdatum: 28.02.2025\nRechnungsdatum: 03.03.2025\nSumme 9,90", "2025-03-03"),
+    ("Bäckerei Stern\nBrot 3,20\nSUMME EUR 3,20\n04.03.25 08:11 Bon 12", "2025-03-04"),
+    ("Leistungsdatum 20.01.2025\nRechnung Nr. 7 vom 04.02.2025\nGesamt 9,90 €", "2025-02-04"),
+    ("Facture\nÉchéance : 02/05/2025\nDate de facture : 02/04/2025\nTotal 12,00", "2025-04-02"),
+    ("Boulangerie\nPain 1,20\nTOTAL 1,20\nTVA 0,06\nLe 07/01/25 à 08h15", "2025-01-07"),
+    ("Livraison : 01/06/2025\nFacture n° 88 du 05/06/2025\nTotal TTC 40,00 €", "2025-06-05"),
+    ("Factura\nVencimiento: 01/08/2025\nFecha de emisión: 01/07/2025\nTotal 5,00", "2025-07-01"),
+    ("Mercado Sol\nPan 1,00\nTOTAL 1,00\nIVA 0,04\n09-02-25 12:40", "2025-02-09"),
+    ("Factura 31\nFecha: 6-5-25\nTotal $1,160.00", "2025-05-06"),
+    ("Scadenza 10/04/2025\nFattura n. 12 del 11/03/2025\nTotale 61,00", "2025-03-11"),
+    ("Bar Roma\nCaffè 1,20\nTOTALE EURO 1,20\ndi cui IVA 0,11\n02-09-2025 07:55", "2025-09-02"),
+    ("Factuur\nVervaldatum | Factuurdatum\n04-07-2025 | 04-06-2025\nTotaal 9,00", "2025-06-04"),
+    ("Fatura\nVencimento: 05/12/2025\nData de emissão: 05/11/2025\nTotal R$ 9,00", "2025-11-05"),
+    ("Faktura\nTermin płatności: 17.03.2025\nData wystawienia: 03.03.2025\n9,00", "2025-03-03"),
+    ("Kvitto\nMjölk 14,90\nTotalt 14,90 kr\n24-06-18 14:02", "2024-06-18"),
+    ("領収書\n合計 ¥1,200\n24/06/18 14:02", "2024-06-18"),
+]
