@@ -11,6 +11,7 @@ from ..store.view import View
 from .boosts import newest_fitting
 from .candidates import Candidates
 from .fusion import VECTOR_DEPTH
+from .mail import more_messages
 from .other_wordings import OtherWording
 from .query.parser import Query
 from .scope import Scope
@@ -53,6 +54,7 @@ class Batches:
         files += [
             each for other in self.others for each in other.best_files(self.scope, self.limit)
         ]
+        documents += more_messages(self.index, documents, self.query, self.scope, self.candidates)
         yield self._load(documents, files, [*self.nearest, *found])
 
         deadline = time.monotonic() + TIME_LIMIT_SECONDS

@@ -94,6 +94,7 @@ def _name_fit(match: Match) -> float:
 
 def _kind_boost(match: Match, base: float, intent: Intent, terms: list[TermStats]) -> float:
     fits = any(_is_of_kind(file, intent) for file in match.files)
+    fits = fits or (match.is_mail and "eml" in intent.extensions)  # whatever it is kept in
     return _intent_gain(match, _KIND_BOOST * base, Role.KIND, terms) if fits else 0
 
 

@@ -16,6 +16,7 @@ class Match:
     terms: set[TermStats] = field(default_factory=set)  # those in its text or its path
     coverage: float = 1  # their share of the query's weighted idf
     parts: dict[str, float] = field(default_factory=dict)  # by the label that `explain` shows
+    is_mail: bool = False
     is_fixed: bool = False  # it stands for `passage` alone, and no better place is looked for
 
     @property

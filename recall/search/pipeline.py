@@ -20,6 +20,7 @@ from .bm25 import Bm25
 from .boosts import apply_boosts
 from .candidates import Candidates, sampling_threshold
 from .fusion import VectorMatches, fuse
+from .mail import rank_mail
 from .match import Match
 from .other_wordings import OtherWording, add_wordings
 from .query.parser import Query, parse
@@ -80,9 +81,10 @@ def rank(
             if vectors and number == 0:
                 matches = fuse(matches, vectors, terms)
 
-            # 7. Boosts: words as typed, name, date, kind, draft or final, recency.
+            # 7. Boosts: words as typed, mail, name, date, kind, draft or final, recency.
             if is_thorough and number == 0:
                 favour_exact_words(index, matches, terms, bm25)
+            rank_mail(index, matches, query, terms)
             apply_boosts(matches, query, terms)
             matches = [match for match in matches if match.score or not others]
             yield sorted(matches, key=lambda match: (-round(match.score, 9), match.files[0].path))

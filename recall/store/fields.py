@@ -34,6 +34,39 @@ class FieldTable:
             for document, masking, *row in rows
         }
 
+    def between(self, sender: Iterable[str], recipient: Iterable[str]) -> list[int]:
+        """The messages with all these parts in those headers, the last added first."""
+        parts = [("sender", each) for each in sender] + [("recipients", each) for each in recipient]
+        tests = " AND ".join(f"instr(folded_{column}, ?)" for column, _ in parts)
+        query = f"SELECT document FROM fields WHERE {tests} ORDER BY document DESC"
+        return [document for (document,) in self._db.execute(query, [part for _, part in parts])]
+
+    def answered_by(self, documents: Iterable[int]) -> list[int]:
+        """The earlier messages that these messages refer to."""
+        rows = self._db.execute(
+            "SELECT DISTINCT fields.document FROM (SELECT DISTINCT message_id FROM json_each(?)"
+            " JOIN threads ON document = value) AS wanted CROSS JOIN threads USING (message_id)"
+            " CROSS JOIN fields ON fields.document = threads.document"
+            " AND fields.message_id = wanted.message_id",
+            [json.dumps(list(documents))],
+        )
+        return [document for (document,) in rows]
+
+    def linked_to(self, message_ids: Iterable[str]) -> dict[int, list[str]]:
+        """Each message that has or refers to one of these ids, with all the ids that it names."""
+        rows = self._db.execute(
+            "SELECT document, json_group_array(message_id) FROM threads WHERE document IN"
+            " (SELECT document FROM json_each(?) JOIN threads ON message_id = value)"
+            " GROUP BY document",
+            [json.dumps(list(message_ids))],
+        )
+        return {document: json.loads(ids) for document, ids in rows}
+
+    def message_ids(self, document: int) -> list[str]:
+        """A message's own id, and those that it refers to."""
+        rows = self._db.execute("SELECT message_id FROM threads WHERE document = ?", [document])
+        return [message_id for (message_id,) in rows]
+
     def mask_again(self, document: int) -> bool:
         """Apply the current masking rules to a document's fields. True if that changed them."""
         query = f"SELECT {_COLUMNS} FROM fields WHERE document = ?"

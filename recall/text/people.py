@@ -20,3 +20,8 @@ def searched_form(header: str) -> str:
     """The `compared_form` of a header, and a line for each name that it gives surname first."""
     turned = [f"{given} {surname}" for surname, given in _SURNAME_FIRST.findall(header)]
     return "\n".join(map(compared_form, [header, *turned]))
+
+
+def name_words(text: str) -> set[str]:
+    """The words of names and addresses, in their `compared_form`. "Anna's" gives "anna"."""
+    return set(re.findall(r"[^\W_]+", re.sub(r"'s\b", "", compared_form(text))))

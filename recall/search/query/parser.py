@@ -3,7 +3,7 @@
 import datetime
 import re
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import groupby
 
 from ...text.languages import COMPOUNDING, ENGLISH, language_of_query, stop_words
@@ -12,6 +12,7 @@ from ...text.snippets import AnswerKind
 from ...text.stopwords import UNSPACED_STOP_WORDS
 from ...text.tokenizer import Token, spaced_amounts, tokenize
 from . import fiscal
+from .direction import Direction, direction_of
 from .framing import answer_kind, descriptions_of_the_file, instructions, pages_named
 from .intent import Intent, Role, Span, detect_intent, role_at
 from .operators import PREFIX, Operators, split_operators
@@ -57,6 +58,7 @@ class Query:
     is_truncated: bool  # it had more than MAX_TERMS words
     pages: tuple[int, ...] = ()  # those that it names; -1 is the last
     asks_for: AnswerKind = ""
+    direction: Direction = field(default_factory=Direction)
 
     @property
     def is_listing(self) -> bool:
@@ -119,6 +121,7 @@ def parse(text: str, indexed: Collection[str] = (), *, has_operators: bool = Fal
         word_count > MAX_TERMS,
         pages_named(text),
         answer_kind(text),
+        direction_of(typed),
     )
 
 

@@ -1,4 +1,4 @@
-"""Finds the sender and the recipient that a query names."""
+"""Separates the operators `from:` and `to:` from a query."""
 
 import re
 
