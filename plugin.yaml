@@ -9,6 +9,7 @@ requires_hermes: ">=0.19.0"
 provides_tools:
   - recall_index
   - recall_search
+  - recall_list
   - recall_open
   - recall_stats
   - recall_forget

@@ -10,13 +10,16 @@ from .errors import BadArgument
 from .indexing.run import OnProgress
 from .operations import forget, index, search, semantic, stats
 from .operations.choose_roots import choose_roots
+from .operations.listing.reply import Layout, list_documents
 from .operations.open import Selection, open_document
+from .operations.open_folder import open_folder
 from .operations.open_image import open_image
 from .profile import CONVERSATIONS, Profile
 from .results import (
     ForgetResult,
     IndexResult,
     Lint,
+    ListResult,
     NoteResult,
     OpenResult,
     PathStatus,
@@ -136,6 +139,54 @@ class Library:
             add_sessions(self._profile, result["results"])
         return result
 
+    def list(
+        self,
+        words: str = "",
+        *,
+        path: str = "",
+        ext: str | Iterable[str] = (),
+        after: datetime.date | None = None,
+        before: datetime.date | None = None,
+        modified_after: datetime.date | None = None,
+        modified_before: datetime.date | None = None,
+        sender: str = "",
+        recipient: str = "",
+        source: str = "",
+        meta: Mapping[str, object] | None = None,
+        sort: str = "date",
+        limit: int | None = 50,
+        offset: int = 0,
+        line: str = "",
+        sum: bool = False,
+        group_by: str = "",
+    ) -> ListResult:
+        """Every document that fits, counted exactly. A `limit` of None gives all rows at once."""
+        if max(len(words), len(line)) > MAX_QUERY_CHARS:
+            raise BadArgument(f"words and line take {MAX_QUERY_CHARS:,} characters at most.")
+        filters = self._filters(
+            path=path,
+            ext=ext,
+            after=after,
+            before=before,
+            modified_after=modified_after,
+            modified_before=modified_before,
+            sender=sender,
+            recipient=recipient,
+            source=source,
+            meta=meta,
+        )
+        sort, group_by = sort.strip().lower(), group_by.strip().lower()
+        layout = Layout(sort, limit, offset, line.strip(), sum, group_by)
+        sync_warning = ""
+        if self._profile.vault:
+            from .notes.sync import sync_notes
+            from .notes.vault import SYNC_WAIT_SECONDS
+
+            sync_warning = sync_notes(self._profile, SYNC_WAIT_SECONDS)
+        result = list_documents(self._profile, words, filters, layout)
+        add_note(result, sync_warning)
+        return result
+
     def open(
         self,
         path: StrPath,
@@ -162,6 +213,8 @@ class Library:
             return self._compare(os.fspath(path), os.fspath(compare), selection)
         if image:
             return self._open_image(os.fspath(path), selection)
+        if folder := self._folder_outside_notes(os.fspath(path)):
+            return open_folder(self._profile, folder, offset, max_chars)
         if not self._profile.vault:
             return open_document(self._profile, os.fspath(path), selection)
         from .notes.open import open_any
@@ -278,6 +331,12 @@ class Library:
 
             path, _, _ = resolve_page_name(profile, path)
         return path
+
+    def _folder_outside_notes(self, typed: str) -> str:
+        """The folder that a path names, if any. With notes on, a bare name is a page's."""
+        profile, path = self._profile, locate(typed, self._profile.cwd)
+        is_for_notes = profile.vault and (profile.is_in_vault(path) or not looks_like_path(typed))
+        return path if fs.isdir(path) and not is_for_notes else ""
 
     def _has_conversations(self) -> bool:
         """Whether transcripts exist. They stay on the disk when memory is turned off."""

@@ -80,6 +80,49 @@ class SearchResult(TypedDict):
     note: NotRequired[str]
 
 
+# The sum in each currency as a decimal string, and as "no_amount" how many documents had none.
+Sums = dict[str, str | int]
+
+
+class Row(TypedDict):
+    """One document of a list."""
+
+    path: str
+    modified: str
+    where: NotRequired[str]
+    date: NotRequired[str]
+    other_date: NotRequired[str]
+    title: NotRequired[str]
+    sender: NotRequired[str]
+    line: NotRequired[str]
+    copies: NotRequired[list[str]]
+    versions: NotRequired[list[str]]
+    state: NotRequired[State]
+    amount: NotRequired[str]
+    currency: NotRequired[str]
+    amount_line: NotRequired[str]
+    amount_where: NotRequired[str]
+
+
+class Group(TypedDict):
+    """The documents of a list that share a period, a folder, an extension or a sender."""
+
+    key: str
+    count: int
+    sums: NotRequired[Sums]
+
+
+class ListResult(TypedDict):
+    """One page of the documents that fit, with the totals of them all."""
+
+    total: int
+    rows: list[Row]
+    next_offset: int | None
+    sums: NotRequired[Sums]
+    groups: NotRequired[list[Group]]
+    note: NotRequired[str]
+
+
 class OutlineEntry(TypedDict):
     """A heading, sheet, slide or attachment, and the place at which to open it."""
 

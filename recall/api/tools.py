@@ -145,6 +145,18 @@ def _forget(
     return library.forget_all() if all else library.forget(path)
 
 
+_FILTERS = (
+    Argument("path", "text", "Only files with this text in their path"),
+    Argument("ext", "list", "Only files with these extensions, such as pdf"),
+    Argument("after", "start_date", "Only files dated on or after this date (YYYY-MM-DD)"),
+    Argument("before", "end_date", "Only files dated on or before this date (YYYY-MM-DD)"),
+    Argument("modified_after", "start_date", "Only files saved on or after this date"),
+    Argument("modified_before", "end_date", "Only files saved on or before this date"),
+    Argument("sender", "text", "Only mail from this name or address"),
+    Argument("recipient", "text", "Only mail to this name or address"),
+    Argument("source", "text", "Only documents, notes or conversations (if kept)", needs="notes"),
+    Argument("meta", "fields", 'Only this title, author, subject or front matter: {"tags": "tax"}'),
+)
 SEARCH = Tool(
     "search",
     "Search the user's own documents and files by content.",
@@ -166,21 +178,30 @@ SEARCH = Tool(
             "Up to 6 short wordings: the page's likely heading, row label, formal term or language",
         ),
         Argument("limit", "count", "Documents to return: 8 by default, at most 25"),
-        Argument("path", "text", "Only files with this text in their path"),
-        Argument("ext", "list", "Only files with these extensions, such as pdf"),
-        Argument("after", "start_date", "Only files dated on or after this date (YYYY-MM-DD)"),
-        Argument("before", "end_date", "Only files dated on or before this date (YYYY-MM-DD)"),
-        Argument("modified_after", "start_date", "Only files saved on or after this date"),
-        Argument("modified_before", "end_date", "Only files saved on or before this date"),
-        Argument("sender", "text", "Only mail from this name or address"),
-        Argument("recipient", "text", "Only mail to this name or address"),
+        *_FILTERS,
         Argument("explain", "flag", "Itemise each score"),
+    ),
+)
+LIST = Tool(
+    "list",
+    "List, count or total all documents or mail that fit.",
+    'Exact and complete, unlike a search: use it for "all", "how many", "total" and "what did I '
+    'save last week". Example: words "Tesco", after "2025", before "2025", sum true. Report its '
+    "`total` and `sums`, never your own, and what its `note` says is missing. Put paths in "
+    "backticks.",
+    (
         Argument(
-            "source", "text", "Only documents, notes or conversations (if kept)", needs="notes"
+            "words",
+            "text",
+            'Each must be in the document or its name, so give few; also "phrase", -word, word*',
         ),
-        Argument(
-            "meta", "fields", 'Only this title, author, subject or front matter: {"tags": "tax"}'
-        ),
+        *_FILTERS,
+        Argument("sort", "text", "date (the default), modified, name or amount"),
+        Argument("limit", "count", "Rows: 50 by default, at most 200"),
+        Argument("offset", "count", "The last reply's next_offset"),
+        Argument("line", "text", "Give each document's best line for these words"),
+        Argument("sum", "flag", "Add up the totals of receipts, bills and invoices"),
+        Argument("group_by", "text", "month, year, folder, ext or sender"),
     ),
 )
 OPEN = Tool(
@@ -192,7 +213,7 @@ OPEN = Tool(
         Argument(
             "path",
             "text",
-            "The file, as a search result or hint gives it",
+            "The file, as a search result or hint gives it, or a folder",
             required=True,
             notes_description="Or a page of the notes, by name, alias or [[wikilink]]",
         ),
@@ -271,4 +292,4 @@ NOTE = Tool(
     needs="notes",
     writes=True,
 )
-TOOLS = (INDEX, SEARCH, OPEN, STATS, FORGET, NOTE)
+TOOLS = (INDEX, SEARCH, LIST, OPEN, STATS, FORGET, NOTE)

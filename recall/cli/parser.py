@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
 
 from ..api.responses import Result, attempt
-from ..api.tools import OPEN, SEARCH, TOOLS, Argument
+from ..api.tools import LIST, OPEN, SEARCH, TOOLS, Argument
 from ..profile import Profile
 from ..settings import Settings
 from ..support.hermes_home import default_home
@@ -23,12 +23,14 @@ DESCRIPTION = "Find the document you mean, and the page."
 _EXAMPLES = {
     "index": "recall index ~/Documents",
     "search": "recall search how much notice do I give my landlord",
+    "list": "recall list Tesco --after 2025 --before 2025 --sum",
     "open": 'recall open lease.pdf --where "page 3"',
     "stats": "recall stats ~/Documents/lease.pdf",
     "forget": "recall forget ~/Documents/Medical",
     "note": 'recall note "The boiler is serviced in May" --page House',
 }
 _JSON = Argument("json", "flag", "Print the result as JSON")
+_CSV = Argument("csv", "flag", "Print every row as CSV, for a spreadsheet")
 _IMAGE = Argument("image", "text", "Save the page or picture to this new file")
 # The commands that are not tools.
 _OTHER_COMMANDS = {
@@ -68,10 +70,10 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 class _Parser(argparse.ArgumentParser):
-    """A parser that lets a search's words start with a hyphen."""
+    """A parser that lets the words of a search or a list start with a hyphen."""
 
     def parse_known_args(self, args: Any = None, namespace: Any = None) -> Any:
-        if self.prog.endswith(" search"):
+        if self.prog.endswith((" search", " list")):
             # `-hotel` excludes a word. After a space, argparse does not take it for a flag.
             args = [f" {each}" if re.match(r"-(?!h$)[^-\d]", each) else each for each in args]
         return super().parse_known_args(args, namespace)
@@ -88,14 +90,14 @@ def add_commands(parser: argparse.ArgumentParser) -> None:
             tool.verb, help=tool.summary, description=tool.summary, epilog=example
         )
         first, *flags = tool.arguments
-        nargs = "*" if tool is SEARCH or first.kind == "list" else "?"
+        nargs = "*" if tool in (SEARCH, LIST) or first.kind == "list" else "?"
         command.add_argument(
             f"recall_{first.name}",
             metavar=first.name.upper(),
             nargs=None if tool is OPEN else nargs,
             help=first.description,
         )
-        for flag in (*flags, _JSON):
+        for flag in (*flags, *[_CSV] * (tool is LIST), _JSON):
             _add_flag(command, _IMAGE if flag.name == "image" else flag)
     for verb, (summary, flags) in _OTHER_COMMANDS.items():
         command = commands.add_parser(verb, help=summary, description=summary)
@@ -130,7 +132,7 @@ def run(
     set_output_encoding(command.as_json)
     try:
         if result := attempt(command.run):
-            show(verb, result, command.as_json)
+            show("csv" if arguments.get("csv") else verb, result, command.as_json)
     except KeyboardInterrupt:
         kept = " What was done is kept; run it again to go on." if verb == "index" else ""
         print(f"Stopped.{kept}", file=sys.stderr)
@@ -145,7 +147,7 @@ def run(
 def _exit_status(verb: str, result: Result) -> int:
     if "error" in result or (verb == "index" and not result["roots"]):
         return ERROR
-    found_nothing = result.get("count") == 0 or (
+    found_nothing = 0 in (result.get("count"), result.get("total")) or (
         verb == "open"
         and not (result["text"] or result.get("outline") or {"image", "changes"} & result.keys())
     )

@@ -8,6 +8,7 @@ from ..api.responses import Result
 from ..privacy.policy import RULES
 from ..support.wording import counted, listed, plural
 from ..text.passages import printable
+from .table import table
 
 _BOLD, _DIM, _MATCH = "1", "2", "1;33"
 _STATE_LABELS = {
@@ -201,6 +202,7 @@ def _dream(result: Result) -> Iterator[str]:
 _RENDERERS = {
     "dream": _dream,
     "index": _index,
+    "list": table,
     "stats": _stats,
     "forget": _forget,
     "semantic": _semantic,

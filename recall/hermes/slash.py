@@ -8,8 +8,9 @@ from typing import Any
 
 from ..api.responses import Result, attempt
 from ..api.service import service_for
-from ..api.tools import FORGET, INDEX, SEARCH, STATS
+from ..api.tools import FORGET, INDEX, LIST, SEARCH, STATS
 from ..cli.render import render
+from ..errors import BadArgument
 from ..profile import Profile
 from ..support import fs
 from ..support.paths import looks_like_path
@@ -19,12 +20,14 @@ from .access.speakers import Speakers
 from .delivery import as_reply, as_written
 from .host import current_profile
 
-ARGUMENTS = "<query> | index [path] | forget <path> | stats | semantic on|off | help"
+ARGUMENTS = "<query> | list [words] | index [path] | forget <path> | stats | semantic on|off | help"
 WAIT_SECONDS = 10.0
+_LIST_ROWS = 20
 _CONVERSATION = re.compile(r"(?:day )?(?P<day>\d{4}-\d\d-\d\d)|session (?P<session>\S+)")
 
 HELP = """\
 /recall <query>: search your documents
+/recall list [words] [--after DATE] [--before DATE] [--sum]: list, count and total all that fit
 /recall index [path] [--rebuild]: index a folder, or bring the remembered ones up to date
 /recall forget <path> | all: remove a file or folder from the index, or clear the index
 /recall forget conversations: delete your kept conversations for good
@@ -60,6 +63,8 @@ def _run_command(profile: Profile, line: str) -> str:
         stats = render("stats", call(STATS, {"path": path}))
         progress = background.progress(profile) if profile.may_know_hidden_files else []
         return "\n".join([*progress, stats])
+    if verb == "list" and not rest.lower().startswith("of "):
+        return _list(call(LIST, {"limit": _LIST_ROWS} | _list_arguments(rest)))
     if verb == "index":
         # Phones turn two hyphens into a dash.
         flag = next((f for f in ("--rebuild", "—rebuild") if f in rest.split()), "")
@@ -79,6 +84,30 @@ def _run_command(profile: Profile, line: str) -> str:
     if verb == "semantic" and rest.lower() in ("on", "off"):
         return _semantic(profile, rest.lower() == "on")
     return render("search", call(SEARCH, {"query": line, "limit": 5}))
+
+
+def _list_arguments(text: str) -> dict[str, object]:
+    """The words, and then each flag with all that follows it: `--after last year`."""
+    # Phones turn two hyphens into a dash.
+    words, *flags = re.split(r"(?:^|\s)(?:--|—)(?=[a-z])", text)
+    arguments: dict[str, object] = {"words": words.strip()}
+    known = {argument.name for argument in LIST.arguments}
+    for flag in flags:
+        name, *value = re.split(r"[\s=]+", flag.strip(), maxsplit=1)
+        if (key := name.replace("-", "_")) not in known:
+            raise BadArgument(f"/recall list has no --{name[:40]}.")
+        if key == "sum":
+            arguments |= {"sum": True, "words": " ".join([str(arguments["words"]), *value])}
+        elif value:
+            arguments[key] = value[0].strip("\"'“”‘’")
+        else:
+            raise BadArgument(f"--{name} needs a value.")
+    return arguments
+
+
+def _list(result: Result) -> str:
+    more = result.get("next_offset") and f"More follows: add --offset {result['next_offset']}"
+    return "\n".join(filter(None, [render("list", result), more]))
 
 
 def _as_path(profile: Profile, text: str) -> str | None:

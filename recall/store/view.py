@@ -11,6 +11,7 @@ from collections.abc import Collection, Iterable, Iterator
 
 from .database import UNDER, under
 from .index import Index
+from .list_catalog import ListCatalog
 from .postings import VisiblePostings
 from .term_writer import totals_of
 
@@ -31,6 +32,7 @@ class View(Index):
 
     def __init__(self, index: Index) -> None:
         super().__init__(index._writer)
+        self.list_catalog = ListCatalog(self._db)
         self.hidden_documents: set[int] = set()
 
     def hide(self, files: Collection[int], unused: Collection[int]) -> None:

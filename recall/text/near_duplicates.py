@@ -74,6 +74,11 @@ class NearDuplicateKey(NamedTuple):
         reference, figures, recurs, size, *rest = struct.unpack(f"<{len(packed) // 4}I", packed)
         return cls(reference, figures, bool(recurs), frozenset(rest[:size]), frozenset(rest[size:]))
 
+    @staticmethod
+    def numbers_in(packed: bytes) -> tuple[int, ...]:
+        """Only `reference` and `figures`, in a tenth of the time."""
+        return struct.unpack_from("<2I", packed)
+
     def similarity(self, other: "NearDuplicateKey") -> float:
         """An estimate of the Jaccard similarity of the two documents' shingles, from 0 to 1."""
         sample = sorted(self.minhash | other.minhash)[:_MINHASH_SIZE]

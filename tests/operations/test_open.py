@@ -121,7 +121,7 @@ def test_what_was_not_read_is_said_everywhere(library, docs):
     ("name", "options", "message"),
     [
         ("none.txt", {}, "There is no file at"),
-        (".", {}, "is a folder"),
+        (".", {"image": True}, "is a folder"),
         ("broken.docx", {}, "it is damaged"),
         ("a.pdf", {"where": "page 9"}, "its places run from “page 1” to “page 2”"),
         ("a.pdf", {"offset": 999}, "past the end"),

@@ -55,6 +55,7 @@ def test_the_reference_has_every_argument_and_field(tool):
     shapes = {
         "index": [results.IndexResult],
         "search": [results.SearchResult, results.Hit],
+        "list": [results.ListResult, results.Row, results.Group],
         "open": [results.OpenResult],
         "stats": [results.Stats, results.PathStatus, results.Lint],
         "forget": [results.ForgetResult],

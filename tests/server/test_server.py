@@ -37,7 +37,12 @@ def test_the_official_client_searches_and_opens(library, home, user, demo, trans
     async def use(connecting):
         async with connecting as session:
             tools = [t.model_dump(by_alias=True) for t in (await session.list_tools()).tools]
-            assert [t["name"] for t in tools] == ["recall_search", "recall_open", "recall_stats"]
+            assert [t["name"] for t in tools] == [
+                "recall_search",
+                "recall_list",
+                "recall_open",
+                "recall_stats",
+            ]
             assert tools[0]["inputSchema"] == SEARCH.schema(Settings())["parameters"]
             [hit] = (await call(session, "search", query="landlord notice", limit="1"))["results"]
             opened = await call(session, "open", path=hit["path"], where=hit["where"])

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from ...api.responses import Result
 from ...api.service import service_for
-from ...api.tools import FORGET, NOTE, OPEN, SEARCH, Tool
+from ...api.tools import FORGET, LIST, NOTE, OPEN, SEARCH, Tool
 from ...errors import RecallError, Refused
 from ...profile import Profile, Speaker
 from ...settings import SECTION
@@ -39,7 +39,7 @@ class GuardedService:
         is_reading = profile.role == "reader" and not tool.writes
         if profile.role == "owner" or is_reading or self._changes_own_memory(tool, arguments):
             return self._service.call(tool, arguments)
-        if not (profile.settings.memory and tool in (SEARCH, OPEN)):
+        if not (profile.settings.memory and tool in (SEARCH, LIST, OPEN)):
             raise refusal(profile)
         # A stranger sees only their own memory. A miss there is reported as a refusal, so that
         # the model does not conclude that no such document exists.
@@ -49,7 +49,7 @@ class GuardedService:
             raise refusal(profile) from error
         if tool is OPEN:
             return result
-        if not result["results"]:
+        if not (result.get("results") or result.get("total")):
             raise refusal(profile)
         return {**result, "note": f"Only your own memory was searched. {refusal(profile)}"}
 

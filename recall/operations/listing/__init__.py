@@ -1,0 +1,1 @@
+"""Lists, counts and totals documents, exactly and completely: `recall_list`."""

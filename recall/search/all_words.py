@@ -1,0 +1,124 @@
+"""Finds every file that has all of some words, for a list. Nothing is ranked or corrected."""
+
+import sys
+from dataclasses import dataclass
+
+from ..errors import BadArgument
+from ..store.index import Index
+from ..store.schema import PASSAGE_BITS, File
+from ..text.normalisation import is_unspaced
+from ..text.snippets import HighlightTerms, matched_keys
+from ..text.tokenizer import INFIX_PREFIX, REVERSED_PREFIX, tokenize
+from .exact_match import ExactMatcher, find_phrase, find_prefix, stemmed_phrases
+from .query.expansion import COMPOUND_PART_WEIGHT, expand, name_phrases
+from .query.operators import PREFIX, Operators, split_operators
+from .query.parser import MAX_TERMS, Query, Term, parse
+from .query.spelling import Vocabulary
+
+
+@dataclass(frozen=True, slots=True)
+class Word:
+    """A word, prefix or quoted phrase, with the documents and file names that may have it."""
+
+    text: str
+    forms: list[str]
+    documents: set[int]
+    named_files: set[int]
+    matcher: ExactMatcher | None = None  # reads the text, where the index cannot tell
+
+    def is_in(self, file: File) -> bool:
+        is_named = file.id in self.named_files
+        if not (matcher := self.matcher):
+            return is_named or file.document in self.documents
+        return (is_named and matcher.is_in_name(file)) or (
+            file.document in self.documents and matcher.is_in_text(file.document)
+        )
+
+
+class AllWords:
+    """The words that a document or its name must have, and those that neither may have."""
+
+    def __init__(self, index: Index, text: str) -> None:
+        self._index = index
+        self._query = parse(text, index.documents.totals().languages)
+        operators = _operators(text)
+        quoted = {word for phrase in operators.phrases for word in phrase.split()}
+        plain = [word for word in dict.fromkeys(operators.text.split()) if word not in quoted]
+        plain = [word for word in plain if any(tokenize(word))]
+        if len(plain) > MAX_TERMS:
+            raise BadArgument(f"A list takes {MAX_TERMS} words at most.")
+        self.required = [*map(self._word, plain), *map(self._phrase, operators.phrases)]
+        self.excluded = [
+            *map(self._word, operators.excluded_words),
+            *map(self._phrase, operators.excluded_phrases),
+        ]
+        if text.strip() and not (self.required or self.excluded):
+            raise BadArgument(f"{text[:80]!r} has no word to look for.")
+
+    def allow(self, file: File, without: Word | None = None) -> bool:
+        """Whether the file fits. It need not have the word `without`."""
+        for word in self.required:
+            if word is not without and not word.is_in(file):
+                return False
+        return not (self.excluded and any(word.is_in(file) for word in self.excluded))
+
+    def in_folder_names(self, word: Word) -> set[int]:
+        """The files that lie below a folder with this word in its name."""
+        phrases = name_phrases(word.forms, self._query)
+        return set(self._index.postings.matching_files(phrases, "folder"))
+
+    def _word(self, text: str) -> Word:
+        index, query, typed = self._index, self._query, list(tokenize(text))
+        matcher = None
+        if any(is_unspaced(token.text) for token in typed):
+            forms = stemmed_phrases(typed, query.languages)
+        elif prefix := PREFIX.fullmatch(text):
+            forms = _forms(Term(prefix[1], is_prefix=True), query)
+            if stems := list(Vocabulary(index, query.languages).shorter_stems(prefix[1])):
+                forms += stems
+                matcher = find_prefix(index, prefix[1], dict.fromkeys(forms, 1), query)
+        else:
+            forms = _forms(Term(text[typed[0].start : typed[-1].end]), query)
+        documents = set(index.postings.matching_documents(forms))
+        # Text that was masked since it was indexed must not confirm a guessed secret.
+        for document in documents.intersection(index.documents.with_outdated_masking()):
+            if not self._is_in_text(forms, document):
+                documents.remove(document)
+        named = index.postings.matching_files(name_phrases(forms, query), "name")
+        return Word(text, forms, documents, set(named), matcher)
+
+    def _phrase(self, text: str) -> Word:
+        phrase = find_phrase(self._index, text, self._query, sys.maxsize)
+        documents = {passage >> PASSAGE_BITS for passage in phrase.passages}
+        return Word(text, phrase.stemmed, documents, phrase.named_files, phrase)
+
+    def _is_in_text(self, forms: list[str], document: int) -> bool:
+        highlights = HighlightTerms([(forms, 1)])
+        passages = self._index.documents.passages_from(document << PASSAGE_BITS)
+        return any(matched_keys(f"{p.context}\n{p.text}", highlights, p.language) for p in passages)
+
+
+def _operators(text: str) -> Operators:
+    # A search for only "-word" looks for that word. A list excludes it, so a word is put before it.
+    operators = split_operators(f"x {text}")
+    if split_operators(operators.text) != Operators(operators.text):
+        raise BadArgument("There are too many quoted phrases and excluded words.")
+    return operators._replace(text=operators.text[2:])
+
+
+def _forms(term: Term, query: Query) -> list[str]:
+    """All forms of a word, but no rounded number.
+
+    Of compounds, only those that end in the word are kinds of it, as a Stromrechnung is a Rechnung.
+    """
+    least = COMPOUND_PART_WEIGHT if any(map(str.isalpha, term.text)) else 0.99
+    return [
+        form
+        for expansions in expand(term, query)
+        for form, weight in expansions.items()
+        if weight > least or _is_compound_end(form)
+    ]
+
+
+def _is_compound_end(form: str) -> bool:
+    return form.startswith(REVERSED_PREFIX) and not form.startswith(INFIX_PREFIX)
