@@ -30,6 +30,8 @@ class Format:
 # The reader for every extension that no row lists.
 PLAIN = Format("plain", "plain", 1, "")
 PICTURES = Format("pictures", "images", 1, "jpg jpeg png tif tiff webp heic heif avif bmp gif")
+MAIL = Format("mail", "mail.eml", 2, "eml emlx mht mhtml")
+MAILBOX = Format("mailbox", "mail.mbox", 2, "mbox")
 FORMATS = (
     Format("pdf", "pdf.reader", 2, "pdf"),
     Format("word", "word.docx", 2, "docx docm dotx dotm"),
@@ -43,8 +45,8 @@ FORMATS = (
     Format("binary_workbook", "excel.xlsb", 2, "xlsb"),
     Format("legacy_slides", "powerpoint.ppt", 1, "ppt pps pot"),
     Format("rtf", "word.rtf", 2, "rtf"),
-    Format("mail", "mail.eml", 2, "eml emlx mht mhtml"),
-    Format("mailbox", "mail.mbox", 2, "mbox"),
+    MAIL,
+    MAILBOX,
     Format("outlook", "mail.msg", 2, "msg"),
     Format("zipped", "zip", 2, "zip"),
     Format("epub", "epub", 2, "epub"),
@@ -56,6 +58,8 @@ FORMATS = (
     PICTURES,
 )
 _BY_EXTENSION = {extension: row for row in FORMATS for extension in row.extensions.split()}
+# A time, a unique part and a host; or anything with flags. Windows allows no colon before those.
+_MAILDIR_NAME = re.compile(r"\d{9,10}[._][^.]+\..|.*[:;!]2,[A-Za-z]*$")
 _PAGE = re.compile(r"(page|slide) \d+")
 
 # Files with these extensions are never opened. Any other file is judged by its content.
@@ -75,7 +79,7 @@ def extension_of(name: str) -> str:
 
 def format_of(name: str) -> Format:
     """The format that the name suggests. `extract` also looks at the content."""
-    return _BY_EXTENSION.get(extension_of(name), PLAIN)
+    return _BY_EXTENSION.get(extension_of(name)) or (MAIL if _MAILDIR_NAME.match(name) else PLAIN)
 
 
 def reason_not_to_read(name: str) -> Reason | None:

@@ -1,18 +1,12 @@
-"""Reads each message of an mbox mailbox."""
+"""Reads an mbox as one document, as when it is inside an archive. mbox_store.py streams one."""
 
-import re
 from collections.abc import Iterator
 
 from ..attachments import include
 from ..model import Document, Limits
 from . import eml
-
-# Not every program escapes a body line that opens with "From ", so the line must also hold a time,
-# or nothing, and be followed by a header.
-_SEPARATOR = re.compile(rb"\nFrom (?:[^\n]{0,300}\d:\d\d[^\n]{0,100}|-? ?\r?)\n(?=[!-9;-~]+:)")
-_ESCAPED = re.compile(rb"\n>(>*From )")
-# Thunderbird keeps a deleted message in the file, with this flag, until the folder is compacted.
-_DELETED = re.compile(r"[0-9a-f]{3}[89a-f]", re.IGNORECASE)
+from .identity import split_headers
+from .mbox_store import SEPARATOR, is_deleted, unescaped
 
 
 def read(data: bytes, limits: Limits) -> Document:
@@ -33,7 +27,7 @@ def read(data: bytes, limits: Limits) -> Document:
 def _messages(data: bytes) -> Iterator[bytes]:
     data = b"\n" + eml.normalise_bytes(data)
     start = 0
-    for separator in _SEPARATOR.finditer(data):
+    for separator in SEPARATOR.finditer(data):
         if (text := data[start : separator.start()]).strip():
             yield text
         start = separator.end()
@@ -41,7 +35,6 @@ def _messages(data: bytes) -> Iterator[bytes]:
 
 
 def _message(text: bytes, limits: Limits) -> Document:
-    message = eml.parse(_ESCAPED.sub(rb"\n\1", text))
-    if _DELETED.fullmatch(message.get("X-Mozilla-Status", "")):
+    if is_deleted(split_headers(text)[0]):
         return Document()
-    return eml.message_document(message, limits)
+    return eml.message_document(eml.parse(unescaped(text)), limits)

@@ -27,6 +27,10 @@ class Listed(NamedTuple):
     checksum: int = 0  # for the store's own use, to recognise it in an earlier listing
 
 
+class MessageMoved(Exception):
+    """The store changed between `has` and `read`."""
+
+
 class Store(Protocol):
     """An open mailbox. Its memory does not grow with the size of the file."""
 
@@ -43,7 +47,7 @@ class Store(Protocol):
 def store_kind(head: bytes, name: str) -> str:
     """The module that reads a file with this name and first `HEAD_BYTES`. Empty if none does."""
     if _MBOX_START.match(head) and true_extension(head, extension_of(name)) == "mbox":
-        return "mbox"
+        return "mbox_store"
     return ""
 
 

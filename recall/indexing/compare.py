@@ -63,7 +63,7 @@ def _has_new_stamp(file: File, entry: Entry) -> bool:
 
 def _is_current(file: File, entry: Entry) -> bool:
     """Whether the size, time, link target and recipe are those that the index has."""
-    if entry.reason == "placeholder" and file.document:
+    if entry.reason == "placeholder" and (file.document or file.is_mailbox):
         return True  # it moved to the cloud after it was extracted, so its text is kept
     if (file.size, file.mtime_ns, file.target) != (entry.size, entry.mtime_ns, entry.target):
         return False

@@ -15,7 +15,7 @@ from ..support.skip_reasons import STARVED
 from ..workers import messages, recipes
 from ..workers.messages import Outcome
 from ..workers.pool import Pool, indexing_pool, ocr_pool
-from . import slow_files
+from . import mailboxes, slow_files
 from .ocr_scheduler import OcrScheduler
 from .ocr_setup import OcrSetup
 from .outcomes import save_outcome
@@ -59,7 +59,7 @@ class Ingester:
     def ingest(self, files: Iterable[File]) -> None:
         """The first file is started even if the deadline has passed, so every run progresses."""
         in_progress = slow_files.in_progress(self._profile)
-        if not (queue := deque(file for file in files if file.path not in in_progress)):
+        if not (queue := deque(file for file in files if file.label not in in_progress)):
             return
         self._known = self._index.documents.reusable_keys(with_pending_ocr=not self._ocr)
         self._recognised = self._index.ocr_cache.digests()
@@ -118,7 +118,11 @@ class Ingester:
             self._add_outcome(file, Outcome(failure=messages.GONE))
             return None
         job = messages.job_for(resolved, self._profile.settings, recipes.is_for_a_page(file.recipe))
-        ocr = OcrScheduler(self._profile, file.path, self._ocr, self._deadline)
+        message = mailboxes.listed(file)[:] if file.message else ()
+        job = job._replace(lists_messages=True, message=message)
+        ocr = OcrScheduler(
+            self._profile, file.path, self._ocr, self._deadline, message=file.message
+        )
 
         def answer(question: str, *details: Any) -> Any:
             if question == "known":
@@ -126,7 +130,9 @@ class Ingester:
                 return (digest, file.recipe) in self._known
             if question == "has_picture_text":
                 return details[0] in self._recognised
-            return ocr.answer(question, *details)
+            if question == "earlier_listing":
+                return mailboxes.stored_listing(self._profile, file.path)
+            return question != "still_listing" and ocr.answer(question, *details)
 
         if self._ocr:
             future = self._pool.submit(self._ocr.job(job), answer)
@@ -166,7 +172,9 @@ class Ingester:
             try:
                 with self._index.transaction():
                     for file, outcome in outcomes:
-                        save_outcome(self._index, file, outcome, self._report)
+                        save_outcome(
+                            self._index, file, outcome, self._report, self._profile.settings
+                        )
             except KeyboardInterrupt:
                 self._unstored = outcomes  # `ingest` stores them on its way out
                 raise

@@ -13,6 +13,7 @@ from ..store.schema import NEEDS_EXTRACTION, NEEDS_OCR, NOTHING_PENDING, Entry
 from ..support import file_status, fs
 from ..support.paths import is_too_long, resolve_last
 from ..workers import messages, recipes
+from .mailboxes import is_mailbox
 from .skips import Skips
 from .stamps import stamp_of
 
@@ -106,7 +107,7 @@ class Lister:
             reason = "placeholder"
         elif not reason and not status.st_size:
             reason = "empty"
-        elif not reason and status.st_size > self._max_bytes:
+        elif not reason and status.st_size > self._max_bytes and not is_mailbox(target or path):
             reason, detail = "too_large", messages.size_detail(self._max_bytes)
         recipe = "" if reason else recipes.recipe_for(name, self._settings, self._is_page(path))
         pending = NOTHING_PENDING if reason else NEEDS_EXTRACTION

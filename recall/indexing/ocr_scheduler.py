@@ -26,6 +26,7 @@ class OcrScheduler:
     deadline: Deadline
     memory_cache: dict[bytes, Cached] = field(default_factory=dict)
     only_requested: bool = False
+    message: int = 0  # its number, if the path is a mailbox
     _current: tuple[bytes, bytes] | None = None  # the file's digest and the picture's identity
     _attempted: set[bytes] = field(default_factory=set)
 
@@ -93,7 +94,7 @@ class OcrScheduler:
 
     def _pending_in_index(self, digest: bytes) -> int:
         with suppress(StoreError), open_for_read(self.profile.data) as index:
-            file = index.catalog.file(self.path)
+            file = index.catalog.file(self.path, self.message)
             if file and (stored := index.documents.find(digest, file.recipe)):
                 return stored.pictures
         return 0

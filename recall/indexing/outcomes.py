@@ -3,6 +3,7 @@
 import time
 from operator import attrgetter
 
+from ..settings import Settings
 from ..store.documents import DocumentRow
 from ..store.index import Index
 from ..store.schema import NEEDS_OCR, NEEDS_RETRY, NOTHING_PENDING, File
@@ -10,6 +11,7 @@ from ..support.skip_reasons import STARVED, explain
 from ..text.document_date import ContentDates
 from ..workers import messages
 from ..workers.messages import Outcome
+from .mailboxes import save_listing
 from .report import Report
 
 # Each of these failures ends a worker, and may use the file's whole time limit. The next runs try
@@ -33,13 +35,21 @@ def is_backing_off(file: File) -> bool:
     )
 
 
-def save_outcome(index: Index, file: File, outcome: Outcome, report: Report) -> None:
+def save_outcome(
+    index: Index, file: File, outcome: Outcome, report: Report, settings: Settings
+) -> None:
     """Call this inside a transaction."""
-    current = index.catalog.file(file.path)
+    current = index.catalog.file(file.path, file.message)
     if current is None or _queued_state(current) != _queued_state(file):
         return  # meanwhile it was forgotten, changed, or stored by another run
     if outcome.failure == STARVED:
         return  # the machine was too busy, so the file stays pending
+    if outcome.messages is not None:
+        report.removed += save_listing(index, file, outcome, settings)
+        return
+    if file.message and outcome.failure in (messages.MOVED, messages.GONE):
+        index.mailboxes.list_again(file)
+        return
     if outcome.failure == messages.GONE:
         index.catalog_writer.remove_files([file])
         report.removed += 1
@@ -49,17 +59,19 @@ def save_outcome(index: Index, file: File, outcome: Outcome, report: Report) -> 
         if not (stored := _find_or_add_document(index, file, outcome)):
             return  # the known copy was erased meanwhile, so the file waits for the next run
         saved, dates = _with_content(file, outcome, stored), ContentDates.unpack(stored.dating)
+        if file.is_mailbox:
+            index.catalog_writer.remove_messages(file.path)
     if outcome.failure:
         saved = _with_failure(saved, outcome)
     if saved.document is None and file.pending != NEEDS_OCR:
         dates = ContentDates()
     index.catalog_writer.save_extraction(saved, dates)
-    if file.pending == NEEDS_OCR and file.path not in report.outcomes:
+    if file.pending == NEEDS_OCR and file.label not in report.outcomes:
         report.unchanged = max(report.unchanged - 1, 0)
     if saved.read_failure and not saved.reason:
-        report.kept_old_text.add(file.path)
+        report.kept_old_text.add(file.label)
     else:
-        report.outcomes[file.path] = saved.reason
+        report.outcomes[file.label] = saved.reason
 
 
 def without_text(file: File) -> File:

@@ -17,7 +17,7 @@ from ..store.writer import RetryPolicy, file_lock
 from ..support import fs
 from ..support.deadline import Deadline
 from ..support.paths import within
-from . import maintenance, slow_files
+from . import mailboxes, maintenance, slow_files
 from .ingest import Ingester
 from .ocr_setup import OcrSetup, engine_for, ocr_setup
 from .outcomes import is_backing_off
@@ -121,6 +121,7 @@ class _Run:
         is_dated = maintenance.update_dates(index, deadline)
         maintenance.queue_outdated(index, profile.settings)
         maintenance.queue_outdated_ocr(index, profile.settings)
+        mailboxes.queue_if_limit_changed(index, profile.settings)
 
         # 2. Walk the folders (walk.py) and compare them with the index (compare.py). New and
         #    changed files become pending, and can already be found by name.
@@ -128,8 +129,10 @@ class _Run:
         self.roots = [root for root in self.roots if self._is_walkable(root, walk)]
         for is_walked in self._walk_in_rounds(walk):  # noqa: B007 - the last value is used below
             # 3. Extract pending files in workers (workers/pipeline.py), and store the results
-            #    (outcomes.py). The newest files come first.
-            self._ingest(self._next_files())
+            #    (outcomes.py). The newest files come first. A mailbox is only listed, which makes
+            #    its messages pending.
+            while files := self._next_files():
+                self._ingest(files)
 
         # 4. Run OCR on scans and pictures, by the same route.
         if is_walked and (files := self._next_files_for_ocr()):
@@ -141,6 +144,8 @@ class _Run:
 
         # 5. Maintenance. The text of a removed file is kept until every file has been extracted,
         #    since the file may only have moved.
+        with index.transaction():
+            index.mailboxes.drop_whole_texts()
         is_pruned = maintenance.drop_unused(index, deadline, reusable_too=has_all_text)
         is_searchable = maintenance.update_terms(index, deadline)
 
@@ -227,7 +232,7 @@ class _Run:
         files = [
             file
             for file in self.index.catalog.files_for_ocr()
-            if self._is_in_roots(file.path)
+            if self._may_read(file)
             and not (file.ocr_failures and self.started_at <= file.ocr_failed_at <= now)
             and (
                 file.ocr_failures < _OCR_QUICK_RETRIES
@@ -242,7 +247,12 @@ class _Run:
 
     def _pending_files(self) -> Iterator[File]:
         files = self.index.catalog.pending_files()
-        return (file for file in files if self._is_in_roots(file.path) and not is_backing_off(file))
+        return (file for file in files if self._may_read(file) and not is_backing_off(file))
+
+    def _may_read(self, file: File) -> bool:
+        """A message waits while its mailbox does, since it may have moved."""
+        is_listed = not file.message or file.mailbox_mtime_ns is not None
+        return is_listed and self._is_in_roots(file.path)
 
     def _is_in_roots(self, path: str) -> bool:
         return self.choices.root_of(path) in self.roots

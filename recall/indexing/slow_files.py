@@ -25,18 +25,18 @@ logger = logging.getLogger(__name__)
 
 _WAIT_SECONDS = 5.0
 
-# The thread that waits for each slow file, by data folder, path, and whether at low priority.
+# The thread that waits for each slow file, by data folder, label, and whether at low priority.
 _threads: dict[tuple[Path, str, bool], threading.Thread] = {}
 
 
 def store_when_done(profile: Profile, report: Report, file: File, future: Future[Outcome]) -> None:
-    key = profile.data, file.path, profile.is_background
+    key = profile.data, file.label, profile.is_background
 
     def wait_and_store() -> None:
         try:
             outcome = future.result()
             with open_for_write(profile.data) as index, index.transaction():
-                save_outcome(index, file, outcome, report)
+                save_outcome(index, file, outcome, report, profile.settings)
         except RecallError as error:
             logger.warning("recall could not finish a file, and will try again: %s", error)
         finally:
@@ -49,13 +49,13 @@ def store_when_done(profile: Profile, report: Report, file: File, future: Future
 
 
 def in_progress(profile: Profile) -> dict[str, threading.Thread]:
-    """The slow files that a run need not start again, by path.
+    """The slow files that a run need not start again, by `File.label`.
 
     A run that someone waits for ignores those at low priority, and extracts them itself.
     """
     return {
-        path: thread
-        for (data, path, is_background), thread in list(_threads.items())
+        label: thread
+        for (data, label, is_background), thread in list(_threads.items())
         if data == profile.data and (profile.is_background or not is_background)
     }
 
@@ -65,8 +65,8 @@ def wait_or_detach(profile: Profile, report: Report, deadline: Deadline) -> None
     wait = Deadline(min(deadline.left(), _WAIT_SECONDS))
     for thread in in_progress(profile).values():
         thread.join(wait.left())
-    if profile.exits_after_call and (paths := list(in_progress(profile))):
+    if profile.exits_after_call and (labels := list(in_progress(profile))):
         # Exiting would end their workers, and every later run would only start them again.
         folders = str(profile.home), str(profile.hermes_root or "")
-        detach("indexing.detached", "finish_files", *folders, asdict(profile.settings), paths)
-        report.note = f"Still reading in the background: {plural(len(paths), 'slow file')}."
+        detach("indexing.detached", "finish_files", *folders, asdict(profile.settings), labels)
+        report.note = f"Still reading in the background: {plural(len(labels), 'slow file')}."

@@ -8,9 +8,15 @@ import hashlib
 import os
 import stat
 from contextlib import suppress
+from io import BufferedReader
 
+from ...extractors.formats import MAIL, format_of
+from ...extractors.mail.identity import content_key
+from ...extractors.mail.mbox_store import MboxStore
+from ...extractors.mail.stores import HEAD_BYTES, store_kind
 from ..store.schema import NEEDS_RETRY, Entry, File
 from ..support import file_status, fs
+from .mailboxes import listed
 
 
 def stamp_of(path: str, status: os.stat_result) -> tuple[int, int]:
@@ -35,6 +41,8 @@ def is_same_content(file: File, entry: Entry, ambiguous: set[tuple[int, int]]) -
     """
     if not (has_new_ctime(file, entry.ctime_ns) or (file.size, file.mtime_ns) in ambiguous):
         return True
+    if file.is_mailbox:
+        return False  # listing it again tells, and extracts nothing that is the same
     # A file without text has none that could be stale. One that failed is tried again at once.
     return has_indexed_bytes(file) if file.digest else file.pending != NEEDS_RETRY
 
@@ -47,8 +55,19 @@ def has_indexed_bytes(file: File) -> bool:
             return False
         with open(fs.open(resolved, os.O_RDONLY | file_status.SAFE_OPEN_FLAGS), "rb") as opened:
             status = os.fstat(opened.fileno())
-            if not stat.S_ISREG(status.st_mode) or status.st_size != file.size:
-                return False
-            return hashlib.file_digest(opened, "sha256").digest()[:20] == file.digest
+            is_fitting = file.message or status.st_size == file.size
+            return bool(stat.S_ISREG(status.st_mode) and is_fitting) and _holds(opened, file)
     except OSError:
         return False
+
+
+def _holds(opened: BufferedReader, file: File) -> bool:
+    name = os.path.basename(file.target or file.path)
+    if file.message:
+        # Any other store needs a parser, which only a worker may run.
+        is_mbox = store_kind(opened.read(HEAD_BYTES), name) == "mbox_store"
+        return is_mbox and MboxStore(opened).has(listed(file))
+    if hashlib.file_digest(opened, "sha256").digest()[:20] == file.digest:
+        return True
+    opened.seek(0)
+    return format_of(name) is MAIL and content_key(opened.read(), name) == file.digest

@@ -4,18 +4,19 @@ import os
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
-from itertools import islice
+from itertools import chain, islice
 
-from ..errors import RecallError
+from ..errors import BadArgument, RecallError
 from ..indexing.run import run
 from ..indexing.stamps import stamp_of
 from ..operations.gate import Gate
 from ..operations.live_text import Text, current_text
+from ..operations.mailboxes import numbers_in
 from ..operations.search import open_search
 from ..profile import Profile
 from ..store.filters import Filter
 from ..store.index import Index, open_for_read
-from ..store.schema import File
+from ..store.schema import PASSAGE_BITS, File
 from ..support import fs
 from ..support.deadline import Deadline
 from ..support.paths import locate
@@ -131,10 +132,15 @@ class StalenessChecker:
         key = path, status.st_size, status.st_mtime_ns, stamp_of(path, status), fingerprint
         if (has_passage := _cache.get(key)) is not None:
             return has_passage
+        if self._is_in_a_message(path, note):
+            return True
         if not (text := self._indexed_text(path)):
             if self._is_quick and status.st_size > _MAX_QUICK_READ_BYTES:
                 return status.st_size == fingerprints.file_size_in(fingerprint)
-            _, text = current_text(self._profile, path)
+            try:
+                _, text = current_text(self._profile, path, _message_of(note))
+            except BadArgument:
+                return False  # the mailbox has no such message
         if len(_cache) > _MAX_CACHED:
             _cache.clear()
         whole = fingerprints.text_of(text.passages())
@@ -142,6 +148,29 @@ class StalenessChecker:
             text.has_pdf and _is_only_laid_out_anew(note, text, whole, status)
         )
         return has_passage
+
+    def _is_in_a_message(self, path: str, note: Note) -> bool:
+        """Whether an indexed mailbox has the passage. Compacting gives a message another number."""
+        with open_for_read(self._profile.data) as index:
+            if not ((mailbox := index.catalog.file(path)) and mailbox.is_mailbox):
+                return False
+        words = note.text.replace('"', " ").replace(" -", " ")
+        with open_search(
+            self._profile, words, Filter(inside=path), _MAX_HITS, "lightweight"
+        ) as search:
+            index, numbers = search.index, numbers_in(_message_of(note))
+            cited = index.catalog.file(path, numbers.start) if numbers else None
+            hits = (found.file for found in islice(search.matches(), _MAX_CANDIDATES))
+            return any(
+                fingerprints.is_in(
+                    note.fingerprint,
+                    fingerprints.text_of(
+                        index.documents.passages_from(file.document << PASSAGE_BITS)
+                    ),
+                )
+                for file in chain([cited], hits)
+                if file and file.document and not search.gate.state(file)
+            )
 
     def _indexed_text(self, path: str) -> Text | None:
         """The file's text from the index, if that is up to date."""
@@ -151,6 +180,11 @@ class StalenessChecker:
             if file and is_current and (stored := index.documents.get(file.document or 0)):
                 return Text(stored, index.documents.blocks(stored.id), file.digest or b"")
         return None
+
+
+def _message_of(note: Note) -> str:
+    """The part of its place that names messages, such as "message 3"."""
+    return note.place.partition(",")[0] if note.place.lower().startswith("message") else ""
 
 
 def _is_only_laid_out_anew(note: Note, text: Text, whole: str, status: os.stat_result) -> bool:

@@ -105,6 +105,12 @@ class Gate:
             return "name_only" if file.reason == "placeholder" else "offline"
         if file_status.is_placeholder(status):
             return "offline" if has_text else "name_only"
+        if file.message:
+            # Most changes to a mailbox leave most of its messages where they were.
+            is_listed = file_status.mtime_ns(status) == file.mailbox_mtime_ns
+            if not (is_listed or self._has_indexed_bytes(file, if_unknown=False)):
+                return "changed"
+            return None if has_text else "name_only"
         if (status.st_size, file_status.mtime_ns(status)) != (file.size, file.mtime_ns):
             return "changed"
         if not has_text:

@@ -3,13 +3,14 @@
 import os
 import re
 import stat
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import takewhile
 from typing import Any
 
 from ...extractors.formats import reason_not_to_read
+from ...extractors.mail.stores import Listed
 from ..errors import CannotRead, Refused, StoreError
 from ..indexing.ocr_scheduler import OcrScheduler
 from ..indexing.ocr_setup import install_advice, ocr_setup
@@ -29,6 +30,7 @@ from ..text.passages import Passage
 from ..workers import messages, recipes
 from ..workers.pool import opening_pool
 from .gate import Gate
+from .mailboxes import Mailbox, joined, numbers_in
 
 # Someone is waiting, so OCR reads what it can in this time, and the next call goes on.
 _OCR_SECONDS = 12
@@ -44,6 +46,8 @@ class Text:
     document: DocumentRow | Content
     blocks: list[bytes]
     digest: bytes = b""  # of the bytes that it was read from
+    messages: tuple[Listed, ...] = ()  # those that it was read from, if the file is a mailbox
+    note: str = ""  # which of the mailbox's messages those are
 
     @property
     def characters(self) -> int:
@@ -57,6 +61,7 @@ class Text:
     def caveats(self) -> list[str]:
         """Sentences on how the text differs from what a person sees in the file."""
         gaps = [f"Not read: {listed(self.gaps)}."] if self.gaps else []
+        gaps += [self.note] if self.note else []
         if not (places := self.document.tracked):
             return gaps
         inside = f" in {listed(places, 3)}" if all(places) else ""
@@ -81,6 +86,14 @@ class Text:
             yield from text_blocks.unpack(block)
 
 
+class _IsMailbox(Exception):
+    """The file's messages must be read one by one."""
+
+
+class _Moved(CannotRead):
+    """The message is not where it was listed."""
+
+
 # The last file parsed here, and what OCR has read of it, so that paging through a file that is
 # not indexed does that work once.
 _text_cache: dict[tuple[bytes, str], Text] = {}
@@ -89,16 +102,62 @@ _MAX_CACHED_PICTURES = 5000
 
 
 def current_text(profile: Profile, typed_path: str, where: str = "") -> tuple[str, Text]:
-    """The file's path as the disk spells it, and its masked text. OCR begins at `where`."""
+    """The file's path as the disk spells it, and its masked text. OCR begins at `where`.
+
+    Of a mailbox, only the messages that `where` names are read, or else the last ones.
+    """
     path = locate(typed_path, profile.cwd)
     resolved = profile.policy.admit(path)
     Gate(profile).require_to_open(path)
     _require_readable(profile, path, os.path.basename(resolved))
     job = messages.job_for(resolved, profile.settings, profile.is_page(path))
+    try:
+        return path, _file_text(profile, path, job, where)
+    except _IsMailbox:
+        return path, _mailbox_text(profile, path, job, where)
+
+
+def _mailbox_text(profile: Profile, path: str, job: messages.Job, where: str) -> Text:
+    mailbox = Mailbox(profile, path, job)
+    chosen, note = mailbox.select(where)
+
+    def read(message: Listed, *, with_ocr: bool) -> Text:
+        inside = where.lower().partition(f"message {message.number}")[2].lstrip(", ")
+        its_job = job._replace(message=message[:])
+        return replace(_file_text(profile, path, its_job, inside, with_ocr), messages=(message,))
+
+    if len(chosen) == 1:
+        try:
+            text = read(chosen[0], with_ocr=True)
+        except _Moved:
+            text = read(mailbox.find_again(chosen[0]), with_ocr=True)
+        return replace(
+            text, blocks=_packed(joined([(chosen[0].number, text.passages())])), note=note
+        )
+    texts, gaps = [], []
+    for message in chosen:
+        try:
+            texts.append(text := read(message, with_ocr=False))
+            gaps += [f"{gap} in message {message.number}" for gap in text.gaps]
+        except (CannotRead, Refused):
+            gaps.append(f"message {message.number}")
+    passages = joined([(text.messages[0].number, text.passages()) for text in texts])
+    content = Content(characters=text_blocks.length_of(passages), gaps=gaps)
+    return Text(content, _packed(passages), messages=tuple(chosen), note=note)
+
+
+def _packed(passages: Iterable[Passage]) -> list[bytes]:
+    return [block for _, block in text_blocks.pack(passages)]
+
+
+def _file_text(
+    profile: Profile, path: str, job: messages.Job, where: str, with_ocr: bool = True
+) -> Text:
     text, failure = _read(profile, path, job, OcrScheduler(profile, path, None, Deadline(0)))
     document = text.document
     needs_ocr = document.scans or (document.pictures and document.characters < _MIN_TYPED_CHARS)
-    if (needs_ocr or (where and document.pictures)) and (setup := ocr_setup(profile.settings)):
+    is_wanted = with_ocr and (needs_ocr or (where and document.pictures))
+    if is_wanted and (setup := ocr_setup(profile.settings)):
         if len(_ocr_cache) > _MAX_CACHED_PICTURES:
             _ocr_cache.clear()
         deadline = Deadline(_OCR_SECONDS)
@@ -113,23 +172,27 @@ def current_text(profile: Profile, typed_path: str, where: str = "") -> tuple[st
     if text.document.reason:
         more = "OCR has found no text yet; try again" if text.document.pictures else ""
         raise _unreadable(path, text.document.reason, text.document.detail or failure or more)
-    return path, text
+    return text
 
 
-def offline_text(profile: Profile, typed_path: str) -> tuple[str, Text] | None:
+def offline_text(profile: Profile, typed_path: str, where: str = "") -> tuple[str, Text] | None:
     """The path and the stored text of an indexed file, if the file itself cannot be reached."""
     path, gate = locate(typed_path, profile.cwd), Gate(profile)
     profile.policy.admit(path)
     gate.require_to_open(path)
     with suppress(StoreError), open_for_read(profile.data) as index:
         file = index.catalog.file(path)
+        if file and file.is_mailbox and (numbers := numbers_in(where)):
+            file = index.catalog.file(path, numbers.start)
         is_offline = file and gate.admits(file) and gate.state(file) == "offline"
         if file and is_offline and (stored := index.documents.get(file.document or 0)):
             # Not its blocks as they are stored, which older rules may have masked.
-            passages = (
+            passages: Iterable[Passage] = (
                 () if stored.reason else index.documents.passages_from(stored.id << PASSAGE_BITS)
             )
-            return path, Text(stored, [block for _, block in text_blocks.pack(passages)])
+            if file.message:
+                passages = joined([(file.message, passages)])
+            return path, Text(stored, _packed(passages))
     return None
 
 
@@ -137,7 +200,9 @@ def _read(
     profile: Profile, path: str, job: messages.Job, scheduler: OcrScheduler
 ) -> tuple[Text, str]:
     """The text, and why OCR failed if it did."""
-    recipe = recipes.recipe_for(job.name, profile.settings, job.is_page)
+    recipe = recipes.recipe_for(
+        job.name, profile.settings, job.is_page, is_message=bool(job.message)
+    )
     known: list[Text] = []
 
     def answer(question: str, *details: Any) -> Any:
@@ -155,8 +220,11 @@ def _read(
     # If the worker dies, the picture that it was on is marked as failed, and the rest are read.
     while not outcome.digest and outcome.failure != STARVED and scheduler.finish_picture(None):
         cause, outcome = explain(outcome.failure), pool.submit(job, answer).result()
-    if outcome.failure == messages.GONE:
-        raise CannotRead(f"{display_path(path)} changed as it was being opened. Try again.")
+    if outcome.failure == messages.IS_MAILBOX:
+        raise _IsMailbox
+    if outcome.failure in (messages.GONE, messages.MOVED):
+        error = _Moved if outcome.failure == messages.MOVED else CannotRead
+        raise error(f"{display_path(path)} changed as it was being opened. Try again.")
     if not outcome.digest:
         raise _unreadable(path, outcome.failure, outcome.detail)
     if not (content := outcome.content):

@@ -14,6 +14,7 @@ from ..text.snippets import HighlightTerms, matched_keys
 from .excerpt import MOST_CHARS, Excerpt, result_for
 from .find import best_passages, stored_cosines
 from .live_text import Text, current_text, offline_text
+from .mailboxes import OFFSETS_PER_MESSAGE
 from .matches import matches_excerpt
 from .outline import outline_of
 from .reading import read
@@ -36,12 +37,34 @@ class Selection(NamedTuple):
 
 
 def open_document(profile: Profile, typed_path: str, selection: Selection) -> OpenResult:
-    if selection.outline and (offline := offline_text(profile, typed_path)):
+    if selection.outline and (offline := offline_text(profile, typed_path, selection.where)):
         result = part_of(profile, *offline, selection._replace(where="", find="", offset=0))
         add_note(result, "The file is offline. This is its outline as last indexed.")
         return result
-    path, text = current_text(profile, typed_path, first_place(selection.where))
-    return part_of(profile, path, text, selection)
+    path, text = current_text(profile, typed_path, place_to_read(selection))
+    result = part_of(profile, path, text, within(text, selection))
+    if len(text.messages) == 1:
+        start = text.messages[0].number * OFFSETS_PER_MESSAGE
+        result["offset"] += start
+        if result["next_offset"] is not None:
+            result["next_offset"] += start
+    return result
+
+
+def place_to_read(selection: Selection) -> str:
+    """The place that reading and OCR begin at. In a mailbox, an offset names a message."""
+    message = selection.offset // OFFSETS_PER_MESSAGE
+    return f"message {message}" if message else first_place(selection.where)
+
+
+def within(text: Text, selection: Selection) -> Selection:
+    """The selection, for a text that is one message of a mailbox."""
+    if not (text.messages and selection.offset >= OFFSETS_PER_MESSAGE):
+        return selection
+    message, offset = divmod(selection.offset, OFFSETS_PER_MESSAGE)
+    return selection._replace(
+        offset=offset, where=selection.where if offset else f"message {message}"
+    )
 
 
 def part_of(profile: Profile, path: str, text: Text, selection: Selection) -> OpenResult:

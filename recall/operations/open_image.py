@@ -21,7 +21,8 @@ from ..workers.pool import opening_pool
 from .excerpt import MOST_CHARS, READING_CHARS, Excerpt, result_for
 from .gate import Gate
 from .live_text import Text, current_text
-from .open import Selection, find_in, part_of, passages_in, selected_extent
+from .mailboxes import numbers_in
+from .open import Selection, find_in, part_of, passages_in, place_to_read, selected_extent, within
 from .where import first_place
 
 # Enough of a passage to tell which page it is on.
@@ -34,17 +35,20 @@ def open_image(profile: Profile, typed_path: str, selection: Selection) -> OpenR
     Gate(profile).require_to_open(path)
     text, no_text = None, None
     try:
-        _, text = current_text(profile, path, first_place(selection.where))
+        _, text = current_text(profile, path, place_to_read(selection))
+        selection = within(text, selection)
     except CannotRead as error:
         no_text = error  # a photograph has none, and can still be shown
     if no_text and (selection.find or selection.offset):
         raise no_text
     text_at, sample = _selected(profile, path, text, selection) if text else ("", "")
     where = "" if selection.find or selection.offset else first_place(selection.where)
-    shown = _draw(profile, resolved, where, text_at, sample)
+    message = _message_at(text, text_at or where) if text else ()
+    shown = _draw(profile, resolved, message, where, text_at, sample)
     if no_text and not shown.digest:
         raise no_text
-    if shown.failure == messages.GONE or (text and shown.digest not in (b"", text.digest)):
+    digest = text.digest if text else b""
+    if shown.failure == messages.GONE or (digest and shown.digest not in (b"", digest)):
         raise CannotRead(f"{display_path(path)} changed as it was being opened. Try again.")
     own = [p for p in text.passages() if p.where == shown.text_at] if text and shown.text_at else []
     # The text may have been read by OCR that is off now, or that saw more.
@@ -88,8 +92,23 @@ def _selected(profile: Profile, path: str, text: Text, selection: Selection) -> 
     return ranked[0].where, ranked[0].text[position:][:_SAMPLE_CHARS]
 
 
-def _draw(profile: Profile, resolved: str, where: str, text_at: str, sample: str) -> Shown:
-    job = messages.job_for(resolved, profile.settings, is_page=False)
+def _message_at(text: Text, where: str) -> tuple[object, ...]:
+    """The fields of the message that has this place, or of the last one. Empty if no mailbox."""
+    numbers = numbers_in(where) if text.messages else None
+    return max(
+        (each[:] for each in text.messages if not numbers or each.number in numbers), default=()
+    )
+
+
+def _draw(
+    profile: Profile,
+    resolved: str,
+    message: tuple[object, ...],
+    where: str,
+    text_at: str,
+    sample: str,
+) -> Shown:
+    job = messages.job_for(resolved, profile.settings, is_page=False)._replace(message=message)
     if setup := ocr_setup(profile.settings):
         job = setup.job(job, "")
     with TemporaryDirectory(prefix="recall-", ignore_cleanup_errors=True) as folder:

@@ -30,6 +30,7 @@ from ..support.paths import display_path
 from ..support.wording import add_note, counted, listed, local_time, plural, shortened
 from ..text.passages import Passage
 from ..text.snippets import snippet
+from .mailboxes import OFFSETS_PER_MESSAGE, as_cited
 from .omissions import omissions_that_fit
 from .places import Places
 from .unlistable import advice
@@ -107,7 +108,10 @@ class Search:
     def places_of(self, found: VisibleMatch) -> list[Place]:
         if found.file.document is None or found.file.reason:
             return []
-        return self.places.of(found.match, found.file.document)
+        places = self.places.of(found.match, found.file.document)
+        return [
+            each._replace(passage=as_cited(each.passage, found.file.message)) for each in places
+        ]
 
     def hit(
         self, found: VisibleMatch, width: int = 280, more_width: int = 0, max_copies: int = 0
@@ -121,19 +125,22 @@ class Search:
             score=round(found.match.score, 4),
             snippet="",
             chunk=0,
-            where="",
-            offset=0,
+            where=f"message {file.message}" if file.message else "",
+            offset=file.message * OFFSETS_PER_MESSAGE,
         )
         notes = []
         if places := self.places_of(found):
             hit["chunk"], passage = places[0][:2]
             line = self.places.snippet(places[0], width)
             hit["snippet"], hit["where"] = line.text, passage.cite(line.position)
-            hit["offset"] = passage.start
+            start = hit["offset"]
+            hit["offset"] += passage.start
             if passage.printed_page:
                 hit["printed_page"] = passage.printed_page
             if more_width and places[1:]:
                 hit["more"] = [self.places.other(place, more_width) for place in places[1:]]
+                for other in hit["more"]:
+                    other["offset"] += start
             if found.match.parts.get("meaning") and not found.match.terms:
                 notes.append("Found by meaning: it has none of the words.")
             if (stored := self.index.documents.get(file.document or 0)) and stored.gaps:
@@ -141,6 +148,8 @@ class Search:
         else:
             hit["snippet"] = snippet(name, highlights).text
             reason = file.reason and skip_reasons.explain(file.reason, file.detail)
+            if file.is_mailbox and not reason:
+                reason = "it is a mailbox, whose messages are found one by one"
             notes.append(f"Found by its name only: {reason or 'it is waiting to be read'}.")
         if file.date:
             hit["date"] = file.date
@@ -154,9 +163,10 @@ class Search:
         drafts = self._version_finder.versions_of(found.match, self.ranking.first_batch)
         if versions := list(islice(filter(self.gate.admits, drafts), _MAX_VERSIONS)):
             hit["versions"] = [display_path(version.path) for version in versions]
-        if found.copies:
-            hit["copies"] = [display_path(copy.path) for copy in found.copies[:max_copies]]
-            notes += ["It has more copies."] if len(found.copies) > max_copies else []
+        # A mailbox may hold a message several times.
+        if copies := list(dict.fromkeys(c.path for c in found.copies if c.path != file.path)):
+            hit["copies"] = list(map(display_path, copies[:max_copies]))
+            notes += ["It has more copies."] if len(copies) > max_copies else []
         if found.state:
             hit["state"] = found.state
         if notes:

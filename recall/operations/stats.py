@@ -31,12 +31,12 @@ def stats(profile: Profile) -> Stats:
         forgotten = sorted(filter(profile.may_see, all_forgotten))
         reasons = index.count_unread()
         failed = {
-            why: [file.path for file in catalog.files_with_reason(why)]
+            why: [file.label for file in catalog.files_with_reason(why)]
             for why in reasons
             if why in FAILURES
         }
         for file in catalog.files_with_outdated_text():
-            failed.setdefault(file.read_failure, []).append(file.path)
+            failed.setdefault(file.read_failure, []).append(file.label)
         omitted = defaultdict(list)
         for path, why in omissions(profile, index):
             omitted[why].append(path)
@@ -55,7 +55,7 @@ def stats(profile: Profile) -> Stats:
             skipped_files=sum(reasons.values()),
             skip_reasons=reasons,
             failed={why: tally(paths) for why, paths in failed.items()},
-            partly_read=tally([file.path for file in catalog.files_with_gaps()]),
+            partly_read=tally([file.label for file in catalog.files_with_gaps()]),
             refused={why: tally(paths) for why, paths in omitted.items() if why in RULES},
             skipped_folders={why: tally(p) for why, p in omitted.items() if why not in RULES},
             pending={waits_for: count for waits_for, count in pending.items() if count},
@@ -71,7 +71,7 @@ def stats(profile: Profile) -> Stats:
 
 def _ocr(profile: Profile, index: Index) -> dict[str, object]:
     engine, files = engine_for(profile.settings), list(index.catalog.files_for_ocr())
-    failed = [f"{file.path} ({file.detail})" for file in files if file.ocr_failures]
+    failed = [f"{file.label} ({file.detail})" for file in files if file.ocr_failures]
     install = {} if engine else {"install": install_advice(profile.settings)}
     return {"engine": engine, "waiting": len(files), "failed": tally(failed), **install}
 
@@ -91,7 +91,7 @@ def _status_for_others(profile: Profile, index: Visible, path: str) -> tuple[str
         return "refused", Refusal(rule).sentence(path)
     if (file := index.catalog.file(path)) and index.gate.admits(file):
         return _status_of_indexed(index, file)
-    if not file and (files := sum(1 for _ in index.catalog.files_under(path))):
+    if not file and (files := _count_under(index, path)):
         return "folder", f"This folder is indexed, with {plural(files, 'file')}."
     limit = f": {RULES['not_served']}" if profile.is_confined else ""
     return "missing", f"Nothing that you may see is indexed at this path{limit}."
@@ -126,11 +126,25 @@ def _status_for_owner(profile: Profile, index: Visible, path: str) -> tuple[str,
     if skipped := gate.skips.first_skipped(path, root):
         return "skipped", f"The walk skips {display_path(skipped)}. Name it to index it."
     if is_folder:
-        files = sum(1 for _ in index.catalog.files_under(path))
+        files = _count_under(index, path)
         return "folder", f"This folder is indexed, with {plural(files, 'file')}."
     if is_litter(os.path.basename(path)):
         return "skipped", "It is a lock file or a file manager's own, not a document."
     return "pending", "No index run has seen it yet. The next one will."
+
+
+def _count_under(index: Visible, folder: str) -> int:
+    return sum(not file.message for file in index.catalog.files_under(folder))
+
+
+def _status_of_mailbox(index: Visible, path: str) -> tuple[str, str]:
+    messages = list(index.catalog.messages_in(path))
+    has = f"It is a mailbox with {plural(len(messages), 'message')}"
+    if waiting := sum(each.pending == NEEDS_EXTRACTION for each in messages):
+        return "pending", f"{has}, of which {waiting:,} wait to be read."
+    if unread := [f"message {m.message} ({explain(m.reason)})" for m in messages if m.reason]:
+        return "partly_read", f"{has}, findable except for: {listed(unread, 20)}."
+    return "indexed", f"{has}, each findable by itself."
 
 
 def _status_of_indexed(index: Visible, file: File) -> tuple[str, str]:
@@ -144,6 +158,8 @@ def _status_of_indexed(index: Visible, file: File) -> tuple[str, str]:
         return state, "It has changed, or is part of a rebuild. The next index run reads it again."
     if file.reason:
         return "name_only", f"Only its name is findable: {explain(file.reason, file.detail)}."
+    if file.is_mailbox:
+        return _status_of_mailbox(index, file.path)
     stored = index.documents.get(file.document or 0)
     if file.pending == NEEDS_EXTRACTION or not stored:
         return "pending", "Its name is findable, and it is waiting to be read."

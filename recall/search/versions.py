@@ -34,13 +34,15 @@ class VersionFinder:
 
     def versions_of(self, match: Match, other_matches: Iterable[Match]) -> list[File]:
         """Return the drafts among its family and the search's other matches, newest first."""
-        if not match.duplicate_key:
+        if not match.duplicate_key or match.files[0].message:
             return []
         file, key = match.files[0], self._unpack(match.duplicate_key)
         candidates = self._family_of(file) | {
             other.files[0]: self._unpack(other.duplicate_key)
             for other in other_matches
-            if other is not match and _names_are_related(file, other.files[0])
+            if other is not match
+            and not other.files[0].message
+            and _names_are_related(file, other.files[0])
         }
         drafts = [other for other, its in candidates.items() if _are_drafts(file, key, other, its)]
         # Dates order them only if all have one. Their times may be those of a bulk copy.

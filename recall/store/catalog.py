@@ -16,8 +16,8 @@ from .schema import NEEDS_OCR, NEEDS_RETRY, File, Folder, UnchangedFolder
 _EXPRESSIONS = {
     "version_tags": "marks",
     "digest": "(SELECT digest FROM documents WHERE id = document)",
-    "mailbox_mtime_ns": "iif(message, (SELECT iif(pending, 0, mtime_ns) FROM files AS box"
-    " WHERE box.path = files.path AND box.message = 0), 0)",
+    "mailbox_mtime_ns": "iif(message, (SELECT iif(pending, NULL, mtime_ns) FROM files AS box"
+    " WHERE box.path = files.path AND box.message = 0), NULL)",
 }
 _FILE_COLUMNS = ", ".join(_EXPRESSIONS.get(name, name) for name in File._fields)
 # Queries repeat `pending > 0`, or SQLite would not use the partial index `files_pending`.

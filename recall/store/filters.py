@@ -71,7 +71,10 @@ class Filter:
 
 def passing(db: sqlite3.Connection, filters: Filter) -> dict[int, int]:
     """Map the id of each file that passes to the id of its document, or to 0 if it has none."""
-    conditions, values = zip(("1", []), *_conditions(filters), strict=True)
+    # A mailbox's messages stand for it.
+    conditions, values = zip(
+        ("(document NOT NULL OR NOT is_mailbox)", []), *_conditions(filters), strict=True
+    )
     files, documents = db.execute(
         "SELECT json_group_array(id), json_group_array(ifnull(document, 0)) FROM files"
         f" WHERE {' AND '.join(conditions)}",

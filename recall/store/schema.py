@@ -185,7 +185,7 @@ class File(NamedTuple):
     message_key: bytes = b""
     message_location: int = 0
     message_checksum: int = 0
-    mailbox_mtime_ns: int = 0  # of a message's mailbox; 0 if that waits to be listed again
+    mailbox_mtime_ns: int | None = None  # of a message's mailbox, unless that waits to be listed
 
     @property
     def label(self) -> str:

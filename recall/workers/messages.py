@@ -14,9 +14,15 @@ MEMORY_PER_FILE = 2_500_000_000
 # The file was deleted or replaced between the policy's check and the worker's opening it.
 GONE = "gone"
 OCR_FAILED = "ocr_failed"
+# The message is not where its mailbox's listing had it.
+MOVED = "it changed as it was being opened"
+# The job asked for the text of a mailbox, and only its messages have any.
+IS_MAILBOX = "it is a mailbox"
 
 # Sends a question from a worker to its parent, and returns the answer. The questions are:
 #   "known", digest: whether the index already has the text of these bytes
+#   "earlier_listing": the fields of each `Listed` that the index has for this mailbox
+#   "still_listing": starts the time limit again, since a mailbox may be of any size
 #   "has_picture_text", digest: whether OCR has found text in these bytes before
 #   "picture", ...: what to do with a picture (see OcrScheduler)
 #   "picture_text", text, is_whole: reports what OCR found in that picture
@@ -48,6 +54,8 @@ class Job(NamedTuple):
     tesseract: str = ""  # the program's path
     languages: tuple[str, ...] = ()  # those that Tesseract has
     start_at: str = ""  # the place where OCR begins
+    lists_messages: bool = False  # what to do if the file is a mailbox
+    message: tuple[Any, ...] = ()  # the fields of a `Listed`, to read only that message
 
 
 class Outcome(NamedTuple):
@@ -63,6 +71,7 @@ class Outcome(NamedTuple):
     # What went wrong this time. Unlike a reason in `content`, it may not happen again.
     failure: str = ""
     detail: str = ""
+    messages: list[tuple[int, bytes, int, int, int, int]] | None = None  # of a mailbox
 
 
 class RemoteCall(NamedTuple):

@@ -1,19 +1,15 @@
 """Turns a file into passages and terms. This runs in a worker, never in Hermes's process."""
 
-import hashlib
-import os
-import stat
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import islice
 
-from ...extractors.formats import PICTURES, extract
+from ...extractors.formats import PICTURES
 from ...extractors.model import Document, Limits, Section, Unreadable
 from ..privacy.secret_names import is_suspect_name
 from ..store import text_blocks
 from ..store.schema import PASSAGE_BITS, Content
-from ..support import file_status, fs
 from ..support.deadline import Deadline
 from ..support.skip_reasons import SECRET_CONTENT
 from ..text.document_date import content_dates, opening_of
@@ -21,8 +17,9 @@ from ..text.near_duplicates import near_duplicate_key
 from ..text.passages import Passage, printable, split_text
 from .fields import stored_fields
 from .labels import masked_label
-from .messages import GONE, OCR_FAILED, Ask, Job, Outcome, size_detail
+from .messages import OCR_FAILED, Ask, Job, Outcome
 from .ocr import OcrStatus, add_picture_text
+from .reading import NotRead, Parser, read
 from .recipes import readers_of
 from .splitting import Splitter, masked_passages
 from .suspect_files import MemberPolicy, holds_secret
@@ -40,7 +37,7 @@ class _File:
     job: Job
     ask: Ask
     outcome: Outcome = field(default_factory=Outcome)  # the size, time and digest
-    data: bytes = b""
+    parse: Parser | None = None
     document: Document = field(default_factory=Document)
     ocr: OcrStatus = field(default_factory=OcrStatus)
     is_picture: bool = False
@@ -52,6 +49,8 @@ class _File:
         """A step returns the file's final outcome, or None to let the file go on."""
         try:
             self.result = self.result or step(self)
+        except NotRead as error:
+            self.result = error.outcome
         except ImportError as error:
             self.result = Outcome(failure="missing_library", detail=error.name or "")
         except MemoryError:
@@ -91,41 +90,19 @@ def process_batch(jobs: list[Job], ask: Ask) -> list[Outcome]:
 
 
 def _read_bytes(file: _File) -> Outcome | None:
-    """Ends here if the file cannot be read, or the index has its text."""
-    file.outcome, file.data = read_file(file.job)
-    is_new = file.outcome.digest and not file.ask("known", file.outcome.digest)
+    """Ends here if the file cannot be read, is a mailbox, or the index has its text."""
+    file.outcome, file.parse = read(file.job, file.ask)
+    is_new = file.parse and not file.ask("known", file.outcome.digest)
     return None if is_new else file.outcome
-
-
-def read_file(job: Job) -> tuple[Outcome, bytes]:
-    """The outcome is a failure if the file is not the one that the policy admitted."""
-    try:
-        checked = fs.lstat(job.path)
-        if not stat.S_ISREG(checked.st_mode):
-            return Outcome(failure=GONE), b""
-        if file_status.is_placeholder(checked):
-            return Outcome(failure="placeholder"), b""
-        if checked.st_size > job.max_bytes:
-            return Outcome(failure="too_large", detail=size_detail(job.max_bytes)), b""
-        with open(fs.open(job.path, os.O_RDONLY | file_status.SAFE_OPEN_FLAGS), "rb") as stream:
-            opened = os.fstat(stream.fileno())
-            if fs.realpath(job.path) != job.path or not os.path.samestat(checked, opened):
-                return Outcome(failure=GONE), b""
-            data = stream.read(opened.st_size)
-    except (FileNotFoundError, NotADirectoryError):
-        return Outcome(failure="placeholder" if file_status.has_stub(job.path) else GONE), b""
-    except OSError as error:
-        return Outcome(failure="no_access", detail=error.strerror or ""), b""
-    digest = hashlib.sha256(data).digest()[:20]
-    return Outcome(opened.st_size, file_status.mtime_ns(opened), digest), data
 
 
 def _extract(file: _File) -> Outcome | None:
     """Parse the file, with OCR if the job asks for it. Ends here if it holds a credential."""
     job, members = file.job, MemberPolicy(file.job.excludes)
     limits = Limits(refuses=members.refuses)
+    assert file.parse
     try:
-        document = extract(file.data, job.name, limits)
+        document = file.parse(limits)
         ocr = add_picture_text(document, job, file.outcome.digest, file.ask)
     except Unreadable as error:
         document, ocr = Document(), OcrStatus(unreadable=error)

@@ -7,7 +7,7 @@ are spelled would therefore extract every user's files again.
 import zlib
 from collections.abc import Iterable
 
-from ...extractors.formats import FORMATS, PLAIN, format_of
+from ...extractors.formats import FORMATS, MAIL, PLAIN, format_of
 from ..privacy.masking.mask import MASKING_VERSION
 from ..privacy.secret_names import is_suspect_name
 from ..settings import Settings
@@ -16,9 +16,9 @@ from ..settings import Settings
 _PAGE_VERSION = 2
 
 
-def recipe_for(name: str, settings: Settings, is_page: bool) -> str:
-    """Everything that decides a file's stored text, other than its bytes."""
-    reader = format_of(name)
+def recipe_for(name: str, settings: Settings, is_page: bool, *, is_message: bool = False) -> str:
+    """Everything but its bytes that decides the stored text of a file, or of a message in it."""
+    reader = MAIL if is_message else format_of(name)
     recipe = f"{reader.name} {reader.version} {settings.chunk_chars}"
     if is_suspect_name(name):
         return f"{recipe} suspect"

@@ -184,7 +184,7 @@ def test_attachments_and_members_are_shown_at_the_place_that_a_search_gives(show
     assert result["images"] == ["message 2, attachment dog.png, picture"]
     for where in (result["images"][0], "message 2, attachment dog.png", "message 2", ""):
         assert colour_of(show("a.mbox", where=where)) == BLUE
-    with pytest.raises(BadArgument, match=r"It can show “message 2, attachment dog\.png"):
+    with pytest.raises(BadArgument, match="no page or picture at “message 1”"):
         show("a.mbox", where="message 1")
 
 

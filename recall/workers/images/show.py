@@ -3,13 +3,14 @@
 import os
 import re
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import partial
 from itertools import accumulate, pairwise
 from pathlib import Path
 from typing import Any
 
+from ....extractors.attachments import include
 from ....extractors.formats import extract
-from ....extractors.model import Document, Limits, Section, Unreadable
+from ....extractors.model import Document, Limits, Section, Source, Unreadable
 from ....extractors.office.ooxml import Package
 from ....extractors.rendering import libreoffice
 from ....extractors.rendering.bitmaps import Drawing, draw_picture, encode
@@ -20,7 +21,7 @@ from ...support.skip_reasons import SECRET_CONTENT
 from ...support.wording import listed, plural, shortened
 from ...text.passages import printable
 from ..messages import Job
-from ..pipeline import read_file
+from ..reading import NotRead, Parser, read
 from ..suspect_files import MemberPolicy, holds_secret
 from . import places, secrets
 from .messages import MASKED, NO_PLACE, NOT_DRAWN, UNCHECKED, Shown, Wanted
@@ -34,6 +35,8 @@ _NO_LIBREOFFICE = "Its pages can be shown only where LibreOffice is installed."
 
 # The last file that LibreOffice laid out, so that paging through it does that once.
 _laid_out: dict[bytes, bytes] = {}
+# The last two that were parsed: a document, and the PDF that LibreOffice made of it.
+_documents: dict[object, Document] = {}
 
 
 class _NotShown(Exception):
@@ -43,11 +46,17 @@ class _NotShown(Exception):
 def show(job_fields: dict[str, Any], wanted_fields: dict[str, Any]) -> dict[str, Any]:
     """Takes the fields of a `Job` and a `Wanted`, and returns those of a `Shown`."""
     job = Job(**job_fields)._replace(path=os.fsdecode(job_fields["path"]))
-    outcome, data = read_file(job)
-    if not outcome.digest:
+    outcome, parse = read(job, lambda *_: None)
+    if not parse:
         return Shown(failure=outcome.failure, detail=outcome.detail)._asdict()
     try:
-        shown = _Request(job, Wanted(**wanted_fields), _parsed(data, job.name, job.excludes)).run()
+        key = outcome.digest, job.name, job.excludes
+        document = _parsed(key, parse, job.excludes)
+        if job.message:
+            document = _within(document, f"message {job.message[0]}")
+        shown = _Request(job, Wanted(**wanted_fields), document).run()
+    except NotRead as error:
+        shown = Shown(failure=error.outcome.failure, detail=error.outcome.detail)
     except Unreadable as error:
         shown = Shown(failure=error.reason, detail=error.detail)
     except _NotShown as error:
@@ -55,13 +64,22 @@ def show(job_fields: dict[str, Any], wanted_fields: dict[str, Any]) -> dict[str,
     return shown._replace(digest=outcome.digest)._asdict()
 
 
-@lru_cache(maxsize=2)  # a document, and the PDF that LibreOffice made of it
-def _parsed(data: bytes, name: str, excludes: tuple[str, ...]) -> Document:
-    members = MemberPolicy(excludes)
-    limits = Limits(refuses=members.refuses, keeps_sources=places.PAGED_FORMATS)
-    document = extract(data, name, limits)
-    members.drop_those_with_secrets(document)
+def _parsed(key: object, parse: Parser, excludes: tuple[str, ...]) -> Document:
+    if not (document := _documents.pop(key, None)):
+        members = MemberPolicy(excludes)
+        document = parse(Limits(refuses=members.refuses, keeps_sources=places.PAGED_FORMATS))
+        members.drop_those_with_secrets(document)
+    for older in list(_documents)[:-1]:
+        del _documents[older]
+    _documents[key] = document
     return document
+
+
+def _within(message: Document, place: str) -> Document:
+    """The message with its places as its mailbox cites them."""
+    mailbox = Document([Section("", source=Source("", "mbox", b"", 0))])
+    include(mailbox, message, place)
+    return mailbox
 
 
 class _Request:
@@ -202,7 +220,8 @@ class _Request:
                 raise _NotShown(NOT_DRAWN, f"LibreOffice failed: {error}.") from error
             _laid_out.clear()
             _laid_out[data] = pdf
-        converted = places.views_of(_parsed(_laid_out[data], "document.pdf", ()))[0]
+        parse = partial(extract, _laid_out[data], "document.pdf")
+        converted = places.views_of(_parsed(_laid_out[data], parse, ()))[0]
         assert isinstance(converted, Pages)
         return converted
 
