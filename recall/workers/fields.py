@@ -1,10 +1,13 @@
 """Makes what a document says of itself fit to be stored."""
 
-from ...extractors.model import Document
+from collections.abc import Sequence
+
+from ...extractors.model import Amount, Document
 from ..privacy.masking.mask import mask
 from ..store.schema import Fact, StoredFields
+from ..text.bills.amount import amount_of
 from ..text.front_matter import comparable_fields, front_matter_of
-from ..text.passages import printable
+from ..text.passages import Passage, printable
 from .labels import masked_label
 
 _MAX_RECIPIENTS_CHARS = 20_000
@@ -30,6 +33,12 @@ def stored_fields(document: Document) -> StoredFields:
         amount_line=masked_label(amount.line),
         amount_where=masked_label(amount.where),
     )
+
+
+def amount_in(passages: Sequence[Passage]) -> Amount | None:
+    """The total, if the passages are a bill's. They may be new or come from the index."""
+    total = amount_of(passages)
+    return Amount(f"{total.value:f}", total.currency, total.line, total.where) if total else None
 
 
 def front_matter_facts(document: Document) -> list[Fact]:

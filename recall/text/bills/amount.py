@@ -1,0 +1,60 @@
+"""Gives the one total of a document that is a bill, or that has one attached."""
+
+import re
+from collections.abc import Sequence
+from decimal import Decimal
+from itertools import groupby
+
+from ..passages import Passage
+from ..tables import lines_of
+from .e_invoice import e_invoice_total, is_e_invoice
+from .model import Total
+from .quick_test import may_be_a_bill
+
+_MAX_PASSAGES = 2000
+_WITHOUT_CENTS = ("JPY", "KRW", "CLP", "ISK", "VND", "¥")
+_ATTACHMENT = re.compile(r".*attachment (?:.*?\.\w+(?: \(\d+\))?(?=, |$)|[^,]*)")
+_SECOND_MESSAGE = re.compile(r"(?:^|, )message 2\b")
+
+
+def amount_of(passages: Sequence[Passage]) -> Total | None:
+    """The XML of an e-invoice counts first, then the text. Several bills give none."""
+    if len(passages) > _MAX_PASSAGES:
+        return None
+    stated, printed = [], []
+    for _, group in groupby(passages, _attachment):
+        file = list(group)
+        text = "\n".join(passage.text for passage in file)
+        if is_e_invoice(text):
+            stated.append(e_invoice_total(lines_of(file)))
+        elif may_be_a_bill(text):
+            # Its patterns are slow to compile, and many workers never meet a bill.
+            from .printed import printed_total
+
+            printed.append(printed_total(lines_of(file)))
+    totals = [total for total in printed if total]
+    if len(stated) > 1 or not (stated or totals) or _are_several(totals):
+        return None
+    if any(_SECOND_MESSAGE.search(passage.where) for passage in passages):
+        return None
+    # An attachment follows the message that speaks of it, and is the better source.
+    total = stated[0] if stated else totals[-1]
+    return _in_cents(total) if total else None
+
+
+def _attachment(passage: Passage) -> str:
+    found = "attachment " in passage.where and _ATTACHMENT.match(passage.where)
+    return found[0] if found else ""
+
+
+def _are_several(totals: list[Total]) -> bool:
+    """An invoice and its receipt are one bill. Two invoices are two, even for the same sum."""
+    numbers = {total.number for total in totals if total.number}
+    names = {number.rpartition(" ")[0] for number in numbers}
+    return len({total.value for total in totals}) > 1 or len(numbers) > len(names)
+
+
+def _in_cents(total: Total) -> Total:
+    if total.currency in _WITHOUT_CENTS or total.value != round(total.value, 2):
+        return total
+    return total._replace(value=total.value.quantize(Decimal("0.01")))
