@@ -1,1 +1,1 @@
-"""Finds the total of a receipt, bill or invoice in its passages. `amount.amount_of` is the way in."""
+"""Finds the total of a receipt, bill or invoice in its passages. It begins in amount.py."""

@@ -32,14 +32,13 @@ def amount_of(passages: Sequence[Passage]) -> Total | None:
             from .printed import printed_total
 
             printed.append(printed_total(lines_of(file)))
-    totals = [total for total in printed if total]
-    if len(stated) > 1 or not (stated or totals) or _are_several(totals):
+    from_xml, from_text = list(filter(None, stated)), list(filter(None, printed))
+    if not (from_xml or from_text) or _are_several(from_xml) or _are_several(from_text):
         return None
     if any(_SECOND_MESSAGE.search(passage.where) for passage in passages):
         return None
     # An attachment follows the message that speaks of it, and is the better source.
-    total = stated[0] if stated else totals[-1]
-    return _in_cents(total) if total else None
+    return _in_cents((from_xml or from_text)[-1])
 
 
 def _attachment(passage: Passage) -> str:

@@ -13,6 +13,7 @@ from .model import Total
 _TOTALS = ("TaxInclusiveAmount", "GrandTotalAmount", "PayableAmount")
 _PAYABLE = ("PayableAmount", "DuePayableAmount")
 _ROUNDING = ("PayableRoundingAmount", "RoundingAmount")
+_TYPE = ("InvoiceTypeCode", "CreditNoteTypeCode", "TypeCode")
 _CURRENCY = ("DocumentCurrencyCode", "InvoiceCurrencyCode", "currencyID")
 # Orders and quotations have the same totals, and none of these.
 _OF_A_CREDIT = ("CreditNoteTypeCode", "CreditedQuantity")
@@ -29,9 +30,13 @@ def is_e_invoice(text: str) -> bool:
 
 def e_invoice_total(lines: Iterable[Line]) -> Total | None:
     values: dict[str, list[tuple[str, Line]]] = {}
+    identifier = ""
     for line in lines:
         for cell in cells(line.text):
             name, _, value = cell.partition(": ")
+            # The invoice's own number is the last one before its type.
+            if name == "ID" and values.keys().isdisjoint(_TYPE):
+                identifier = value.replace(" ", "")
             values.setdefault(name, []).append((value, line))
 
     def first(*names: str) -> str:
@@ -40,20 +45,21 @@ def e_invoice_total(lines: Iterable[Line]) -> Total | None:
     def number(*names: str) -> Decimal:
         return Decimal(first(*names) if _DECIMAL.fullmatch(first(*names)) else 0)
 
-    kind = first("InvoiceTypeCode", "CreditNoteTypeCode", "TypeCode")
+    kind = first(*_TYPE)
     is_several = any(len(values.get(name, ())) > 1 for name in _PAYABLE)
     if not first(*_OF_AN_INVOICE) or kind == _PRO_FORMA_TYPE or is_several:
         return None
     is_rounded = number(*_ROUNDING) and number(*_TOTALS) + number(*_ROUNDING) == number(*_PAYABLE)
     names = _PAYABLE if is_rounded else _TOTALS
-    if not (value := number(*names)):
+    if not (total := number(*names)):
         return None
     name = next(name for name in names if name in values)
     is_credit = kind in _CREDIT_TYPES or first(*_OF_A_CREDIT)
     currency = first(*_CURRENCY)
     return Total(
-        -abs(value) if is_credit else value,
+        -abs(total) if is_credit else total,
         currency if re.fullmatch("[A-Z]{3}", currency) else "",
         f"{name}: {first(name)}",
         values[name][0][1].place,
+        f"invoice {identifier}",
     )

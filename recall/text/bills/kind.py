@@ -12,7 +12,9 @@ _OPENING_ROWS = 30
 _MAX_HEADING_WORDS = 12
 _SENTENCE_END = re.compile(r"[^\W\d_]{3}\.(?:$| \D)|\?$")
 _NOT_THE_SUBJECT = re.compile(r"(?:from|to|cc|bcc|date|attachments): ")
-_NUMBER = re.compile(r"[ .:#|-]*(?:(?:n[or°]?|number|nummer|numero)\b[ .:#|°o]*)?([\w/-]*\d[\w/-]*)")
+_NUMBER = re.compile(
+    r"[ .:#|-]*(?:(?:n[or°]?|number|nummer|numero)\b[ .:#|°o]*)?([\w/-]*\d[\w/-]*)"
+)
 
 
 class Kind(Enum):
@@ -30,23 +32,42 @@ _NAMES = ((words.NOT_A_BILL, Kind.OTHER), (words.CREDIT, Kind.CREDIT), (words.BI
 def kind_of(rows: list[Row]) -> Kind:
     """The first heading that names a kind decides, since an invoice may go on to cite a quote."""
     headings = [
-        cell
+        (cell, row)
         for number, row in enumerate(rows[:_OPENING_ROWS])
         if not _heads_a_table(rows, number)
         for cell in _headings(row)
     ]
-    for heading in headings:
+    titles = [cell.strip(" *-=#") for cell, _ in headings]
+    for heading, row in headings:
         named = [(m.start(), kind) for names, kind in _NAMES if (m := names.search(heading))]
         if not named:
             continue
         kind = min(named, key=lambda each: each[0])[1]
-        if kind is Kind.BILL and re.search("pro.?forma|template|reminder", heading):
+        if kind is Kind.OTHER and _is_reference(heading, row) and any(map(_is_title, titles)):
+            continue
+        if kind is not Kind.BILL:
+            return kind
+        if words.NOT_FINAL.search(heading):
             return Kind.OTHER
-        is_refund = words.CREDIT.search(heading) or any(
-            words.CREDIT.fullmatch(each.strip(" *-=#")) for each in headings
-        )
-        return Kind.CREDIT if kind is Kind.BILL and is_refund else kind
+        is_refund = words.CREDIT.search(heading) or any(map(words.CREDIT.fullmatch, titles))
+        return Kind.CREDIT if is_refund else kind
     return Kind.UNNAMED
+
+
+def _is_reference(heading: str, row: Row) -> bool:
+    """A letterhead may list "Quote: 331" above the title."""
+    is_labelled = ":" in heading or heading != row.cells[-1]
+    return (
+        is_labelled and not row.text.startswith("subject: ") and not words.NOT_FINAL.search(heading)
+    )
+
+
+def _is_title(cell: str) -> bool:
+    """Whether it is just the name of a bill, with or without its number."""
+    name = words.BILL.search(cell)
+    if not name or len(cell[: name.start()].split()) > 1:
+        return False
+    return name.end() == len(cell) or bool(_NUMBER.match(cell, name.end()))
 
 
 def bill_numbers(rows: list[Row]) -> list[tuple[int, str, str]]:

@@ -68,6 +68,7 @@ _NUMBER = re.compile(
     r"|(?P<group>[.,' ])[0-9]{3}(?:(?P=group)[0-9]{3}){0,3})|[0-9]{1,9})"
     r"(?:[.,](?P<cents>[0-9]{1,2}|--?)|:-)?(?![0-9]|[.,/:-][0-9]| ?%)"
 )
+_AFTER_A_WORD = re.compile("(?<=[a-z] )[0-9]")
 _MINUS_BEFORE = re.compile(r"(?<![-\w])-$")
 _MINUS_AFTER = re.compile(r"-(?![-\w])| ?cr\b")
 _KANA = re.compile("[\u3041-\u30fa]|請求書|領収")
@@ -94,6 +95,8 @@ def figures(line: str) -> Iterator[Figure]:
             start, currency, is_negative = before.start(), _SIGNS[before[1]], bool(before[2])
         if after := _SIGN_AFTER.match(line, end):
             end, currency = after.end(), _SIGNS[after[1]]
+        if number["group"] == " " and "." in number[0] and _AFTER_A_WORD.match(line, start):
+            continue  # "Total 2 150.00" may be two items for 150
         is_negative |= bool(
             _MINUS_BEFORE.search(line, max(start - 1, 0), start)
             or _MINUS_AFTER.match(line, end)
@@ -103,7 +106,9 @@ def figures(line: str) -> Iterator[Figure]:
         cents = (number["cents"] or "").replace("-", "0")
         value = Decimal(f"{digits}.{cents:0<2}" if cents else digits)
         taken = end
-        yield Figure(start, end, -value if is_negative else value, currency, bool(cents or currency))
+        yield Figure(
+            start, end, -value if is_negative else value, currency, bool(cents or currency)
+        )
 
 
 def currency_of(printed: str, text: str) -> str:

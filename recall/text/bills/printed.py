@@ -23,7 +23,7 @@ def printed_total(lines: Iterator[Line]) -> Total | None:
     if kind is Kind.OTHER or (kind is Kind.UNNAMED and len(text) > MAX_UNNAMED_CHARS):
         return None
     # An answer to a bill may repeat it, and would count it twice.
-    if words.OF_A_BANK.search(text) or _REPLY.search(text):
+    if words.NEVER_IN_A_BILL.search(text) or _REPLY.search(text):
         return None
     entries = entries_of(rows)
     total = total_of(rows, entries, is_credit=kind is Kind.CREDIT)
@@ -37,7 +37,11 @@ def printed_total(lines: Iterator[Line]) -> Total | None:
     elif total.meaning is Meaning.PAID:  # which may be shown as taken off the balance
         value = total.size
     printed = next(
-        (e.figure.currency for e in [total, *entries] if e.size == total.size and e.figure.currency),
+        (
+            e.figure.currency
+            for e in [total, *entries]
+            if e.size == total.size and e.figure.currency
+        ),
         "",
     )
     number = next((f"{name} {number}" for _, name, number in bill_numbers(rows)), "")
@@ -58,10 +62,10 @@ def _line_of(total: Entry, rows: list[Row]) -> str:
 def _is_unnamed_bill(rows: list[Row], entries: list[Entry], total: Entry) -> bool:
     """A budget has a total too, but nobody is asked for it or pays it."""
     meanings = {each.meaning for each in entries}
-    is_asked = any(
-        each.size == total.size and each.meaning in (Meaning.DUE, Meaning.PAID) for each in entries
-    )
+    said = {each.meaning for each in entries if each.size == total.size}
     is_taxed = Meaning.TAX in meanings or words.TAX.search(rows[total.label_row].text)
+    speaks_of_a_bill = is_taxed or any(words.BILL.search(row.text) for row in rows)
+    is_asked = Meaning.PAID in said or (Meaning.DUE in said and speaks_of_a_bill)
     is_paid = any(words.MEANS_OF_PAYMENT.search(row.text) for row in rows[total.row :])
     is_from_a_till = is_paid and (is_taxed or Meaning.CHANGE in meanings)
     return total.figure.is_money and bool(

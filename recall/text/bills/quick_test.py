@@ -6,36 +6,40 @@ from .model import MAX_UNNAMED_CHARS
 
 _MAX_BILL_CHARS = 60_000
 _OPENING_CHARS = 2500
-_MAX_CHARS_TO_FIGURE = 120
 # Every label of a total in words.py has one of these in it.
 _TOTAL_STEMS = (
-    "tota sum due pay paid amount charges betrag gesamt zahlen montant gler import pagar bedrag"
-    " betal voldoen razem cznie zapł brutto итог всего сумма оплате 計 计 額 额 付 收 계 액"
-).split() + ["i alt"]
+    "tota|sum |sum:|summe|summa|suma| due|to pay|payable|please pay|payment amount|paid|amount"
+    "|charges|come to|comes to|betrag|gesamt|zahlen|montant|payer|gler|importe|importo|pagar|pago"
+    "|bedrag|betal|voldoen|i alt|razem|cznie|zapł|brutto|итог|всего|сумма|оплате|計|计|額|额|付|收"
+    "|계|액"
+).split("|")
 # So has every name of a bill that may be long.
 _NAME_STEMS = (
-    "invoice receipt bill order confirm folio credit refund rechnung quittung bestell gutschrift"
-    " fact fakt fatt fatur avoir commande pedido recibo ricevuta bolletta nota rachunek kvitt"
-    " regning счет счёт квитанц 請求 領収 发票 發票 账单 청구 계산서"
+    "statement invoice receipt bill order confirm folio credit refund rechnung quittung bestell"
+    " gutschrift factu fakt fattu fatur avoir commande pedido recibo ricevuta bolletta nota"
+    " rachunek kvitt regning счет счёт квитанц 請求 領収 发票 發票 账单 청구 계산서"
 ).split()
-# Decimals, a currency's sign, or a number that ends a cell.
-_FIGURE = re.compile(r"[0-9](?:(?<=[$£€¥₩₹￥].)|[.,:][-0-9]| ?(?:[$£€円元원|\n]|kr|eur|руб|zł|$))")
+_MONEY = re.compile(
+    r"\d(?:(?<=[$£€¥₩₹￥].)|(?<=[$£€¥₩₹￥] .)|[.,](?:\d\d?(?![.,]?\d)|-)|:-"
+    r"| ?(?:[$£€円元원₽]|kr|eur|руб|zł))"
+)
+_LAST_IN_LINE = re.compile(r"[^\n]*\d *(?:\n|$)")
+_CHARS_AFTER_LABEL = 200
 
 
 def may_be_a_bill(text: str) -> bool:
+    """Whether a figure follows what may be the label of a total."""
     if len(text) > _MAX_BILL_CHARS:
         return False
-    if len(text) > MAX_UNNAMED_CHARS:
-        opening = text[:_OPENING_CHARS].lower()
-        if not any(stem in opening for stem in _NAME_STEMS):
-            return False
+    opening = text[:_OPENING_CHARS].lower()
+    may_be_named = any(stem in opening for stem in _NAME_STEMS)
+    if len(text) > MAX_UNNAMED_CHARS and not may_be_named:
+        return False
     lowered = text.lower()
-    return any(_is_before_a_figure(stem, lowered) for stem in _TOTAL_STEMS if stem in lowered)
-
-
-def _is_before_a_figure(stem: str, text: str) -> bool:
-    """Runs of spaces do not count towards the distance, since they may push a figure far right."""
-    return any(
-        _FIGURE.search(re.sub("  +", " ", rest[:400])[:_MAX_CHARS_TO_FIGURE])
-        for rest in text.split(stem)[1:]
-    )
+    for stem in _TOTAL_STEMS:
+        for rest in lowered.split(stem)[1:] if stem in lowered else ():
+            # The figure may stand under its label, after a blank line.
+            near = "\n".join(rest[:_CHARS_AFTER_LABEL].split("\n")[:3])
+            if _MONEY.search(near) or (may_be_named and _LAST_IN_LINE.match(near)):
+                return True
+    return False

@@ -17,7 +17,7 @@ _CELL_BREAK = re.compile(r"(?:\s*\|)+\s*|\t+| {2,}")
 # Another label and its count may stand to the left: "Qty: 1 Total: 11.60".
 _LABEL_BREAK = re.compile(rf"{_CELL_BREAK.pattern}|: ?[0-9]+ (?=[a-z])")
 _SENTENCE_BREAK = re.compile(r"(?<=[a-z]{5})[.!?] +(?=\w)|, ?(?=(?:\w+ ){4})")
-_CODE = re.compile(r"""[{}"`]|\w_\w|==|;$|\w\(\w+[=,]""")
+_CODE = re.compile(r"""[{}"`]|\w_\w|^[a-z.]+ [-+]?= |==|;$|\w\(\w+[=,]""")
 
 
 class Meaning(Enum):
@@ -100,7 +100,7 @@ def _beside_labels(row: Row, number: int) -> Iterator[Entry]:
 
 
 def _sum_among(run: list[Figure]) -> Figure | None:
-    """Of figures side by side, the one that their label is about: of net, tax and gross, the last."""
+    """Which of several figures in a row their label means: of net, tax and gross, the last."""
     run = [each for each in run if each.is_money] or run
     *others, last = run
     if len({each.currency for each in run} - {""}) > 1:
@@ -123,7 +123,8 @@ def _under_labels(rows: list[Row], number: int) -> Iterator[Entry]:
             yield Entry(_meaning(label), figure, number, number - 1)
     elif len(labels) == len(cells) > 1:
         # A column of items may be headed "Total" too.
-        has_more = number + 1 < len(rows) and len(rows[number + 1].cells) == len(cells)
+        below = rows[number + 1 : number + 2]
+        has_more = any(len(r.cells) == len(cells) and _is_only_figures(r.text) for r in below)
         is_item = has_more or not _is_only_figures(row.text)
         for label, cell in zip(labels, cells, strict=True):
             inside = [each for each in figures(cell) if each.is_money]
@@ -153,7 +154,7 @@ def _meaning_of_words(label: str) -> Meaning:
     if len(WORD.findall(label)) > _MAX_LABEL_WORDS:
         return Meaning.OTHER
     if words.BROUGHT_FORWARD.search(label):
-        return Meaning.BROUGHT_FORWARD
+        return Meaning.PAYMENT if words.PAYMENT.search(label) else Meaning.BROUGHT_FORWARD
     if words.CHANGE.search(label):
         return Meaning.CHANGE
     is_due, is_grand = words.DUE.search(label), words.GRAND_TOTAL.search(label)

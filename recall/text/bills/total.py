@@ -1,6 +1,7 @@
 """Chooses a bill's total among its labelled figures, or none if they leave it in doubt."""
 
 from decimal import Decimal
+from itertools import accumulate, pairwise
 
 from . import words
 from .rows import Entry, Meaning, Row
@@ -9,6 +10,7 @@ _TOTALS = (Meaning.GRAND_TOTAL, Meaning.TOTAL, Meaning.DUE)
 _PAYMENTS = (Meaning.PAYMENT, Meaning.PAID, Meaning.CHANGE)
 # These words also stand before the numbers of cards and of credit notes.
 _NEVER_BARE = (Meaning.REFUNDED, Meaning.PAYMENT, Meaning.SOME_TOTAL)
+_MAX_TAX_SHARE = Decimal("0.25")
 _MAX_ROUNDING = Decimal("0.5")
 
 
@@ -23,7 +25,7 @@ def total_of(rows: list[Row], entries: list[Entry], *, is_credit: bool = False) 
     if is_credit and (refunds := _meaning(entries, Meaning.REFUNDED)):
         return max(refunds, key=lambda each: each.size)
     total = _last_total(_before_payment(rows, entries)) or _only_total(entries)
-    if total is None or _is_before_tax(total, entries):
+    if total is None or _is_only_a_part(total, entries):
         return None
     return _without_old_balance(total, entries)
 
@@ -31,7 +33,7 @@ def total_of(rows: list[Row], entries: list[Entry], *, is_credit: bool = False) 
 def is_paid_at_a_till(entries: list[Entry], total: Entry) -> bool:
     """Whether a payment follows that is the total, or that is the total and the change."""
     later = [each for each in entries if each.row > total.row]
-    changes = [0, *(each.size for each in later if each.meaning is Meaning.CHANGE)]
+    changes = [each.size for each in later if each.meaning is Meaning.CHANGE] or [Decimal(0)]
     payments = _meaning(later, Meaning.PAYMENT, Meaning.PAID)
     return any(each.size - total.size in changes for each in payments)
 
@@ -59,7 +61,7 @@ def _is_tax_line(total: Entry, rows: list[Row], changes: list[int]) -> bool:
 
 
 def _last_total(entries: list[Entry]) -> Entry | None:
-    """A later total replaces an earlier one if it is larger, or a discount or rounding explains it."""
+    """A total replaces an earlier one if it is larger, or follows a discount or rounding."""
     total, reductions, is_rounded = None, [], False
     for entry in entries:
         is_near = total is not None and abs(entry.size - total.size) <= _MAX_ROUNDING
@@ -73,30 +75,62 @@ def _last_total(entries: list[Entry]) -> Entry | None:
         elif entry.size and (entry.meaning in _TOTALS or is_result):
             if total is None or entry.size > total.size or is_near or any(reductions):
                 total, reductions = total if total and total.size == entry.size else entry, []
-            elif total.meaning is Meaning.TOTAL and entry.meaning is not Meaning.TOTAL:
-                # Something was taken off that is not known for a payment or for a discount.
-                is_tax = any(each.size == entry.size for each in _meaning(entries, Meaning.TAX))
-                total = total if is_tax or 4 * entry.size < total.size else entry
+            elif total.meaning is Meaning.TOTAL and entry.meaning is Meaning.GRAND_TOTAL:
+                # "Total including tax" is also how some tills give the tax itself.
+                total = total if _MAX_TAX_SHARE * total.size > entry.size else entry
     return total
 
 
 def _only_total(entries: list[Entry]) -> Entry | None:
-    """For a bill with no plain total: its new charges, what was paid, or a total that is borne out."""
+    """With no plain total: the new charges, what was paid, or a total that is borne out."""
     for meaning in (Meaning.NEW_CHARGES, Meaning.PAID):
         found = _meaning(entries, meaning)
         if len({each.size for each in found}) == 1 and not _meaning(entries, Meaning.CHANGE):
             return found[0]
     totals = _meaning(entries, Meaning.SOME_TOTAL)
-    paid = [each for each in totals if is_paid_at_a_till(entries, each)]
+    # Some tills print only a subtotal, which the cash and the change then confirm.
+    has_change = any(each.meaning is Meaning.CHANGE for each in entries)
+    others = _meaning(entries, Meaning.OTHER) if has_change else []
+    paid = [each for each in [*others, *totals] if is_paid_at_a_till(entries, each)]
     is_largest = len(totals) == 1 and totals[0].size == max(each.size for each in entries)
     return paid[-1] if paid else totals[0] if is_largest else None
 
 
-def _is_before_tax(total: Entry, entries: list[Entry]) -> bool:
-    """Whether a later figure, under a label that is not known, is this one with its tax."""
-    later = [each for each in entries if each.row > total.row]
+def _is_only_a_part(total: Entry, entries: list[Entry]) -> bool:
+    """Whether the figures show that the bill comes to more, under a label that is not known."""
+    if is_paid_at_a_till(entries, total):
+        return False
+    later = [each for each in entries if each.row > total.row and each.figure.is_money]
+    sizes = [each.size for each in later]
     with_tax = {total.size + each.size for each in _meaning(later, Meaning.TAX)}
-    return any(each.size in with_tax for each in later) and not is_paid_at_a_till(entries, total)
+    running = zip(accumulate(sizes, initial=total.size), later, strict=False)
+    is_added_to = any(
+        each.size == so_far > total.size and each.meaning not in _PAYMENTS
+        for so_far, each in running
+    )
+    earlier = [each for each in entries if each.row < total.row]
+    is_remainder = total.meaning is Meaning.DUE and any(
+        each.size == total.size + paid.size and each.meaning is not Meaning.BROUGHT_FORWARD
+        for paid in _meaning(earlier, Meaning.PAYMENT, Meaning.PAID)[-1:]
+        for each in earlier
+    )
+    return (
+        is_added_to
+        or is_remainder
+        or not with_tax.isdisjoint(sizes)
+        or _is_of_a_section(total, entries)
+    )
+
+
+def _is_of_a_section(total: Entry, entries: list[Entry]) -> bool:
+    """Whether it is one of two totals, of which the second adds only the items between them."""
+    for first, second in pairwise(_meaning(entries, Meaning.TOTAL)):
+        if total in (first, second) and first.size != second.size:
+            between = [each for each in entries if first.row < each.row < second.row]
+            items = {each.row: each.size for each in _meaning(between, Meaning.OTHER)}
+            if sum(items.values()) == second.size:
+                return True
+    return False
 
 
 def _without_old_balance(total: Entry, entries: list[Entry]) -> Entry | None:

@@ -1,0 +1,102 @@
+"""Counts how many totals of receipts and bills an index gets right.
+
+    python benchmarks/receipts.py RECEIPTS.jsonl [FOLDER...]
+
+Each line of RECEIPTS.jsonl has a receipt's `id`, `text`, `company`, `date` and `total`. The
+invented bills of bills.txt are measured too. Last it lists the files that get an amount in the
+generated household and in each FOLDER, to be checked by eye.
+"""
+
+import datetime
+import json
+import re
+import sys
+import tempfile
+from collections import Counter
+from collections.abc import Iterable
+from decimal import Decimal
+from pathlib import Path
+
+sys.path.append(str(Path(__file__).parents[1] / "examples"))
+
+from bills import bills
+from hermes_recall.recall import Library, Settings
+from hermes_recall.recall.operations.visible_index import visible
+from hermes_recall.recall.profile import Profile
+from household import write_household
+from labelled_sets import index_whole
+
+
+def indexed(folder: Path, home: Path) -> Library:
+    library = Library(home, Settings(ocr=False))
+    index_whole(library, [folder])
+    return library
+
+
+def amounts(folder: Path, home: Path) -> dict[str, tuple[str, str]]:
+    """The amount and currency of each file that has one, by its name."""
+    indexed(folder, home)
+    with visible(Profile(home, Settings(ocr=False))) as index:
+        files = list(index.catalog.all_files())
+        fields = index.fields.of(file.document for file in files if file.document)
+    return {
+        Path(file.path).name: (found.amount, found.currency)
+        for file in files
+        if (found := fields.get(file.document)) and found.amount
+    }
+
+
+def report(name: str, verdicts: Iterable[str]) -> None:
+    counts = Counter(verdicts)
+    shares = (
+        f"{counts[v]} {v} ({counts[v] / counts.total():.1%})" for v in ("right", "wrong", "none")
+    )
+    print(f"{name}: {', '.join(shares)}")
+
+
+def verdict(found: object, wanted: object) -> str:
+    return "right" if found == wanted else "none" if found is None else "wrong"
+
+
+def measure_receipts(receipts: list[dict[str, str]], scratch: Path) -> None:
+    (folder := scratch / "receipts").mkdir()
+    for receipt in receipts:
+        (folder / f"r{receipt['id']}.txt").write_text(receipt["text"], "utf-8")
+    found = {name: Decimal(value) for name, (value, _) in amounts(folder, scratch / "a").items()}
+    verdicts = [verdict(found.get(f"r{r['id']}.txt"), Decimal(r["total"])) for r in receipts]
+    report("Totals of receipts", verdicts)
+
+
+def measure_bills(scratch: Path, *, held_out: bool) -> None:
+    (folder := scratch / f"bills {held_out}").mkdir()
+    cases = {f"b{at}{bill.suffix}": bill for at, bill in enumerate(bills(held_out=held_out))}
+    for name, bill in cases.items():
+        (folder / name).write_bytes(bill.content())
+    found = amounts(folder, scratch / f"b {held_out}")
+    real = {name: (bill.amount, bill.currency) for name, bill in cases.items() if bill.amount}
+    title = "Bills held out" if held_out else "Bills that the rules were tried on"
+    report(title, (verdict(found.get(name), wanted) for name, wanted in real.items()))
+    print(f"  {len(found.keys() - real)} of {len(cases) - len(real)} look-alikes have an amount")
+
+
+def list_amounts(folder: Path, home: Path) -> None:
+    """Files whose names differ only in their digits are counted together."""
+    names = Counter(re.sub(r"\d+", "N", name) for name in amounts(folder, home))
+    print(f"With an amount in {folder.name}: {dict(names)}")
+
+
+def main(scratch: Path, receipts: str, *folders: str) -> None:
+    lines = Path(receipts).read_text("utf-8").splitlines()
+    measure_receipts([json.loads(line) for line in lines], scratch)
+    measure_bills(scratch, held_out=False)
+    measure_bills(scratch, held_out=True)
+    write_household(scratch / "household", datetime.date.today())
+    for number, folder in enumerate([scratch / "household", *map(Path, folders)]):
+        list_amounts(folder.resolve(), scratch / f"c {number}")
+
+
+if __name__ == "__main__":
+    if len(sys.argv) < 2:
+        sys.exit(__doc__)
+    with tempfile.TemporaryDirectory() as temporary:
+        main(Path(temporary).resolve(), *sys.argv[1:])
