@@ -15,7 +15,7 @@ from ..support.skip_reasons import SECRET_CONTENT
 from ..text.document_date import content_dates, opening_of
 from ..text.near_duplicates import near_duplicate_key
 from ..text.passages import Passage, printable, split_text
-from .fields import stored_fields
+from .fields import amount_in, stored_fields
 from .labels import masked_label
 from .messages import OCR_FAILED, Ask, Job, Outcome
 from .ocr import OcrStatus, add_picture_text
@@ -81,6 +81,7 @@ def process_batch(jobs: list[Job], ask: Ask) -> list[Outcome]:
         _make_terms,
         _compress,
         _find_dates,
+        _find_amount,
         _make_fields,
         _make_near_duplicate_key,
     ):
@@ -150,6 +151,10 @@ def _compress(file: _File) -> None:
 def _find_dates(file: _File) -> None:
     dates = content_dates(file.passages, file.document.created)
     file.content = file.content._replace(dating=dates.pack())
+
+
+def _find_amount(file: _File) -> None:
+    file.document.fields.amount = amount_in(file.passages)
 
 
 def _make_fields(file: _File) -> None:
