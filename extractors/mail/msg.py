@@ -14,6 +14,7 @@ from .msg_properties import Item, MsgItem, Store
 
 # Property numbers, from [MS-OXPROPS].
 _SUBJECT, _TOPIC, _TRANSPORT_HEADERS = 0x0037, 0x0070, 0x007D
+_MESSAGE_ID, _REFERENCES, _IN_REPLY_TO = 0x1035, 0x1039, 0x1042
 _SUBMITTED, _DELIVERED = 0x0039, 0x0E06
 _SENDER_NAMES, _SENDER_ADDRESSES = (0x0042, 0x0C1A), (0x5D02, 0x0065, 0x5D01, 0x0C1F)
 _NAME, _ADDRESSES, _RECIPIENT_KIND = 0x3001, (0x39FE, 0x3003), 0x0C15
@@ -22,7 +23,8 @@ _PLAIN, _RTF, _HTML = 0x1000, 0x1009, 0x1013
 _CONTENT, _FILE_NAMES, _METHOD = 0x3701, (0x3707, 0x3001, 0x3704), 0x3705
 _MEDIA_TYPE, _CONTENT_ID = 0x370E, 0x3712
 _START, _END, _ALL_DAY, _DUE = 0x820D, 0x820E, 0x8215, 0x8105
-_BY_VALUE, _EMBEDDED_OBJECT = 1, 6
+_BY_VALUE = 1
+_WHY_NO_BYTES = {5: "an Outlook item that cannot be opened", 6: "an embedded object"}
 _DETAILS = (
     ("Location", 0x8208),
     ("Repeats", 0x8232),
@@ -45,9 +47,13 @@ def read(data: bytes, limits: Limits) -> Document:
 def item_document(message: Item, limits: Limits) -> Document:
     """A message, appointment or contact, from a .msg file or a store."""
     parsed = ParsedMessage([(label, " ".join(value.split())) for label, value in _fields(message)])
+    parsed.message_id = message.text(_MESSAGE_ID)
+    parsed.references = f"{message.text(_REFERENCES)} {message.text(_IN_REPLY_TO)}"
     parsed.bodies = _bodies(message, limits) or _rich_body(message, parsed, limits)
     for item in message.attachments():
-        if item.text(_MEDIA_TYPE) == "multipart/signed":
+        if item is None:
+            parsed.gaps.append("an attachment (damaged)")
+        elif item.text(_MEDIA_TYPE) == "multipart/signed":
             # A signed message is kept whole, as it was sent.
             signed = eml.parse(item.binary(_CONTENT))
             parsed.bodies = eml.bodies(signed, parsed, limits) or parsed.bodies
@@ -127,7 +133,6 @@ def _attachment(item: Item) -> Attachment:
         return Attachment(name, message=partial(item_document, inner))
     name, data = name or "unnamed", item.binary(_CONTENT)
     if not data and (method := item.number(_METHOD)) != _BY_VALUE:
-        why = "an embedded object" if method == _EMBEDDED_OBJECT else "kept outside the message"
-        return Attachment(name, missing=why)
+        return Attachment(name, missing=_WHY_NO_BYTES.get(method, "kept outside the message"))
     inline = bool(item.text(_CONTENT_ID)) and item.text(_MEDIA_TYPE).startswith("image/")
     return Attachment(name, data, is_inline_picture=inline)

@@ -2,7 +2,7 @@
 
 import struct
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime, timedelta
 
 from ..common.ole import open_compound
@@ -88,7 +88,8 @@ class Item(ABC):
     def recipients(self) -> Sequence["Item"]: ...
 
     @abstractmethod
-    def attachments(self) -> Sequence["Item"]: ...
+    def attachments(self) -> Iterable["Item | None"]:
+        """None stands for one that is damaged."""
 
     @abstractmethod
     def message(self, key: int) -> "Item | None":
