@@ -7,7 +7,7 @@ from zipfile import ZipFile
 
 from ..attachments import attach
 from ..common.outline import Block, outline_sections
-from ..common.properties import created_in, real_title
+from ..common.properties import created_in, fields_in, real_title
 from ..common.safe_zip import read_member
 from ..formats import PICTURES, format_of
 from ..images import MIN_PICTURE_BYTES, picture, picture_sections
@@ -52,6 +52,7 @@ class PartCollector:
         """A document of these sections, followed by the remaining pictures and embedded files."""
         sections = sections + picture_sections(self.take_pictures())
         document = Document(sections, real_title(title), created=created_in(self._archive))
+        document.fields = fields_in(self._archive)
         for member in self._embedded:
             inner = Document()
             load = partial(read_member, self._archive, member)
