@@ -10,6 +10,7 @@ import pytest
 from helpers import names, page_of, write
 from hermes_recall.extractors.formats import FORMATS, format_of
 from hermes_recall.recall import Library, Settings
+from hermes_recall.recall.store.index import open_for_read
 from office_files import opendocument, zipped
 
 DAMAGES_OF_EACH = 12
@@ -57,17 +58,21 @@ def test_there_is_a_sample_of_every_format(samples):
 
 
 @pytest.mark.parametrize("seed", [1, 2])
-def test_each_broken_file_gives_text_or_a_reason(home, docs, samples, seed):
+def test_each_broken_file_gives_text_or_a_reason(home, data, docs, samples, seed):
     generator = random.Random(seed)
     paths = [
-        write(docs / str(number) / name, damaged(data, generator))
-        for name, data in samples.items()
+        write(docs / str(number) / name, damaged(sample, generator))
+        for name, sample in samples.items()
         for number in range(DAMAGES_OF_EACH)
     ]
     write(docs / "sound.txt", "zebra", age_days=1)
     library = Library(home, Settings(budget_s=600))
     result = library.index(docs)
-    assert not result["partial"] and result["indexed"] + result["skipped"] == len(paths) + 1
+    with open_for_read(data) as index:
+        rows = list(index.catalog.all_files())
+    assert {row.path for row in rows} == set(map(str, [*paths, docs / "sound.txt"]))
+    files_and_messages = sum(not row.is_mailbox for row in rows)
+    assert not result["partial"] and result["indexed"] + result["skipped"] == files_and_messages
     assert {"damaged"} <= set(result["skip_reasons"]) <= {
         "damaged", "empty", "encrypted", "picture", "scan", "too_large", "unknown_type",
     }  # fmt: skip
