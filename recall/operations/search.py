@@ -20,6 +20,7 @@ from ..search.pipeline import Mode, rank
 from ..search.places.ranking import Place
 from ..search.query.parser import MAX_TERMS, Query
 from ..search.query.people import split_people
+from ..search.query.wants_all import wants_all
 from ..search.ranking import Ranking
 from ..search.scope import Scope
 from ..search.versions import VersionFinder
@@ -42,6 +43,10 @@ _MAX_VERSIONS = 8
 _WIDTHS = ((400, 160), (260, 110), (220, 90), (160, 70))
 _CHARS_PER_HIT = 700  # on average, so that eight fit in 6,000 with the note
 _MAX_TITLE_CHARS, _MAX_SENDER_CHARS = 100, 80
+_USE_THE_LIST = (
+    "A search gives only the best few. For all that fit, a count or a total, use recall_list "
+    "(`recall list`), with `words`, dates and `sum`."
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -313,7 +318,11 @@ def search(
             result["note"] = note
         elif not hits:
             result["note"] = "No file passes these filters."
-        add_note(result, current.fields_note())
+        add_note(
+            result,
+            current.fields_note(),
+            _USE_THE_LIST * (wants_all(query) or (has_more and not words.strip())),
+        )
         return result
 
 

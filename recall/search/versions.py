@@ -44,10 +44,10 @@ class VersionFinder:
             and not other.files[0].message
             and _names_are_related(file, other.files[0])
         }
-        drafts = [other for other, its in candidates.items() if _are_drafts(file, key, other, its)]
+        drafts = [other for other, its in candidates.items() if are_drafts(file, key, other, its)]
         # Dates order them only if all have one. Their times may be those of a bulk copy.
         are_dated = all(len(other.date) == len("2026-03-14") for other in drafts)
-        return sorted(drafts, key=lambda f: (f.date * are_dated, *_age(f), f.path), reverse=True)
+        return sorted(drafts, key=lambda f: (f.date * are_dated, *age(f), f.path), reverse=True)
 
     def _family_of(self, file: File) -> _Keys:
         """Return the newest files of its family that have other content."""
@@ -73,14 +73,14 @@ def _names_are_related(one: File, other: File) -> bool:
     return one.version_tags != other.version_tags or a.startswith(b) or b.startswith(a)
 
 
-def _age(file: File) -> tuple[int, bool, list[int]]:
+def age(file: File) -> tuple[int, bool, list[int]]:
     """Return a sort key: the minute it was saved, whether it is final, and its version numbers."""
     tags = set(file.version_tags.split())
     numbers = sorted(int(tag[1:]) for tag in tags if tag[1:].isdecimal())
     return file.mtime_ns // (60 * 10**9), bool(tags & FINAL_TAGS), numbers
 
 
-def _are_drafts(one: File, own: NearDuplicateKey, other: File, its: NearDuplicateKey) -> bool:
+def are_drafts(one: File, own: NearDuplicateKey, other: File, its: NearDuplicateKey) -> bool:
     same_family, tags_differ = one.family == other.family, one.version_tags != other.version_tags
     in_family = _SIMILARITY_TAGGED_FAMILY if tags_differ else _SIMILARITY_FAMILY
     needed = in_family if same_family else _SIMILARITY_OTHER_NAME

@@ -73,7 +73,7 @@ def passing(db: sqlite3.Connection, filters: Filter) -> dict[int, int]:
     """Map the id of each file that passes to the id of its document, or to 0 if it has none."""
     # A mailbox's messages stand for it.
     conditions, values = zip(
-        ("(document NOT NULL OR NOT is_mailbox)", []), *_conditions(filters), strict=True
+        ("(document NOT NULL OR NOT is_mailbox)", []), *conditions_of(filters), strict=True
     )
     files, documents = db.execute(
         "SELECT json_group_array(id), json_group_array(ifnull(document, 0)) FROM files"
@@ -83,7 +83,7 @@ def passing(db: sqlite3.Connection, filters: Filter) -> dict[int, int]:
     return dict(zip(json.loads(files), json.loads(documents), strict=True))
 
 
-def _conditions(filters: Filter) -> Iterator[tuple[str, list[object]]]:
+def conditions_of(filters: Filter) -> Iterator[tuple[str, list[object]]]:
     if filters.path:
         yield "instr(folded, ?)", [filters.path]
     if filters.inside:

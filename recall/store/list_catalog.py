@@ -6,7 +6,7 @@ from typing import Literal
 
 from ..support.skip_reasons import SECRET_CONTENT
 from .catalog import Catalog
-from .filters import Filter, _conditions
+from .filters import Filter, conditions_of
 from .schema import File
 
 Kind = Literal["any", "undated", "vaguely dated", "unread"]
@@ -28,7 +28,7 @@ class ListCatalog(Catalog):
     """Reads the `files` table by a filter."""
 
     def files_passing(self, filters: Filter, kind: Kind, among: Among | None) -> Iterator[File]:
-        conditions = [(_KINDS[kind], []), *_conditions(filters)]
+        conditions = [(_KINDS[kind], []), *conditions_of(filters)]
         if among:
             ids = f"SELECT id FROM files WHERE document IN ({_LISTED}) UNION ALL {_LISTED}"
             conditions.append((f"id IN ({ids})", [json.dumps(list(each)) for each in among]))

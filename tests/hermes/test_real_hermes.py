@@ -52,6 +52,18 @@ def test_index_a_folder_ask_with_no_path_and_get_the_page(hermes, demo):
     assert (stats["files"], forgotten["files_removed"]) == (13, 6)
 
 
+def test_one_call_lists_and_totals_a_shops_receipts_for_a_year(hermes, library, docs):
+    for number in range(130):
+        day = f"{2024 + (number < 120)}-{number % 12 + 1:02}-{number % 28 + 1:02}"
+        text = f"Corner Shop\nReceipt no. {1000 + number}\nDate: {day}\nTotal £{number + 1}.10"
+        write(docs / f"{number}.txt", text)
+    library.index(docs)
+    asked = {"words": "corner shop", "after": "2025", "before": "2025", "sum": True, "limit": 100}
+    _, [result] = hermes.turn("what did I spend at that shop in 2025?", ("recall_list", asked))
+    assert (result["total"], len(result["rows"]), result["next_offset"]) == (120, 100, 100)
+    assert result["sums"] == {"GBP": "7272.00", "no_amount": 0}
+
+
 def test_a_reference_is_expanded_and_small_talk_is_left_alone(hermes, library, demo):
     library.index(demo)
     message, _ = hermes.turn("@recall:landlord notice period. How long is it?")

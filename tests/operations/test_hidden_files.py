@@ -67,6 +67,8 @@ def replies(profile, paths):
     library, service = Library.for_profile(profile), LocalService(profile)
     asked = {query: lambda query=query: library.search(query, limit=3) for query in QUERIES}
     asked["filtered"] = lambda: library.search("divorce lease", ext="md", explain=True)
+    for words in ("", "lease", "divorce invoice", '"the divorce"', "-lease"):
+        asked[f"list {words}"] = lambda words=words: library.list(words, sum=True, group_by="year")
     asked["stats"] = lambda: library.stats() | {"last_index": None}
     if profile.vault:
         asked["listed"] = lambda: library.search(source="notes", limit=25)

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import islice
 
-from ...search.versions import _age as age
+from ...search.versions import age
 from ...store.schema import NEEDS_EXTRACTION, File
 from ...support.paths import display_path
 from ...support.wording import listed, plural, shortened

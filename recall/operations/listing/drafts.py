@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterator
 from functools import cache
 
-from ...search.versions import _are_drafts as are_drafts
+from ...search.versions import are_drafts
 from ...store.index import Index
 from ...support.paths import display_path
 from ...text.near_duplicates import NearDuplicateKey, parse_file_name
@@ -36,7 +36,7 @@ def drafts_among(index: Index, documents: list[Listed]) -> dict[int, list[Listed
         for at, one in enumerate(alike):
             for other in alike[at + 1 : at + 1 + _NEIGHBOURS]:
                 own, its = key_of(one.file.document), key_of(other.file.document)
-                if _are_drafts(one, own, other, its):
+                if _are_one_document(one, own, other, its):
                     _join(drafts, one, other)
     return drafts
 
@@ -54,7 +54,7 @@ def _kinds(each: Listed, likeness: bytes, has_tagged_relative: bool) -> Iterator
         yield "reference", reference
 
 
-def _are_drafts(one: Listed, own: NearDuplicateKey, other: Listed, its: NearDuplicateKey) -> bool:
+def _are_one_document(one: Listed, own: NearDuplicateKey, other: Listed, its: NearDuplicateKey) -> bool:
     if are_drafts(one.file, own, other.file, its):
         return True
     # An invoice keeps its number when its draft is given a new date and a new total.
