@@ -17,6 +17,7 @@ from ..text.dates import DATE_RULES_VERSION
 from ..text.tokenizer import RULES_VERSION
 from ..workers.recipes import is_current
 from .ocr_setup import is_final, ocr_setup
+from .stored_fields import add_from_stored_text
 
 _SECONDS_PER_TRANSACTION = 0.2
 # Merge once the passages added and removed ("churn") exceed this share of all passages.
@@ -66,6 +67,8 @@ def _mask_document(index: Index, document: int) -> None:
     if after != before:
         index.documents.replace_text(document, list(with_new_starts(after)))
         index.catalog.set_meta("erased", -1)  # have the old text erased, as after a forget
+    if index.fields.mask_again(document):
+        index.catalog.set_meta("erased", -1)
     # The old rules may have removed text that the new ones allow, and only the file still has it.
     # So a document is extracted again if anything in it was masked or refused.
     if (
@@ -106,6 +109,12 @@ def update_dates(index: Index, deadline: Deadline) -> bool:
         index.catalog_writer.update_all_dates()
         catalog.set_meta("date_rules", DATE_RULES_VERSION)
     return True
+
+
+def add_missing_fields(index: Index, deadline: Deadline) -> bool:
+    """Make the fields of migrated documents from their stored text. True when all have them."""
+    missing = index.fields.missing()
+    return _in_batches(index, missing, partial(add_from_stored_text, index), deadline)
 
 
 def erase_forgotten(index: Index, data: Path, deadline: Deadline) -> bool:

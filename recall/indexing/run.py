@@ -148,9 +148,11 @@ class _Run:
             index.mailboxes.drop_whole_texts()
         is_pruned = maintenance.drop_unused(index, deadline, reusable_too=has_all_text)
         is_searchable = maintenance.update_terms(index, deadline)
+        # Extraction gives better fields than stored text does, so it comes first.
+        has_fields = has_all_text and maintenance.add_missing_fields(index, deadline)
 
         # 6. Make vectors once all else is done, then merge the full-text index.
-        steps = is_erased, is_dated, is_extracted, is_ocr_done, is_pruned, is_searchable
+        steps = is_erased, is_dated, is_extracted, is_ocr_done, is_pruned, is_searchable, has_fields
         self.report.partial = not (all(steps) and self._embed())
         if has_all_text:
             maintenance.compact(index, deadline)
