@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from itertools import islice
 
-from ...extractors.formats import PICTURES
+from ...extractors.formats import PICTURES, format_of
 from ...extractors.model import Document, Limits, Section, Unreadable
 from ..privacy.secret_names import is_suspect_name
 from ..store import text_blocks
@@ -15,7 +15,7 @@ from ..support.skip_reasons import SECRET_CONTENT
 from ..text.document_date import content_dates, opening_of
 from ..text.near_duplicates import near_duplicate_key
 from ..text.passages import Passage, printable, split_text
-from .fields import amount_in, stored_fields
+from .fields import amount_in, front_matter_facts, stored_fields
 from .labels import masked_label
 from .messages import OCR_FAILED, Ask, Job, Outcome
 from .ocr import OcrStatus, add_picture_text
@@ -124,6 +124,8 @@ def _mask_and_split(file: _File) -> Outcome | None:
 
         file.content = file.content._replace(facts=extract_facts(file.document))
         split = cut_around_notes
+    elif format_of(file.job.name).name == "markdown":
+        file.content = file.content._replace(facts=front_matter_facts(file.document))
     all_passages = masked_passages(file.document, file.job.chunk_chars, split)
     file.passages = list(islice(all_passages, _MAX_PASSAGES))
     characters = text_blocks.length_of(file.passages)

@@ -5,6 +5,7 @@ import json
 import subprocess
 
 import pytest
+from container_files import mbox
 from helpers import RECALL, first, names, stored_bytes, write
 from hermes_recall.recall.errors import BadArgument
 from messages import ANNA, BEN, CARA, message
@@ -42,6 +43,7 @@ def mail(indexed):
         ("", {"meta": {"subject": "roof"}}, "order.eml quote.eml"),
         ("", {"meta": {"title": "ROOF PLAN"}}, "plan.md"),
         ("", {"meta": {"sender": ""}}, "lunch.eml order.eml quote.eml"),
+        ("roof", {"meta": {"tag": "home", "status": "done"}}, "plan.md"),
         ("roof", {"meta": {"status": "open"}}, ""),
         ("", {"ext": "txt"}, "diary.txt"),
     ],
@@ -97,3 +99,13 @@ def test_eight_messages_with_long_fields_fit_in_a_reply(indexed):
     result = indexed(files).search("roof slates")
     assert result["count"] == 8 and all("sender" in hit for hit in result["results"])
     assert len(json.dumps(result, ensure_ascii=False)) <= 6000
+
+
+def test_the_messages_of_a_mailbox_are_filtered_one_by_one(indexed):
+    library = indexed({"Inbox.mbox": mbox(*(FILES[name] for name in FILES if "eml" in name))})
+    hits = library.search("to:ben")["results"]
+    assert [(hit["where"][:9], hit["title"]) for hit in hits] == [
+        ("message 2", "Roof order"),
+        ("message 3", "Lunch"),
+    ]
+    assert first(library, "email from Ben to Anna about the roof")["title"] == "Roof quote"
