@@ -140,6 +140,15 @@ class Image(TypedDict):
     height: int
 
 
+class ThreadEntry(TypedDict):
+    """Another message in the thread of the one that was opened."""
+
+    path: str
+    sender: str
+    where: NotRequired[str]  # in a mailbox
+    date: NotRequired[str]
+
+
 class OpenResult(TypedDict):
     """A part of one file's text, and where the next part starts."""
 
@@ -154,6 +163,7 @@ class OpenResult(TypedDict):
     printed_page: NotRequired[str]
     pages: NotRequired[int]
     outline: NotRequired[list[OutlineEntry]]
+    thread: NotRequired[list[ThreadEntry]]
     changes: NotRequired[int]
     image: NotRequired[Image]
     images: NotRequired[list[str]]

@@ -32,7 +32,8 @@ def render(verb: str, result: Result, *, colour: bool = False) -> str:
     if verb == "open":
         entries = result.get("outline", ())
         listing = [f"{'  ' * (e['level'] - 1)}{e['title']} ({e['where']})" for e in entries]
-        return printable("\n".join(filter(None, [*listing, result["text"]])))
+        thread = [_thread_line(entry) for entry in result.get("thread", ())]
+        return printable("\n".join(filter(None, [*listing, result["text"], *thread])))
     if verb == "search":
         lines = list(_search(result, colour))
     else:
@@ -40,6 +41,11 @@ def render(verb: str, result: Result, *, colour: bool = False) -> str:
     if "note" in result:
         lines.append(_one_line(result["note"]))
     return "\n".join(lines).strip()
+
+
+def _thread_line(entry: Result) -> str:
+    facts = (entry.get(key) for key in ("date", "sender", "path", "where"))
+    return _one_line(f"In its thread: {' · '.join(filter(None, facts))}")
 
 
 def _one_line(text: str) -> str:

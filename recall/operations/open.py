@@ -18,6 +18,7 @@ from .mailboxes import OFFSETS_PER_MESSAGE
 from .matches import matches_excerpt
 from .outline import outline_of
 from .reading import read
+from .threads import add_thread
 from .where import Extent, extent_of, first_place, places_summary
 
 _FIND_CHARS = 6000
@@ -43,6 +44,8 @@ def open_document(profile: Profile, typed_path: str, selection: Selection) -> Op
         return result
     path, text = current_text(profile, typed_path, place_to_read(selection))
     result = part_of(profile, path, text, within(text, selection))
+    if not within(text, selection).offset:  # someone who reads on has had it
+        add_thread(profile, text.document, result)
     if len(text.messages) == 1:
         start = text.messages[0].number * OFFSETS_PER_MESSAGE
         result["offset"] += start
