@@ -27,6 +27,15 @@ BILLS = [
     ("Invoice\nNo Due date Invoice date\n17 14/04/2025 15/03/2025\nTotal 8.00", "2025-03-15"),
     ("Invoice\nAmount due | Invoice date | Terms\n$8.00 | 03/15/2025 | Net 30", "2025-03-15"),
     ("Invoice\nTotal 80.00\n" + _TERMS * 40 + "Invoice date: 14 March 2025", "2025-03-14"),
+    ("Invoice 2025/02\nTotal 80.00\nWith thanks 14/03/2025", "2025-03-14"),
+    ("Gas bill for March 2025\nMeter read 28/02/2025\nTotal 80.00", "2025-03"),
+    (
+        "Invoice 7 of 14 March 2025\nDate | Work | Fee\n20/02/2025 | Call | 9.00\n"
+        "21/02/2025 | Visit | 9.00",
+        "2025-03-14",
+    ),
+    ("Invoice\nDate: 03/10/2025\nVAT 1.00\nPaid on March 10, 2025", "2025-03-10"),
+    ("KIOSK\nTOTAL 400\n20180625 14:32", "2018-06-25"),
     ("Rechnung\nLieferdatum: 28.02.2025\nRechnungsdatum: 03.03.2025\nSumme 9,90", "2025-03-03"),
     ("Bäckerei Stern\nBrot 3,20\nSUMME EUR 3,20\n04.03.25 08:11 Bon 12", "2025-03-04"),
     ("Leistungsdatum 20.01.2025\nRechnung Nr. 7 vom 04.02.2025\nGesamt 9,90 €", "2025-02-04"),

@@ -10,6 +10,7 @@ from collections.abc import Iterable
 
 from .dates import Date, Order
 from .languages import ENGLISH
+from .near_duplicates import NearDuplicateKey
 
 _STATES = (
     "A[KLRZ]|C[AOT]|D[CE]|FL|GA|HI|I[ADLN]|K[SY]|LA|M[ADEINOST]|N[CDEHJMVY]|O[HKR]|PA|RI|S[CD]"
@@ -18,7 +19,7 @@ _STATES = (
 # Signs of the United States. Dollars are none, since many countries have them.
 _MONTH_FIRST = re.compile(
     rf"[A-Za-z],? +(?:{_STATES}),? +\d{{5}}(?:-\d{{4}})?\b(?! [A-Z][a-z]+$)"
-    r"|\b(?:USA|U\.S\.A|(?i:united states|mm/dd/yy(?:yy)?))\b",
+    r"|\b(?:USA|U\.S\.A|(?i:united states|sales tax|mm/dd/yy(?:yy)?))\b",
     re.MULTILINE,
 )
 # Currencies, taxes, kinds of company, postcodes, telephone numbers and scripts of other countries.
@@ -61,13 +62,15 @@ def order_shown(date: Date, before: str, others: list[Date], text: str, language
         return proven
     day, month = map(datetime.date.fromisoformat, date.interpretations)
     readings: dict[Order, datetime.date] = {"day": day, "month": month}
+    known = [other.interpretations[0] for other in others if len(other.interpretations) == 1]
+    if order := _only(key for key, each in readings.items() if each.isoformat() in known):
+        return order
     if named := _WEEKDAY.search(before):
         weekday = _WEEKDAYS.index(named[1].lower())
         if order := _only(key for key, each in readings.items() if each.weekday() == weekday):
             return order
     if language != ENGLISH:
         return "day"
-    known = [other.interpretations[0] for other in others if len(other.interpretations) == 1]
     days = [datetime.date.fromisoformat(iso) for iso in known if len(iso) > len("2026-03")]
     months = {iso[:7] for iso in known}
     signs: dict[Order, re.Pattern[str]] = {"day": _DAY_FIRST, "month": _MONTH_FIRST}
@@ -96,12 +99,13 @@ class Neighbours:
         self._counts = Counter[tuple[bool, Order]]()
         self._hashes: dict[Order, set[int]] = {"day": set(), "month": set()}
 
-    def add(self, order: Order, has_dollars: bool, minhash: frozenset[int]) -> None:
+    def add(self, order: Order, has_dollars: bool, likeness: bytes) -> None:
         self._counts[has_dollars, order] += 1
-        self._hashes[order] |= minhash
+        self._hashes[order] |= NearDuplicateKey.unpack(likeness).minhash
 
-    def of_look_alikes(self, minhash: frozenset[int]) -> Order:
+    def of_look_alikes(self, likeness: bytes) -> Order:
         """The order of those that share wording with a document, as one shop's receipts do."""
+        minhash = NearDuplicateKey.unpack(likeness).minhash
         lead = len(minhash & self._hashes["day"]) - len(minhash & self._hashes["month"])
         return "" if abs(lead) < _SHARED_HASHES else "day" if lead > 0 else "month"
 

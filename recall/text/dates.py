@@ -82,6 +82,7 @@ _TILL_PATTERNS = [
     for pattern in (
         rf"(?P<a>[0-3]?[0-9])(?P<mark>[-.])(?P<b>[0-3]?[0-9])(?P=mark){_SHORT_YEAR}",
         rf"{_MONTH_NAME}[-/ ]?{_DAY}(?: ?'|, ?|[-/]){_SHORT_YEAR}(?!:)",
+        rf"{_YEAR}(?P<month>[01][0-9])(?P<day>[0-3][0-9])(?= [0-2][0-9]:)",
     )
 ]
 # The point at which a date and a time run together: 25/06/1814:32, 14:3225/06/18.
@@ -101,7 +102,7 @@ _LETTERS = re.compile(r"[^\W\d_]{3,12}")
 _NUMBER = re.compile("[0-9][0-9]*")
 # Fast tests that rule out most texts before the patterns above are tried.
 _MAY_HAVE_A_DATE = re.compile(r"[0-9](?:(?<=1)9|(?<=2)0|[-/. ]\w{1,3}[-/. ]'?|[^\W\d]{3})[0-9]{2}")
-_MAY_BE_A_TILLS = re.compile(r"[0-9](?:[-.][0-9]{1,2}[-.]|(?: ?'|, ?|[-/]))[0-9]{2}")
+_MAY_BE_A_TILLS = re.compile(r"[0-9](?:[-.][0-9]{1,2}[-.]|(?: ?'|, ?|[-/])|[0-9]{7} )[0-9]{2}")
 _MAY_BE_BRIEF = re.compile(r"(?:19|20)[0-9]{2}|[0-9][-.][0-9]|(?<![0-9])2[0-9](?![0-9])")
 
 # Which part of a date in numbers comes first. Empty if that is not known.

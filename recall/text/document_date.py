@@ -23,6 +23,7 @@ _BILL_CHARS = 12_000
 _TILL_LINE_CHARS = 50
 _TILL_LINE_WORDS = 6
 _MAX_DATES_IN_A_LINE = 20
+_MAX_DATES_OF_A_BILL = 6
 
 _BILL = re.compile(
     r"\b(?:invoice|receipt|bill|credit note|rechnung|quittung|kassenbon|fa[ckt]+uu?r[ae]?|fattura"
@@ -35,7 +36,7 @@ _TOTAL = re.compile(
     r"|合[计計]|합계",
     re.IGNORECASE,
 )
-_PRICE = re.compile(r"\d[.,]\d\d(?![.,]?\d)|[$£€¥₹] ?\d|\d ?[€円元원]")
+_PRICE = re.compile(r"\d[.,]\d\d(?![.,]?\d)|[$£€¥₹] ?\d|\d ?[€円元원]|(?i:total)\W{1,4}\d")
 _TIME = r"[0-2]?\d[:h][0-5]\d"
 _TIME_BEFORE = re.compile(rf"{_TIME}(?::\d\d)? ?(?:[ap]m)?\W{{1,4}}\Z", re.IGNORECASE)
 _TIME_AFTER = re.compile(rf"\W{{0,4}}(?:[^\W\d]{{1,7}}\W{{0,4}})?{_TIME}")
@@ -74,7 +75,7 @@ _ANY_LABEL = re.compile(r"(?:date|datum|fecha|data|дата)\W*\Z", re.IGNORECAS
 _DATELINE = re.compile(r"\W*(?:[^\W\d]+(?: [^\W\d]+)?, )?")
 # Words before a date that the document mentions, but was not written on.
 _OTHER_EVENT = re.compile(
-    r"\b(?:due|until|till|before|since|exp|expir\w*|valid|birth|born|d\.?o\.?b|deadline|renew\w*"
+    r"\b(?:due|until|till|before|since|estd?|exp|expir\w*|valid|birth|born|d\.?o\.?b|deadline|renew\w*"
     r"|ends?|ending|start\w*|hired?|joined|next|previous|deliver\w*|effective|by(?="
     r" \Z)|bis|fällig\w*"
     r"|geburt\w*|geboren|gültig|échéance|naissance|avant|jusqu\w*|vencimiento|nacimiento|hasta"
@@ -125,11 +126,14 @@ class _Mention(NamedTuple):
 
     date: Date
     position: int
-    before: str  # on its line, as is `after`
-    after: str
+    line: str
     label: str
     is_timed: bool  # a time of day stands beside it
     is_certain: bool  # it cannot be a code, as 25-06-18 with no label can
+
+    @property
+    def before(self) -> str:
+        return self.line[: self.date.start]
 
 
 class _Rank(IntEnum):
@@ -141,7 +145,6 @@ class _Rank(IntEnum):
     LIKELY = auto()
     ANYWHERE = auto()
     MAYBE_A_CODE = auto()
-    MONTH = auto()
 
 
 def opening_of(passages: Iterable[Passage]) -> tuple[list[Passage], str]:
@@ -176,6 +179,9 @@ def dates_in_text(
     is_bill = _is_bill(text)
     text = text[: _BILL_CHARS if is_bill and is_whole else OPENING_CHARS]
     mentions = list(_mentions(text, is_bill))
+    if len({each.date.interpretations for each in mentions}) > _MAX_DATES_OF_A_BILL:
+        # A statement, whose entries have dates of their own.
+        is_bill, mentions = False, [each for each in mentions if each.position < OPENING_CHARS]
     ranked = [(rank, each) for each in mentions if (rank := _rank(each, is_bill, len(text)))]
     if not ranked:
         return ContentDates(created=created)
@@ -189,7 +195,8 @@ def dates_in_text(
     readings = date.interpretations
     if order and len(readings) > 1:
         readings = (readings[order == "month"],)
-    return ContentDates(source, readings, created, order, "$" in text, date.year_first)
+    has_dollars = "$" in text or "USD" in text
+    return ContentDates(source, readings, created, order, has_dollars, date.year_first)
 
 
 def _is_bill(text: str) -> bool:
@@ -203,9 +210,12 @@ def _is_bill(text: str) -> bool:
 def _mentions(text: str, is_bill: bool) -> Iterator[_Mention]:
     # Most lines have no date, so searching line by line lets `dates` rule them out quickly.
     for line in _LINE_WITH_A_DIGIT.finditer(text):
-        words = with_times_apart(line[0])
-        ordinary = dates(words)
-        found = dates(words, till=True, brief=not ordinary and "dat" in words.lower())
+        words = with_times_apart(line[0][:OPENING_CHARS])
+        ordinary = found = dates(words)
+        if is_bill or ":" in words:
+            found = dates(words, till=True)
+        is_brief = not found and "dat" in words.lower()
+        found = dates(words, brief=True) if is_brief else found
         for number, date in enumerate(found[:_MAX_DATES_IN_A_LINE]):
             before, after = words[: date.start], words[date.end :]
             label = _label_of(text, line, before, number, len(found))
@@ -215,14 +225,15 @@ def _mentions(text: str, is_bill: bool) -> Iterator[_Mention]:
                 and bool(_ANY_LABEL.search(label) or _OWN_LABEL.search(label))
             )
             is_a_tills = is_timed or (is_bill and not _CODE_LABEL.search(label))
-            if is_certain or (is_a_tills and date in dates(words, till=True)):
+            if is_certain or (is_a_tills and not is_brief):
                 position = line.start() + date.start
-                yield _Mention(date, position, before, after, label, is_timed, is_certain)
+                yield _Mention(date, position, words, label, is_timed, is_certain)
 
 
 def _rank(mention: _Mention, is_bill: bool, length: int) -> _Rank | None:
     """None if the date is unlikely to be that of the document, which has `length` characters."""
-    date, position, before, after, label, is_timed, is_certain = mention
+    date, position, line, label, is_timed, is_certain = mention
+    before, after = mention.before, line[date.end :]
     iso, is_near_top = date.interpretations[0], position < _TOP_CHARS
     is_a_day = len(iso) > len("2026-03")
     if _OTHER_EVENT.search(label):
@@ -236,7 +247,9 @@ def _rank(mention: _Mention, is_bill: bool, length: int) -> _Rank | None:
     if is_bill and is_a_day and is_timed:
         return _Rank.TIMED
     if (is_near_top and (is_certain or is_timed)) or _ANY_LABEL.search(label):
-        return _Rank.LIKELY if is_a_day or not is_bill else _Rank.MONTH
+        # On a bill, 2025/03 is more often its number than its month.
+        is_a_number = is_bill and not is_a_day and not _WORD.search(line, date.start, date.end)
+        return _Rank.MAYBE_A_CODE if is_a_number else _Rank.LIKELY
     is_in_a_sentence = len(_WORD.findall(before + after)) > _TILL_LINE_WORDS
     if is_bill and is_a_day and length <= _RECEIPT_CHARS and not is_in_a_sentence:
         return _Rank.ANYWHERE if is_certain else _Rank.MAYBE_A_CODE
@@ -249,7 +262,11 @@ def _label_of(text: str, line: re.Match[str], before: str, number: int, count: i
     cells = before.split("|")
     if not re.search(r"\d", above):
         if "|" in above and above.count("|") == line[0].count("|") and not cells[-1].strip():
-            return above.split("|")[len(cells) - 1].strip()
+            heading = above.split("|")[len(cells) - 1].strip()
+            # A column of dates dates its rows, not the document.
+            below = text[line.end() + 1 : line.end() + 300].partition("\n")[0].split("|")
+            is_column = len(below) == line[0].count("|") + 1 and dates(below[len(cells) - 1])
+            return "" if is_column and _ANY_LABEL.fullmatch(heading) else heading
         headings = _DATE_HEADING.findall(above)
         if len(headings) == count > 1:
             return str(headings[number])

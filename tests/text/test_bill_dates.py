@@ -19,6 +19,12 @@ def test_the_year_comes_first_where_the_day_would_be_years_ahead():
     assert file_dates("a.txt", SAVED, content).date == "2025-06-30"
 
 
+def test_a_statement_is_not_dated_by_its_entries():
+    entries = "".join(f"{day}/02/2025 10:15 Shop 4.00\n" for day in range(20, 28))
+    text = f"Statement for March 2025\nBalance 90.00\n{entries}"
+    assert dates_in_text(text, "").interpretations == ("2025-03",)
+
+
 def test_signs_of_two_countries_settle_nothing():
     text = "Invoice\nAustin, TX 78701\nTo: Leeds LS1 4AP\nDate: 03/10/2025\nTotal 8.00"
     assert dates_in_text(text, "").interpretations == ("2025-10-03", "2025-03-10")
