@@ -68,9 +68,10 @@ def _erase(profile: Profile, before: Choices, after: Choices) -> ForgetResult:
             files = [f for f in index.catalog.all_files() if before.covers(f.path, f.target)]
         files = [file for file in files if profile.may_see(file.path)]
         kept = [file for file in files if after.covers(file.path, file.target)]
-        result["files_removed"], result["files_remaining"] = len(files) - len(kept), len(kept)
+        before_count, remaining = (sum(not f.message for f in each) for each in (files, kept))
+        result["files_removed"], result["files_remaining"] = before_count - remaining, remaining
         dropped = {file.document for file in set(files).difference(kept) if not file.reason}
-        if copies := [display_path(f.path) for f in kept if f.document and f.document in dropped]:
+        if copies := [display_path(f.label) for f in kept if f.document and f.document in dropped]:
             names = listed(copies)
             add_note(result, f"The same text is still indexed in copies elsewhere: {names}.")
         if not _scrub(profile):

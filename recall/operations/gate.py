@@ -33,6 +33,7 @@ class Gate:
             self.choices.drop(root)
         self._bytes_left = _MAX_HASHED_BYTES
         self._is_unchanged: dict[int, bool] = {}
+        self._admits_mailbox: dict[str, bool] = {}
         self.skips = Skips(profile, self.choices)
 
     @cached_property
@@ -82,6 +83,13 @@ class Gate:
 
     def admits(self, file: File) -> bool:
         """False for a file that is refused, forgotten or deleted since it was indexed."""
+        if not file.message or file.reason == SECRET_CONTENT:
+            return self._admits(file)
+        if file.path not in self._admits_mailbox:
+            self._admits_mailbox[file.path] = self._admits(file)
+        return self._admits_mailbox[file.path]
+
+    def _admits(self, file: File) -> bool:
         if not self.choices.covers(file.path, file.target) or self._policy.refusal(file.path):
             return False
         if file.target and (self._policy.refusal(file.target) or self.refusal(file.target)):

@@ -26,7 +26,10 @@ class Visible(View):
             profile.speaker and profile.vault
         )
         candidates = self.catalog.files_of([], self._possibly_refused())
-        hidden = {file.id for file in candidates if not self._admits(file)}
+        refused = [file for file in candidates if not self._admits(file)]
+        hidden = {file.id for file in refused}
+        for mailbox in (file for file in refused if file.is_mailbox):
+            hidden.update(message.id for message in self.catalog.messages_in(mailbox.path))
         hidden.update(self._of_other_people(), policy_check.refused_files(self, profile.policy))
         may_have_unused = self.is_limited or self.catalog.meta("partial") or self.owes_erasing()
         self.hide(hidden, self.unused_documents() if may_have_unused else [])

@@ -62,17 +62,17 @@ class View(Index):
             yield os.fsdecode(path), json.loads(files)
 
     def outside(self, folders: Iterable[str]) -> Iterator[int]:
-        """The files that are in none of these folders."""
-        between, start = "SELECT id FROM files WHERE path >= ? AND path < ?", b""
+        """The files that are in none of these folders, without their messages."""
+        between, start = "SELECT id FROM files WHERE path >= ? AND path < ? AND NOT message", b""
         for first, end in sorted((first, end) for _, first, end in map(under, folders)):
             yield from (file for (file,) in self._db.execute(between, [start, first]))
             start = max(start, end)
-        rest = self._db.execute("SELECT id FROM files WHERE path >= ?", [start])
+        rest = self._db.execute("SELECT id FROM files WHERE path >= ? AND NOT message", [start])
         yield from (file for (file,) in rest)
 
     def links_and_those_with(self, reason: str) -> list[int]:
         """The ids of the files that are links, or have no text for this reason."""
-        query = "SELECT id FROM files WHERE target != x'' OR reason = ?"
+        query = "SELECT id FROM files WHERE target != x'' AND NOT message OR reason = ?"
         return [file for (file,) in self._db.execute(query, [reason])]
 
     def paths_with(self, reason: str, among: list[int] | None) -> list[str]:

@@ -1,12 +1,13 @@
 """Each message of a mailbox is indexed, found and opened by itself."""
 
+import io
 import os
 import shutil
 from datetime import date
 
 import pytest
 from container_files import emlx, mbox, message
-from helpers import first, pick, stored_bytes, stored_documents, to_the_end, write
+from helpers import first, page_of, pick, stored_bytes, stored_documents, to_the_end, write
 from hermes_recall.recall.errors import BadArgument, CannotRead
 from hermes_recall.recall.library import Library
 from hermes_recall.recall.settings import Settings
@@ -166,6 +167,32 @@ def test_a_mailbox_opens_at_its_last_messages(library, docs):
         library.open(path, where="message 61")
 
 
+def test_a_mailbox_that_is_a_root_hides_its_messages_once_it_is_deleted(library, docs):
+    library.index(path := write(docs / "Inbox", box(1, 2)))
+    assert places(library, "heron") == ["message 2"]
+    path.unlink()
+    assert (places(library, "heron"), library.stats()["chunks"]) == ([], 0)
+
+
+def test_a_very_large_message_keeps_its_text_when_it_moves(indexed, docs):
+    large = mail(2, files={"film.mp4": bytes(13_000_000)})
+    library = indexed({"Inbox": mbox(mail(1), large)})
+    write(docs / "Inbox", mbox(b"Status: RO\n" + large, mail(3)))
+    assert pick(library.index(), "indexed removed") == {"indexed": 1, "removed": 1}
+    assert places(library, "heron") == ["message 1"]
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(not shutil.which("tesseract"), reason="needs Tesseract")
+def test_ocr_reads_a_scan_that_is_attached_to_a_message(home, docs):
+    page_of("Invoice for the pelican\nPlease pay within ten days").save(scan := io.BytesIO(), "PDF")
+    write(docs / "Inbox", mbox(mail(1), mail(2, files={"scan.pdf": scan.getvalue()})))
+    library = Library(home, Settings(budget_s=600))
+    library.index(docs)
+    assert first(library, "pelican")["where"] == "message 2, attachment scan.pdf, page 1"
+    assert library.stats()["pending"] == {}
+
+
 @pytest.mark.parametrize("content", [None, b"", b"Only a note is left here."])
 def test_messages_go_with_their_mailbox(indexed, docs, content):
     library = indexed({"Inbox": box(1, 2)})
@@ -177,7 +204,7 @@ def test_messages_go_with_their_mailbox(indexed, docs, content):
 
 def test_forgetting_a_mailbox_erases_its_messages(indexed, docs, data):
     library = indexed({"Inbox": box(1), "Sent": box(2)})
-    library.forget(docs / "Inbox")
+    assert library.forget(docs / "Inbox")["files_removed"] == 1
     assert [hit["name"] for hit in library.search("seen")["results"]] == ["Sent"]
     assert b"walrus" not in stored_bytes(data)
 
