@@ -16,13 +16,12 @@ from collections import Counter
 from collections.abc import Iterable
 from decimal import Decimal
 from pathlib import Path
+from statistics import mode
 
 sys.path.append(str(Path(__file__).parents[1] / "examples"))
 
 from bills import bills
 from hermes_recall.recall import Library, Settings
-from hermes_recall.recall.operations.visible_index import visible
-from hermes_recall.recall.profile import Profile
 from household import write_household
 from labelled_sets import index_whole
 
@@ -33,16 +32,13 @@ def indexed(folder: Path, home: Path) -> Library:
     return library
 
 
-def amounts(folder: Path, home: Path) -> dict[str, tuple[str, str]]:
+def amounts(library: Library) -> dict[str, tuple[str, str]]:
     """The amount and currency of each file that has one, by its name."""
-    indexed(folder, home)
-    with visible(Profile(home, Settings(ocr=False))) as index:
-        files = list(index.catalog.all_files())
-        fields = index.fields.of(file.document for file in files if file.document)
     return {
-        Path(file.path).name: (found.amount, found.currency)
-        for file in files
-        if (found := fields.get(file.document)) and found.amount
+        Path(path).name: (row["amount"], row.get("currency", ""))
+        for row in library.list(sum=True, limit=None)["rows"]
+        if "amount" in row
+        for path in [row["path"], *row.get("copies", [])]
     }
 
 
@@ -62,9 +58,29 @@ def measure_receipts(receipts: list[dict[str, str]], scratch: Path) -> None:
     (folder := scratch / "receipts").mkdir()
     for receipt in receipts:
         (folder / f"r{receipt['id']}.txt").write_text(receipt["text"], "utf-8")
-    found = {name: Decimal(value) for name, (value, _) in amounts(folder, scratch / "a").items()}
+    library = indexed(folder, scratch / "a")
+    found = {name: Decimal(value) for name, (value, _) in amounts(library).items()}
     verdicts = [verdict(found.get(f"r{r['id']}.txt"), Decimal(r["total"])) for r in receipts]
     report("Totals of receipts", verdicts)
+    measure_shops(library, receipts)
+
+
+def measure_shops(library: Library, receipts: list[dict[str, str]]) -> None:
+    """One call for each of the shops and years with most receipts. Copies count once."""
+    distinct = {receipt["text"]: receipt for receipt in receipts}.values()
+    # The labels spell and end a shop's name in several ways.
+    keys = [(re.sub(r"(?:\(|SDN).*|\W", "", r["company"]), int(r["date"][:4])) for r in distinct]
+    for (name, year), count in Counter(keys).most_common(5):
+        own = [r for r, key in zip(distinct, keys, strict=True) if key == (name, year)]
+        shop = " ".join(mode(receipt["company"] for receipt in own).split()[:2])
+        listed = library.list(
+            f'"{shop}"',
+            after=datetime.date(year, 1, 1),
+            before=datetime.date(year, 12, 31),
+            sum=True,
+        )
+        wanted = sum(Decimal(receipt["total"]) for receipt in own)
+        print(f"  {shop}, {year}: {count} for {wanted}; listed {listed['total']}, {listed['sums']}")
 
 
 def measure_bills(scratch: Path, *, held_out: bool) -> None:
@@ -72,7 +88,7 @@ def measure_bills(scratch: Path, *, held_out: bool) -> None:
     cases = {f"b{at}{bill.suffix}": bill for at, bill in enumerate(bills(held_out=held_out))}
     for name, bill in cases.items():
         (folder / name).write_bytes(bill.content())
-    found = amounts(folder, scratch / f"b {held_out}")
+    found = amounts(indexed(folder, scratch / f"b {held_out}"))
     real = {name: (bill.amount, bill.currency) for name, bill in cases.items() if bill.amount}
     title = "Bills held out" if held_out else "Bills that the rules were tried on"
     report(title, (verdict(found.get(name), wanted) for name, wanted in real.items()))
@@ -81,7 +97,7 @@ def measure_bills(scratch: Path, *, held_out: bool) -> None:
 
 def list_amounts(folder: Path, home: Path) -> None:
     """Files whose names differ only in their digits are counted together."""
-    names = Counter(re.sub(r"\d+", "N", name) for name in amounts(folder, home))
+    names = Counter(re.sub(r"\d+", "N", name) for name in amounts(indexed(folder, home)))
     print(f"With an amount in {folder.name}: {dict(names)}")
 
 

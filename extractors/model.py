@@ -88,7 +88,7 @@ class Amount(NamedTuple):
     """The total of a receipt, bill or invoice."""
 
     value: str  # a decimal, such as "1284.50"; negative for a credit note
-    currency: str  # its ISO code; empty if the document does not say
+    currency: str  # an ISO code; else the sign as printed, such as "$"; else empty
     line: str  # the line that says so
     where: str
 

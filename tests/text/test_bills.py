@@ -78,6 +78,7 @@ def test_bills_give_their_total_and_look_alikes_none(bill):
         ("$12.50\nAll prices are in NZD", "12.50 NZD"),
         ("$12.50\nWe take payment in USD or in CAD", "12.50 $"),
         ("12.50\nThank you, Ron, for the PHP course", "12.50"),
+        ("12.50\nKR600 shoes, and RON 95", "12.50"),
         ("12.03.2025", None),
         ("20%", None),
     ],

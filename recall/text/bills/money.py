@@ -71,6 +71,10 @@ _NUMBER = re.compile(
 _AFTER_A_WORD = re.compile("(?<=[a-z] )[0-9]")
 _MINUS_BEFORE = re.compile(r"(?<![-\w])-$")
 _MINUS_AFTER = re.compile(r"-(?![-\w])| ?cr\b")
+_ANNOUNCES = re.compile(
+    r"(?:[.,][0-9]{2} ?|\(|\b(?:in|en|amount|total|currency|moneda|wahrung):? )\Z"
+)
+_CONFIRMS = re.compile(r"\.?[ :|]*(?:\$|[0-9][0-9.,' ]{0,12}[.,][0-9]{2}|$)|\)", re.MULTILINE)
 _KANA = re.compile("[\u3041-\u30fa]|請求書|領収")
 _SIMPLIFIED = re.compile("[计额发据账单]")
 
@@ -128,9 +132,9 @@ def currency_of(printed: str, text: str) -> str:
 
 
 def _currencies_named(text: str) -> Iterator[str]:
-    """Letters count only beside a number or a word that announces them: Ron and PHP are names."""
+    """Letters count only beside a price or where they are announced: "RON 95" is a fuel."""
     for sign in SIGN.finditer(text):
-        before, after = text[max(sign.start() - 12, 0) : sign.start()], text[sign.end() :][:4]
-        is_announced = re.search(r"(?:\d ?|[(/|:] ?|\b(?:in|en|amount|total|currency) )$", before)
-        if not sign[0].isalpha() or is_announced or re.match(r"\.? ?[\d$]|\)", after):
+        before = text[max(sign.start() - _LONGEST_SIGN, 0) : sign.start()]
+        is_letters = sign[0].isalpha() and sign[0].isascii()
+        if not is_letters or _ANNOUNCES.search(before) or _CONFIRMS.match(text, sign.end()):
             yield _SIGNS[sign[0]]

@@ -13,6 +13,7 @@ from .rows import Entry, Meaning, Row, entries_of, rows_of
 from .total import is_paid_at_a_till, total_of
 
 _MAX_LINE_CHARS = 160
+_MAX_NUMBERED_LINES = 60
 _REPLY = re.compile(r"^subject: (?:re|aw|sv|odp|r):", re.MULTILINE)
 _PAGE = re.compile(r"(?:page|sheet) [^,]+")
 
@@ -80,6 +81,8 @@ def _has_several_bills(rows: list[Row], entries: list[Entry]) -> bool:
         return total_of(rows, [each for each in entries if start <= each.row < end])
 
     numbered = bill_numbers(rows)
+    if len(numbered) > _MAX_NUMBERED_LINES:
+        return True
     numbers = [(name, number) for _, name, number in numbered]
     starts = [*(at for at, _, _ in numbered), len(rows)]
     with_totals = {

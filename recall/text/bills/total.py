@@ -10,6 +10,7 @@ _TOTALS = (Meaning.GRAND_TOTAL, Meaning.TOTAL, Meaning.DUE)
 _PAYMENTS = (Meaning.PAYMENT, Meaning.PAID, Meaning.CHANGE)
 # These words also stand before the numbers of cards and of credit notes.
 _NEVER_BARE = (Meaning.REFUNDED, Meaning.PAYMENT, Meaning.SOME_TOTAL)
+_MAX_TRIED = 20
 _MAX_TAX_SHARE = Decimal("0.25")
 _MAX_ROUNDING = Decimal("0.5")
 
@@ -33,7 +34,7 @@ def total_of(rows: list[Row], entries: list[Entry], *, is_credit: bool = False) 
 def is_paid_at_a_till(entries: list[Entry], total: Entry) -> bool:
     """Whether a payment follows that is the total, or that is the total and the change."""
     later = [each for each in entries if each.row > total.row]
-    changes = [each.size for each in later if each.meaning is Meaning.CHANGE] or [Decimal(0)]
+    changes = {each.size for each in later if each.meaning is Meaning.CHANGE} or {Decimal(0)}
     payments = _meaning(later, Meaning.PAYMENT, Meaning.PAID)
     return any(each.size - total.size in changes for each in payments)
 
@@ -91,7 +92,8 @@ def _only_total(entries: list[Entry]) -> Entry | None:
     # Some tills print only a subtotal, which the cash and the change then confirm.
     has_change = any(each.meaning is Meaning.CHANGE for each in entries)
     others = _meaning(entries, Meaning.OTHER) if has_change else []
-    paid = [each for each in [*others, *totals] if is_paid_at_a_till(entries, each)]
+    last = [*others[-_MAX_TRIED:], *totals[-_MAX_TRIED:]]
+    paid = [each for each in last if is_paid_at_a_till(entries, each)]
     is_largest = len(totals) == 1 and totals[0].size == max(each.size for each in entries)
     return paid[-1] if paid else totals[0] if is_largest else None
 
