@@ -48,6 +48,9 @@ def store_kind(head: bytes, name: str) -> str:
     """The module that reads a file with this name and first `HEAD_BYTES`. Empty if none does."""
     if _MBOX_START.match(head) and true_extension(head, extension_of(name)) == "mbox":
         return "mbox_store"
+    # A store with a damaged header is still Outlook's, and its reader says what is wrong.
+    if b"\0" in head and (head.startswith(b"!BDN") or extension_of(name) in ("pst", "ost")):
+        return "pst"
     return ""
 
 

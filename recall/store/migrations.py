@@ -61,6 +61,11 @@ def _to_format_2(db: sqlite3.Connection) -> None:
         db.execute(statement)
     for table in ("files", "documents"):
         db.execute(f"UPDATE {table} SET recipe = replace(recipe, ' 1 1 ', ' 1 ')")
+    # Format 1 took Outlook's stores for files that no reader knows.
+    db.execute(
+        "UPDATE files SET pending = 1"
+        " WHERE recipe != '' AND lower(CAST(path AS TEXT)) GLOB '*.[op]st'"
+    )
     # Format 1 gave up on these. They wait for another try.
     db.execute(
         "UPDATE files SET pending = 2, read_failure = reason, read_failures = 1"

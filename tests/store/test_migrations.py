@@ -16,7 +16,7 @@ from hermes_recall.recall import RecallError
 from hermes_recall.recall.store import migrations
 from hermes_recall.recall.store.database import database_path
 from hermes_recall.recall.store.index import open_for_read, open_for_write
-from hermes_recall.recall.store.schema import FORMAT_VERSION, NEEDS_RETRY
+from hermes_recall.recall.store.schema import FORMAT_VERSION, NEEDS_EXTRACTION, NEEDS_RETRY
 from hermes_recall.recall.store.writer import Writer
 
 # Opens the index to read, and is killed before the nth statement that changes it.
@@ -66,6 +66,14 @@ def shape(data):
             " LEFT JOIN pragma_table_info(part.name) AS field ORDER BY part.name, cid"
         ).fetchall()
         return migrations.format_of(db), parts
+
+
+def test_an_outlook_store_that_had_no_reader_is_queued(old):
+    with closing(sqlite3.connect(database_path(old))) as db, db:
+        db.execute("UPDATE files SET path = ? WHERE id = 1", [b"/Mail/Archive.PST"])
+    with open_for_read(old) as index:
+        pending = {file.id: file.pending for file in index.catalog.all_files()}
+    assert (pending[1], pending[2]) == (NEEDS_EXTRACTION, 0)
 
 
 def test_a_migrated_index_has_the_shape_of_a_new_one(old, tmp_path):
