@@ -14,6 +14,7 @@ from .operations.listing.reply import Layout, list_documents
 from .operations.open import Selection, open_document
 from .operations.open_folder import open_folder
 from .operations.open_image import open_image
+from .operations.save import save_member
 from .profile import CONVERSATIONS, Profile
 from .results import (
     ForgetResult,
@@ -199,6 +200,7 @@ class Library:
         outline: bool = False,
         image: bool = False,
         compare: StrPath = "",
+        save: bool = False,
     ) -> OpenResult:
         """Part of a file's text as it is on disk now, whether or not the file is indexed."""
         if offset < 0 or (max_chars is not None and max_chars < 1):
@@ -207,6 +209,10 @@ class Library:
             raise BadArgument(f"where and find take {MAX_QUERY_CHARS:,} characters at most.")
         find, *others = _wordings(find, also) or [""]
         selection = Selection(offset, max_chars, where.strip(), find, outline, tuple(others))
+        if save:
+            if compare or image or outline or find or offset:
+                raise BadArgument("save cannot go with find, offset, outline, image or compare.")
+            return save_member(self._profile, os.fspath(path), selection.where)
         if compare:
             if image or outline or selection.where or find:
                 raise BadArgument("compare cannot go with where, find, outline or image.")

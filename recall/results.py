@@ -167,6 +167,7 @@ class OpenResult(TypedDict):
     changes: NotRequired[int]
     image: NotRequired[Image]
     images: NotRequired[list[str]]
+    saved: NotRequired[str]
     links: NotRequired[list[str]]
     backlinks: NotRequired[list[str]]
     glimpse: NotRequired[str]

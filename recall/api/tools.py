@@ -227,6 +227,7 @@ OPEN = Tool(
         Argument("outline", "flag", "List its headings, sheets, slides or messages, with places"),
         Argument("image", "flag", "See the page or picture: for charts, figures, doubtful tables"),
         Argument("compare", "text", "A later draft's path, in any format: returns what changed"),
+        Argument("save", "flag", "Copy the attachment at where to a file, to send to the user"),
     ),
 )
 INDEX = Tool(

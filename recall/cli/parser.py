@@ -149,6 +149,7 @@ def _exit_status(verb: str, result: Result) -> int:
         return ERROR
     found_nothing = 0 in (result.get("count"), result.get("total")) or (
         verb == "open"
-        and not (result["text"] or result.get("outline") or {"image", "changes"} & result.keys())
+        and not (result["text"] or result.get("outline"))
+        and not {"image", "changes", "saved"} & result.keys()
     )
     return NO_MATCH if found_nothing else DONE

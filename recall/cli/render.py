@@ -29,6 +29,8 @@ def render(verb: str, result: Result, *, colour: bool = False) -> str:
     """The result of the command `verb`, as text."""
     if "error" in result:
         return _one_line(result["error"])
+    if "saved" in result:
+        return _one_line(result["saved"])
     if verb == "open":
         entries = result.get("outline", ())
         listing = [f"{'  ' * (e['level'] - 1)}{e['title']} ({e['where']})" for e in entries]

@@ -8,6 +8,7 @@ from itertools import islice
 
 from ..errors import BadArgument, Busy, DamagedIndex, ModelError
 from ..profile import Profile
+from ..store import saved_files
 from ..store.atomic_files import make_private
 from ..store.choices import Choices, editing_choices, load_choices
 from ..store.database import discard
@@ -51,6 +52,7 @@ def run(
         return waited < _BRIEF_WAIT_SECONDS or not deadline.passed()
 
     make_private(profile.data)
+    saved_files.clean(profile.data)
     try:
         # One run at a time for each index.
         with file_lock(profile.data / "recall-run.lock", keep_waiting):

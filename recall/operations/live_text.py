@@ -109,7 +109,7 @@ def current_text(profile: Profile, typed_path: str, where: str = "") -> tuple[st
     path = locate(typed_path, profile.cwd)
     resolved = profile.policy.admit(path)
     Gate(profile).require_to_open(path)
-    _require_readable(profile, path, os.path.basename(resolved))
+    require_readable(profile, path, os.path.basename(resolved))
     job = messages.job_for(resolved, profile.settings, profile.is_page(path))
     try:
         return path, _file_text(profile, path, job, where)
@@ -239,7 +239,7 @@ def _read(
     return text, outcome.detail or cause
 
 
-def _require_readable(profile: Profile, path: str, name: str) -> None:
+def require_readable(profile: Profile, path: str, name: str) -> None:
     try:
         mode = fs.stat(path).st_mode
     except (FileNotFoundError, NotADirectoryError):
