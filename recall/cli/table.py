@@ -64,8 +64,8 @@ def _cells(row: Result) -> list[str]:
     remarks = [
         row.get("line") or row.get("title"),
         row.get("sender"),
-        "copies" in row and f"also at {', '.join(row['copies'])}",
-        "versions" in row and f"draft? see {', '.join(map(os.path.basename, row['versions']))}",
+        row.get("copies") and f"also at {', '.join(row['copies'])}",
+        row.get("versions") and f"draft? see {', '.join(map(os.path.basename, row['versions']))}",
         row.get("state", "").replace("_", " "),
     ]
     place = row["path"] + (f" ({row['where']})" if "where" in row else "")

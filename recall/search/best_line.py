@@ -31,14 +31,20 @@ class LineFinder:
         self._forms = [word.forms for word in AllWords(index, text).required]
         self._highlights = HighlightTerms((forms, 1) for forms in self._forms)
 
-    def line_in(self, document: int) -> Line | None:
+    def line_in(self, document: int, favourite: str = "") -> Line | None:
+        """`favourite` wins any tie, so that "total" gives the total and not a subtotal."""
         postings, documents = self._index.postings, self._index.documents
         words = Counter(
             at for forms in self._forms for at in postings.matching_in(forms, [document])
         )
         best = sorted(words, key=lambda at: (-words[at], at))[:_MAX_PASSAGES_READ]
         scored = (each for at in sorted(best) for each in self._lines(documents.passage(at)))
-        return max(scored, key=lambda each: each[0], default=(None, None))[1]
+        favourite = " ".join(favourite.split())
+        return max(
+            scored,
+            key=lambda each: (each[0][0], each[1].text == favourite, each[0]),
+            default=(None, None),
+        )[1]
 
     def _lines(self, passage: Passage) -> Iterator[tuple[tuple[int, bool, bool], Line]]:
         matches = find_matches(passage.text, self._highlights, passage.language)

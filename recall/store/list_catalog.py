@@ -7,9 +7,9 @@ from typing import Literal
 from ..support.skip_reasons import SECRET_CONTENT
 from .catalog import Catalog
 from .filters import Filter, conditions_of
-from .schema import File
+from .schema import NEEDS_OCR, File
 
-Kind = Literal["any", "undated", "vaguely dated", "unread"]
+Kind = Literal["any", "undated", "vaguely dated", "unread", "partly scanned"]
 # Some documents and some files. A file is among them if it or its document is.
 Among = tuple[Collection[int], Collection[int]]
 
@@ -20,6 +20,8 @@ _KINDS: dict[Kind, str] = {
     "vaguely dated": "(other_date != '' OR length(date) IN (4, 7))",
     "unread": f"(reason NOT IN ('', 'empty', '{SECRET_CONTENT}')"
     " OR (pending > 0 AND document IS NULL AND reason = ''))",
+    "partly scanned": f"pending > 0 AND pending = {NEEDS_OCR} AND reason = ''"
+    " AND (SELECT scans FROM documents WHERE id = document)",
 }
 _LISTED = "SELECT value FROM json_each(?)"
 

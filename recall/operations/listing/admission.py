@@ -24,22 +24,14 @@ class Admission:
         self._profile, self._gate = profile, gate
         self._is_plain_folder = cache(self._check_folder)
         self._has_no_link = cache(self._check_links)
-        self._mailboxes: dict[str, bool] = {}
 
     def admitted(self, files: Iterable[File]) -> Iterator[tuple[File, State | None]]:
         """The files that may be shown, each with its state."""
         for file in files:
             if self._is_plain_and_current(file):
                 yield file, None
-            elif self._admits(file):
+            elif self._gate.admits(file):
                 yield file, self._gate.state(file)
-
-    def _admits(self, file: File) -> bool:
-        if not file.message or file.reason:
-            return self._gate.admits(file)
-        if file.path not in self._mailboxes:
-            self._mailboxes[file.path] = self._gate.admits(file)
-        return self._mailboxes[file.path]
 
     def _is_plain_and_current(self, file: File) -> bool:
         path = file.path

@@ -1,5 +1,6 @@
 """Says what a list could not count, and which of its rows are in doubt."""
 
+import time
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import islice
@@ -7,7 +8,7 @@ from itertools import islice
 from ...search.versions import age
 from ...store.schema import NEEDS_EXTRACTION, File
 from ...support.paths import display_path
-from ...support.wording import listed, plural, shortened
+from ...support.wording import listed, local_time, plural, shortened
 from ...text.languages import ENGLISH, stop_words
 from ..unlistable import advice
 from .selection import Listed, Selection
@@ -15,6 +16,7 @@ from .totals import UNKNOWN_CURRENCY, sums_of
 
 # Each file that is counted costs a look at the disk, so those outside the list are counted so far.
 _MAX_COUNTED = 500
+_STALE_SECONDS = 3600
 _FOR_OCR = ("scan", "picture")
 # People name a kind of paper by these, though many such papers do not have the word.
 _KINDS = ("receipt", "invoice", "bill", "email", "mail", "letter", "document", "file", "statement")
@@ -38,13 +40,14 @@ class Caveats:
             return
         sets = {id(each): each for each in drafts.values()}.values()
         yield (
-            f"{len(drafts):,} rows look like drafts of {plural(len(sets), 'document')}, and each "
-            f"is counted (see `versions`): {_paths([d.file for each in sets for d in each])}."
+            f"{len(drafts):,} rows look like drafts or duplicates of {plural(len(sets), 'document')}, "
+            "and each is counted (see `versions`): "
+            f"{_paths([draft.file for each in sets for draft in each])}."
         )
         earlier = [d for each in sets for d in sorted(each, key=lambda d: age(d.file))[:-1]]
         sums = [f"{s} {name}" for name, s in sums_of(earlier).items() if isinstance(s, str)]
         if with_sums and sums:
-            yield f"The sums include {', '.join(sums)} from the earlier drafts."
+            yield f"The sums include {', '.join(sums)} from the earlier ones."
 
     def of_the_dates(self, is_by_period: bool) -> Iterator[str]:
         files = [each.file for each in self._documents]
@@ -98,6 +101,9 @@ class Caveats:
         if others := self._left_out(file for file in files if file.reason not in ("", *_FOR_OCR)):
             reasons = ", ".join(sorted({file.reason.replace("_", " ") for file in others}))
             yield f"Unread ({reasons}), so not counted: {_at_least(others, 'file')}."
+        partly = self._index.list_catalog.files_passing(by_name, "partly scanned", None)
+        if partly_read := self._admitted(partly):
+            yield f"With scanned pages that are unread: {_at_least(partly_read, 'file')}."
         states = self._selection.states
         if states["name_only"]:
             yield f"Unread, and listed by name only: {plural(states['name_only'], 'file')}."
@@ -122,10 +128,14 @@ class Caveats:
             )
         if index.catalog.count_pending(NEEDS_EXTRACTION) or index.is_unfinished():
             yield "Indexing is not finished, so some files may be pending."
+        elif 0 < (last := index.catalog.meta("last_index")) < time.time() - _STALE_SECONDS:
+            yield f"Any file saved since the last index run, at {local_time(last)}, is missing."
 
     def _left_out(self, files: Iterable[File]) -> list[File]:
-        outside = (file for file in files if file.id not in self._selection.file_ids)
-        return [file for file, _ in islice(self._selection.admitted(outside), _MAX_COUNTED + 1)]
+        return self._admitted(file for file in files if file.id not in self._selection.file_ids)
+
+    def _admitted(self, files: Iterable[File]) -> list[File]:
+        return [file for file, _ in islice(self._selection.admitted(files), _MAX_COUNTED + 1)]
 
 
 def _named(files: list[File], noun: str) -> str:
@@ -139,6 +149,6 @@ def _at_least(files: list[File], noun: str) -> str:
 
 
 def _paths(files: list[File]) -> str:
-    paths = sorted({file.path for file in files})
+    paths = sorted({file.label for file in files})
     shown = ", ".join(f"`{shortened(display_path(path), 200)}`" for path in paths[:3])
     return shown + ", …" * (len(paths) > 3)

@@ -1,8 +1,12 @@
 """Finds the documents of a list that are drafts of one another, such as of one invoice."""
 
+import datetime
+import os
+import re
 from collections import defaultdict
 from collections.abc import Hashable, Iterator
 from functools import cache
+from itertools import pairwise
 
 from ...search.versions import are_drafts
 from ...store.index import Index
@@ -13,6 +17,8 @@ from .selection import Listed
 # Each document is compared with so many of those that were saved next and are of its kind.
 _NEIGHBOURS = 4
 _SIMILARITY_SAME_NUMBER = 0.4
+_MAX_DAYS_TO_SEND = 5  # less than lies between two weekly bills
+_ATTACHMENT = re.compile(r"attachment (.+?)(?:, |$)")
 
 
 def drafts_among(index: Index, documents: list[Listed]) -> dict[int, list[Listed]]:
@@ -38,7 +44,26 @@ def drafts_among(index: Index, documents: list[Listed]) -> dict[int, list[Listed
                 own, its = key_of(one.file.document), key_of(other.file.document)
                 if _are_one_document(one, own, other, its):
                     _join(drafts, one, other)
+    for one, other in _bills_also_attached(documents):
+        _join(drafts, one, other)
     return drafts
+
+
+def _bills_also_attached(documents: list[Listed]) -> Iterator[tuple[Listed, Listed]]:
+    """Pairs with one amount and file name within days: an attached bill, saved or forwarded."""
+    alike: dict[Hashable, list[Listed]] = defaultdict(list)
+    for each in documents:
+        if each.fields.sender and (attached := _ATTACHMENT.findall(each.fields.amount_where)):
+            alike[attached[-1], each.fields.amount, each.fields.currency].append(each)
+    for each in documents if alike else ():
+        key = os.path.basename(each.file.path), each.fields.amount, each.fields.currency
+        if key in alike and not each.fields.sender:
+            alike[key].append(each)
+    for bills in alike.values():
+        for one, other in pairwise(sorted(bills, key=lambda each: each.date)):
+            days = datetime.date.fromisoformat(other.date) - datetime.date.fromisoformat(one.date)
+            if days.days <= _MAX_DAYS_TO_SEND:
+                yield one, other
 
 
 def _kinds(each: Listed, likeness: bytes, has_tagged_relative: bool) -> Iterator[Hashable]:
@@ -54,7 +79,9 @@ def _kinds(each: Listed, likeness: bytes, has_tagged_relative: bool) -> Iterator
         yield "reference", reference
 
 
-def _are_one_document(one: Listed, own: NearDuplicateKey, other: Listed, its: NearDuplicateKey) -> bool:
+def _are_one_document(
+    one: Listed, own: NearDuplicateKey, other: Listed, its: NearDuplicateKey
+) -> bool:
     if are_drafts(one.file, own, other.file, its):
         return True
     # An invoice keeps its number when its draft is given a new date and a new total.

@@ -91,7 +91,8 @@ def _notes(
 
 def _groups(documents: list[Listed], layout: Layout) -> list[Group]:
     """Those that do not fit become one last group, so that the counts still add up."""
-    every, groups, room = groups_of(documents, layout.group_by), [], _GROUP_CHARS
+    every, room = groups_of(documents, layout.group_by), _GROUP_CHARS
+    groups: list[Group] = []
     for at, (key, members) in enumerate(every):
         group = summary(key, members, layout.with_sums)
         if layout.limit and (room := room - _size(group)) < 0:
@@ -105,7 +106,9 @@ def _groups(documents: list[Listed], layout: Layout) -> list[Group]:
 def _row(each: Listed, drafts: list[Listed], finder: LineFinder | None, layout: Layout) -> Row:
     file, fields = each.file, each.fields
     message = f"message {file.message}" if file.message else ""
-    line = finder.line_in(file.document) if finder and file.document and not file.reason else None
+    line = None
+    if finder and file.document and not file.reason:
+        line = finder.line_in(file.document, favourite=fields.amount_line)
     optional = {
         "where": _place(message, line.where if line else ""),
         "date": file.date,
@@ -113,8 +116,8 @@ def _row(each: Listed, drafts: list[Listed], finder: LineFinder | None, layout: 
         "title": fields.title or fields.subject,
         "sender": fields.sender,
         "line": line and line.text,
-        "copies": list(dict.fromkeys(display_path(copy.path) for copy in each.copies)),
-        "versions": [display_path(other.file.path) for other in drafts if other is not each],
+        "copies": list(dict.fromkeys(display_path(copy.label) for copy in each.copies)),
+        "versions": [display_path(other.file.label) for other in drafts if other is not each],
         "state": each.state,
     }
     if fields.amount and (layout.with_sums or layout.sort == "amount"):

@@ -4,6 +4,7 @@ import datetime
 import json
 import os
 import shutil
+import time
 
 import pytest
 from helpers import page_of, posix_only, write
@@ -239,3 +240,11 @@ def test_opening_a_folder_lists_what_may_be_shown(indexed, docs):
     assert start["text"] + library.open(docs, offset=start["next_offset"])["text"] == result["text"]
     with pytest.raises(RecallError, match="Hermes's own folder"):
         library.open(docs.parent / ".hermes")
+
+
+def test_it_says_when_the_index_is_not_recent(indexed, monkeypatch):
+    library = indexed({"a.txt": "quagga"})
+    assert "note" not in library.list()
+    tomorrow = time.time() + 86_400
+    monkeypatch.setattr(time, "time", lambda: tomorrow)
+    assert "saved since the last index run" in library.list()["note"]

@@ -1,9 +1,12 @@
 """A list's sums and drafts, and mail in a list."""
 
 import datetime
+import sqlite3
+from contextlib import closing
+from email.message import EmailMessage
 
 import pytest
-from helpers import write
+from helpers import ROOT, posix_only, to_the_end, write
 
 
 def receipt(number, total, day="2025-03-14", shop="Corner Shop"):
@@ -56,7 +59,7 @@ def test_the_drafts_of_one_invoice_are_flagged_and_a_series_is_not(library, docs
     result = library.list(sum=True, sort="name")
     assert [row.get("versions") for row in result["rows"]] == [[str(final)], [str(draft)], None]
     assert result["sums"]["GBP"] == "1300.00"
-    assert "include 400.00 GBP from the earlier drafts" in library.list(sum=True, limit=1)["note"]
+    assert "include 400.00 GBP from the earlier ones" in library.list(sum=True, limit=1)["note"]
 
 
 def test_each_message_is_a_row_and_one_kept_twice_counts_once(indexed, docs):
@@ -82,3 +85,37 @@ def test_each_message_is_a_row_and_one_kept_twice_counts_once(indexed, docs):
     assert "300 kg" in library.open(row["path"], where=row["where"])["text"]
     assert library.list(sender="ann")["total"] == library.list("from:ann")["total"] == 2
     assert library.list(after=datetime.date(2025, 3, 2))["total"] == 2
+
+
+def test_a_bill_that_is_both_attached_and_saved_is_flagged(indexed, docs):
+    def mailed(day):
+        mail = EmailMessage()
+        mail["From"], mail["Date"] = "shop@example.org", f"{day} Mar 2025 10:00:00 +0000"
+        mail.set_content("Please find it attached.")
+        mail.add_attachment(receipt(day, "£9.99", f"2025-03-{day}"), filename="bill.txt")
+        return mail.as_bytes()
+
+    files = {"bill.txt": receipt(14, "£9.99"), "first.eml": mailed(14), "next.eml": mailed(28)}
+    rows = indexed(files).list(sum=True, sort="name")["rows"]
+    assert [row.get("versions") for row in rows] == [
+        [str(docs / "first.eml")],
+        [str(docs / "bill.txt")],
+        None,
+    ]
+
+
+def test_the_line_for_total_is_the_total_and_no_subtotal(indexed):
+    library = indexed({"a.txt": "Receipt\nTotal items 2\nSub total £8.00\nGrand total £9.60"})
+    assert library.list(line="total")["rows"][0]["line"] == "Grand total £9.60"
+
+
+@posix_only
+def test_a_migrated_index_says_that_its_fields_are_filling_in(library, data):
+    write(data / "recall-folders.json", (ROOT / "tests/released/format_1.json").read_bytes())
+    with closing(sqlite3.connect(data / "recall-index.sqlite3")) as db:
+        db.executescript((ROOT / "tests/released/format_1.sql").read_text("utf-8"))
+    before = library.list("notice", sum=True)
+    assert before["total"] == 1 and "still being filled in" in before["note"]
+    to_the_end(library)
+    after = library.list("notice", sum=True)
+    assert after["total"] == 1 and "still being filled in" not in after["note"]
