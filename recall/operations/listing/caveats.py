@@ -40,8 +40,8 @@ class Caveats:
             return
         sets = {id(each): each for each in drafts.values()}.values()
         yield (
-            f"{len(drafts):,} rows look like drafts or duplicates of {plural(len(sets), 'document')}, "
-            "and each is counted (see `versions`): "
+            f"{len(drafts):,} rows look like drafts or duplicates of "
+            f"{plural(len(sets), 'document')}, and each is counted (see `versions`): "
             f"{_paths([draft.file for each in sets for draft in each])}."
         )
         earlier = [d for each in sets for d in sorted(each, key=lambda d: age(d.file))[:-1]]
