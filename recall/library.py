@@ -39,6 +39,7 @@ from .text.passages import printable
 from .text.people import compared_form
 
 StrPath = str | os.PathLike[str]
+When = datetime.date | str | None  # a day, or a period such as "last year"
 
 SOURCES = ("documents", "notes", "conversations")
 MAX_RESULTS = 25
@@ -97,10 +98,10 @@ class Library:
         limit: int = 8,
         path: str = "",
         ext: str | Iterable[str] = (),
-        after: datetime.date | None = None,
-        before: datetime.date | None = None,
-        modified_after: datetime.date | None = None,
-        modified_before: datetime.date | None = None,
+        after: When = None,
+        before: When = None,
+        modified_after: When = None,
+        modified_before: When = None,
         sender: str = "",
         recipient: str = "",
         explain: bool = False,
@@ -146,10 +147,10 @@ class Library:
         *,
         path: str = "",
         ext: str | Iterable[str] = (),
-        after: datetime.date | None = None,
-        before: datetime.date | None = None,
-        modified_after: datetime.date | None = None,
-        modified_before: datetime.date | None = None,
+        after: When = None,
+        before: When = None,
+        modified_after: When = None,
+        modified_before: When = None,
         sender: str = "",
         recipient: str = "",
         source: str = "",
@@ -357,18 +358,18 @@ class Library:
         *,
         path: str,
         ext: str | Iterable[str],
-        after: datetime.date | None,
-        before: datetime.date | None,
-        modified_after: datetime.date | None,
-        modified_before: datetime.date | None,
+        after: When,
+        before: When,
+        modified_after: When,
+        modified_before: When,
         sender: str,
         recipient: str,
         source: str,
         meta: Mapping[str, object] | None,
     ) -> Filter:
         """Check the arguments that narrow down the files, and put them in their compared form."""
-        _require_order("after", after, "before", before)
-        _require_order("modified_after", modified_after, "modified_before", modified_before)
+        after, before = _period("", after, before)
+        modified_after, modified_before = _period("modified_", modified_after, modified_before)
         filters = Filter(
             path=self._path_filter(path),
             extensions=_parse_extensions([ext] if isinstance(ext, str) else ext),
@@ -399,11 +400,16 @@ class Library:
         return folded(expanded)
 
 
-def _require_order(
-    start: str, first: datetime.date | None, end: str, last: datetime.date | None
-) -> None:
+def _period(
+    prefix: str, after: When, before: When
+) -> tuple[datetime.date | None, datetime.date | None]:
+    """The first and last day that two arguments allow. Their names begin with `prefix`."""
+    start, end = f"{prefix}after", f"{prefix}before"
+    first = coercion.as_date(start, after) if after else None
+    last = coercion.as_date(end, before, last=True) if before else None
     if first and last and first > last:
         raise BadArgument(f"{start} ({first}) is later than {end} ({last}). Swap them.")
+    return first, last
 
 
 def _parse_meta(meta: Mapping[str, object]) -> tuple[tuple[str, str], ...]:

@@ -148,8 +148,10 @@ def _forget(
 _FILTERS = (
     Argument("path", "text", "Only files with this text in their path"),
     Argument("ext", "list", "Only files with these extensions, such as pdf"),
-    Argument("after", "start_date", "Only files dated on or after this date (YYYY-MM-DD)"),
-    Argument("before", "end_date", "Only files dated on or before this date (YYYY-MM-DD)"),
+    Argument(
+        "after", "start_date", 'Dated in or after this: 2025-03-14, "March 2025", "last year"'
+    ),
+    Argument("before", "end_date", "Dated in or before this day or period"),
     Argument("modified_after", "start_date", "Only files saved on or after this date"),
     Argument("modified_before", "end_date", "Only files saved on or before this date"),
     Argument("sender", "text", "Only mail from this name or address"),

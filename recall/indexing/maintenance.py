@@ -16,6 +16,7 @@ from ..support.skip_reasons import SECRET_CONTENT
 from ..text.dates import DATE_RULES_VERSION
 from ..text.tokenizer import RULES_VERSION
 from ..workers.recipes import is_current
+from .date_guesses import current_region, settle_folder
 from .ocr_setup import is_final, ocr_setup
 from .stored_fields import add_from_stored_text
 
@@ -107,6 +108,7 @@ def update_dates(index: Index, deadline: Deadline) -> bool:
         return False
     with index.transaction():
         index.catalog_writer.update_all_dates()
+        index.date_guesses.unsettle_all()
         catalog.set_meta("date_rules", DATE_RULES_VERSION)
     return True
 
@@ -115,6 +117,12 @@ def add_missing_fields(index: Index, deadline: Deadline) -> bool:
     """Make the fields of migrated documents from their stored text. True when all have them."""
     missing = index.fields.missing()
     return _in_batches(index, missing, partial(add_from_stored_text, index), deadline)
+
+
+def settle_dates(index: Index, deadline: Deadline) -> bool:
+    """Guess ambiguous dates again in the folders that have changed. True when that is done."""
+    settle = partial(settle_folder, index, current_region(index))
+    return _in_batches(index, index.date_guesses.unsettled_folders(), settle, deadline)
 
 
 def erase_forgotten(index: Index, data: Path, deadline: Deadline) -> bool:

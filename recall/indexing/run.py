@@ -148,6 +148,7 @@ class _Run:
         #    since the file may only have moved.
         with index.transaction():
             index.mailboxes.drop_whole_texts()
+        is_dated = maintenance.settle_dates(index, deadline) and is_dated
         is_pruned = maintenance.drop_unused(index, deadline, reusable_too=has_all_text)
         is_searchable = maintenance.update_terms(index, deadline)
         # Extraction gives better fields than stored text does, so it comes first.

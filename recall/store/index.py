@@ -8,6 +8,7 @@ from ..errors import DamagedIndex
 from .catalog import Catalog
 from .catalog_writer import CatalogWriter
 from .database import connect
+from .date_guesses import DateGuesses
 from .documents import Documents
 from .facts import Facts
 from .fields import FieldTable
@@ -33,6 +34,7 @@ class Index:
         self.term_writer = TermWriter(db)
         self.fields = FieldTable(db)
         self.documents = Documents(db, self.term_writer, self.fields)
+        self.date_guesses = DateGuesses(db)
         self.facts = Facts(db)
         self.mailboxes = Mailboxes(db)
         self.ocr_cache = OcrCache(db)

@@ -34,6 +34,20 @@ _FIELD_TABLES = (
     "CREATE INDEX threads_by_message ON threads (message_id)",
 )
 
+_UNSETTLED_FOLDERS = (
+    "CREATE TABLE unsettled (folder INTEGER PRIMARY KEY)",
+    """CREATE TRIGGER file_dated AFTER UPDATE OF document, date ON files
+    WHEN new.message = 0 AND (new.document IS NOT old.document OR new.date != old.date) BEGIN
+        INSERT OR IGNORE INTO unsettled VALUES (new.folder);
+    END""",
+    """CREATE TRIGGER guess_added AFTER INSERT ON files WHEN new.other_date != '' BEGIN
+        INSERT OR IGNORE INTO unsettled VALUES (new.folder);
+    END""",
+    """CREATE TRIGGER neighbour_removed AFTER DELETE ON files WHEN old.message = 0 BEGIN
+        INSERT OR IGNORE INTO unsettled VALUES (old.folder);
+    END""",
+)
+
 
 def _to_format_2(db: sqlite3.Connection) -> None:
     for column in (
@@ -57,7 +71,7 @@ def _to_format_2(db: sqlite3.Connection) -> None:
     db.execute("ALTER TABLE documents ADD COLUMN tracked TEXT NOT NULL DEFAULT '[]'")
     db.execute("CREATE INDEX pictures_by_digest ON pictures (digest)")
     # They start empty, and index runs fill them.
-    for statement in _FIELD_TABLES:
+    for statement in (*_FIELD_TABLES, *_UNSETTLED_FOLDERS):
         db.execute(statement)
     for table in ("files", "documents"):
         db.execute(f"UPDATE {table} SET recipe = replace(recipe, ' 1 1 ', ' 1 ')")

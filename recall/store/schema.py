@@ -72,6 +72,18 @@ TABLES = (
     """CREATE TRIGGER file_removed AFTER DELETE ON files BEGIN
         UPDATE folders SET signature = NULL WHERE id = old.folder;
     END""",
+    # The folders whose guesses at dates such as 03/04/2026 must be made again.
+    "CREATE TABLE unsettled (folder INTEGER PRIMARY KEY)",
+    """CREATE TRIGGER file_dated AFTER UPDATE OF document, date ON files
+    WHEN new.message = 0 AND (new.document IS NOT old.document OR new.date != old.date) BEGIN
+        INSERT OR IGNORE INTO unsettled VALUES (new.folder);
+    END""",
+    """CREATE TRIGGER guess_added AFTER INSERT ON files WHEN new.other_date != '' BEGIN
+        INSERT OR IGNORE INTO unsettled VALUES (new.folder);
+    END""",
+    """CREATE TRIGGER neighbour_removed AFTER DELETE ON files WHEN old.message = 0 BEGIN
+        INSERT OR IGNORE INTO unsettled VALUES (old.folder);
+    END""",
     "CREATE INDEX files_by_document ON files (document)",
     "CREATE INDEX files_pending ON files (pending, mtime_ns DESC) WHERE pending > 0",
     """CREATE TABLE documents (
