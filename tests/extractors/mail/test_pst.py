@@ -1,5 +1,7 @@
 """Outlook's PST and OST files, from the store's items to a search's results."""
 
+import errno
+import io
 import random
 import shutil
 from datetime import UTC, date, datetime
@@ -118,6 +120,17 @@ def test_a_store_that_cannot_be_read_says_why(indexed, docs, content, reason):
     assert reason in str(library.status(docs / "a.pst"))
     with pytest.raises(CannotRead, match=reason):
         library.open(docs / "a.pst")
+
+
+def test_a_locked_store_is_not_called_damaged_and_is_read_once_it_is_free(docs):
+    class Locked(io.FileIO):
+        def read(self, size):
+            raise PermissionError(errno.EACCES, "Another process has locked it")
+
+    path = write(docs / "a.pst", pst({"Inbox": [RENT]}))
+    with Locked(path) as stream, pytest.raises(PermissionError, match="locked"):
+        list(open_store(stream, "pst").messages())
+    assert [each.title for each in documents(path)] == ["Re: Rent"]
 
 
 def test_a_damaged_message_or_attachment_costs_only_itself(indexed, docs):
