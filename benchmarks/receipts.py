@@ -1,14 +1,15 @@
-"""Counts how many totals of receipts and bills an index gets right.
+"""Counts how many totals and dates of receipts and bills an index gets right.
 
     python benchmarks/receipts.py RECEIPTS.jsonl [FOLDER...]
 
 Each line of RECEIPTS.jsonl has a receipt's `id`, `text`, `company`, `date` and `total`. The
-invented bills of bills.txt are measured too. Last it lists the files that get an amount in the
-generated household and in each FOLDER, to be checked by eye.
+invented bills of bills.txt and dated_bills.py are measured too. Last it lists the files that get an
+amount in the generated household and in each FOLDER, to be checked by eye.
 """
 
 import datetime
 import json
+import os
 import re
 import sys
 import tempfile
@@ -21,6 +22,7 @@ from statistics import mode
 sys.path.append(str(Path(__file__).parents[1] / "examples"))
 
 from bills import bills
+from dated_bills import BILLS
 from hermes_recall.recall import Library, Settings
 from household import write_household
 from labelled_sets import index_whole
@@ -95,6 +97,23 @@ def measure_bills(scratch: Path, *, held_out: bool) -> None:
     print(f"  {len(found.keys() - real)} of {len(cases) - len(real)} look-alikes have an amount")
 
 
+def measure_dates(title: str, cases: list[tuple[str, str]], scratch: Path) -> None:
+    """Each case is a text and its date. The files are named by letters, which give no date."""
+    (folder := scratch / title).mkdir()
+    letters = str.maketrans("0123456789", "bcdfghjklm")
+    wanted = {}
+    for number, (text, date) in enumerate(dict(cases).items()):  # a list has copies once
+        path = folder / f"{str(number).translate(letters)}.txt"
+        path.write_text(text, "utf-8")
+        wanted[str(path)] = date
+    for locale in ("en_US", "en_GB"):
+        os.environ["LC_ALL"] = f"{locale}.UTF-8"
+        rows = indexed(folder, scratch / f"{title} {locale}").list(limit=None)["rows"]
+        found = {row["path"]: row.get("date") for row in rows}
+        report(f"{title}, {locale}", (verdict(found.get(path), wanted[path]) for path in wanted))
+        print(f"  guesses among them: {sum('other_date' in row for row in rows)}")
+
+
 def list_amounts(folder: Path, home: Path) -> None:
     """Files whose names differ only in their digits are counted together."""
     names = Counter(re.sub(r"\d+", "N", name) for name in amounts(indexed(folder, home)))
@@ -106,6 +125,9 @@ def main(scratch: Path, receipts: str, *folders: str) -> None:
     measure_receipts([json.loads(line) for line in lines], scratch)
     measure_bills(scratch, held_out=False)
     measure_bills(scratch, held_out=True)
+    dated = [(receipt["text"], receipt["date"]) for receipt in map(json.loads, lines)]
+    measure_dates("Dates of receipts", dated, scratch)
+    measure_dates("Dates of bills", BILLS, scratch)
     write_household(scratch / "household", datetime.date.today())
     for number, folder in enumerate([scratch / "household", *map(Path, folders)]):
         list_amounts(folder.resolve(), scratch / f"c {number}")
