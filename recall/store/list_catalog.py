@@ -9,7 +9,9 @@ from .catalog import Catalog
 from .filters import Filter, conditions_of
 from .schema import NEEDS_OCR, File
 
-Kind = Literal["any", "undated", "vaguely dated", "unread", "partly scanned"]
+Kind = Literal[
+    "any", "undated", "vaguely dated", "pending", "scanned", "unreadable", "partly scanned"
+]
 # Some documents and some files. A file is among them if it or its document is.
 Among = tuple[Collection[int], Collection[int]]
 
@@ -18,8 +20,10 @@ _KINDS: dict[Kind, str] = {
     "any": "NOT is_mailbox",
     "undated": "date = '' AND NOT is_mailbox",
     "vaguely dated": "(other_date != '' OR length(date) IN (4, 7))",
-    "unread": f"(reason NOT IN ('', 'empty', '{SECRET_CONTENT}')"
-    " OR (pending > 0 AND document IS NULL AND reason = ''))",
+    "pending": "pending > 0 AND document IS NULL AND reason = ''",
+    "scanned": "reason IN ('scan', 'picture')",
+    "unreadable": "reason != ''"
+    f" AND reason NOT IN ('scan', 'picture', 'empty', '{SECRET_CONTENT}')",
     "partly scanned": f"pending > 0 AND pending = {NEEDS_OCR} AND reason = ''"
     " AND (SELECT scans FROM documents WHERE id = document)",
 }

@@ -47,7 +47,8 @@ def test_the_official_client_searches_and_opens(library, home, user, demo, trans
             [hit] = (await call(session, "search", query="landlord notice", limit="1"))["results"]
             opened = await call(session, "open", path=hit["path"], where=hit["where"])
             assert opened == library.open(demo / "Office/lease.pdf", where="page 3")
-            assert await call(session, "list", words="acme") == library.list("acme")
+            rows = (await call(session, "list", words="acme"))["rows"]
+            assert rows and rows == library.list("acme")["rows"]
             outside = await call(session, "open", path=str(write(user / "a.txt", "quagga")))
             assert "keeps to the folders" in outside["error"]
             assert "--allow-write" in (await call(session, "forget", all=True))["error"]

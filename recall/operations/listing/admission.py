@@ -14,6 +14,7 @@ from ...results import State
 from ...store.schema import File
 from ...support import file_status, fs
 from ...support.paths import resolve_last, within
+from ...support.skip_reasons import SECRET_CONTENT
 from ..gate import Gate
 
 
@@ -29,13 +30,14 @@ class Admission:
         """The files that may be shown, each with its state."""
         for file in files:
             if self._is_plain_and_current(file):
-                yield file, None
+                is_read = file.document and not (file.reason or file.pending)
+                yield file, None if is_read else self._gate.state(file)
             elif self._gate.admits(file):
                 yield file, self._gate.state(file)
 
     def _is_plain_and_current(self, file: File) -> bool:
         path = file.path
-        if file.target or file.reason or file.pending or file.message or file.document is None:
+        if file.target or file.message or file.reason == SECRET_CONTENT:
             return False
         folder = path.rpartition(os.sep)[0]
         if path in self._gate.choices.forgotten or not self._is_plain_folder(folder):

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from functools import partial
 from itertools import islice
 
 from ...search.versions import age
@@ -17,7 +18,6 @@ from .totals import UNKNOWN_CURRENCY, sums_of
 # Each file that is counted costs a look at the disk, so those outside the list are counted so far.
 _MAX_COUNTED = 500
 _STALE_SECONDS = 3600
-_FOR_OCR = ("scan", "picture")
 # People name a kind of paper by these, though many such papers do not have the word.
 _KINDS = ("receipt", "invoice", "bill", "email", "mail", "letter", "document", "file", "statement")
 
@@ -57,8 +57,8 @@ class Caveats:
             return
         if undated := [file for file in files if not file.date]:
             yield f"Undated, and placed by the day it was saved: {_named(undated, 'document')}."
-        if partial := [file for file in files if 0 < len(file.date) < len("2026-03-14")]:
-            yield f"Placed on the first day of its month or year: {_named(partial, 'document')}."
+        if vague := [file for file in files if 0 < len(file.date) < len("2026-03-14")]:
+            yield f"Placed on the first day of its month or year: {_named(vague, 'document')}."
         if not self._selection.has_period:
             return
         outside = self._left_out(self._selection.files(self._selection.at_any_date, "undated"))
@@ -93,16 +93,15 @@ class Caveats:
         by_name = replace(
             self._selection.at_any_date, sender="", recipient="", people=(), fields=()
         )
-        files = list(self._index.list_catalog.files_passing(by_name, "unread", None))
-        if waiting := self._left_out(file for file in files if not file.reason):
+        files = partial(self._index.list_catalog.files_passing, by_name, among=None)
+        if waiting := self._left_out(files("pending")):
             yield f"Pending, not read yet, so not counted: {_at_least(waiting, 'file')}."
-        if scans := self._left_out(file for file in files if file.reason in _FOR_OCR):
+        if scans := self._left_out(files("scanned")):
             yield f"Unread scans and pictures, not counted: {_at_least(scans, 'file')}."
-        if others := self._left_out(file for file in files if file.reason not in ("", *_FOR_OCR)):
+        if others := self._left_out(files("unreadable")):
             reasons = ", ".join(sorted({file.reason.replace("_", " ") for file in others}))
             yield f"Unread ({reasons}), so not counted: {_at_least(others, 'file')}."
-        partly = self._index.list_catalog.files_passing(by_name, "partly scanned", None)
-        if partly_read := self._admitted(partly):
+        if partly_read := self._admitted(files("partly scanned")):
             yield f"With scanned pages that are unread: {_at_least(partly_read, 'file')}."
         states = self._selection.states
         if states["name_only"]:

@@ -26,19 +26,24 @@ def drafts_among(index: Index, documents: list[Listed]) -> dict[int, list[Listed
     read = [each for each in documents if each.file.document and not each.fields.sender]
     features = index.documents.ranking_features(each.file.document or 0 for each in read)
     tagged = {each.file.family for each in read if each.file.version_tags}
-    kinds: dict[Hashable, list[Listed]] = defaultdict(list)
+    # Most are the only one of their kind, and need no list.
+    first: dict[Hashable, Listed] = {}
+    later: dict[Hashable, list[Listed]] = defaultdict(list)
     for each in read:
         if likeness := features[each.file.document or 0].likeness:
             for kind in _kinds(each, likeness, each.file.family in tagged):
-                kinds[kind].append(each)
+                if first.setdefault(kind, each) is not each:
+                    later[kind].append(each)
 
     @cache
     def key_of(document: int) -> NearDuplicateKey:
         return NearDuplicateKey.unpack(features[document].likeness)
 
     drafts: dict[int, list[Listed]] = {}
-    for alike in (each for each in kinds.values() if len(each) > 1):
-        alike.sort(key=lambda each: (each.file.mtime_ns, each.file.path))
+    for kind, others in later.items():
+        alike = sorted(
+            [first[kind], *others], key=lambda each: (each.file.mtime_ns, each.file.path)
+        )
         for at, one in enumerate(alike):
             for other in alike[at + 1 : at + 1 + _NEIGHBOURS]:
                 own, its = key_of(one.file.document), key_of(other.file.document)

@@ -2,7 +2,7 @@
 
 import os
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from ...profile import Profile
@@ -26,7 +26,7 @@ class Listed:
     file: File
     state: State | None
     fields: StoredFields
-    copies: list[File]
+    copies: Sequence[File] = ()
 
     @property
     def date(self) -> str:
@@ -75,13 +75,16 @@ class Selection:
     def _merged(self, admitted: _Admitted) -> list[Listed]:
         """One document for each set of copies."""
         stored = self.index.fields.of({file.document or 0 for file, _ in admitted})
-        alike: dict[Hashable, list[Listed]] = defaultdict(list)
+        first: dict[Hashable, Listed] = {}
+        later: dict[Hashable, list[Listed]] = defaultdict(list)
         for file, state in admitted:
             fields = _NO_FIELDS if file.reason else stored.get(file.document or 0, _NO_FIELDS)
-            alike[_identity(file, fields)].append(Listed(file, state, fields, []))
-        return [
-            copies[0] if len(copies) == 1 else _with_copies(copies) for copies in alike.values()
-        ]
+            each, identity = Listed(file, state, fields), _identity(file, fields)
+            if first.setdefault(identity, each) is not each:
+                later[identity].append(each)
+        for identity, copies in later.items():
+            first[identity] = _with_copies([first[identity], *copies])
+        return list(first.values())
 
 
 def _identity(file: File, fields: StoredFields) -> Hashable:
