@@ -101,10 +101,13 @@ _ocr_cache: dict[bytes, Cached] = {}
 _MAX_CACHED_PICTURES = 5000
 
 
-def current_text(profile: Profile, typed_path: str, where: str = "") -> tuple[str, Text]:
+def current_text(
+    profile: Profile, typed_path: str, where: str = "", find: str = ""
+) -> tuple[str, Text]:
     """The file's path as the disk spells it, and its masked text. OCR begins at `where`.
 
-    Of a mailbox, only the messages that `where` names are read, or else the last ones.
+    Of a mailbox, only the messages that `where` names are read; or else those that best fit
+    `find`, or the last ones.
     """
     path = locate(typed_path, profile.cwd)
     resolved = profile.policy.admit(path)
@@ -114,12 +117,12 @@ def current_text(profile: Profile, typed_path: str, where: str = "") -> tuple[st
     try:
         return path, _file_text(profile, path, job, where)
     except _IsMailbox:
-        return path, _mailbox_text(profile, path, job, where)
+        return path, _mailbox_text(profile, path, job, where, find)
 
 
-def _mailbox_text(profile: Profile, path: str, job: messages.Job, where: str) -> Text:
+def _mailbox_text(profile: Profile, path: str, job: messages.Job, where: str, find: str) -> Text:
     mailbox = Mailbox(profile, path, job)
-    chosen, note = mailbox.select(where)
+    chosen, note = mailbox.select(where, find)
 
     def read(message: Listed, *, with_ocr: bool) -> Text:
         inside = where.lower().partition(f"message {message.number}")[2].lstrip(", ")

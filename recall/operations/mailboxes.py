@@ -8,12 +8,15 @@ from collections import defaultdict, deque
 from collections.abc import Iterable
 from contextlib import suppress
 from functools import cached_property
+from itertools import islice
 from typing import Any
 
 from ...extractors.mail.stores import Listed
 from ..errors import BadArgument, CannotRead, StoreError
 from ..indexing import mailboxes
 from ..profile import Profile
+from ..search.pipeline import rank
+from ..store.filters import Filter
 from ..store.index import open_for_read
 from ..support import file_status, fs
 from ..support.paths import display_path
@@ -22,11 +25,12 @@ from ..support.wording import plural, shortened
 from ..text.passages import Passage
 from ..workers.messages import Job
 from ..workers.pool import opening_pool
+from .visible_index import visible
 
 # An offset in a mailbox also names its message: message 12 begins at 12,000,000,000.
 OFFSETS_PER_MESSAGE = 10**9
 # The most that one call reads.
-_MAX_MESSAGES, _MAX_BYTES = 50, 20_000_000
+_MAX_MESSAGES, _MAX_FOUND, _MAX_BYTES = 50, 10, 20_000_000
 _NUMBERS = re.compile(
     r"(?:from )?(?:(?:.* (?:of|in) )??messages? ?|(?=\d+(?:,|$| ?-)))(?P<first>\d{1,9})"
     r"(?: ?(?:[-\u2010-\u2015\u2212]+|\.\.|to|through) ?(?:message ?)?(?P<last>\d{1,9}|end))?"
@@ -73,8 +77,8 @@ class Mailbox:
     def __init__(self, profile: Profile, path: str, job: Job) -> None:
         self._profile, self._path, self._job = profile, path, job
 
-    def select(self, where: str) -> tuple[list[Listed], str]:
-        """The messages to read, or else the last ones, and a note on those that are left out."""
+    def select(self, where: str, find: str = "") -> tuple[list[Listed], str]:
+        """The messages to read, and a note on those that are left out."""
         numbers = numbers_in(where)
         if numbers and len(numbers) == 1 and (indexed := self._indexed(numbers.start)):
             return [indexed], ""
@@ -84,6 +88,9 @@ class Mailbox:
         if not numbers:
             if len(chosen := _first_that_fit(everything[::-1])) == len(everything):
                 return everything, ""
+            if find and (best := self._best_for(find)):
+                best = _first_that_fit(best)
+                return best, f"Only its best matches were read: {plural(len(best), 'message')}."
             return chosen, (
                 f"This mailbox has {plural(len(everything), 'message')}, {span}. Only the last "
                 f"{len(chosen)} were read here, the last first. Give `where` for any message or a "
@@ -104,6 +111,13 @@ class Mailbox:
             f"Message {message.number} of {display_path(self._path)} has been deleted or moved to "
             "another mailbox. Search for it again."
         )
+
+    def _best_for(self, words: str) -> list[Listed]:
+        with visible(self._profile) as index:
+            inside = Filter(inside=self._path)
+            ranking = rank(index, words, inside, _MAX_FOUND, "lightweight", lambda *_: None)
+            numbers = [match.files[0].message for match in islice(ranking.matches(), _MAX_FOUND)]
+        return [self._current[number] for number in numbers if number in self._current]
 
     def _indexed(self, number: int) -> Listed | None:
         with suppress(StoreError), open_for_read(self._profile.data) as index:

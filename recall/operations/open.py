@@ -42,7 +42,7 @@ def open_document(profile: Profile, typed_path: str, selection: Selection) -> Op
         result = part_of(profile, *offline, selection._replace(where="", find="", offset=0))
         add_note(result, "The file is offline. This is its outline as last indexed.")
         return result
-    path, text = current_text(profile, typed_path, place_to_read(selection))
+    path, text = current_text(profile, typed_path, place_to_read(selection), selection.find)
     result = part_of(profile, path, text, within(text, selection))
     if not within(text, selection).offset:  # someone who reads on has had it
         add_thread(profile, text.document, result)

@@ -167,6 +167,12 @@ def test_a_mailbox_opens_at_its_last_messages(library, docs):
         library.open(path, where="message 61")
 
 
+def test_find_reaches_any_message_of_a_large_mailbox(indexed, docs):
+    library = indexed({"Inbox": mbox(mail(2), *(mail(1, f"Entry {n}.") for n in range(60)))})
+    found = library.open(docs / "Inbox", find="heron")
+    assert found["where"].startswith("message 1, body") and "heron" in found["text"]
+
+
 def test_a_mailbox_that_is_a_root_hides_its_messages_once_it_is_deleted(library, docs):
     library.index(path := write(docs / "Inbox", box(1, 2)))
     assert places(library, "heron") == ["message 2"]
