@@ -22,13 +22,24 @@ _ANSWER_LINES = {
     "amount": re.compile(r"(?m)^(?=.{0,120}$).*(?:\d[.,]\d\d\b|[$€£¥₹] ?\d|\d ?€).*"),
     "date": re.compile(r"(?m)^(?=.{0,120}$).*(?:\d[./-]\d\d?[./-]\d|\w,? (?:19|20)\d\d\b).*"),
 }
+# The first that a line has gives it a share of the weight of the query's rarest word.
 _ANSWER_LABELS = {
-    "amount": re.compile(
-        r"(?i)total|balance|\bdue\b|payable|to pay|betrag|summe|saldo|montant|importe"
-    ),
-    "date": re.compile(r"(?i)\b(?:due|by|until|expir|ends?|renew|deadline|fällig|bis|avant)"),
+    "amount": [
+        (re.compile(r"(?i)\b(?:previous|last (?:year|month|bill)|brought forward|sub.?total)"), 0),
+        (
+            re.compile(r"(?i)\b(?:due|payable|to pay|owe|outstanding|zu zahlen|[àa] pa[gy][ae]r)"),
+            0.9,
+        ),
+        (re.compile(r"(?i)\b(?:vat|tax|mwst|tva|iva)\b"), 0.1),
+        (re.compile(r"(?i)total|balance|betrag|summe|saldo|montant|importe"), 0.5),
+    ],
+    "date": [
+        (re.compile(r"(?i)\b(?:due|by|until|expir|ends?|renew|deadline|fällig|bis|avant)"), 0.5)
+    ],
 }
 
+# A line that goes on in small letters starts no sentence: the words before it may deny it.
+_SENTENCE_START = re.compile(r"[.!?]\s|。|\n(?![a-zà-ÿ])|\|[^\n]*\n")
 _PUNCTUATION = '.,:;!?()[]{}<>"*`\\'
 
 
@@ -142,15 +153,18 @@ def _one_line(text: str) -> str:
 def _answer_line(
     text: str, matches: list[WordMatch], weights: Mapping[int, float], kind: AnswerKind
 ) -> Span | None:
-    """The short line with an amount or a date that has most of the query, or the last total."""
+    """The short line with an amount or a date that best fits the query and a label for one."""
     best, most = None, 0.0
     for line in _ANSWER_LINES[kind].finditer(text):
-        own = [match for match in matches if line.start() <= match.start < line.end()]
-        weight = _total_weight(own, weights)
-        if _ANSWER_LABELS[kind].search(line[0]):
-            weight += max(weights.values(), default=1) / 2
+        start = line.start()
+        if not re.search(r"[^\W\d]{4}", line[0]):  # its label is on the line above
+            start = text.rfind("\n", 0, max(start - 1, 0)) + 1
+        weight = _total_weight([m for m in matches if start <= m.start < line.end()], weights)
+        labels = _ANSWER_LABELS[kind]
+        share = next((s for label, s in labels if label.search(text, start, line.end())), 0)
+        weight += share * max(weights.values(), default=1)
         if weight and weight >= most:
-            best, most = line.span(), weight
+            best, most = (start, line.end()), weight
     return best
 
 
@@ -220,8 +234,9 @@ def _window(text: str, core: Span, width: int) -> Span:
     start = max(core[0] - room // 2, 0)
     if start:
         before = text[start : core[0]]
-        edges = [*re.finditer(r"\n|[.!?] |。", before)][-1:] or [*re.finditer(" ", before)][:1]
-        start += edges[0].end() if edges else 0
+        starts = [*_SENTENCE_START.finditer(text, start, core[0] + 1)]
+        edges = [each.end() for each in starts if each.end() <= core[0]][-1:]
+        start = edges[0] if edges else start + max(before.replace("\n", " ").find(" "), -1) + 1
     end = max(start + width, core[1])
     if end >= len(text):
         return start, end

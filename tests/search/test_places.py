@@ -196,3 +196,71 @@ def test_a_taxi_is_not_a_tax_though_french_gives_them_one_stem(indexed):
         }
     )
     assert names(library, "taxi")[0] == "receipt.txt"
+
+
+@pytest.mark.parametrize(
+    ("query", "name"),
+    [
+        ("If the washing machine shows an error, tell me what to do. It is urgent.", "washer.txt"),
+        ("Give me my camping list. We leave tomorrow at nine.", "camping.txt"),
+        ("Round trip fare to Lisbon. What did it cost me?", "trip.txt"),
+        ("what is the way that I am meant to reset the float on the thing?", "pump.txt"),
+    ],
+)
+def test_a_subject_that_is_worded_like_an_instruction_is_kept(indexed, query, name):
+    files = {
+        "washer.txt": "When the washing machine shows an error, drain it.",
+        "camping.txt": "Camping list: tent, stove.",
+        "trip.txt": "Round trip fare to Lisbon: 212.",
+        "pump.txt": "Lift the float.",
+        "other.txt": "Urgent: leave costs nine.",
+    }
+    assert names(indexed(files), query)[0] == name
+
+
+def test_a_page_or_a_manual_may_be_the_subject(library, docs):
+    pages = [
+        "Handbook",
+        "The automatic gearbox takes red oil.",
+        "The manual gearbox takes gold oil.",
+        "The cover page must show a name.",
+    ]
+    write(docs / "manual.pdf", pdf_bytes(pages))
+    library.index(docs)
+    assert places(library, "which oil goes in the manual gearbox?")[0] == "page 3"
+    assert places(library, "what must the cover page show?")[0] == "page 4"
+
+
+@pytest.mark.parametrize(
+    ("query", "name"),
+    [
+        ("2Q15", "memo.txt"),
+        ("revenue 2021", "FY21.txt"),
+        ("revenue in the second quarter of 2020", "2020Q2.txt"),
+    ],
+)
+def test_a_period_is_found_however_either_side_writes_it(indexed, query, name):
+    files = {
+        f"{each}.txt": f"Revenue, note {n}."
+        for n, each in enumerate(["FY20", "FY21", "2020Q1", "2020Q2"])
+    }
+    assert names(indexed(files | {"memo.txt": "The 2Q15 figures."}), query)[0] == name
+
+
+@pytest.mark.parametrize(
+    "foot",
+    [
+        "Amount to pay: 95.50\n{gap}\nYour total last year: 1,310.00",
+        "Balance due: 95.50\n{gap}\nTotal VAT included: 52.17",
+        "Amount due\n95.50\n{gap}",
+    ],
+)
+def test_the_snippet_has_the_amount_to_pay_and_not_another_total(indexed, foot):
+    gap = "\n".join(["Read your meter often, and keep the cupboard clear."] * 7)
+    library = indexed({"a.txt": f"Southgas bill\n{gap}\n{gap[:150]}\n{foot.format(gap=gap[:330])}"})
+    assert "95.50" in first(library, "how much is my Southgas bill?")["snippet"]
+
+
+def test_a_snippet_does_not_begin_in_the_middle_of_a_wrapped_sentence(indexed):
+    text = "Intro. " * 60 + "Under no circumstances is it true that\ndogs are allowed in the flat."
+    assert "Under no circumstances" in first(indexed({"a.txt": text}), "dogs allowed")["snippet"]

@@ -23,7 +23,7 @@ _INDEX_IDF_SHARE = 0.4  # rarity in the whole index counts too, where that is kn
 _HEADING_BONUS = 0.8  # in the shortlist
 _MIN_SHORTLISTED = 0.4  # of the best passage's score there
 # The query leads if a passage has all of it. Else a wording that is found whole does.
-_QUERY_WEIGHT, _QUERY_COVERAGE_WEIGHT = 0.35, 0.8
+_QUERY_WEIGHT, _QUERY_COVERAGE_WEIGHT = 0.35, 3.0
 _SERVED_DISCOUNT = 0.5  # a wording that has had its place gives way to the others
 _NAMED_PAGE_SCORE = 1.5
 _MAX_PASSAGES_OF_A_PAGE = 8
@@ -74,7 +74,7 @@ class PlaceRanker:
             evidence |= joining
             scores = [_relative(evidence, each) for each in self._weights]
         meaning = {n: meaning[n] * evidence[n].prior ** 2 for n in meaning.keys() & evidence}
-        trust[0] = _QUERY_WEIGHT + _QUERY_COVERAGE_WEIGHT * trust[0] if len(trust) > 1 else 1
+        trust[0] = _QUERY_WEIGHT + _QUERY_COVERAGE_WEIGHT * trust[0] ** 3 if len(trust) > 1 else 1
 
         def fused(number: int) -> float:
             parts = (t * each.get(number, 0) ** 2 for t, each in zip(trust, scores, strict=True))

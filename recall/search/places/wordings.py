@@ -9,7 +9,7 @@ from ..query.parser import Query, Term
 from ..term_stats import TermStats, term_weight
 
 # A word that names the file has done its work once the file is chosen.
-_FILE_WORD_WEIGHT, _DATE_WEIGHT = 0.15, 0.5
+_FILE_WORD_WEIGHT, _HALF_FILE_WORD_WEIGHT = 0.15, 0.5
 _PHRASE_WEIGHT = 100  # above any idf, so that a snippet shows the quoted phrase
 
 
@@ -22,9 +22,11 @@ class PlaceTerm(NamedTuple):
     stats: TermStats | None = None  # where there is an index
 
     def weight_in(self, is_in_name: bool) -> float:
-        if is_in_name or self.term.names_file:
+        # An ordinary word of a file's name may be the subject too.
+        is_ordinary = self.term.text.islower()
+        if self.term.names_file or (is_in_name and not is_ordinary):
             return _FILE_WORD_WEIGHT * self.weight
-        return self.weight * (_DATE_WEIGHT if self.term.is_intent else 1)
+        return self.weight * (_HALF_FILE_WORD_WEIGHT if is_in_name or self.term.is_intent else 1)
 
 
 class Wordings:

@@ -11,33 +11,39 @@ from ...text.snippets import AnswerKind
 
 _SENTENCE = re.compile(r"\S.*?(?:[.?!](?=\s+\S|[A-Z][a-z])|\n|$)")
 _HOW_TO_ANSWER = re.compile(
-    r"(?:(?:please|and|then|only|just) )*"
-    r"(?:(?:answer|reply|respond) (?:in|with|as|using|only|briefly|yes)\b|round\b"
-    r"|format (?:the|it|as|your)"
-    r"|(?:write|give|return|express|represent|state|list|output)\b.{0,40}\b(?:answer|format|integer"
-    r"|list|float|percentage|decimal)|(?:keep|make) it\b|be (?:brief|concise|specific|precise)"
-    r"|(?:your|the) answer|for example|e\.g\b|assume (?:that )?you|act as|you are an?\b|think step"
-    r"|if\b.*\b(?:state|say|explain|answer|return|write|tell me)\b)",
+    r"(?:(?:please|and|then|only|just) )*(?:"
+    r"(?:answer|reply|respond) (?:in|with|as|using|only|briefly|yes)\b"
+    r"|round (?:your|the|it|off|to)\b|format (?:it|as|your|the \w+ as)\b"
+    r"|(?:write|give|return|express|represent|state|list|output)\b.{0,40}"
+    r"\b(?:answer|an integer|(?:in|as an?) (?:\w+ )?(?:format|list|float|percentage|decimal))\b"
+    r"|(?:keep|make) it (?:short|brief)|be (?:brief|concise|specific|precise)|(?:your|the) answer\b"
+    r"|assume (?:that )?you|act as|you are an?\b|think step"
+    r"|if\b.*(?:\bnot|n['’]t)\b.*\b(?:state|say|answer|return|write)\b)",
     re.IGNORECASE,
 )
 # In a long question these belong to the request. In a short one, any of them may be the subject.
 _REQUEST = re.compile(
-    r"\b(?:answers?|answering|questions?|response|respond|please|kindly|information|provided"
-    r"|details|shown|rely(?:ing)?|assum(?:e|ing)|perspective|calculate|compute|bas(?:ing|ed)"
-    r"|judge?ments?|primarily|using|utili[sz]e|referencing|outlined|clearly|plainly|following"
-    r"|within|integer|float|many|much)\b",
+    r"\b(?:please|kindly|answer(?:ing)? (?:the|this)(?: following)?(?: question)?"
+    r"|following question|(?:a response|respond) to the question"
+    r"|(?:your )?(?:judge?ments?|answers?) (?=off|on|by)"
+    r"|(?:information|details) (?:\w+ ){0,2}(?:provided|shown|outlined|stated)|rely(?:ing)? on"
+    r"|assuming the perspective|calculate|compute|bas(?:ing|ed on)|primarily|using|utili[sz]e"
+    r"|referencing|clearly|plainly|within|(?<=how )many|(?<=how )much)\b",
     re.IGNORECASE,
 )
-_LONG_QUESTION_WORDS = 12
+_LONG_QUESTION_WORDS, _MIN_WORDS_LEFT = 12, 4
 _SOURCE = re.compile(
     r"\b(?:according to|as per|based on|in|from|of) (?:the|this|that|my|our|their|its|\w+['’]s) "
     r"(?P<words>(?:[\w-]+ ){0,3}?(?:report|document|paper|article|manual|handbook|guide(?:book)?"
-    r"|filing|brochure|booklet|file|pdf))\b(?! (?:card|size|format|type|name))",
+    r"|filing|brochure|booklet|file|pdf))"
+    # Not "in the manual gearbox".
+    r"(?=\W*$|[.,?!:;]| (?:of|for|on|from|about|dated|by|that|which|is|are|was|how|what|and)\b)",
     re.IGNORECASE,
 )
 _PAGE = re.compile(
     r"\b(?:pages?|p\.|slides?) ?(?P<number>\d{1,5})\b"
-    r"|\b(?P<nth>cover|front|title|first|second|third|last) (?:page|slide)\b",
+    r"|\b(?:on|in|at|of|from) (?:the|its|\w+['’]s) "
+    r"(?P<nth>cover|front|title|first|second|third|last) (?:page|slide)\b",
     re.IGNORECASE,
 )
 _NTH = {"second": 2, "third": 3, "last": -1}
@@ -54,7 +60,7 @@ def instructions(text: str) -> Iterator[Stretch]:
     """The sentences and words that say how to answer."""
     sentences = list(_SENTENCE.finditer(text))
     orders = [each for each in sentences if "?" not in each[0] and _HOW_TO_ANSWER.match(each[0])]
-    if len(orders) < len(sentences):
+    if sum(len(each[0].split()) for each in sentences if each not in orders) >= _MIN_WORDS_LEFT:
         yield from (each.span() for each in orders)
     if len(text.split()) >= _LONG_QUESTION_WORDS:
         yield from (each.span() for each in _REQUEST.finditer(text))

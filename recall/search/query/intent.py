@@ -109,6 +109,7 @@ def detect_intent(text: str, today: datetime.date) -> tuple[Intent, list[Span]]:
                 yield found
 
     periods: list[str] = []
+    spans += [Span(*found.span(), Role.DATE) for found in fiscal.GLUED.finditer(text)]
     for date in dates(text, brief=True):
         # A number in a code or a price, or far from today, is not a date: INV-2026-0312, $2025.
         stands_alone = not (

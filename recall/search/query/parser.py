@@ -87,9 +87,10 @@ class Query:
 def parse(text: str, indexed: Collection[str] = (), *, has_operators: bool = False) -> Query:
     """`indexed` is the languages of the documents. Chat messages have no operators."""
     operators = split_operators(text) if has_operators else Operators(text)
-    text = fiscal.in_one_spelling(operators.text)
+    today = datetime.date.today()
+    text = fiscal.in_one_spelling(operators.text, today.year)
     language = language_of_query([lower(word.text) for word in tokenize(text)], indexed)
-    intent, spans = detect_intent(text, datetime.date.today())
+    intent, spans = detect_intent(text, today)
     spans += [Span(*each, Role.INSTRUCTION) for each in instructions(text)]
     sources = list(descriptions_of_the_file(text))
     stopwords, typed = stop_words(language or ENGLISH), []
