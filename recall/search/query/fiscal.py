@@ -1,5 +1,6 @@
 """Understands the short ways of writing a financial year or a quarter: FY21, Q2'23, 2023Q2."""
 
+import datetime
 import re
 
 YEAR = re.compile(r"\bFY((?:19|20)\d\d)\b", re.IGNORECASE)
@@ -19,13 +20,13 @@ _IN_WORDS = re.compile(rf"(?i)\b({'|'.join(_ORDINALS)}) quarter(?= (?:of )?(?:FY
 _YEARS_AHEAD = 2
 
 
-def in_one_spelling(text: str, this_year: int) -> str:
+def in_one_spelling(text: str) -> str:
     """The text with each such period as a quarter and a year apart: "Q2 FY2024" or "Q2 2023"."""
 
     def spelled(found: re.Match[str]) -> str:
         year = found["fiscal"] or found["short"] or found["year"]
         year = year if len(year) == 4 else ("20" if year < "70" else "19") + year
-        if int(year) > this_year + _YEARS_AHEAD:  # a code, such as the part FY60
+        if int(year) > datetime.date.today().year + _YEARS_AHEAD:  # a code, such as the part FY60
             return found[0]
         names = "before", "after", "quarter", "turned", "last"
         quarters = [f"Q{found[name]}" for name in names if found[name]]

@@ -87,10 +87,9 @@ class Query:
 def parse(text: str, indexed: Collection[str] = (), *, has_operators: bool = False) -> Query:
     """`indexed` is the languages of the documents. Chat messages have no operators."""
     operators = split_operators(text) if has_operators else Operators(text)
-    today = datetime.date.today()
-    text = fiscal.in_one_spelling(operators.text, today.year)
+    text = fiscal.in_one_spelling(operators.text)
     language = language_of_query([lower(word.text) for word in tokenize(text)], indexed)
-    intent, spans = detect_intent(text, today)
+    intent, spans = detect_intent(text, datetime.date.today())
     spans += [Span(*each, Role.INSTRUCTION) for each in instructions(text)]
     sources = list(descriptions_of_the_file(text))
     stopwords, typed = stop_words(language or ENGLISH), []
