@@ -28,6 +28,14 @@ _OTHER = re.compile(
     r"(?:add|pass|move|sort|remove|delete|call|store|cast))\b",
     re.IGNORECASE,
 )
+# What goes wrong with a program. It counts as a second sign, but only of "my" or "this" one.
+_FAULT = re.compile(
+    r"\b(?:(?:fail|pass|break)(?:s|es|ed|ing)? (?:\w+ ){0,2}(?:tests?|build|ci)"
+    r"|tests? (?:\w+ ){0,2}(?:fail|pass|break)(?:s|es|ed|ing)?"
+    r"|throwing|crashing|compiling|returning (?:none|nothing|an? empty|the wrong)"
+    r"|(?:rais(?:es?|ing)|giv(?:es?|ing)) an error)\b",
+    re.IGNORECASE,
+)
 # The same words are common in scholarly prose, which neither orders nor points.
 _ORDERS_OR_POINTS = re.compile(r"\b(?:this|my|our|i|json|api|throws?)\b", re.I)
 _NAME = re.compile(rf"\b(?:\w+ ){{1,2}}(?:{_NOUNS}|model|table|service|test|statement)s?\b", re.I)
@@ -38,7 +46,7 @@ def is_about_code(text: str) -> bool:
     if _CLEAR.search(text):
         return True
     nouns = {noun.lower() for noun in _NOUN.findall(text)}
-    has_two = bool(nouns) and len(nouns) + bool(_OTHER.search(text)) > 1
+    has_two = bool(nouns) and len(nouns) + bool(_OTHER.search(text) or _FAULT.search(text)) > 1
     return has_two and bool(_OTHER.search(text) or _ORDERS_OR_POINTS.search(text))
 
 

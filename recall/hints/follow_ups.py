@@ -41,6 +41,12 @@ _OPENER = re.compile(
 )
 _REFERS_BACK = re.compile(r"\b(?:it|its|they|them|that|(?:the|this) (?:\w+ )?one)\b", re.I)
 _FILLERS = EVERYDAY_WORDS | {"ones", "instead", "please", "much", "many", "exactly"}
+# The verb, which would be taken for the month or for a new subject.
+_MAY = re.compile(
+    r"(?<!\bin )(?<!\bof )(?<!\bfor )\bmay(?= (?:i|we|you|he|she|it|they|my|our|an?|be|have|not"
+    r"|the(?! \d| year))\b)|(?<=\bi )may\b|(?<=\bwe )may\b",
+    re.IGNORECASE,
+)
 _STEP = re.compile(
     r"\b(?:the )?(?:(year|month) (?:before(?! last)|earlier|(after|later))(?: that)?"
     r"|(?:prior|preceding|(?<=the )previous|(following|(?<=the )next)) (year|month))\b",
@@ -66,7 +72,7 @@ def read_follow_up(message: str) -> FollowUp | None:
     rest, cues = text[opener.end() if opener else 0 :], find_cues(text)
     if cues.is_about_the_agent or cues.asks_to_make or cues.is_general:
         return None
-    date, rest = _split_date(rest)
+    date, rest = _split_date(_MAY.sub("", rest))
     fillers = _FILLERS | stop_words((opener and opener.lastgroup) or "english")
     terms = (term.text for term in parse(rest).terms if not term.is_stop)
     subject = [word for word in terms if word.lower() not in fillers]

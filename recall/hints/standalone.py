@@ -10,7 +10,7 @@ from itertools import islice
 from ..operations.search import Search, open_search
 from ..profile import Profile
 from ..search.match import Match
-from ..search.query.intent import Role
+from ..search.query.intent import ANY_YEAR, Role
 from ..search.ranking import Ranking
 from ..search.term_stats import TermStats
 from ..store.filters import Filter
@@ -47,6 +47,10 @@ def fits_the_date(ranking: Ranking, match: Match) -> bool:
     if not ranking.query.intent.periods or match.parts.get(Role.DATE.value, 0) > 0:
         return True
     words = {stats for stats in ranking.terms if stats.term.role is Role.DATE}
+    # In "March last year", no word says the year, so a passage with "March" shows nothing.
+    has_year = any(not period.startswith(ANY_YEAR) for period in ranking.query.intent.periods)
+    if has_year and not any(letter.isdigit() for stats in words for letter in stats.term.text):
+        return False
     return bool(words) and words <= terms_together(ranking, match)
 
 

@@ -92,3 +92,20 @@ def test_another_page_of_a_file_that_was_named_is_named_too(firm):
     assert re.search(r"lease\.pdf \(.*, page 3\)", firm.turn("how much notice does my lease need?"))
     assert re.search(r"lease\.pdf \(.*, page [12]\)", firm.turn("what is the rent in my lease?"))
     assert "page 3" not in firm.turn("how much notice do I have to give my landlord?")
+
+
+@pytest.mark.parametrize(
+    ("message", "speaks"),
+    [("and may I ask why?", False), ("and why, if I may?", False), ("and may?", True)],
+)
+def test_the_verb_may_is_not_the_month(bills, docs, message, speaks):
+    text = f"Your electricity bill\nBill date: 9 May {YEAR}\nTotal to pay: 84.10"
+    bills.call("index", path=str(write(docs / f"electricity May {YEAR}.txt", text)))
+    bills.turn(QUESTION)
+    assert ("electricity May" in bills.turn(message)) == speaks
+
+
+def test_last_year_brings_no_other_years_file(bills):
+    bills.turn(f"how much was my electricity bill in April {YEAR}?")
+    hint = bills.turn("and March last year?")
+    assert set(re.findall(r"March (\d+)\.txt", hint)) == {str(YEAR + 1)}
