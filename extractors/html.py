@@ -13,12 +13,14 @@ from lxml import etree
 from .common.decoding import decode
 from .common.numerals import mark_exponent, numeral
 from .common.outline import Block, outline_sections
+from .common.struck_text import add_run
 from .common.tables import table_row
 from .images import MIN_PICTURE_BYTES, picture, picture_sections
 from .model import Document, Limits, Section
 
 _INVISIBLE = set("script style template title xml rp desc metadata annotation datalist".split())
 _NOT_DISPLAYED = re.compile(r"(?<![\w-])display\s*:\s*none", re.IGNORECASE)
+_STRUCK = ("s", "strike", "del")
 _LISTS = ("ol", "ul", "menu")
 _HEADINGS = {f"h{level}": level for level in range(1, 7)}
 _BLOCK_NAMES = """
@@ -88,7 +90,7 @@ class _Page:
         self.title = ""
         self.pictures: list[str] = []
         self._hidden_tags: list[str] = []
-        self._open = dict.fromkeys(["pre", "sup", "svg", "td"], 0)
+        self._open = dict.fromkeys(["pre", "sup", "svg", "td", *_STRUCK], 0)
         self._level = 0
         self._cells: list[str] = []
         self._pieces: list[str] = []
@@ -150,8 +152,9 @@ class _Page:
             if self._open["sup"]:
                 text = mark_exponent("".join(self._pieces[-9:]), text)
             if self._label and text.strip():
-                text, self._label = self._label + text, ""
-            self._pieces.append(text)
+                self._pieces.append(self._label)
+                self._length, self._label = self._length + len(self._label), ""
+            add_run(self._pieces, text, any(self._open[tag] for tag in _STRUCK))
             self._length += len(text.strip())
             self._after_link = False
 
@@ -178,7 +181,7 @@ class _Page:
             self._pieces.append(" ")  # adjacent links are often separated only by CSS
         if tag == "a":
             self._after_link = step < 0
-        if tag in ("pre", "sup", "svg"):
+        if tag in ("pre", "sup", "svg", *_STRUCK):
             self._open[tag] += step
 
     def _end_cell(self, even_if_empty: bool = False) -> None:

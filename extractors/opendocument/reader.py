@@ -57,7 +57,8 @@ def read(data: bytes, limits: Limits) -> Document:
     else:
         content = parse_xml(read_member(archive, "content.xml"))
         body = content.findall(f"{OFFICE}body/*/*")
-        reader.superscript_styles = _superscript_styles(content)
+        reader.superscript_styles = _styles_with(content, "text-position", "super|[1-9]")
+        reader.struck_styles = _styles_with(content, "text-line-through-style", "(?!none).")
         if kind == "text":
             has_revisions = any(content.find(path) is not None for path in _REVISIONS)
             reader.paragraph_numbers = paragraph_numbers(content, styles)
@@ -80,12 +81,12 @@ def _kind(source: IO[bytes]) -> str:
     raise Unreadable("unknown_type", "it is not a text, spreadsheet, presentation or drawing")
 
 
-def _superscript_styles(content: Element) -> set[str | None]:
+def _styles_with(content: Element, name: str, value: str) -> set[str | None]:
     return {
         style.get(STYLE + "name", "")
         for style in content.iterfind(f"{OFFICE}automatic-styles/*")
         for setting in style.iterchildren(STYLE + "text-properties")
-        if re.match("super|[1-9]", setting.get(STYLE + "text-position", ""))
+        if re.match(value, setting.get(STYLE + name, ""))
     }
 
 

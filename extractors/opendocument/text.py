@@ -7,6 +7,7 @@ from zipfile import ZipFile
 from ..common.numerals import mark_exponent
 from ..common.outline import Block
 from ..common.safe_zip import Element, parse_xml, read_member
+from ..common.struck_text import add_run
 from ..common.tables import table_row
 from ..model import Limits
 from ..office.collector import EMBEDDED_OBJECTS, PartCollector, with_author
@@ -45,6 +46,7 @@ class TextReader:
         self.chart_numbers = True
         self.paragraph_numbers: dict[Element, str] = {}
         self.superscript_styles: set[str | None] = set()
+        self.struck_styles: set[str | None] = set()
 
     def xml(self, name: str) -> Element | None:
         return parse_xml(read_member(self._archive, name)) if name in self._members else None
@@ -89,22 +91,32 @@ class TextReader:
         return blocks
 
     def _inline_text(self, element: Element, anchored: list[Block]) -> str:
+        words: list[str] = []
+        self._add_inline(element, words, anchored, is_struck=False)
+        return "".join(words)
+
+    def _add_inline(
+        self, element: Element, words: list[str], anchored: list[Block], is_struck: bool
+    ) -> None:
+        is_struck = is_struck or element.get(TEXT + "style-name") in self.struck_styles
         # Line ends in the XML are layout; those in the text are elements.
-        text = (element.text or "").replace("\n", " ")
+        add_run(words, (element.text or "").replace("\n", " "), is_struck)
         for child in element:
             tag = child.tag
             if tag in _CHARACTERS:
-                text += _CHARACTERS[tag]
+                words.append(_CHARACTERS[tag])
             elif tag == TEXT + "number":
-                text += f"{child.text or ''} "
+                words.append(f"{child.text or ''} ")
             elif tag == TEXT + "note" or not str(tag).startswith(TEXT):
                 anchored += self.blocks([child])
-            elif tag not in _NOT_SHOWN:
-                words = self._inline_text(child, anchored)
-                is_superscript = child.get(TEXT + "style-name") in self.superscript_styles
-                text += mark_exponent(text, words) if is_superscript else words
-            text += (child.tail or "").replace("\n", " ")
-        return text
+            elif tag in _NOT_SHOWN:
+                pass
+            elif child.get(TEXT + "style-name") in self.superscript_styles:
+                raised = mark_exponent("".join(words[-30:]), self._inline_text(child, anchored))
+                add_run(words, raised, is_struck)
+            else:
+                self._add_inline(child, words, anchored, is_struck)
+            add_run(words, (child.tail or "").replace("\n", " "), is_struck)
 
     def _object(self, element: Element) -> list[str]:
         """A chart, formula or sheet, which is a document of its own in a folder of the file."""

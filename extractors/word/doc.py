@@ -3,10 +3,11 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from itertools import chain, cycle
+from itertools import chain, cycle, groupby
 
 from ..common.code_pages import utf16
 from ..common.outline import Block
+from ..common.struck_text import add_run
 from ..common.table_builder import TableBuilder
 from ..model import Document, Limits
 from ..office import office_art
@@ -79,7 +80,7 @@ class _Reader:
         for found in _MARK.finditer(self.text, pos, end):
             mark, position = found[0], found.start()
             if True not in fields:
-                words.append(self._with_exponents(pos, position))
+                self._add_text(words, pos, position)
             pos = position + 1
             if mark == _FIELD_BEGINS:
                 fields.append(True)
@@ -98,6 +99,15 @@ class _Reader:
                 # A field that is never closed must not swallow the rest of the document.
                 words, anchored, fields = [], [], []
         return builder.blocks()
+
+    def _add_text(self, words: list[str], start: int, end: int) -> None:
+        if not self._formatting.has_struck:
+            words.append(self._with_exponents(start, end))
+            return
+        for is_struck, run in groupby(range(start, end), self._formatting.is_struck):
+            positions = list(run)
+            text = self._with_exponents(positions[0], positions[-1] + 1)
+            add_run(words, text.replace("\0", ""), is_struck)
 
     def _with_exponents(self, start: int, end: int) -> str:
         is_superscript, text = self._formatting.is_superscript, ""

@@ -15,6 +15,7 @@ Settings = dict[int, int]
 
 _DELETED, _HIDDEN, _SYMBOL, _DATA_OFFSET = 0x0800, 0x083C, 0x6A09, 0x6A03
 _INSERTED = 0x0801
+_STRIKES = (0x0837, 0x2A53)  # single and double
 _POSITION, _SUPERSCRIPT = 0x2A48, 1
 _STYLE, _OUTLINE_LEVEL, _LIST_DEPTH, _LIST = 0x4600, 0x2640, 0x260A, 0x460B
 _IN_TABLE, _ENDS_ROW, _TABLE_DEPTH = 0x2416, 0x2417, 0x6649
@@ -73,6 +74,7 @@ class Formatting:
         self._characters = file.runs(Table.CHARACTER_PAGES)
         settings = [self._settings(run.detail) for run in self._characters]
         self.has_superscript = any(_POSITION in each for each in settings)
+        self.has_struck = any(map(_is_struck, settings))
         settings += [self._settings(piece.changes) for piece in file.pieces]
         self.has_revisions = any(
             (each.get(_DELETED, 0) | each.get(_INSERTED, 0)) & 1 for each in settings
@@ -93,6 +95,9 @@ class Formatting:
 
     def is_superscript(self, position: int) -> bool:
         return self._character(position).get(_POSITION) == _SUPERSCRIPT
+
+    def is_struck(self, position: int) -> bool:
+        return _is_struck(self._character(position))
 
     def paragraph(self, mark: int) -> Paragraph:
         """The formatting of the paragraph that ends at this position."""
@@ -177,6 +182,10 @@ def _run_at(runs: list[Entry], piece: Piece, position: int) -> bytes:
     offset = piece.offset + (position - piece.start) * piece.width
     index = bisect_right(runs, offset, key=attrgetter("start")) - 1
     return runs[index].detail if index >= 0 and offset < runs[index].end else b""
+
+
+def _is_struck(settings: Settings) -> bool:
+    return any(settings.get(code, 0) & 1 for code in _STRIKES)
 
 
 def _is_hidden(settings: Settings) -> bool:

@@ -7,6 +7,7 @@ from dataclasses import replace
 from ..common.numerals import mark_exponent
 from ..common.outline import Block
 from ..common.safe_zip import Element
+from ..common.struck_text import add_run
 from ..common.tables import row_blocks
 from ..formats import extension_of, extract
 from ..model import Document, Limits, Unreadable
@@ -21,6 +22,7 @@ _OBJECT = "{urn:schemas-microsoft-com:office:office}OLEObject"
 _PARAGRAPH, _RUN, _TEXT, _ROW, _CELL = (W + name for name in ("p", "r", "t", "tr", "tc"))
 _PARAGRAPH_FORMAT, _RUN_FORMAT, _HIDDEN = W + "pPr", W + "rPr", W + "vanish"
 _POSITION = W + "vertAlign"
+_STRIKES = (W + "strike", W + "dstrike")
 _CHARACTERS = {
     W + "tab": "\t",
     W + "ptab": "\t",
@@ -103,7 +105,7 @@ class _Story:
 
     def _walk(self, elements: Iterable[Element], words: list[str], blocks: list[Block]) -> None:
         """Add to the current paragraph's `words`, and to the `blocks` that will follow it."""
-        is_superscript = False
+        is_superscript = is_struck = False
         for element in elements:
             tag = element.tag
             if tag in (_TEXT, MATH_TEXT):
@@ -111,10 +113,13 @@ class _Story:
                     text = element.text or ""
                     if is_superscript:
                         text = mark_exponent("".join(words[-9:]), text)
-                    words.append(text)
+                    add_run(words, text, is_struck)
             elif tag == _RUN:
                 self._walk(element, words, blocks)
             elif tag == _RUN_FORMAT:
+                is_struck = any(
+                    each.get(VAL) not in _OFF for each in element.iterchildren(*_STRIKES)
+                )
                 for setting in element.iterchildren(_HIDDEN, _POSITION):
                     if setting.tag == _POSITION:
                         is_superscript = setting.get(VAL) == "superscript"

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from ..common.code_pages import MACINTOSH, WESTERN, codec_for, join_surrogates
 from ..common.numerals import mark_exponent
 from ..common.outline import Block, heading_level
+from ..common.struck_text import add_run
 from ..common.table_builder import TableBuilder
 from ..model import Document, Limits, Unreadable
 from ..office.collector import EMBEDDED_OBJECTS, with_author, word_sections
@@ -90,6 +91,7 @@ class _State:
     fallback_bytes: int = 1  # how many bytes follow a Unicode escape, for older programs
     is_hidden: bool = False
     is_deleted: bool = False
+    is_struck: bool = False
     level: int = 0
     depth: int = 0
     is_superscript: bool = False
@@ -195,7 +197,8 @@ class _Reader:
         state = self._state
         if not state.is_hidden and not state.is_deleted:
             words = state.story.words
-            words.append(mark_exponent("".join(words[-9:]), text) if state.is_superscript else text)
+            text = mark_exponent("".join(words[-9:]), text) if state.is_superscript else text
+            add_run(words, text, state.is_struck)
 
     def _setting(self, word: bytes, number: int) -> None:
         state = self._state
@@ -218,6 +221,8 @@ class _Reader:
             case b"deleted":
                 state.is_deleted = bool(number)
                 self.has_revisions |= bool(number)
+            case b"strike" | b"striked":
+                state.is_struck = bool(number)
             case b"revised":
                 self.has_revisions |= bool(number)
             case b"ansicpg":
@@ -241,7 +246,7 @@ class _Reader:
             state.level = state.depth = 0
         elif word == b"plain":
             state.font, state.is_hidden, state.is_deleted = None, False, False
-            state.is_superscript = False
+            state.is_superscript = state.is_struck = False
         elif word in (b"super", b"sub", b"nosupersub"):
             state.is_superscript = word == b"super"
         elif word == b"intbl":
@@ -252,7 +257,7 @@ class _Reader:
             state.story.builder.end_cell()
         elif word in (b"row", b"nestrow"):
             state.story.builder.end_row(1 if word == b"row" else max(state.depth, 2))
-        elif word in (b"v", b"deleted", b"revised"):
+        elif word in (b"v", b"deleted", b"revised", b"strike"):
             self._setting(word, 1)
         elif word == b"ftnalt" and state.story.kind == "footnote":
             state.story.kind = "endnote"
