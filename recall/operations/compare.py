@@ -1,6 +1,7 @@
 """Gives what differs between two documents, each change under its place in both."""
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from itertools import groupby, zip_longest
 
 from ..errors import BadArgument
@@ -11,7 +12,8 @@ from ..support.paths import display_path
 from ..support.wording import add_note, listed, plural, shortened
 from ..text.differences import Change, are_unrelated, differences
 from ..text.drafts import Draft
-from ..text.running_text import body_and_margins
+from ..text.running_text import body_and_margins, with_part_names
+from ..text.tables import Line
 from .excerpt import MOST_CHARS, READING_CHARS, Excerpt, fitted, result_for
 from .live_text import Text, current_text
 from .open import Selection
@@ -77,9 +79,9 @@ def _report(old_text: Text, new_text: Text) -> tuple[str, int, list[str]]:
     # What one format knows to be a header, another may have in its text.
     either = {line for lines in margins for line in lines}
     lines = [[line for line in body if line.text not in either] for body in bodies]
-    old, new = (Draft(each, are_alike) for each in lines)
+    old, new = _drafts(texts, lines, are_alike)
     if not (old.words and new.words):
-        old, new = (Draft(body, are_alike) for body in bodies)
+        old, new = _drafts(texts, bodies, are_alike)
     if not (old.words and new.words):
         raise BadArgument("One of the two has no words to compare. Open each by itself.")
     unrelated = "They have almost no wording in common, and are not drafts of one document."
@@ -87,33 +89,61 @@ def _report(old_text: Text, new_text: Text) -> tuple[str, int, list[str]]:
     if notes and old_text.characters + new_text.characters > _MAX_UNRELATED_CHARS:
         return "", 1, [*notes, "Open each by itself."]
     found = differences(old, new)
-    changes = found.changes
+    changes, margins_note = found.changes, _margins_note(margins, bodies)
     if changes:
         notes.append(
             f"{plural(len(changes), 'change')}, each under [its place in `path` → in `compare`]. "
             "A - line is only in `path`, a + line only in `compare`."
         )
+    elif found.restyled or margins_note:
+        notes.append("The body has the same wording, but the two are not the same.")
     else:
-        notes.append("No differences: the wording is identical, apart from layout and styling.")
+        notes.append(_no_changes_note(*texts))
     if found.restyled:
         pairs = [f"{shortened(a, 80)} → {shortened(b, 80)}" for a, b in found.restyled]
         notes.append(
             f"Not listed: changed list numbers, page references or links ({listed(pairs, 12)})."
         )
-    notes += _margins_note(*margins)
+    notes += margins_note
     if all(any(MASK in line.text for line in body) for body in bodies):
         notes.append("Masked passwords and keys are not compared.")
     return _set_out(old, new, changes), len(changes), notes
 
 
-def _margins_note(old: list[str], new: list[str]) -> list[str]:
-    only_old, only_new = (
-        [f"“{shortened(line, 80)}”" for line in dict.fromkeys(own) if line not in other]
-        for own, other in ((old, set(new)), (new, set(old)))
+def _drafts(texts: Sequence[Text], bodies: Sequence[list[Line]], are_alike: bool) -> list[Draft]:
+    named = [with_part_names(body) for body in bodies]
+    # A CSV file or a PDF has no name for the sheet that it was made from.
+    if all(len(each) > len(body) for each, body in zip(named, bodies, strict=True)):
+        bodies = named
+    return [Draft(body, are_alike, t.has_pdf) for t, body in zip(texts, bodies, strict=True)]
+
+
+def _no_changes_note(old: Text, new: Text) -> str:
+    """Only the very same text is called identical. Otherwise it names the marks that differ."""
+    one, other = (" ".join("".join(p.text for p in t.passages()).split()) for t in (old, new))
+    unseen = "Pictures, formatting and hidden text are not compared."
+    if one == other:
+        return f"No differences: the text is identical. {unseen}"
+    counts = Counter(one), Counter(other)
+    uneven = (counts[0] - counts[1]) + (counts[1] - counts[0])
+    marks = [mark for mark in uneven if mark.isprintable() and not (mark.isalnum() or mark == " ")]
+    ignored = f", and differences in these marks: {' '.join(marks[:20])} " if marks else ""
+    return (
+        "No differences in wording were found. Taken for styling were layout, list and page "
+        f"numbers and headings in capitals{ignored}. {unseen}"
     )
-    if not (only_old and only_new):
-        return []
-    return [f"Their headers or footers differ: {listed(only_old, 3)} → {listed(only_new, 3)}."]
+
+
+def _margins_note(margins: Sequence[list[str]], bodies: Sequence[list[Line]]) -> list[str]:
+    anywhere = [
+        {*lines, *(line.text for line in body)} for lines, body in zip(margins, bodies, strict=True)
+    ]
+    unshared = [
+        [f"“{shortened(line, 80)}”" for line in dict.fromkeys(own) if line and line not in other]
+        for own, other in zip(margins, reversed(anywhere), strict=True)
+    ]
+    old, new = (listed(lines, 3) if lines else "nothing" for lines in unshared)
+    return [f"Their headers or footers differ: {old} → {new}."] if any(unshared) else []
 
 
 def _set_out(old: Draft, new: Draft, changes: list[Change]) -> str:

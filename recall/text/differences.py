@@ -12,6 +12,7 @@ from itertools import pairwise
 
 from .alignment import Run, phrases, shared_runs
 from .drafts import Draft
+from .running_text import PART_NAME
 
 # Fewer shared words than this may be chance, so a sentence must end there in both drafts.
 _SURE_RUN = 6
@@ -83,10 +84,17 @@ def _key(words: list[str]) -> str:
 
 
 def _say_the_same(old: Draft, before: range, new: Draft, after: range) -> bool:
+    shapes = [
+        [draft.words[word] for word in part if word in draft.shapes]
+        for draft, part in ((old, before), (new, after))
+    ]
+    if all(shapes) and shapes[0] != shapes[1] and len(shapes[0]) == len(shapes[1]):
+        return False
     one, other = _key(old.content(before)), _key(new.content(after))
     # A heading may be set in capitals.
     if one == other or (one.upper() == other.upper() and (one.isupper() or other.isupper())):
-        return True
+        # A PDF's spaces and hyphens are partly guessed.
+        return old.is_pdf or new.is_pdf or _split_alike(old.gaps(before), new.gaps(after))
     # A list number is an ordinary word where reflow has moved it from the start of its line.
     words = old.words[before.start : before.stop], new.words[after.start : after.stop]
     if max(map(len, words)) > 1000 or not any(
@@ -99,6 +107,11 @@ def _say_the_same(old: Draft, before: range, new: Draft, after: range) -> bool:
         == _key(new.content(after[run.new + run.length : following.new]))
         for run, following in pairwise(runs)
     )
+
+
+def _split_alike(one: dict[int, bool], other: dict[int, bool]) -> bool:
+    """Whether the same letters make the same words, unlike "now here" and "nowhere"."""
+    return all((one | other)[gap] for gap in one.keys() ^ other.keys())
 
 
 def _restyled(old: Draft, before: range, new: Draft, after: range) -> list[tuple[str, str]]:
@@ -126,15 +139,22 @@ def _trimmed(old: Draft, before: range, new: Draft, after: range) -> Change:
     return Change(old_at, new_at, list(removed), list(added))
 
 
+def _move_key(draft: Draft, sentence: range) -> str:
+    """Stricter than `_key`, so that a sentence with another tick or space is not "unchanged"."""
+    kept = (word for word in sentence if word in draft.shapes or word not in draft.styling)
+    return " ".join(draft.words[word] for word in kept)
+
+
 def _with_moves(old: Draft, new: Draft, changes: list[Change]) -> list[Change]:
     """Makes a move of each sentence that is removed in one place and added in another."""
     gone: dict[str, deque[range]] = defaultdict(deque)
     for change in changes:
         for sentence in change.removed:
-            gone[_key(old.content(sentence))].append(sentence)
+            if old.line_of(sentence.start).role != PART_NAME:
+                gone[_move_key(old, sentence)].append(sentence)
     moves: list[Change] = []
     for sentence in (sentence for change in changes for sentence in change.added):
-        if origins := gone.get(_key(new.content(sentence))):
+        if origins := gone.get(_move_key(new, sentence)):
             origin, last = origins.popleft(), moves[-1] if moves else None
             if last and (last.removed[-1].stop, last.added[-1].stop) == (origin[0], sentence[0]):
                 last.removed.append(origin)

@@ -6,27 +6,39 @@ from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 
-from .normalisation import UNSPACED
-from .running_text import FOOTNOTE
+from .dates import MONTHS
+from .normalisation import UNSPACED, fold
+from .running_text import FOOTNOTE, PART_NAME
 from .tables import Line
 
-# A figure with its sign, a word, an empty cell, or any other mark. Quotes, dashes, bullets, rules
-# and Markdown's marks are styling.
+# A figure with its sign, a word, an empty cell, or any other mark. Quotes, dashes, round bullets,
+# rules and Markdown's marks are styling, except where they may be a sign or a unit.
 _TOKEN = re.compile(
     r"(?:(?<![\w\-–—.,%)])[-−–](?=[$€£¥]?\d))?[$€£¥]?\d+(?:[.,]\d+)*"
     r"|(?<=[|:] )[-–](?= [$€£¥]?\d)|(?<!\S)[-–](?=[$€£¥] \d)|(?<=\d[.,]\d\d)-(?=\s|$)"
+    r"|(?<!\S)(?<!\d )[-–](?= [$€£¥]?\d[\d.,]*+(?! [^\W\d_]{2}[a-z]))"  # not in "- 2 keys"
+    r"|(?:(?<=\b[A-Z])|(?<=\b[A-Z]{2})|(?<=\b[A-Z]{3}))[-\u2010\u2011–]"  # a grade, such as AA-
+    r"|(?<=\d)['\"’”]"  # feet and inches
     rf"|[^\W\d_{UNSPACED}]+|(?<=\|) (?=\|)|\.(?: ?\.){{2,}}"
-    r"|[^\s\-\u2010-\u2015\u00ad\u200b-\u200f\ufeff\"'`´‘-‟«»‹›*_#|\\\[\]•·◦‣⁃∙■-◿➢➤\ue000-\uf8ff]"
+    r"|[^\s\-\u2010-\u2015\u00ad\u200b-\u200f\ufeff\"'`´‘-‟«»‹›*_#|\\\[\]•·◦‣⁃∙➢➤\uf0b7]"
 )
+_SAME_MARKS = str.maketrans("−–\u2010\u2011’′”″", "----''\"\"")
+# A bullet, or else a box that is ticked or not. Symbol fonts have theirs in the private range.
+_SHAPE = re.compile(r"^\s*[■□▪▫●○◆◇►▶▸]|[\ue000-\uf8ff]")
 _LIST_NUMBER = re.compile(
     r"[\s>#*_]*(\(?(?:(\d{1,3}(?:\.\d{1,3})*)|[a-zA-Z]|[ivx]{2,5}|[IVX]{2,5})[.)]"
     r"|(\d{1,2}(?:\.\d{1,2})+)(?=\s+[A-Z])|[o+](?=\s+[A-Z]))[*_]*\s+(?=\S)"
 )
 _BULLET = re.compile(r"\s*(?:[-*•·◦‣■-◿\ue000-\uf8ff]|#+)\s")
-# A quotation's marks, a link's address, a footnote's mark, and a table's or a heading's rule.
-_MARKUP = re.compile(r"^[\s>]*>|(?<=\])\([^()\s]+\)|(?<!\d)\^\d{1,3}|^[\s|:=-]{3,}$")
+# A quotation's marks, a link's address, Markdown's footnote mark, and a rule.
+_MARKUP = re.compile(
+    r"^[\s>]*>(?!=|\s*[-−$€£¥]?\d)|(?<=\])\([^()\s]+\)|(?<=\[)\^\d{1,3}|^[\s|:=-]{3,}$"
+)
+# After a figure or a letter or two, it is an exponent.
+_PDF_FOOTNOTE_MARK = re.compile(r"(?<!\d)(?<!\b\w)(?<!\b\w\w)\^\d{1,3}")
 _PAGE_REFERENCE = re.compile(r"\d{1,4}\s*$")
 _SENTENCE_END = re.compile(r"[.!?][\"'”’)\]*_]*(?:\^\d+)?(?=\s|$)|[。！？]")
+_AFTER_A_DAY = re.compile(r"(?<=\d)(?<!\d{3})\. +(\w+)")
 _ABBREVIATION = re.compile(r"(?:\b[A-Za-z]|\b(?:Mrs?|Ms|Dr|St|Nos?|Art|Sec|Fig|Inc|Ltd|Co|vs))$")
 # Text without full stops is split all the same: at a line's end, and then anywhere.
 _LONG_SENTENCE, _MAX_SENTENCE = 120, 240
@@ -37,15 +49,18 @@ EMPTY_CELL = " "
 class Draft:
     """A document as a list of words, in which figures and punctuation count as words too."""
 
-    def __init__(self, lines: Iterable[Line], keeps_empty_cells: bool) -> None:
+    def __init__(self, lines: Iterable[Line], keeps_empty_cells: bool, is_pdf: bool) -> None:
         self.words: list[str] = []
         self.styling: set[int] = set()  # the words that are list numbers or markup
+        self.shapes: set[int] = set()  # those of them that may be bullets or tick boxes
+        self.is_pdf = is_pdf
         self.breaks = {0}  # the words that begin a sentence, and the end of the last
         self._keeps_empty_cells = keeps_empty_cells
         self._lines: list[Line] = []
         self._first_words: list[int] = []  # of each line
         self._columns: list[int] = []  # where each word begins in its line
         self._list_numbers: dict[str, int] = {}  # the latest, by the number above it
+        self._list_labels: set[str] = set()  # all so far, and the letters too
         self._last_break = 0
         above, is_ended = None, True
         for _, group in groupby(lines, lambda line: line.passage.where):
@@ -65,6 +80,16 @@ class Draft:
 
     def content(self, words: range) -> list[str]:
         return [self.words[word] for word in words if word not in self.styling]
+
+    def gaps(self, words: range) -> dict[int, bool]:
+        """The count of letters before each word, and whether a line's end may have split it off."""
+        gaps, letters = {}, 0
+        for word in words:
+            if word not in self.styling and self.words[word].isalpha():
+                before = self.line_of(word).text[: self._columns[word]]
+                gaps[letters] = not before.strip("> \t") or before[-1] in "\u00ad\u200b"
+                letters += len(self.words[word].upper())
+        return gaps
 
     def text_of(self, words: range) -> str:
         """The words as the document writes them, on one line."""
@@ -103,7 +128,10 @@ class Draft:
             return is_ended
         self._lines.append(line)
         self._first_words.append(len(self.words))
-        styled = {at for found in _MARKUP.finditer(text) for at in range(*found.span())}
+        shapes = _positions(_SHAPE, text)
+        styled = shapes | _positions(_MARKUP, text)
+        if self.is_pdf:
+            styled |= _positions(_PDF_FOOTNOTE_MARK, text)
         if line.role == "contents" and (page := _PAGE_REFERENCE.search(text)):
             styled.add(page.start())
         ends = [] if is_row else list(_sentence_ends(text, number_end))[::-1]
@@ -116,6 +144,8 @@ class Draft:
                 ends.pop()
             if start < number_end or start in styled:
                 self.styling.add(len(self.words))
+            if start in shapes:
+                self.shapes.add(len(self.words))
             self.words.append(_plain(word))
             self._columns.append(start)
         return bool(ends)
@@ -128,13 +158,25 @@ class Draft:
         """A figure that only happens to begin a line is told by not fitting the numbering."""
         if not (found := _LIST_NUMBER.match(text)):
             return 0
+        fits, label = True, found[1].strip("(.)")
         if number := found[2] or found[3]:
-            outer, _, last = number.rpartition(".")
-            is_next = int(last) == self._list_numbers.get(outer, 0) + 1
-            if not (is_next or number == "1" or (follows_clause and found[2])):
+            if _is_day(text, found.end(1) - 1):
                 return 0
+            outer, dot, last = number.rpartition(".")
+            is_next = int(last) == self._list_numbers.get(outer, 0) + 1 or number == "1"
+            if not (is_next or (follows_clause and found[2])):
+                return 0
+            fits = is_next or f"{outer}{dot}{int(last) - 1}" in self._list_labels
             self._list_numbers[outer] = int(last)
-        return found.end()
+        elif len(label) == 1 and label != found[1]:
+            before = {"v": "iv", "x": "ix"}.get(label.lower(), ""), chr(ord(label.lower()) - 1)
+            fits = label in "aAiI" or not self._list_labels.isdisjoint(before)
+        self._list_labels.add(label.lower())
+        return found.end() if fits else 0
+
+
+def _positions(pattern: re.Pattern[str], text: str) -> set[int]:
+    return {at for found in pattern.finditer(text) for at in range(*found.span())}
 
 
 def _plain(word: str) -> str:
@@ -142,7 +184,13 @@ def _plain(word: str) -> str:
         return word
     # Not NFKC for all, which would turn 10² into 102.
     plain = unicodedata.normalize("NFKC", word) if word.isalpha() else word
-    return plain.replace("−", "-").replace("–", "-")
+    return plain.translate(_SAME_MARKS)
+
+
+def _is_day(text: str, stop: int) -> bool:
+    """Whether the full stop at this offset is that of a date such as "15. März"."""
+    found = _AFTER_A_DAY.match(text, stop)
+    return bool(found and fold(found[1]) in MONTHS and found[1] != "May")
 
 
 def _sentence_ends(text: str, start: int) -> Iterator[int]:
@@ -151,6 +199,8 @@ def _sentence_ends(text: str, start: int) -> Iterator[int]:
             text[max(found.start() - 5, 0) : found.start()],
             text[found.end() : found.end() + 3],
         )
+        if _is_day(text, found.start()):
+            continue
         if not (after.lstrip()[:1].islower() or (found[0] == "." and _ABBREVIATION.search(before))):
             yield found.end()
 
@@ -158,6 +208,8 @@ def _sentence_ends(text: str, start: int) -> Iterator[int]:
 def _stands_apart(line: Line, above: Line, is_ended: bool, width: int) -> bool:
     """Whether a line begins something new, rather than continuing the line above."""
     if line.is_row or above.is_row or not above.text.strip() or _BULLET.match(line.text):
+        return True
+    if PART_NAME in (line.role, above.role):
         return True
     if (line.role == "heading") != (above.role == "heading") or above.passage.unit == "paragraph":
         return True

@@ -8,7 +8,9 @@ from .passages import Passage
 from .tables import Line, lines_of
 
 FOOTNOTE = "footnote"  # the role of a footnote's first line, which begins with its number
+PART_NAME = "part name"  # the role of a line that is added to name a sheet or an attachment
 
+_PART = re.compile(r"(?:^|, )(attachment [^,]+|sheet .+?(?=(?:, (?:comments|drawings))?$))")
 _MARGINS = ("running", "repeat", "note")
 _FOOTNOTE_MARK = re.compile(r"\^(\d{1,3})\b")
 _LINK = re.compile(r"\[.*\]\(\S+\)")
@@ -43,6 +45,17 @@ def body_and_margins(
             footnotes += at_foot
         body += lines
     return body + footnotes, margins
+
+
+def with_part_names(lines: Iterable[Line]) -> list[Line]:
+    """The lines, with the name of each sheet and attachment before its first."""
+    named: list[Line] = []
+    for names, group in groupby(lines, lambda line: _PART.findall(line.passage.where)):
+        part = list(group)
+        if names:
+            named.append(Line(part[0].passage, part[0].start, ", ".join(names), PART_NAME))
+        named += part
+    return named
 
 
 def _is_unnumbered_margin(line: Line, place: str) -> bool:

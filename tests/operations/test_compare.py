@@ -6,6 +6,7 @@ import textwrap
 import docx
 import legacy_files
 import office_files
+import openpyxl
 import pytest
 from helpers import pick, write
 from hermes_recall.recall import RecallError
@@ -56,13 +57,16 @@ def test_a_word_file_and_its_pdf_differ_only_by_what_was_changed(library, docs):
         ('He said "it\'s due" - twice.', "He said “it’s due” — twice."),
         ("Bring:\n- keys\n- cash", "Bring:\n1. keys\n2. cash"),
         ("Pay the **rent**. Then go.", "> Pay the rent.\n> Then go."),
+        ("Bring:\n- 2 keys\n- cash", "Bring:\n● 2 keys\n● cash"),
+        ("It is EU-wide.", "It is EU-\nwide."),
         ("Either (a) pay or (b) go.", "Either\n(a) pay or\n(b) go."),
         ("Pay $ 5 at the café.", "Pay $5 at the cafe\u0301."),
     ],
 )
 def test_layout_and_styling_are_no_difference(compare, old, new):
     result = compare(old, new)
-    assert (result["text"], result["changes"]) == ("", 0) and "identical" in result["note"]
+    assert (result["text"], result["changes"]) == ("", 0)
+    assert result["note"].startswith("No differences")
 
 
 @pytest.mark.parametrize(
@@ -79,6 +83,19 @@ def test_layout_and_styling_are_no_difference(compare, old, new):
         ("Not for sale.", "for sale."),
         ("1. Pay as in clause\n5. Then go.", "1. Pay as in clause\n6. Then go."),
         ("It costs\n2.0 Million.", "It costs\n3.0 Million."),
+        ("Cover: ● Yes ○ No", "Cover: ○ Yes ● No"),
+        ("□ Pets allowed", "■ Pets allowed"),
+        ("▲ 5% on last year.", "▼ 5% on last year."),
+        ("Rated AA- stable", "Rated AA stable"),
+        ("Blood group O-", "Blood group O"),
+        ("It is 6' high.", 'It is 6" high.'),
+        ("Limit:\n> 50 mg", "Limit:\n50 mg"),
+        ("Adjustment\n- 500.00", "Adjustment\n500.00"),
+        ("Fällig am:\n15. März", "Fällig am:\n30. März"),
+        ("Age:\n15. Checked.", "Age:\n30. Checked."),
+        ("Group:\nA. Checked.", "Group:\nB. Checked."),
+        ("It is x^2 units.", "It is x^3 units."),
+        ("She will re-sign it.", "She will resign it."),
         ("租金是五百元。", "租金是六百元。"),
     ],
 )
@@ -119,6 +136,66 @@ def test_a_changed_running_header_is_noted(compare):
     pages = [sentences(5, seed) for seed in range(4)]
     old, new = (typeset([[header(f"Invoice {n}"), *page] for page in pages]) for n in (471, 472))
     assert "differ: “Invoice 471” → “Invoice 472”" in compare(old, new, "pdf")["note"]
+
+
+def test_only_the_same_text_is_called_identical(compare):
+    assert "identical" in compare("Pay the\nrent.", "Pay the rent.")["note"]
+    assert "these marks: * " in compare("Pay the rent.", "Pay the rent*.")["note"]
+
+
+def struck_files(on):
+    runs = [("You may ", 0), ("not ", on), ("ever ", on), ("keep pets.", 0)]
+
+    def each(run):
+        return "".join(run.format(text, flag, "s" if flag else "b") for text, flag in runs)
+
+    word_run = '<w:r><w:rPr><w:strike w:val="{1}"/></w:rPr><w:t>{0}</w:t></w:r>'
+    line = '<style:text-properties style:text-line-through-style="solid"/>'
+    spans = each('<text:span text:style-name="T{1}">{0}</text:span>')
+    style = f'<style:style style:name="T1">{line}</style:style>'
+    old_runs = (legacy_files.run(text, b"\x37\x08\x01" * flag) for text, flag in runs)
+    return {
+        "docx": office_files.docx(f"<w:p>{each(word_run)}</w:p>"),
+        "doc": legacy_files.doc(*old_runs, legacy_files.run("\r", b"")),
+        "rtf": r"{\rtf1 " + each(r"{{\strike{1} {0}}}") + r"\par}",
+        "odt": office_files.opendocument("text", f"<text:p>{spans}</text:p>", automatic=style),
+        "html": f"<p>{each('<{2}>{0}</{2}>')}</p>",
+    }
+
+
+@pytest.mark.parametrize("extension", ["docx", "doc", "rtf", "odt", "html"])
+def test_words_that_are_struck_through_are_a_change(compare, extension):
+    text = compare(struck_files(0)[extension], struck_files(1)[extension], extension)["text"]
+    assert text.endswith("- You may not ever keep pets.\n+ You may ~~not ever~~ keep pets.")
+
+
+@pytest.mark.parametrize(
+    "line", ["Password: {\\strike X}", "{\\strike Password:} X", "{\\strike Password: X}"]
+)
+def test_a_struck_password_is_masked(library, docs, line):
+    secret = "Tr0ub4dor" + "Zebra77"
+    path = write(docs / "a.rtf", "{\\rtf1 " + line.replace("X", secret) + "\\par}")
+    assert secret not in library.open(path)["text"]
+
+
+def test_a_footer_in_only_one_draft_is_noted(library, docs):
+    document = docx.Document()
+    document.add_paragraph("Pay the rent.")
+    document.save(docs / "a.docx")
+    document.sections[0].footer.paragraphs[0].text = "Not binding"
+    document.save(docs / "b.docx")
+    note = library.open(docs / "a.docx", compare=docs / "b.docx")["note"]
+    assert "differ: nothing → “Not binding”" in note and "No differences" not in note
+
+
+def test_sheets_that_swap_names_are_a_change(library, docs):
+    for file, names in ("a.xlsx", ["Paid", "Unpaid"]), ("b.xlsx", ["Unpaid", "Paid"]):
+        book = openpyxl.Workbook()
+        for name, row in zip(names, [["Tea for two", 5], ["Rent of flat", 950]], strict=True):
+            book.create_sheet(name).append(row)
+        book.save(docs / file)
+    text = library.open(docs / "a.xlsx", compare=docs / "b.xlsx")["text"]
+    assert "- sheet Paid\n+ sheet Unpaid" in text
 
 
 def test_unrelated_documents_are_not_listed(compare):
