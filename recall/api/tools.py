@@ -196,7 +196,12 @@ OPEN = Tool(
             required=True,
             notes_description="Or a page of the notes, by name, alias or [[wikilink]]",
         ),
-        Argument("where", "text", "A place, range or heading: 'page 3', 'rows 10-40', 'Item 7'"),
+        Argument(
+            "where",
+            "text",
+            "Reads on from a place or heading ('page 3', 'Item 7'), or just a range: 'pages 3-3' "
+            "for one page, 'rows 10-40'",
+        ),
         Argument("offset", "count", "Start at this character: a result's offset or next_offset"),
         Argument(
             "max_chars", "count", "At most 34,000. By default 8,000 at a place, 6,000 for find"

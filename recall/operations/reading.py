@@ -1,5 +1,6 @@
 """Cuts out the text that follows an offset, and chooses where it ends."""
 
+import re
 from collections.abc import Iterable, Iterator
 from itertools import dropwhile, takewhile
 
@@ -12,6 +13,7 @@ from .live_text import Text
 # For a cited place: enough for the passage and what follows it.
 CITED_CHARS = 8000
 _MAX_COLUMNS_CHARS = 1500
+_PAGE = re.compile(r"((?:.*, )?(?:page|slide)) (\d+)")
 
 
 def read(text: Text, start: int, stop: int | None, size: int | None, is_named: bool) -> Excerpt:
@@ -53,7 +55,9 @@ def read(text: Text, start: int, stop: int | None, size: int | None, is_named: b
             return rows._replace(end=_unless_at(stop, rows.end))
     joined = "".join(passage.lead + passage.text for passage in passages)
     body = fitted(joined[start - first.start + len(first.lead) :][: end - start])
-    note = _columns_note(first, position, own_lines)
+    is_one_asked = stop is None and is_named
+    covered = _places_note(passages, start, start + len(body), is_one_asked) if is_cited else ""
+    note = " ".join(filter(None, [_columns_note(first, position, own_lines), covered]))
     end_of_body = _unless_at(stop, start + len(body))
     return Excerpt(body, start, end_of_body, first.cite(position), note, first.printed_page)
 
@@ -81,6 +85,21 @@ def _break(passages: list[Passage], start: int, size: int) -> int:
         return passages[0].end
     following = (at_places or fitting)[-1]
     return following.start - len(following.lead)
+
+
+def _places_note(passages: list[Passage], start: int, end: int, is_one_asked: bool) -> str:
+    """Says so if the text runs through several places, since `where` names only the first."""
+    shown = [p for p in passages if p.start < end and p.where]
+    if len({passage.where for passage in shown}) < 2:
+        return ""
+    first, last = shown[0], shown[-1]
+    note = (
+        f"This text runs from “{first.cite(max(start - first.start, 0))}” to “{last.where}”. "
+        "Cite a passage by the last [place] marked above it."
+    )
+    if is_one_asked and (page := _PAGE.fullmatch(first.where)):
+        note += f" For the first alone, give where “{page[1]}s {page[2]}-{page[2]}”."
+    return note
 
 
 def _columns_note(first: Passage, position: int, lines: list[Line]) -> str:

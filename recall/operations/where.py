@@ -177,7 +177,7 @@ def _at_heading(text: Text, wanted: str, numbers: _Numbers | None) -> Extent | N
     if not found:
         return None
     others = [f"“{shortened(each.title, 60)}” ({each.where})" for each in found[1:]]
-    return Extent(found[0].start, note=f"It also fits {listed(others, 3)}." if others else "")
+    return Extent(found[0].start, note=f"It also fits {listed(others, 5)}." if others else "")
 
 
 def _no_such_place(text: Text, where: str, numbers: _Numbers | None) -> str:

@@ -168,3 +168,30 @@ def test_mail_and_tables_have_an_outline_whose_places_open(library, docs):
         assert [entry["title"].partition(" · ")[0] for entry in outline] == titles
         assert all(library.open(docs / name, where=entry["where"])["text"] for entry in outline)
     assert "“row 1” to “row 2”" in library.open(docs / "a.csv", outline=True)["note"]
+
+
+@pytest.mark.parametrize(
+    ("where", "title"),
+    [
+        ("balance sheet", "Consolidated Balance Sheets"),
+        ("balance sheets", "Consolidated Balance Sheets"),
+        ("off-balance sheet", "Off-Balance Sheet"),
+        ("tax statement", "Statements of Taxes"),
+        ("policies", "Policy"),
+    ],
+)
+def test_the_closest_heading_is_opened_and_the_others_are_named(library, docs, where, title):
+    wrapped = f"{FILLER}The rest is shown among the assets on the\nBalance Sheets.\n{FILLER * 2}"
+    titles = ["Off-Balance Sheet", "Consolidated Balance Sheets", "Statements of Taxes", "Policy"]
+    path = write(docs / "a.md", "".join(f"# {each}\n{wrapped}\n" for each in titles))
+    result = library.open(path, where=where)
+    assert result["text"].startswith(f"# {title}\n")
+    assert ("also fits “Off-Balance" in result.get("note", "")) == where.startswith("balance")
+
+
+def test_a_text_that_runs_on_says_how_far_and_how_to_get_one_page(library, docs):
+    path = write(docs / "a.pdf", PAGES)
+    note = library.open(path, where="page 2")["note"]
+    assert "runs from “page 2” to “page 5”" in note and "“pages 2-2”" in note
+    alone = library.open(path, where="pages 2-2")
+    assert alone["text"] == "two rent" and "note" not in alone
