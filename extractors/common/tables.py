@@ -17,6 +17,7 @@ _MAX_COLUMNS_PER_CELL = 8
 _PERIOD = re.compile(
     r"(19|20)\d\d([-/–]\d{1,4}){0,2}( 00:00(:00)?)?|\d\d?[-/.]\d\d?[-/.]\d{2,4}|\d\d?[-/]\d{2,4}"
 )
+_ADDRESS = re.compile(r"[\w.+-]+@[\w-]+\.[\w.-]+|https?://\S+")
 _LONE_BAR = re.compile(r"(?<!\S)\|(?!\S)")
 
 Row = dict[int, str]  # cells as displayed, by column
@@ -106,8 +107,25 @@ def _column_headings(top: list[Row]) -> Row:
         periods = list(figures.values()).count("period")
         numbers = len(figures) - (periods if periods > 1 else 0)
         if not is_like_the_rest and 2 * numbers <= len(row):
-            return wide[index]
+            has_figures = any(kind != "words" for other in kinds[index:] for kind in other.values())
+            is_record = not has_figures and _is_record(wide[index], wide[index + 1 :])
+            return {} if is_record else wide[index]
     return {}
+
+
+def _is_record(row: Row, below: list[Row]) -> bool:
+    """Whether the first row of a table of words is like the others, and so heads nothing."""
+    if any(_ADDRESS.fullmatch(cell.strip()) for cell in row.values()):
+        return True
+    below = [other for other in below if other != row]
+    recurring = sum(any(other.get(c) == cell for other in below) for c, cell in row.items())
+    # Headings are written in one style. Records have names in capitals beside words without.
+    capitals = {column: cell.strip()[0].isupper() for column, cell in row.items()}
+    is_mixed = 2 <= sum(capitals.values()) <= len(row) - 2
+    alike = [
+        other[c].strip()[0].isupper() == capitals[c] for other in below for c in row if c in other
+    ]
+    return recurring >= max(2, len(row) / 5) or (is_mixed and sum(alike) > 0.9 * len(alike))
 
 
 def _kind(cell: str) -> str:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from ..support.wording import plural, shortened
 from ..text.passages import Passage
 from ..text.snippets import HighlightTerms, matched_keys, snippet
-from ..text.tables import Line, lines_of
+from ..text.tables import COLUMNS, Line, lines_of
 from .excerpt import Excerpt, fitted
 
 # A longer row keeps its first cells and those that match.
@@ -99,12 +99,14 @@ class _Matches:
 
     def _best_rows(self, passages: list[Passage]) -> list[Line]:
         """The rows that match, without those that have only some of the best one's words."""
-        rows = {line.start: line for p in passages for line in self._lines(p) if line.text}
+        rows = {line.start: line for p in passages for line in self._lines(p) if _shows(p, line)}
         headings = {row.columns for row in rows.values()}
         found = [
             (row, keys)
             for row in rows.values()
-            if row.text not in headings and (keys := self._keys(row.text, row))
+            if row.role != COLUMNS
+            and row.text not in headings
+            and (keys := self._keys(row.text, row))
         ]
         found.sort(key=lambda each: -sum(self._highlights.weights[key] for key in sorted(each[1])))
         # If only column headings match, every row is as good as another.
@@ -132,6 +134,12 @@ class _Matches:
             cells = [cells[number] for number in sorted(kept)]
             cells += [f"[{plural(left_out, 'more cell')}: open {row.place}]"] if left_out else []
         return _Match(row.passage, row.start, " | ".join(cells), "", is_row=True)
+
+
+def _shows(passage: Passage, line: Line) -> bool:
+    """False for an empty row, and for one that an exclusion has blanked in the passage."""
+    own = passage.text[max(line.start - passage.start, 0) : line.end - passage.start]
+    return bool(own.strip())
 
 
 def _set_out(matches: list[_Match]) -> str:

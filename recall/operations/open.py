@@ -12,6 +12,7 @@ from ..support.wording import add_note, plural, shortened
 from ..text.passages import Passage
 from ..text.snippets import HighlightTerms, matched_keys
 from .excerpt import MOST_CHARS, Excerpt, result_for
+from .exclusions import Exclusions
 from .find import best_passages, stored_cosines
 from .live_text import Text, current_text, offline_text
 from .matches import matches_excerpt
@@ -110,9 +111,10 @@ def find_in(
     profile: Profile, path: str, text: Text, extent: Extent, selection: Selection
 ) -> tuple[list[Passage], HighlightTerms]:
     """The passages of the extent that match `find`, best first, and what to mark."""
-    passages = list(passages_in(text, extent))
+    passages = list(map(Exclusions(selection.find).blanked, passages_in(text, extent)))
     cosines = functools.partial(stored_cosines, profile, text, passages)
-    return best_passages(passages, selection.find, selection.also, path, cosines)
+    ranked, highlights = best_passages(passages, selection.find, selection.also, path, cosines)
+    return [passage for passage in ranked if not passage.text.isspace()], highlights
 
 
 def _outline(passages: list[Passage], room: int) -> tuple[list[OutlineEntry], str]:

@@ -1,11 +1,15 @@
 """Gives a document's text line by line, with the column headings of each table row."""
 
 import re
+from bisect import bisect_right
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import chain, groupby, islice
 from typing import NamedTuple
 
 from .passages import Passage
+
+COLUMNS = "columns"  # the role of a sheet's row of column headings
 
 # With more columns, nobody can tell a value's heading by counting.
 _MAX_NARROW_COLUMNS = 6
@@ -23,7 +27,7 @@ class Line(NamedTuple):
     passage: Passage  # the one that it begins in
     start: int  # in the document
     text: str
-    role: str = ""  # that of its span, in a PDF
+    role: str = ""  # that of its span in a PDF, or COLUMNS
     columns: str = ""  # the line of column headings, if this is a row under one
 
     @property
@@ -99,18 +103,44 @@ def _under_sheet_headings(lines: Iterator[Line], stored: str) -> Iterator[Line]:
     fitting = (line for line in top if line.text and _is_stored_as(line.text, stored))
     heading_row = max(fitting, key=lambda line: len(line.text), default=None)
     columns, above, follows_gap = "", "", False
+    is_under_headings = False
     for line in chain(top, lines):
         is_table_row = " | " in line.text
         begins_table = follows_gap and is_table_row and _has_figure(above)
         if line is heading_row or (begins_table and not _has_figure(line.text)):
-            columns = line.text
-            yield line
+            columns = (not follows_gap and _two_levels(above, line.text)) or line.text
+            is_under_headings = columns == line.text
+            yield line._replace(role=COLUMNS)
         else:
-            yield Line(line.passage, line.start, line.text, "", columns)
+            joined = _two_levels(columns, line.text) if is_under_headings else ""
+            columns, is_under_headings = joined or columns, False
+            own = (COLUMNS, "") if joined else ("", columns)
+            yield Line(line.passage, line.start, line.text, *own)
         if is_table_row:
             above, follows_gap = line.text, False
         elif not line.text:
             follows_gap = True
+
+
+def _two_levels(upper: str, lower: str) -> str:
+    """One row such as "Plan Q1 | Actual Q1", if `upper` names each group that `lower` repeats."""
+    titles, headings = cells(upper), cells(lower)
+    counts = Counter(filter(None, headings))
+    repeated = [column for column, heading in enumerate(headings) if counts[heading] > 1]
+    if not repeated or _has_figure(lower):
+        return ""
+    starts = [column for column in repeated if headings[column] == headings[repeated[0]]]
+    if len(titles) > len(starts):  # else the row is so sparse that it has lost its blank cells
+        titles = titles[repeated[0] : repeated[-1] + 1]
+    titles = [title for title, _ in groupby(filter(None, titles))]
+    if len(titles) != len(starts) or len({headings[column] for column in repeated}) < 2:
+        return ""
+    for column in repeated:
+        headings[column] = f"{titles[bisect_right(starts, column) - 1]} {headings[column]}"
+    # A heading that spans both rows is in the upper one.
+    for column, title in enumerate(cells(upper)[: repeated[0]]):
+        headings[column] = headings[column] or (title if title not in titles else "")
+    return " | ".join(headings).strip()
 
 
 def _is_stored_as(row: str, stored: str) -> bool:

@@ -1,6 +1,7 @@
 """What `find` returns, and how a table's rows come with their column headings."""
 
 import docx
+import pytest
 from helpers import pick, write
 from simple_pdf import pdf_bytes
 
@@ -78,3 +79,43 @@ def test_the_middle_of_a_word_table_comes_with_its_headings(library, docs):
     document.save(path := docs / "a.docx")
     assert "]\nColumns: Part | Count\n" in library.open(path, find="w150x")["text"]
     assert library.open(path, where="paragraph 150")["note"] == "Columns: Part | Count."
+
+
+@pytest.mark.parametrize(
+    "others", ["Bob,Jones,York,cook,blue,dog,milk,no", "Bob,Smith,Leeds,Cook,Blue,Dog,Milk,No"]
+)
+def test_a_first_record_of_words_is_not_taken_for_headings(library, docs, others):
+    path = write(docs / "a.csv", f"Ann,Smith,Leeds,nurse,red,cat,tea,yes\n{others}")
+    assert library.open(path, find="bob")["text"] == f"[row 2]\n{others.replace(',', ' | ')}"
+
+
+def test_a_table_of_words_keeps_its_headings(library, docs):
+    rows = "Name,Town,Job,Colour,Pet,Drink,Member\nBob,York,cook,blue,dog,milk,no"
+    assert "Name: Bob | Town: York" in library.open(write(docs / "a.csv", rows), find="bob")["text"]
+
+
+@pytest.mark.parametrize(
+    "top",
+    [
+        ",Plan,,,Actual,,\nItem,Q1,Q2,Q3,Q1,Q2,Q3",
+        "Item,,Plan,,,Actual,\n,Q1,Q2,Q3,Q1,Q2,Q3",
+        "Item,Plan,Plan,Plan,Actual,Actual,Actual\n,Q1,Q2,Q3,Q1,Q2,Q3",
+    ],
+)
+def test_headings_in_two_rows_are_joined(library, docs, top):
+    found = library.open(write(docs / "a.csv", f"{top}\nTravel,1,2,3,4,5,6"), find="travel q1")
+    assert found["text"] == (
+        "[row 3]\nItem: Travel | Plan Q1: 1 | Plan Q2: 2 | Plan Q3: 3 | "
+        "Actual Q1: 4 | Actual Q2: 5 | Actual Q3: 6"
+    )
+
+
+@pytest.mark.parametrize("find", ["Acme -refunds", 'Acme -"full refund"'])
+def test_find_leaves_out_the_rows_and_passages_with_an_excluded_word(library, docs, find):
+    sheet = write(docs / "a.csv", "Payee,Sum,Note\nAcme,5,full refund\nAcme,7,\nBolt,9,")
+    assert (
+        library.open(sheet, find=find)["text"] == "[row 3]\nColumns: Payee | Sum | Note\nAcme | 7"
+    )
+    assert library.open(sheet, find="5 -refund")["text"] == ""
+    pages = write(docs / "a.pdf", pdf_bytes(["Acme gave a full refund.", "Acme was paid."]))
+    assert library.open(pages, find=find)["text"] == "[page 2]\nAcme was paid."
