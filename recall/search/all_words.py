@@ -109,7 +109,7 @@ def _operators(text: str) -> Operators:
 def _forms(term: Term, query: Query) -> list[str]:
     """All forms of a word, but no rounded number.
 
-    Of compounds, only those that end in the word are kinds of it, as a Stromrechnung is a Rechnung.
+    Of compounds, only those that end in the word are kinds of it, as a Mietvertrag is a Vertrag.
     """
     least = COMPOUND_PART_WEIGHT if any(map(str.isalpha, term.text)) else 0.99
     return [

@@ -116,7 +116,9 @@ def _row(each: Listed, drafts: list[Listed], finder: LineFinder | None, layout: 
         "title": fields.title or fields.subject,
         "sender": fields.sender,
         "line": line and line.text,
-        "copies": list(dict.fromkeys(display_path(copy.label) for copy in each.copies)),
+        "copies": sorted(
+            {display_path(copy.path) for copy in each.copies if copy.path != file.path}
+        ),
         "versions": [display_path(other.file.label) for other in drafts if other is not each],
         "state": each.state,
     }

@@ -1,10 +1,12 @@
 """`recall_list`: which documents it holds, in what order, and what it says is missing."""
 
 import datetime
+import io
 import json
 import os
 import shutil
 import time
+from zipfile import ZipFile
 
 import pytest
 from helpers import page_of, posix_only, write
@@ -248,3 +250,22 @@ def test_it_says_when_the_index_is_not_recent(indexed, monkeypatch):
     tomorrow = time.time() + 86_400
     monkeypatch.setattr(time, "time", lambda: tomorrow)
     assert "saved since the last index run" in library.list()["note"]
+
+
+def test_a_compound_fits_the_word_that_it_ends_in(indexed):
+    text = "Der {} ist nicht mit dem Haus und auch nicht für die Wohnung, die wir haben."
+    library = indexed(
+        {"a.txt": text.format("Mietvertrag"), "b.txt": text.format("Vertragspartner")}
+    )
+    assert listed(library, "Verträge") == ["a.txt"]
+
+
+def test_a_scanned_page_in_a_typed_document_is_named(library, docs):
+    write(docs / "a.txt", "quagga")
+    page_of("quagga").save(scan := io.BytesIO(), "PDF")
+    with ZipFile(docs / "mixed.zip", "w") as archive:
+        archive.writestr("letter.txt", "The scan is enclosed.")
+        archive.writestr("scan.pdf", scan.getvalue())
+    library.index(docs)
+    result = library.list("quagga")
+    assert result["total"] == 1 and "mixed.zip" in result["note"]
