@@ -18,6 +18,7 @@ from ..search.fusion import VectorMatches
 from ..search.match import Match
 from ..search.pipeline import Mode, rank
 from ..search.places.ranking import Place
+from ..search.query.operators import only_excludes
 from ..search.query.parser import MAX_TERMS, Query
 from ..search.query.people import split_people
 from ..search.query.wants_all import wants_all
@@ -298,6 +299,10 @@ def search(
     """Answer `recall_search`. With no words it lists the newest files. `annotate` adds to a hit."""
     words, people = split_people(query)
     filters = replace(filters, people=people)
+    if people and also and not words.strip():
+        words, *also = also
+    elif people and only_excludes(words):
+        words = f"From {words}"  # something must be searched for, and every message has this
     with open_search(profile, words, filters, limit, "search", also) as current:
         found = list(islice(current.matches() if words.strip() else current.newest(), limit + 1))
         has_more, found = len(found) > limit, found[:limit]

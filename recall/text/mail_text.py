@@ -30,13 +30,13 @@ def is_reply(subject: str) -> bool:
 
 def own_text(body: str) -> str:
     """A message's body without its quotations and its signature."""
-    for attribution in _ATTRIBUTION.finditer(body):
-        # Where the quoted lines are marked, answers may stand between them. HTML marks none.
-        is_marked = _QUOTED_LINE.search(body, attribution.end())
-        if not is_marked and re.search(r"[\d@]", attribution[0]):
+    # Where the quoted lines are marked, answers may stand between them. HTML marks none.
+    last_marked = max((line.end() for line in _QUOTED_LINE.finditer(body)), default=0)
+    for attribution in _ATTRIBUTION.finditer(body, last_marked):
+        if re.search(r"[\d@]", attribution[0]):
             body = body[: attribution.start()]
             break
     body = _QUOTED_LINE.sub("", _ATTRIBUTION.sub("", body))
-    while end := _END.search(body):  # a closing counts only near the end, once history is cut
-        body = body[: end.start()]
+    for _ in range(2):  # a closing counts only near the end, which it is once history is cut
+        body = body[: end.start()] if (end := _END.search(body)) else body
     return body

@@ -2,7 +2,7 @@
 
 import re
 
-from .normalisation import fold
+from .normalisation import fold, normalised
 from .passages import printable
 
 # As in `"Smith, Jane" <jane@example.org>`. Outlook leaves out the quotes.
@@ -12,8 +12,9 @@ _NOT_ASCII = re.compile(r"[^\x00-\x7f]+")  # `fold` is for words, and would drop
 
 def compared_form(text: str) -> str:
     """The text without case, accents, double quotes or extra spaces."""
-    plain = " ".join(printable(text).replace('"', "").replace("’", "'").split())
-    return _NOT_ASCII.sub(lambda found: fold(found[0]), plain).lower()
+    plain = " ".join(normalised(printable(text)).replace('"', "").replace("’", "'").split())
+    # Symbols fold to nothing, and an empty filter would pass everything.
+    return _NOT_ASCII.sub(lambda found: fold(found[0]) or found[0], plain).lower()
 
 
 def searched_form(header: str) -> str:

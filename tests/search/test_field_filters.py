@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 from container_files import mbox
-from helpers import RECALL, first, names, stored_bytes, write
+from helpers import RECALL, first, found, names, stored_bytes, write
 from hermes_recall.recall.errors import BadArgument
 from messages import ANNA, BEN, CARA, message
 
@@ -38,6 +38,9 @@ def mail(indexed):
         ('From:"Cara Diaz" roof', {}, "lunch.eml"),
         ("to:“Ben Okafor” to:cara@example.net", {}, "order.eml"),
         ("roof to:ben -from:anna", {}, "lunch.eml"),
+        ("to:ben -noon", {}, "order.eml"),
+        ("to:ben", {"also": ["noon"]}, "lunch.eml"),
+        ("roof", {"sender": "★"}, ""),
         ("from:anna", {"sender": "cara"}, ""),
         ("slate from:2020", {}, "plan.md"),
         ("", {"meta": {"subject": "roof"}}, "order.eml quote.eml"),
@@ -78,6 +81,12 @@ def test_the_command_line_has_the_filters(mail):
     flags = ["--sender", "anna", "--recipient", "ben", "--modified-after", "2020", "--json"]
     run = subprocess.run([*RECALL, "search", *flags], capture_output=True, check=True)
     assert [hit["name"] for hit in json.loads(run.stdout)["results"]] == ["order.eml"]
+
+
+def test_the_tool_has_the_filters(host, mail):
+    filters = {"sender": "anna", "recipient": "ben", "modified_after": "2020"}
+    assert found(host, **filters) == ["order.eml"]
+    assert found(host, **filters, modified_before="2021") == []
 
 
 def test_fields_are_masked(indexed, data):

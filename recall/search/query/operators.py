@@ -44,3 +44,9 @@ def split_operators(text: str) -> Operators:
     if not exact_tokens(rest):
         return Operators(text)  # a query that is only "-rf" searches for that
     return Operators(rest, tuple(phrases), tuple(excluded_words), tuple(excluded_phrases))
+
+
+def only_excludes(text: str) -> bool:
+    """Whether the text has exclusions and nothing else."""
+    rest = _OPERATOR.sub(lambda found: " " if found["word"] or found["minus"] else found[0], text)
+    return rest != text and not exact_tokens(rest)
