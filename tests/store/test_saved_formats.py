@@ -36,3 +36,29 @@ def test_an_index_in_format_1_opens_whole(home, data, docs):
     assert names(library, "quagga") == ["new.txt"]
     assert library.forget(f"{DRIVE}/papers")["files_removed"] == 3
     assert names(library, "notice") == []
+
+
+@posix_only
+def test_an_index_in_format_2_opens_whole(library, data, docs):
+    write(data / "recall-folders.json", (ROOT / "tests/released/format_2.json").read_bytes())
+    with closing(sqlite3.connect(data / "recall-index.sqlite3")) as db:
+        db.executescript((ROOT / "tests/released/format_2.sql").read_text("utf-8"))
+
+    def is_whole():
+        assert pick(first(library, "notice month"), "path where state") == {
+            "path": "/recall-format-2/papers/lease.pdf",
+            "where": "page 2",
+            "state": "offline",
+        }
+        outline = library.open("/recall-format-2/papers/lease.pdf", outline=True)["outline"]
+        assert [entry["title"] for entry in outline] == ["Lease", "Notice"]
+        mail = first(library, "gutter", sender="bob")
+        assert (mail["date"], mail["where"].partition(",")[0]) == ("2026-02-09", "message 2")
+        [row] = library.list("receipt", sum=True)["rows"]
+        assert (row["date"], row["amount"], row["currency"]) == ("2025-05-14", "6.50", "GBP")
+        assert library.stats()["forgotten"] == ["/recall-format-2/papers/private"]
+
+    is_whole()
+    library.index(write(docs / "new.txt", "quagga").parent)
+    library.index()
+    is_whole()

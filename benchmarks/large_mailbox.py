@@ -1,6 +1,6 @@
 """Measures how time and memory grow with a mailbox's size, and what one more message costs.
 
-    python benchmarks/mailbox.py [MEGABYTES]
+    python benchmarks/large_mailbox.py [MEGABYTES]
 
 Indexes a generated mbox of that size (2,000 by default), and one of a tenth of it. One message in
 eight has a PDF or a photograph attached, and those hold most of the bytes, as in real mail. OCR is
