@@ -2,10 +2,12 @@
 
 import sys
 from dataclasses import dataclass
+from os.path import basename
 
 from ..errors import BadArgument
 from ..store.index import Index
-from ..store.schema import PASSAGE_BITS, File
+from ..store.list_catalog import ListFile
+from ..store.schema import PASSAGE_BITS
 from ..text.normalisation import is_unspaced
 from ..text.snippets import HighlightTerms, matched_keys
 from ..text.tokenizer import INFIX_PREFIX, REVERSED_PREFIX, tokenize
@@ -18,7 +20,7 @@ from .query.spelling import Vocabulary
 
 @dataclass(frozen=True, slots=True)
 class Word:
-    """A word, prefix or quoted phrase, with the documents and file names that may have it."""
+    """A word, prefix or quoted phrase, the documents that may have it, and the names that do."""
 
     text: str
     forms: list[str]
@@ -26,12 +28,10 @@ class Word:
     named_files: set[int]
     matcher: ExactMatcher | None = None  # reads the text, where the index cannot tell
 
-    def is_in(self, file: File) -> bool:
-        is_named = file.id in self.named_files
-        if not (matcher := self.matcher):
-            return is_named or file.document in self.documents
-        return (is_named and matcher.is_in_name(file)) or (
-            file.document in self.documents and matcher.is_in_text(file.document)
+    def is_in(self, file: ListFile) -> bool:
+        return file.id in self.named_files or (
+            file.document in self.documents
+            and (not self.matcher or self.matcher.is_in_text(file.document))
         )
 
 
@@ -55,7 +55,7 @@ class AllWords:
         if text.strip() and not (self.required or self.excluded):
             raise BadArgument(f"{text[:80]!r} has no word to look for.")
 
-    def allow(self, file: File, without: Word | None = None) -> bool:
+    def allow(self, file: ListFile, without: Word | None = None) -> bool:
         """Whether the file fits. It need not have the word `without`."""
         for word in self.required:
             if word is not without and not word.is_in(file):
@@ -85,12 +85,24 @@ class AllWords:
             if not self._is_in_text(forms, document):
                 documents.remove(document)
         named = index.postings.matching_files(name_phrases(forms, query), "name")
-        return Word(text, forms, documents, set(named), matcher)
+        return Word(
+            text,
+            forms,
+            documents,
+            set(named) & self._named(matcher) if matcher else set(named),
+            matcher,
+        )
 
     def _phrase(self, text: str) -> Word:
         phrase = find_phrase(self._index, text, self._query, sys.maxsize)
         documents = {passage >> PASSAGE_BITS for passage in phrase.passages}
-        return Word(text, phrase.stemmed, documents, phrase.named_files, phrase)
+        return Word(text, phrase.stemmed, documents, self._named(phrase), phrase)
+
+    def _named(self, matcher: ExactMatcher) -> set[int]:
+        """The files whose own names have it as it was typed."""
+        files = self._index.catalog.newest_among(matcher.named_files)
+        by_name = (file._replace(path=basename(file.path)) for file in files)
+        return {file.id for file in by_name if matcher.is_in_name(file)}
 
     def _is_in_text(self, forms: list[str], document: int) -> bool:
         highlights = HighlightTerms([(forms, 1)])

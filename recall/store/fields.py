@@ -25,7 +25,7 @@ class FieldTable:
         rows = self._db.execute(
             f"SELECT document, masking, {_COLUMNS} FROM json_each(?)"
             " JOIN fields ON document = value JOIN documents ON documents.id = document",
-            [json.dumps(list(documents))],
+            [json.dumps(sorted(documents))],
         )
         return {
             document: _masked(StoredFields(*row))
@@ -81,6 +81,10 @@ class FieldTable:
         return [document for (document,) in self._db.execute(f"SELECT id {_MISSING}")]
 
     def count_missing(self) -> int:
+        # Counting whole tables takes a tenth of the time, and seldom is any row missing.
+        counts = "SELECT (SELECT count(*) FROM main.documents) = (SELECT count(*) FROM fields)"
+        if self._db.execute(counts).fetchone()[0]:
+            return 0
         return int(self._db.execute(f"SELECT count(*) {_MISSING}").fetchone()[0])
 
     def add(self, document: int, fields: StoredFields, references: Iterable[str] = ()) -> None:

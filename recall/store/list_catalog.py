@@ -1,8 +1,9 @@
 """The queries of a list, which need every file that passes and not only the best."""
 
 import json
+import os
 from collections.abc import Collection, Iterator
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from ..support.skip_reasons import SECRET_CONTENT
 from .catalog import Catalog
@@ -30,16 +31,67 @@ _KINDS: dict[Kind, str] = {
 _LISTED = "SELECT value FROM json_each(?)"
 
 
+class ListFile(NamedTuple):
+    """What a list needs of every file, which takes a third of the time to read that all would."""
+
+    id: int
+    path: str
+    document: int  # 0 if it has none
+    message: int
+    size: int
+    mtime_ns: int
+    inode: int
+    ctime_ns: int
+    is_link: bool
+    reason: str
+    pending: int
+    date: str
+    other_date: str
+    family: str
+    version_tags: str
+    identity: int | bytes | str  # what its copies share
+    numbers: bytes  # the start of its document's `likeness`
+    amount: str
+    currency: str
+    is_mail: bool
+
+    @property
+    def label(self) -> str:
+        """Its path, with a message's number."""
+        return f"{self.path} (message {self.message})" if self.message else self.path
+
+
+# A message that is kept twice may differ in all but its id and subject.
+_COLUMNS = """file.id, path, ifnull(file.document, 0), message, size, mtime_ns, inode, ctime_ns,
+    target != x'', file.reason, pending, date, other_date, family, marks,
+    CASE WHEN message_id != '' THEN json_array(message_id, subject, date)
+        WHEN digest NOT NULL AND file.reason != 'empty' THEN digest ELSE file.id END,
+    ifnull(substr(likeness, 1, 8), x''), ifnull(amount, ''), ifnull(currency, ''),
+    ifnull(sender, '') != ''"""
+_JOINS = """LEFT JOIN documents ON documents.id = file.document
+    LEFT JOIN fields ON fields.document = file.document AND file.reason = ''"""
+
+
 class ListCatalog(Catalog):
     """Reads the `files` table by a filter."""
 
-    def files_passing(self, filters: Filter, kind: Kind, among: Among | None) -> Iterator[File]:
+    def files_passing(self, filters: Filter, kind: Kind, among: Among | None) -> Iterator[ListFile]:
         conditions = [(_KINDS[kind], []), *conditions_of(filters)]
         if among:
             ids = f"SELECT id FROM files WHERE document IN ({_LISTED}) UNION ALL {_LISTED}"
             conditions.append((f"id IN ({ids})", [json.dumps(list(each)) for each in among]))
-        values = (value for _, group in conditions for value in group)
-        return self._files(" AND ".join(sql for sql, _ in conditions), *values)
+        passing = f"SELECT * FROM files WHERE {' AND '.join(sql for sql, _ in conditions)}"
+        rows = self._db.execute(
+            f"SELECT {_COLUMNS} FROM ({passing}) AS file {_JOINS}",
+            [value for _, group in conditions for value in group],
+        )
+        return (ListFile._make((row[0], os.fsdecode(row[1]), *row[2:])) for row in rows)
+
+    def whole(self, file: ListFile) -> File:
+        return next(self._files("id = ?", file.id))
+
+    def has_unread(self) -> bool:
+        return bool(self._db.execute("SELECT 1 FROM files WHERE reason != ''").fetchone())
 
     def with_copies(self, documents: Collection[int]) -> list[int]:
         """Those of the documents that more than one file has."""

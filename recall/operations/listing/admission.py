@@ -11,34 +11,39 @@ from functools import cache
 
 from ...profile import Profile
 from ...results import State
-from ...store.schema import File
+from ...store.list_catalog import ListFile
 from ...support import file_status, fs
 from ...support.paths import resolve_last, within
 from ...support.skip_reasons import SECRET_CONTENT
-from ..gate import Gate
+from ..visible_index import Visible
 
 
 class Admission:
     """Gives the gate's verdicts for one request."""
 
-    def __init__(self, profile: Profile, gate: Gate) -> None:
-        self._profile, self._gate = profile, gate
+    def __init__(self, profile: Profile, index: Visible) -> None:
+        self._profile, self._gate, self._catalog = profile, index.gate, index.list_catalog
         self._is_plain_folder = cache(self._check_folder)
         self._has_no_link = cache(self._check_links)
+        self._is_current_mailbox = cache(self._check_mailbox)
 
-    def admitted(self, files: Iterable[File]) -> Iterator[tuple[File, State | None]]:
+    def admitted(self, files: Iterable[ListFile]) -> Iterator[tuple[ListFile, State | None]]:
         """The files that may be shown, each with its state."""
         for file in files:
-            if self._is_plain_and_current(file):
-                is_read = file.document and not (file.reason or file.pending)
-                yield file, None if is_read else self._gate.state(file)
-            elif self._gate.admits(file):
-                yield file, self._gate.state(file)
+            is_current = self._is_plain_and_current(file)
+            if is_current and file.document and not (file.reason or file.pending):
+                yield file, None
+                continue
+            whole = self._catalog.whole(file)
+            if is_current or self._gate.admits(whole):
+                yield file, self._gate.state(whole)
 
-    def _is_plain_and_current(self, file: File) -> bool:
+    def _is_plain_and_current(self, file: ListFile) -> bool:
         path = file.path
-        if file.target or file.message or file.reason == SECRET_CONTENT:
+        if file.is_link or file.reason == SECRET_CONTENT:
             return False
+        if file.message:
+            return self._is_current_mailbox(path)
         folder = path.rpartition(os.sep)[0]
         if path in self._gate.choices.forgotten or not self._is_plain_folder(folder):
             return False
@@ -49,10 +54,17 @@ class Admission:
         return (
             status.st_mtime_ns == file.mtime_ns
             and status.st_size == file.size
+            and status.st_ino == file.inode
+            and status.st_ctime_ns == file.ctime_ns
             and stat.S_ISREG(status.st_mode)
-            and (status.st_ino, status.st_ctime_ns) == (file.inode, file.ctime_ns)
             and not file_status.is_placeholder(status)
         )
+
+    def _check_mailbox(self, path: str) -> bool:
+        mailbox, gate = self._catalog.file(path), self._gate
+        if not mailbox or mailbox.pending or not gate.admits(mailbox):
+            return False
+        return gate.state(mailbox) not in ("changed", "offline")
 
     def _check_folder(self, folder: str) -> bool:
         profile, policy = self._profile, self._profile.policy

@@ -6,8 +6,8 @@ from dataclasses import replace
 from functools import partial
 from itertools import islice
 
-from ...search.versions import age
-from ...store.schema import NEEDS_EXTRACTION, File
+from ...store.list_catalog import ListFile
+from ...store.schema import NEEDS_EXTRACTION
 from ...support.paths import display_path
 from ...support.wording import listed, local_time, plural, shortened
 from ...text.languages import ENGLISH, stop_words
@@ -30,9 +30,9 @@ class Caveats:
         self._filters, self._documents = selection.filters, selection.documents
 
     def of_the_sums(self) -> Iterator[str]:
-        if missing := [each.file for each in self._documents if not each.fields.amount]:
+        if missing := [each.file for each in self._documents if not each.file.amount]:
             yield f"Not in the sums, as no amount was found: {_named(missing, 'document')}."
-        if any(each.fields.amount and not each.fields.currency for each in self._documents):
+        if any(each.file.amount and not each.file.currency for each in self._documents):
             yield f"The amounts under “{UNKNOWN_CURRENCY}” name no currency, and may be in several."
 
     def of_the_drafts(self, drafts: dict[int, list[Listed]], with_sums: bool) -> Iterator[str]:
@@ -44,7 +44,7 @@ class Caveats:
             f"{plural(len(sets), 'document')}, and each is counted (see `versions`): "
             f"{_paths([draft.file for each in sets for draft in each])}."
         )
-        earlier = [d for each in sets for d in sorted(each, key=lambda d: age(d.file))[:-1]]
+        earlier = [d for each in sets for d in each[:-1]]
         sums = [f"{s} {name}" for name, s in sums_of(earlier).items() if isinstance(s, str)]
         if with_sums and sums:
             yield f"The sums include {', '.join(sums)} from the earlier ones."
@@ -96,9 +96,10 @@ class Caveats:
         files = partial(self._index.list_catalog.files_passing, by_name, among=None)
         if waiting := self._left_out(files("pending")):
             yield f"Pending, not read yet, so not counted: {_at_least(waiting, 'file')}."
-        if scans := self._left_out(files("scanned")):
+        has_unread = self._index.list_catalog.has_unread()
+        if has_unread and (scans := self._left_out(files("scanned"))):
             yield f"Unread scans and pictures, not counted: {_at_least(scans, 'file')}."
-        if others := self._left_out(files("unreadable")):
+        if has_unread and (others := self._left_out(files("unreadable"))):
             reasons = ", ".join(sorted({file.reason.replace("_", " ") for file in others}))
             yield f"Unread ({reasons}), so not counted: {_at_least(others, 'file')}."
         if partly_read := self._admitted(files("partly scanned")):
@@ -130,24 +131,24 @@ class Caveats:
         elif 0 < (last := index.catalog.meta("last_index")) < time.time() - _STALE_SECONDS:
             yield f"Any file saved since the last index run, at {local_time(last)}, is missing."
 
-    def _left_out(self, files: Iterable[File]) -> list[File]:
+    def _left_out(self, files: Iterable[ListFile]) -> list[ListFile]:
         return self._admitted(file for file in files if file.id not in self._selection.file_ids)
 
-    def _admitted(self, files: Iterable[File]) -> list[File]:
+    def _admitted(self, files: Iterable[ListFile]) -> list[ListFile]:
         return [file for file, _ in islice(self._selection.admitted(files), _MAX_COUNTED + 1)]
 
 
-def _named(files: list[File], noun: str) -> str:
+def _named(files: list[ListFile], noun: str) -> str:
     """Such as "5 files (`a`, `b`, `c`, …)"."""
     return f"{plural(len(files), noun)} ({_paths(files)})"
 
 
-def _at_least(files: list[File], noun: str) -> str:
+def _at_least(files: list[ListFile], noun: str) -> str:
     """Like `_named`, for files that were counted only up to the limit."""
     return "over " * (len(files) > _MAX_COUNTED) + _named(files[:_MAX_COUNTED], noun)
 
 
-def _paths(files: list[File]) -> str:
+def _paths(files: list[ListFile]) -> str:
     paths = sorted({file.label for file in files})
     shown = ", ".join(f"`{shortened(display_path(path), 200)}`" for path in paths[:3])
     return shown + ", …" * (len(paths) > 3)

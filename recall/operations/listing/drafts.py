@@ -8,61 +8,78 @@ from collections.abc import Hashable, Iterator
 from functools import cache
 from itertools import pairwise
 
-from ...search.versions import are_drafts
-from ...store.index import Index
+from ...search.versions import age, are_drafts
+from ...store.list_catalog import ListFile
+from ...store.schema import File
 from ...support.paths import display_path
 from ...text.near_duplicates import NearDuplicateKey, parse_file_name
+from ..visible_index import Visible
 from .selection import Listed
 
 # Each document is compared with so many of those that were saved next and are of its kind.
 _NEIGHBOURS = 4
+_SERIES = 30  # so many of one kind are a series, such as the bills of one account
 _SIMILARITY_SAME_NUMBER = 0.4
 _MAX_DAYS_TO_SEND = 5  # less than lies between two weekly bills
 _ATTACHMENT = re.compile(r"attachment (.+?)(?:, |$)")
 
 
-def drafts_among(index: Index, documents: list[Listed]) -> dict[int, list[Listed]]:
-    """For the id of each file that has other drafts in the list, all those drafts and itself."""
-    read = [each for each in documents if each.file.document and not each.fields.sender]
-    features = index.documents.ranking_features(each.file.document or 0 for each in read)
+def drafts_among(index: Visible, documents: list[Listed]) -> dict[int, list[Listed]]:
+    """For the id of each file with other drafts in the list, all of them, the earliest first."""
+    whole = cache(index.list_catalog.whole)
+
+    @cache
+    def key_of(document: int) -> NearDuplicateKey:
+        return NearDuplicateKey.unpack(
+            index.documents.ranking_features([document])[document].likeness
+        )
+
+    drafts: dict[int, list[Listed]] = {}
+    for one, other in _likely_pairs(documents):
+        own, its = key_of(one.file.document), key_of(other.file.document)
+        if _are_one_document(whole(one.file), own, whole(other.file), its):
+            _join(drafts, one, other)
+    for one, other in _bills_also_attached(index, documents):
+        _join(drafts, one, other)
+    for alike in {id(each): each for each in drafts.values()}.values():
+        alike.sort(key=lambda each: (age(whole(each.file)), each.file.path))
+    return drafts
+
+
+def _likely_pairs(documents: list[Listed]) -> Iterator[tuple[Listed, Listed]]:
+    """Pairs of one kind. Comparing every pair of a long list would take minutes."""
+    read = [each for each in documents if each.file.numbers and not each.file.is_mail]
     tagged = {each.file.family for each in read if each.file.version_tags}
     # Most are the only one of their kind, and need no list.
     first: dict[Hashable, Listed] = {}
     later: dict[Hashable, list[Listed]] = defaultdict(list)
     for each in read:
-        if likeness := features[each.file.document or 0].likeness:
-            for kind in _kinds(each, likeness, each.file.family in tagged):
-                if first.setdefault(kind, each) is not each:
-                    later[kind].append(each)
-
-    @cache
-    def key_of(document: int) -> NearDuplicateKey:
-        return NearDuplicateKey.unpack(features[document].likeness)
-
-    drafts: dict[int, list[Listed]] = {}
+        for kind in _kinds(each.file, each.file.family in tagged):
+            if first.setdefault(kind, each) is not each:
+                later[kind].append(each)
     for kind, others in later.items():
+        if len(others) >= _SERIES:
+            continue
         alike = sorted(
             [first[kind], *others], key=lambda each: (each.file.mtime_ns, each.file.path)
         )
         for at, one in enumerate(alike):
-            for other in alike[at + 1 : at + 1 + _NEIGHBOURS]:
-                own, its = key_of(one.file.document), key_of(other.file.document)
-                if _are_one_document(one, own, other, its):
-                    _join(drafts, one, other)
-    for one, other in _bills_also_attached(documents):
-        _join(drafts, one, other)
-    return drafts
+            yield from ((one, other) for other in alike[at + 1 : at + 1 + _NEIGHBOURS])
 
 
-def _bills_also_attached(documents: list[Listed]) -> Iterator[tuple[Listed, Listed]]:
+def _bills_also_attached(
+    index: Visible, documents: list[Listed]
+) -> Iterator[tuple[Listed, Listed]]:
     """Pairs with one amount and file name within days: an attached bill, saved or forwarded."""
+    mailed = [each for each in documents if each.file.is_mail and each.file.amount]
+    fields = index.fields.of(each.file.document for each in mailed)
     alike: dict[Hashable, list[Listed]] = defaultdict(list)
-    for each in documents:
-        if each.fields.sender and (attached := _ATTACHMENT.findall(each.fields.amount_where)):
-            alike[attached[-1], each.fields.amount, each.fields.currency].append(each)
+    for each in mailed:
+        if attached := _ATTACHMENT.findall(fields[each.file.document].amount_where):
+            alike[attached[-1], each.file.amount, each.file.currency].append(each)
     for each in documents if alike else ():
-        key = os.path.basename(each.file.path), each.fields.amount, each.fields.currency
-        if key in alike and not each.fields.sender:
+        key = os.path.basename(each.file.path), each.file.amount, each.file.currency
+        if key in alike and not each.file.is_mail:
             alike[key].append(each)
     for bills in alike.values():
         for one, other in pairwise(sorted(bills, key=lambda each: each.date)):
@@ -71,26 +88,24 @@ def _bills_also_attached(documents: list[Listed]) -> Iterator[tuple[Listed, List
                 yield one, other
 
 
-def _kinds(each: Listed, likeness: bytes, has_tagged_relative: bool) -> Iterator[Hashable]:
-    """What drafts are likely to share. Comparing every pair of a long list would take minutes."""
-    file, (reference, figures) = each.file, NearDuplicateKey.numbers_in(likeness)
+def _kinds(file: ListFile, has_tagged_relative: bool) -> Iterator[Hashable]:
+    """What drafts are likely to share."""
+    reference, figures = NearDuplicateKey.numbers_in(file.numbers)
     if figures:
-        yield "figures", figures
+        yield figures
     if reference:
-        yield "reference", reference, file.date
+        yield reference, file.date
     if has_tagged_relative:
         yield "name", file.family, parse_file_name(display_path(file.path)).numbers
     if reference and (has_tagged_relative or file.version_tags):
         yield "reference", reference
 
 
-def _are_one_document(
-    one: Listed, own: NearDuplicateKey, other: Listed, its: NearDuplicateKey
-) -> bool:
-    if are_drafts(one.file, own, other.file, its):
+def _are_one_document(one: File, own: NearDuplicateKey, other: File, its: NearDuplicateKey) -> bool:
+    if are_drafts(one, own, other, its):
         return True
     # An invoice keeps its number when its draft is given a new date and a new total.
-    names = [parse_file_name(display_path(each.file.path)) for each in (one, other)]
+    names = [parse_file_name(display_path(each.path)) for each in (one, other)]
     return (
         0 != own.reference == its.reference
         and names[0].version_tags != names[1].version_tags

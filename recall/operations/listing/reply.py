@@ -11,6 +11,7 @@ from ...results import Group, ListResult, Row
 from ...search.best_line import LineFinder
 from ...search.query.people import split_people
 from ...store.filters import Filter
+from ...store.schema import StoredFields
 from ...support.paths import display_path
 from ...support.wording import add_note, local_time, plural, shortened
 from ..visible_index import visible
@@ -49,14 +50,24 @@ def list_documents(profile: Profile, words: str, filters: Filter, layout: Layout
         result = ListResult(total=len(documents), rows=[], next_offset=None)
         if layout.with_sums:
             result["sums"] = sums_of(documents)
+        if layout.group_by == "sender":
+            selection.add_senders()
         if layout.group_by:
             result["groups"] = _groups(documents, layout)
         add_note(result, *_notes(Caveats(selection), selection, drafts, layout))
         size = layout.limit and min(layout.limit, MAX_ROWS)
         finder = LineFinder(index, layout.line) if layout.line else None
+        page = documents[layout.offset :][:size]
+        fields = index.fields.of(each.file.document for each in page if not each.file.reason)
         rows = [
-            _row(each, drafts.get(each.file.id, []), finder, layout)
-            for each in documents[layout.offset :][:size]
+            _row(
+                each,
+                fields.get(each.file.document, StoredFields()),
+                drafts.get(each.file.id, []),
+                finder,
+                layout,
+            )
+            for each in page
         ]
     result["rows"] = _fitted(rows, _REPLY_CHARS - _size(result)) if layout.limit else rows
     if (end := layout.offset + len(result["rows"])) < len(documents):
@@ -103,8 +114,14 @@ def _groups(documents: list[Listed], layout: Layout) -> list[Group]:
     return groups
 
 
-def _row(each: Listed, drafts: list[Listed], finder: LineFinder | None, layout: Layout) -> Row:
-    file, fields = each.file, each.fields
+def _row(
+    each: Listed,
+    fields: StoredFields,
+    drafts: list[Listed],
+    finder: LineFinder | None,
+    layout: Layout,
+) -> Row:
+    file = each.file
     message = f"message {file.message}" if file.message else ""
     line = None
     if finder and file.document and not file.reason:

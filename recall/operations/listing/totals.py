@@ -20,8 +20,8 @@ def _name(each: Listed) -> str:
 
 def _sender(each: Listed) -> str:
     """The address, since one person's name is written in several ways."""
-    address = parseaddr(each.fields.sender)[1]
-    return address.lower() if "@" in address else each.fields.sender
+    address = parseaddr(each.sender)[1]
+    return address.lower() if "@" in address else each.sender
 
 
 # Each with whether it runs from the largest down.
@@ -29,7 +29,7 @@ SORTS: dict[str, tuple[Callable[[Listed], Any], bool]] = {
     "date": (lambda each: each.date, True),
     "modified": (lambda each: each.file.mtime_ns, True),
     "name": (_name, False),
-    "amount": (lambda each: Decimal(each.fields.amount or "-Infinity"), True),
+    "amount": (lambda each: Decimal(each.file.amount or "-Infinity"), True),
 }
 GROUPINGS: dict[str, Callable[[Listed], str]] = {
     "month": lambda each: each.date[:7],
@@ -51,8 +51,8 @@ def sums_of(documents: Iterable[Listed]) -> Sums:
     sums: dict[str, Decimal] = defaultdict(Decimal)
     missing = 0
     for each in documents:
-        if each.fields.amount:
-            sums[each.fields.currency or UNKNOWN_CURRENCY] += Decimal(each.fields.amount)
+        if each.file.amount:
+            sums[each.file.currency or UNKNOWN_CURRENCY] += Decimal(each.file.amount)
         else:
             missing += 1
     return {**{currency: f"{sums[currency]:f}" for currency in sorted(sums)}, NO_AMOUNT: missing}
