@@ -11,7 +11,16 @@ from .filters import Filter, conditions_of
 from .schema import NEEDS_OCR, File
 
 Kind = Literal[
-    "any", "undated", "vaguely dated", "pending", "scanned", "unreadable", "partly scanned"
+    "any",
+    "undated",
+    "vaguely dated",
+    "pending",
+    "scanned",
+    "unreadable",
+    "partly scanned",
+    "mailbox or empty",
+    "unsplit mailbox",
+    "archive",
 ]
 # Some documents and some files. A file is among them if it or its document is.
 Among = tuple[Collection[int], Collection[int]]
@@ -27,6 +36,11 @@ _KINDS: dict[Kind, str] = {
     f" AND reason NOT IN ('scan', 'picture', 'empty', '{SECRET_CONTENT}')",
     "partly scanned": f"pending > 0 AND pending = {NEEDS_OCR} AND reason = ''"
     " AND (SELECT scans FROM documents WHERE id = document)",
+    "mailbox or empty": "(is_mailbox OR size = 0)",
+    # Format 1 stored a mailbox as one document.
+    "unsplit mailbox": "pending > 0 AND NOT is_mailbox"
+    " AND (SELECT instr(readers, 'mailbox:1') FROM documents WHERE id = document)",
+    "archive": "folded LIKE '%.zip' AND document NOT NULL AND reason = ''",
 }
 _LISTED = "SELECT value FROM json_each(?)"
 
@@ -49,11 +63,16 @@ class ListFile(NamedTuple):
     other_date: str
     family: str
     version_tags: str
-    identity: int | bytes | str  # what its copies share
+    identity: int | bytes | str  # what its copies share, though a few others may too
     numbers: bytes  # the start of its document's `likeness`
     amount: str
     currency: str
     is_mail: bool
+
+    @property
+    def is_empty_mailbox(self) -> bool:
+        """Only its name can tell. Thunderbird's mailboxes have no extension."""
+        return not self.size and os.path.splitext(self.path)[1].lower() in ("", ".mbox")
 
     @property
     def label(self) -> str:
@@ -61,10 +80,10 @@ class ListFile(NamedTuple):
         return f"{self.path} (message {self.message})" if self.message else self.path
 
 
-# A message that is kept twice may differ in all but its id and subject.
+# A message that is kept twice may differ in all but its id and date.
 _COLUMNS = """file.id, path, ifnull(file.document, 0), message, size, mtime_ns, inode, ctime_ns,
     target != x'', file.reason, pending, date, other_date, family, marks,
-    CASE WHEN message_id != '' THEN json_array(message_id, subject, date)
+    CASE WHEN message_id != '' THEN json_array(message_id, date)
         WHEN digest NOT NULL AND file.reason != 'empty' THEN digest ELSE file.id END,
     ifnull(substr(likeness, 1, 8), x''), ifnull(amount, ''), ifnull(currency, ''),
     ifnull(sender, '') != ''"""

@@ -1,11 +1,13 @@
 """Says what a list could not count, and which of its rows are in doubt."""
 
 import time
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import partial
 from itertools import islice
 
+from ...store.filters import Filter
 from ...store.list_catalog import ListFile
 from ...store.schema import NEEDS_EXTRACTION
 from ...support.paths import display_path
@@ -49,6 +51,13 @@ class Caveats:
         if with_sums and sums:
             yield f"The sums include {', '.join(sums)} from the earlier ones."
 
+    def of_the_copies(self) -> Iterator[str]:
+        files = [each.file for each in self._documents if not each.file.is_mail]
+        counts = Counter(file.identity for file in files)
+        if len(counts) < len(files):
+            apart = _named([file for file in files if counts[file.identity] > 1], "file")
+            yield f"The same content under different dates, and counted apart: {apart}."
+
     def of_the_dates(self, is_by_period: bool) -> Iterator[str]:
         files = [each.file for each in self._documents]
         if guessed := [file for file in files if file.other_date]:
@@ -72,6 +81,11 @@ class Caveats:
     def of_the_words(self) -> Iterator[str]:
         """A word that was meant to describe the papers may have cost some of them."""
         selection = self._selection
+        if any(word.text in ("OR", "or") for word in selection.words.required):
+            yield (
+                "A list needs all its words, and takes “or” as one of them. "
+                "For alternatives, make one list for each."
+            )
         for word in selection.words.required:
             plain = word.text.lower()
             is_weak = plain in stop_words(ENGLISH) or plain.removesuffix("s") in _KINDS
@@ -87,6 +101,37 @@ class Caveats:
                     f"Left out, with “{word.text}” only in a folder's name (`path` finds those): "
                     f"{_at_least(more, 'file')}."
                 )
+
+    def of_the_archives(self, is_by_date_or_sum: bool) -> Iterator[str]:
+        """An archive is one row with one date, and with an amount only if it holds one bill."""
+        selection = self._selection
+        if not (is_by_date_or_sum or self._filters.needs_fields):
+            return
+        loosely = replace(selection.at_any_date, sender="", recipient="", people=(), fields=())
+        archives = selection.files(loosely, "archive")
+        uncounted = (f for f in archives if not (f.amount and f.id in selection.file_ids))
+        if found := self._admitted(uncounted):
+            yield (
+                "The files inside an archive are not dated, counted or summed one by one. "
+                f"Open these, which may hold more: {_at_least(found, 'archive')}."
+            )
+
+    def of_the_mailboxes(self) -> Iterator[str]:
+        """Mail that has no rows yet. It may have any words, date and sender."""
+        given = self._filters
+        place = Filter(given.path, given.extensions, inside=given.inside, outside=given.outside)
+        files = partial(self._index.list_catalog.files_passing, place, among=None)
+        boxes = (file for file in files("mailbox or empty") if file.size or file.is_empty_mailbox)
+        if changed := [f for f, state in self._selection.admitted(boxes) if state == "changed"]:
+            yield (
+                "New mail is missing until the next index run, from mailboxes that have changed: "
+                f"{_named(changed, 'file')}."
+            )
+        if unsplit := self._admitted(files("unsplit mailbox")):
+            yield (
+                "Mailboxes whose messages are not counted, summed or found by sender or date until "
+                f"an index run can reach them: {_at_least(unsplit, 'file')}."
+            )
 
     def of_the_unread(self) -> Iterator[str]:
         """Files whose text is not known, and which might fit if it were."""

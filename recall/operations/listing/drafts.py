@@ -6,7 +6,7 @@ import re
 from collections import defaultdict
 from collections.abc import Hashable, Iterator
 from functools import cache
-from itertools import pairwise
+from itertools import chain, pairwise
 
 from ...search.versions import age, are_drafts
 from ...store.list_catalog import ListFile
@@ -14,6 +14,7 @@ from ...store.schema import File
 from ...support.paths import display_path
 from ...text.near_duplicates import NearDuplicateKey, parse_file_name
 from ..visible_index import Visible
+from .forwards import bills_also_quoted
 from .selection import Listed
 
 # Each document is compared with so many of those that were saved next and are of its kind.
@@ -39,7 +40,9 @@ def drafts_among(index: Visible, documents: list[Listed]) -> dict[int, list[List
         own, its = key_of(one.file.document), key_of(other.file.document)
         if _are_one_document(whole(one.file), own, whole(other.file), its):
             _join(drafts, one, other)
-    for one, other in _bills_also_attached(index, documents):
+    for one, other in chain(
+        _bills_also_attached(index, documents), bills_also_quoted(index, documents)
+    ):
         _join(drafts, one, other)
     for alike in {id(each): each for each in drafts.values()}.values():
         alike.sort(key=lambda each: (age(whole(each.file)), each.file.path))

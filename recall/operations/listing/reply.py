@@ -92,8 +92,11 @@ def _notes(
     return [
         *(caveats.of_the_sums() if layout.with_sums else ()),
         *caveats.of_the_drafts(drafts, layout.with_sums),
+        *caveats.of_the_copies(),
         *caveats.of_the_dates(is_by_period),
         *caveats.of_the_words(),
+        *caveats.of_the_archives(layout.with_sums or is_by_period),
+        *caveats.of_the_mailboxes(),
         *caveats.of_the_unread(),
         *caveats.of_the_index(),
         f"limit is at most {MAX_ROWS}." * ((layout.limit or 0) > MAX_ROWS),

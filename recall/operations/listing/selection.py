@@ -13,6 +13,7 @@ from ...store.list_catalog import Kind, ListFile
 from ...support.wording import local_time
 from ..visible_index import Visible
 from .admission import Admission
+from .copies import sets_of_copies
 
 _Admitted = list[tuple[ListFile, State | None]]
 
@@ -42,13 +43,14 @@ class Selection:
         self.at_any_date = replace(self.filters, after=None, before=None)
         self.has_period = self.filters != self.at_any_date
         self.admitted = Admission(profile, index).admitted
-        admitted = list(self.admitted(self.files(self.filters)))
+        files = (file for file in self.files(self.filters) if not file.is_empty_mailbox)
+        admitted = list(self.admitted(files))
         # All that passed, with those that turn out to be copies of a file of another period.
         self.file_ids = {file.id for file, _ in admitted}
         self.states = Counter(state for _, state in admitted)
         # Copies may differ in date, by their names or times. The one that stands for all decides.
         elsewhere = list(self.admitted(self._copies_at_other_dates(admitted)))
-        merged = _merged(admitted + elsewhere)
+        merged = _merged(index, admitted + elsewhere)
         self.documents = [each for each in merged if each.file.id in self.file_ids]
         self.file_ids.update(file.id for file, _ in elsewhere)
 
@@ -79,31 +81,31 @@ class Selection:
         return [file for file in copies if file.id not in self.file_ids and self.words.allow(file)]
 
 
-def _merged(admitted: _Admitted) -> list[Listed]:
+def _merged(index: Visible, admitted: _Admitted) -> list[Listed]:
     """One document for each set of copies."""
     first: dict[Hashable, Listed] = {}
     later: dict[Hashable, list[Listed]] = defaultdict(list)
     for file, state in admitted:
         if first.setdefault(file.identity, each := Listed(file, state)) is not each:
             later[file.identity].append(each)
-    for identity, copies in later.items():
-        first[identity] = _with_copies([first[identity], *copies])
-    return list(first.values())
+    apart = []
+    for identity, others in later.items():
+        alike = sorted([first[identity], *others], key=_precedence)
+        sets = sets_of_copies(index, alike, lambda each: each.file)
+        first[identity], *more = map(_with_copies, sets)
+        apart += more
+    return [*first.values(), *apart]
+
+
+def _precedence(each: Listed) -> tuple[object, ...]:
+    """The fullest date first, since the others are compared with it. Then the first saved."""
+    file = each.file
+    name = os.path.basename(file.path)
+    return -len(file.date), bool(file.other_date), file.mtime_ns, len(name), file.path, file.id
 
 
 def _with_copies(copies: list[Listed]) -> Listed:
-    """The original stands for all: one that is online, has a date, and was saved first."""
-    first, *others = sorted(
-        copies,
-        key=lambda each: (
-            each.state is not None,
-            -len(each.file.date),
-            bool(each.file.other_date),
-            each.file.mtime_ns,
-            len(os.path.basename(each.file.path)),
-            each.file.path,
-            each.file.id,
-        ),
-    )
+    """The first that is online and unchanged stands for all."""
+    first, *others = sorted(copies, key=lambda each: each.state is not None)
     first.copies = [each.file for each in others]
     return first

@@ -1,10 +1,10 @@
 """Orders the documents of a list, groups them, and adds up their amounts."""
 
 import os
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from decimal import Decimal
-from email.utils import parseaddr
 from typing import Any
 
 from ...results import Group, Sums
@@ -12,6 +12,7 @@ from ...support.paths import display_path, folded
 from .selection import Listed
 
 NO_AMOUNT, UNKNOWN_CURRENCY = "no_amount", "unknown"
+_ADDRESS = re.compile(r'[^\s<>()",;]+@[^\s<>()",;]+')
 
 
 def _name(each: Listed) -> str:
@@ -20,8 +21,9 @@ def _name(each: Listed) -> str:
 
 def _sender(each: Listed) -> str:
     """The address, since one person's name is written in several ways."""
-    address = parseaddr(each.sender)[1]
-    return address.lower() if "@" in address else each.sender
+    # A stored name has lost its quotes, so a parser of headers would stop at a comma in it.
+    address = _ADDRESS.search(each.sender.rpartition("<")[2])
+    return address[0].lower() if address else each.sender
 
 
 # Each with whether it runs from the largest down.
