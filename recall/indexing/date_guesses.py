@@ -9,7 +9,8 @@ from ..store.index import Index
 from ..support.region import Region, region
 from ..text.date_order import Neighbours
 from ..text.dates import Order
-from ..text.document_date import past_first
+from ..text.document_date import Readings, day_after, past_first, readings_of
+from ..text.year_order import FolderYears
 
 
 def current_region(index: Index) -> Region:
@@ -28,21 +29,35 @@ def settle_folder(index: Index, home: Region, folder: int) -> None:
     guesses, neighbours = index.date_guesses.in_folder(folder), Neighbours()
     for order, has_dollars, likeness in index.date_guesses.orders_in(folder) if guesses else []:
         neighbours.add(order, has_dollars, likeness)
-    swapped = [each.file for each in guesses if _best_date(each, neighbours, home) != each.date]
-    index.date_guesses.settle(folder, swapped)
+    readings = [readings_of(each.name, each.mtime_ns, each.content) for each in guesses]
+    open_years = [each.open_year for each in readings if each.open_year]
+    years = FolderYears(open_years, index.date_guesses.years_in(folder) if open_years else set())
+    changed = []
+    for guess, own in zip(guesses, readings, strict=True):
+        is_month_first = len(own.usual) > 1 and _order(guess, neighbours, home) == "month"
+        date, other, *_ = *_likeliest_first(own, guess.mtime_ns, is_month_first, years), "", ""
+        if (date, other) != (guess.date, guess.other_date):
+            changed.append((date, other, guess.file))
+    index.date_guesses.settle(folder, changed)
 
 
-def _best_date(guess: Guess, neighbours: Neighbours, home: Region) -> str:
-    month_first = guess.other_date if guess.date == guess.day_first else guess.date
-    readings = [guess.day_first, month_first]
-    if _order(guess, neighbours, home) == "month":
-        readings.reverse()
-    return past_first(readings, guess.mtime_ns)[0]
+def _likeliest_first(
+    readings: Readings, mtime_ns: int, is_month_first: bool, years: FolderYears
+) -> list[str]:
+    usual = past_first(readings.usual[:: -1 if is_month_first else 1], mtime_ns)
+    year, saved = readings.open_year, day_after(mtime_ns)
+    if not year or year.first in usual or year.first > saved:
+        return usual
+    place = years.place_in(year)
+    if place == "first" or (not place and year.is_first_by_time(saved)):
+        return [year.first, *usual]
+    return [*usual, year.first] if not place and year.is_in_doubt(saved) else usual
 
 
 def _order(guess: Guess, neighbours: Neighbours, home: Region) -> Order:
-    if order := neighbours.of_look_alikes(guess.likeness) or neighbours.of_most(guess.has_dollars):
+    has_dollars = guess.content.has_dollars
+    if order := neighbours.of_look_alikes(guess.likeness) or neighbours.of_most(has_dollars):
         return order
-    if guess.has_dollars and not home.has_own_dollars:
+    if has_dollars and not home.has_own_dollars:
         return "month"
-    return neighbours.of_most(not guess.has_dollars) or ("month" if home.is_month_first else "day")
+    return neighbours.of_most(not has_dollars) or ("month" if home.is_month_first else "day")

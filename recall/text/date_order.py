@@ -11,6 +11,7 @@ from collections.abc import Iterable
 from .dates import Date, Order
 from .languages import ENGLISH
 from .near_duplicates import NearDuplicateKey
+from .year_order import YearPlace
 
 _STATES = (
     "A[KLRZ]|C[AOT]|D[CE]|FL|GA|HI|I[ADLN]|K[SY]|LA|M[ADEINOST]|N[CDEHJMVY]|O[HKR]|PA|RI|S[CD]"
@@ -52,6 +53,15 @@ def is_year_first(text: str, language: str) -> bool:
     if language in _YEAR_FIRST_LANGUAGES or _SWEDISH_TILL.search(text):
         return True
     return bool(_EAST_ASIAN.search(text)) and not _DAY_FIRST.search(text)
+
+
+def year_shown(date: Date, others: list[Date]) -> YearPlace:
+    """The place of the year in 25-06-18, if the document's plainer dates have one of its years."""
+    years = {other.interpretations[0][:4] for other in others if not other.year_first}
+    if date.interpretations[0][:4] in years:
+        return "last"
+    months = {other.interpretations[0][:7] for other in others if not other.year_first}
+    return "first" if date.year_first[:7] in months else ""
 
 
 def order_shown(date: Date, before: str, others: list[Date], text: str, language: str) -> Order:

@@ -35,7 +35,7 @@ AMBIGUOUS_MONTHS = frozenset(
 
 
 # Increase this when the rules change, so that the dates of indexed files are computed again.
-DATE_RULES_VERSION = 2
+DATE_RULES_VERSION = 3
 
 _YEAR = r"(?P<year>(?:19|20)[0-9]{2})"
 _MONTH_NAME = r"(?<![^\W\d_])(?P<name>[^\W\d_]{3,12})\.?"

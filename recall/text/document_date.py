@@ -8,10 +8,11 @@ from enum import IntEnum, auto
 from itertools import takewhile
 from typing import Literal, NamedTuple
 
-from .date_order import is_year_first, order_shown
+from .date_order import is_year_first, order_shown, year_shown
 from .dates import Date, Order, dates, with_times_apart
 from .languages import ENGLISH
 from .passages import Passage
+from .year_order import OpenYear
 
 # A labelled date is looked for in the opening, and an unlabelled one only near the top.
 OPENING_CHARS = 2000
@@ -99,7 +100,8 @@ class ContentDates(NamedTuple):
     created: str = ""  # the creation date in the file's properties
     order: Order = ""  # which part of its date comes first, if that is in numbers and is shown
     has_dollars: bool = False
-    year_first: str = ""  # a last resort for 25-06-30, which may be a day of 2025
+    year_first: str = ""  # what 25-06-18 means if the year comes first, unless that is ruled out
+    has_hyphens: bool = False
 
     def pack(self) -> str:
         return json.dumps(self)
@@ -117,7 +119,15 @@ class FileDates(NamedTuple):
     """
 
     date: str
-    other_date: str  # the other interpretation, while the order of day and month is a guess
+    other_date: str  # the other interpretation, while the order of its parts is a guess
+    name_date: str
+
+
+class Readings(NamedTuple):
+    """What a file's date can be, going by the file alone."""
+
+    usual: tuple[str, ...]  # with the day first, and then with the month first
+    open_year: OpenYear | None
     name_date: str
 
 
@@ -188,15 +198,21 @@ def dates_in_text(
     rank, best = min(ranked, key=lambda pair: pair[0])
     date = best.date
     source: Source = "label" if rank <= _Rank.TIMED else "text"
-    if date.year_first and is_year_first(text, language):
-        return ContentDates(source, (date.year_first,), created)
     others = [each.date for each in mentions if each.is_certain or _rank(each, is_bill, 0)]
+    year = year_shown(date, others)
+    if date.year_first and (year == "first" or is_year_first(text, language)):
+        return ContentDates(source, (date.year_first,), created)
     order = order_shown(date, best.before, others, text, language)
     readings = date.interpretations
     if order and len(readings) > 1:
         readings = (readings[order == "month"],)
     has_dollars = "$" in text or "USD" in text
-    return ContentDates(source, readings, created, order, has_dollars, date.year_first)
+    year_first, has_hyphens = "" if year else date.year_first, _has_hyphens(date, best.line)
+    return ContentDates(source, readings, created, order, has_dollars, year_first, has_hyphens)
+
+
+def _has_hyphens(date: Date, line: str) -> bool:
+    return "-" in line[date.start : date.end]
 
 
 def _is_bill(text: str) -> bool:
@@ -275,6 +291,16 @@ def _label_of(text: str, line: re.Match[str], before: str, number: int, count: i
 
 
 def file_dates(name: str, mtime_ns: int, content: ContentDates) -> FileDates:
+    """A file's dates before its folder has been asked."""
+    usual, open_year, name_date = readings_of(name, mtime_ns, content)
+    ordered = past_first(usual, mtime_ns)
+    if open_year and open_year.first not in usual and open_year.is_in_doubt(day_after(mtime_ns)):
+        ordered.append(open_year.first)
+    date, other, *_ = *ordered, "", ""
+    return FileDates(date, other, name_date)
+
+
+def readings_of(name: str, mtime_ns: int, content: ContentDates) -> Readings:
     """Combines the evidence for a file's date.
 
     A date on which the text and the name agree wins. Then come a labelled date, the date in the
@@ -285,14 +311,18 @@ def file_dates(name: str, mtime_ns: int, content: ContentDates) -> FileDates:
     if not found and (joined := re.sub(r" (?=2\d\b)", "-", name)) != name:
         found = dates(joined, brief=True)
     named = max(found, key=lambda date: len(date.interpretations[0]), default=None)
-    saved = _day_after(mtime_ns)
+    saved = day_after(mtime_ns)
     in_name = named.interpretations if named else ()
     # A bare number in a name is no year if it lies in the future: "scan 2041" is a counter.
     if in_name and len(in_name[0]) == 4 and not "1970" <= in_name[0] <= saved:
         in_name = ()
-    in_text = content.interpretations
-    if "" < content.year_first <= saved and in_text[0][:4] > str(int(saved[:4]) + 1):
-        in_text = (content.year_first,)
+    in_text, year_first = content.interpretations, content.year_first
+    if "" < year_first <= saved:
+        is_named = year_first.startswith(in_name) and not in_text[0].startswith(in_name)
+        # Only a label makes a date of next year credible.
+        last_year = int(saved[:4]) + (content.source == "label" or not content.has_hyphens)
+        if is_named or int(in_text[0][:4]) > last_year:
+            in_text = (year_first,)
     if content.source == "text" and in_text[0][:4] > saved[:4]:
         in_text = ()
     # A creation date after the last save comes from a converter or a wrong clock.
@@ -304,18 +334,22 @@ def file_dates(name: str, mtime_ns: int, content: ContentDates) -> FileDates:
         if one.startswith(other) or other.startswith(one)
     )
     labelled = in_text if content.source == "label" else ()
-    interpretations = agreed or labelled or in_name or in_text or created
-    date, other, *_ = *past_first(interpretations, mtime_ns), "", ""
-    return FileDates(date, other, in_name[0] if in_name else "")
+    usual = agreed or labelled or in_name or in_text or created
+    open_year = None
+    if named and named.year_first and usual == in_name and (not agreed or year_first):
+        open_year = OpenYear(named.year_first, usual[0], _has_hyphens(named, name))
+    elif year_first and usual and usual == in_text and not agreed:
+        open_year = OpenYear(year_first, content.interpretations[0], content.has_hyphens)
+    return Readings(usual, open_year, in_name[0] if in_name else "")
 
 
 def past_first(interpretations: Iterable[str], mtime_ns: int) -> list[str]:
     """In the same order, except that one after the file's last save comes last."""
-    saved = _day_after(mtime_ns)
+    saved = day_after(mtime_ns)
     return sorted(interpretations, key=lambda iso: iso > saved)
 
 
-def _day_after(mtime_ns: int) -> str:
+def day_after(mtime_ns: int) -> str:
     """The day after a modification time, which allows for any time zone."""
     days = mtime_ns // 86_400_000_000_000
     return (datetime.date(1970, 1, 2) + datetime.timedelta(days)).isoformat()

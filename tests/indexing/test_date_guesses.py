@@ -148,3 +148,65 @@ def test_a_tool_takes_periods_in_words(host, docs):
     assert host.call("search", query="quagga", after="last year", before="last year")["count"] == 2
     assert host.call("search", query="quagga", modified_after="yesterday")["count"] == 3
     assert host.call("search", query="quagga", modified_before="last week")["count"] == 0
+
+
+def dated(library, docs, files, saved=(2026, 6, 1)):
+    """Each file's date and other date, by name."""
+    for name, text in files.items():
+        os.utime(write(docs / name, text), (datetime.datetime(*saved).timestamp(),) * 2)
+    library.index(docs)
+    return [(row["date"], row.get("other_date")) for row in library.list(sort="name")["rows"]]
+
+
+def tills(*dates):
+    return {
+        f"{n}.txt": f"Shop\nReceipt\n{d} 10:11\nTotal £4.00"
+        for n, d in zip("abcd", dates, strict=False)
+    }
+
+
+@pytest.mark.parametrize("mark", "-/.")
+def test_the_part_that_stays_the_same_in_a_folder_is_the_year(library, docs, mark):
+    dates = [each.replace("-", mark) for each in ("25-06-18", "25-07-02", "25-08-11", "25-09-30")]
+    assert dated(library, docs, tills(*dates)) == [
+        ("2025-06-18", "2018-06-25"),
+        ("2025-07-02", "2002-07-25"),
+        ("2025-08-11", "2011-08-25"),
+        ("2025-09-30", None),
+    ]
+
+
+def test_names_may_have_the_year_first_too(library, docs):
+    files = {
+        f"{date} clip.txt": f"quagga {n}"
+        for n, date in enumerate(("25-06-18", "25-07-02", "25-08-11"))
+    }
+    assert [date for date, _ in dated(library, docs, files)] == [
+        "2025-06-18",
+        "2025-07-02",
+        "2025-08-11",
+    ]
+
+
+def test_a_steady_last_part_settles_the_year(library, docs):
+    found = dated(library, docs, tills("25-06-18", "14-07-18", "21-08-18"))
+    assert found == [("2018-06-25", None), ("2018-07-14", None), ("2018-08-21", None)]
+
+
+def test_a_bill_of_the_same_day_in_each_year_keeps_its_day_first(library, docs):
+    found = dated(library, docs, tills("15/06/22", "15/06/23", "15/06/24"))
+    assert found == [("2022-06-15", None), ("2023-06-15", None), ("2024-06-15", None)]
+
+
+@pytest.mark.parametrize(
+    ("name", "saved", "expected"),
+    [
+        ("a.txt", (2026, 6, 1), ("2018-06-25", "2025-06-18")),
+        ("a.txt", (2025, 6, 20), ("2025-06-18", "2018-06-25")),
+        ("a.txt", (2019, 1, 1), ("2018-06-25", None)),
+        ("shop 2025.txt", (2026, 6, 1), ("2025-06-18", None)),
+        ("shop 2018.txt", (2026, 6, 1), ("2018-06-25", None)),
+    ],
+)
+def test_alone_the_year_follows_the_name_and_the_files_time(library, docs, name, saved, expected):
+    assert dated(library, docs, {name: tills("25-06-18")["a.txt"]}, saved) == [expected]

@@ -11,7 +11,9 @@ PROSE = "The tenant keeps the garden tidy, and tells the landlord of any damage 
 
 @pytest.mark.parametrize(("text", "date"), BILLS, ids=range(len(BILLS)))
 def test_a_bill_settles_its_own_date(text, date):
-    assert file_dates("a.txt", SAVED, dates_in_text(text, ""))[:2] == (date, "")
+    content = dates_in_text(text, "")
+    assert content.interpretations == (date,)
+    assert file_dates("a.txt", SAVED, content)[:2] in [(date, ""), (date, content.year_first)]
 
 
 def test_the_year_comes_first_where_the_day_would_be_years_ahead():
