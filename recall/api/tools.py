@@ -189,7 +189,7 @@ LIST = Tool(
     "List, count or total all documents or mail that fit.",
     'Exact and complete, unlike a search: use it for "all", "how many", "total" and "what did I '
     'save last week". Example: words "Tesco", after "2025", before "2025", sum true. Report its '
-    "`total` and `sums`, never your own, and what its `note` says is missing. Put paths in "
+    "`total` and `sums`, never your own, and what it says it could not count. Put paths in "
     "backticks.",
     (
         Argument(

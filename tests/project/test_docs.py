@@ -86,7 +86,7 @@ def test_links_lead_somewhere(path):
     ):
         text = (path.parent / (target or path.name)).read_text("utf-8")
         headings = re.findall(r"^#+ (.*)", text.lower(), re.M)
-        assert not anchor or anchor in [re.sub(r"['`]", "", h).replace(" ", "-") for h in headings]
+        assert not anchor or anchor in [re.sub(r"[',`]", "", h).replace(" ", "-") for h in headings]
 
 
 def test_the_reference_has_every_command_with_its_flags(capsys):
