@@ -19,6 +19,10 @@ from .live_text import require_readable
 from .mailboxes import Mailbox, numbers_in
 
 _HOW_TO_SEND = "To send it in a chat, put MEDIA:PATH in the reply, with that path and no backticks."
+_CHECK_THE_MESSAGE = (
+    "Messages are renumbered when a mailbox is compacted, so check that this is the one you meant "
+    "before you send the file. If it is not, search again."
+)
 _UNMASKED = "It seems to hold a password or key, which the copy does not mask."
 
 
@@ -43,8 +47,19 @@ def save_member(profile: Profile, typed_path: str, where: str) -> OpenResult:
     saved_files.clean(profile.data)
     result = result_for(path, Excerpt("", 0, where=saved.where), 0)
     result["saved"] = os.path.join(display_path(folder), saved.name)
+    if saved.title or saved.sender or saved.date:
+        _name_the_message(result, saved)
     add_note(result, _UNMASKED * saved.has_secret, _HOW_TO_SEND if profile.speaker else "")
     return result
+
+
+def _name_the_message(result: OpenResult, saved: Saved) -> None:
+    """A number from an earlier result may mean another message once the mailbox is compacted."""
+    result["title"], result["sender"], result["date"] = saved.title, saved.sender, saved.date
+    title, sender = shortened(saved.title, 100), shortened(saved.sender, 100)
+    day = saved.date or "an unknown date"
+    source = f"It is from the message “{title}”, sent by “{sender}” on {day}."
+    add_note(result, source, _CHECK_THE_MESSAGE * saved.where.startswith("message "))
 
 
 def _copy_from_mailbox(

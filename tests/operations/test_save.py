@@ -88,6 +88,20 @@ def test_a_result_is_saved_by_its_place_after_its_mailbox_has_been_compacted(ind
     assert (result["where"], Path(result["saved"]).read_bytes()) == (f"message 2, {AT}", QUOTE)
 
 
+def test_a_copy_names_its_message_since_numbers_shift(indexed, docs):
+    mails = [
+        message("Here.", subject=subject, files=FILES) for subject in ("Gate", "Fence", "Roof")
+    ]
+    for day, each in enumerate(mails, 1):
+        each["From"], each["Date"] = f"ann{day}@example.com", f"{day} Mar 2025 10:00:00 +0000"
+    indexed({"Inbox": mbox(*mails)})
+    library = indexed({"Inbox": mbox(*mails[1:])})
+    result = library.open(docs / "Inbox", where=f"message 2, {AT}", save=True)
+    named = [result[key] for key in ("title", "sender", "date")]
+    assert named == ["Roof", "ann3@example.com", "2025-03-03"]
+    assert all(each in result["note"] for each in [*named, "check that this is the one"])
+
+
 def test_a_member_with_no_text_and_an_attached_message_are_saved(save):
     assert (
         save("a.zip", zipped({"song.mp3": b"\0\1"}), "attachment song.mp3").read_bytes() == b"\0\1"

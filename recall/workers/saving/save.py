@@ -14,6 +14,7 @@ from ...privacy.secret_names import is_suspect_name
 from ...support import fs
 from ...support.skip_reasons import SECRET_CONTENT, explain
 from ...support.wording import listed, shortened
+from ...text.dates import dates
 from ..images.secrets import PictureReader, has_secret
 from ..labels import masked_label
 from ..messages import Job, size_detail
@@ -52,7 +53,8 @@ class _Request:
 
     def run(self, where: str, folder: str) -> Saved:
         top = f"message {self._job.message[0]}" if self._job.message else ""
-        place, member, limits = self._find(self._outermost(), top, _key(where))
+        document = self._outermost()
+        place, member, limits = self._find(document, top, _key(where))
         data = self._load(member)
         self._check(member, limits, is_in_suspect=False)
         name = safe_name(member.name, _extension_by_content(data))
@@ -64,7 +66,11 @@ class _Request:
                 file.write(data)
         except OSError as error:
             raise _NotSaved(NOT_SAVED, f"It cannot be written: {error.strerror}.") from error
-        return Saved(place, name, self._has_secret)
+        saved = Saved(place, name, self._has_secret)
+        if not (top or document.fields.sender):
+            return saved
+        title, sender = masked_label(document.title), masked_label(document.fields.sender)
+        return saved._replace(title=title, sender=sender, date=_day_sent(document))
 
     def _outermost(self) -> Document:
         outcome, parse = read(self._job, lambda *question: None)
@@ -158,6 +164,12 @@ def _choose(document: Document, wanted: str, above: str, limits: Limits) -> tupl
     places = [f"“{shortened(masked_label(_joined(above, s.where)), 200)}”" for s in allowed]
     advice = f"Give `where` as one of {listed(places, 10)}." if places else "It has none to save."
     raise _NotSaved(NO_MEMBER, advice)
+
+
+def _day_sent(message: Document) -> str:
+    header = next((each.text for each in message.sections if each.where == "header"), "")
+    lines = (line for line in header.splitlines() if line.startswith("Date: "))
+    return next((date.interpretations[0] for line in lines for date in dates(line)), "")
 
 
 def _deeper(limits: Limits) -> Limits:
