@@ -32,6 +32,10 @@ def printed_total(lines: Iterator[Line]) -> Total | None:
         return None
     if kind is Kind.UNNAMED and not _is_unnamed_bill(rows, entries, total):
         return None
+    # A receipt may show a payment that failed before the one that was made.
+    is_paid = total.meaning is Meaning.PAID or is_paid_at_a_till(entries, total)
+    if kind is not Kind.CREDIT and not is_paid and words.CANCELLED.search(text):
+        return None
     value = total.figure.value
     if kind is Kind.CREDIT:
         value = -total.size

@@ -64,6 +64,25 @@ NEVER_IN_A_BILL = _any_of(
     """not a bill, minimum payment, (?:opening|closing) balance, (?:neuer|alter) kontostand,
     net pay"""
 )
+# A sentence that begins so says that nothing is owed. "If your order is cancelled" does not.
+_NOT_CHARGED = _any_of(
+    r"""(?:(?:your|this|the) (?:[a-z.]+\s)?)?(?:order|booking|reservation|payment|purchase|invoice)
+    (?:(?:no|number) )?(?:#?(?:[a-z]+-?)?\d[\w-]+ )?(?:has been|was|is|has)?
+    (?:cancell?ed|voided|declined|failed|unsuccessful)(?! (?:within|after|before|less|if)\b),
+    we (?:have|ve)? cancell?ed your (?:order|booking|reservation), status (?:cancell?ed|void),
+    (?:you|your card) (?:have not been|haven t been|has not been|were not|was not)
+    charged(?! [a-z]),
+    (?:ihre|deine) (?:bestellung|buchung) (?:#?\d[\w-]+ )?wurde storniert, bestellung storniert,
+    votre (?:commande|réservation) (?:#?\d[\w-]+ )?a été annulée, commande annulée,
+    (?:tu|su) pedido (?:#?\d[\w-]+ )?(?:ha sido|se ha|fue) (?:cancelado|anulado),
+    il tuo ordine (?:#?\d[\w-]+ )?è stato (?:annullato|cancellato), (?:o )?seu pedido foi cancelado,
+    (?:je|uw) bestelling is geannuleerd, (?:twoje )?zamówienie zostało anulowane,
+    din (?:order|beställning) har (?:avbrutits|annullerats|makulerats), (?:ваш )?заказ отмен[её]н,
+    ご?注文[はが]キャンセルされました, (?:您的)?订单已取消, 주문이 취소되었습니다"""
+)
+CANCELLED = re.compile(
+    rf"(?:^(?:subject: (?:fwd?: )?)?|[.!] )(?:{_NOT_CHARGED.pattern})", re.MULTILINE
+)
 
 # The labels of figures.
 TOTAL = _any_of(
