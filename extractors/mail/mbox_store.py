@@ -6,6 +6,8 @@ import re
 import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from email.errors import MessageError
+from email.header import decode_header, make_header
 from email.utils import mktime_tz, parsedate_tz
 from typing import BinaryIO
 
@@ -14,13 +16,36 @@ from ..model import Document, Limits
 from .identity import message_key, split_headers
 from .stores import Listed, MessageMoved
 
-# Not every program escapes a body line that opens with "From ", so the line must also hold a time,
-# or nothing, and be followed by a header.
-SEPARATOR = re.compile(rb"\nFrom (?:[^\n]{0,300}\d:\d\d[^\n]{0,100}|-? ?\r?)\n(?=[!-9;-~]+:)")
+# Not every program escapes a body line that opens with "From ", and a sentence may hold a time.
+# So the line must end as a separator does and be followed by a header, or hold a time and be
+# followed by one of the headers that only mail has.
+_TIME_AND_ZONE = rb"\d\d?:\d\d(?::\d\d)?(?: +(?:[A-Z]{1,5}|(?:GMT|UTC)?[-+]\d\d:?\d\d)){0,2}"
+_USUAL_LINE = (
+    rb"(?:[^\n]{0,300} )?[A-Z][a-z]{2} +[A-Z][a-z]{2} +\d\d? +%b +\d{4}"
+    rb"(?: +(?:[-+]\d{4}|[A-Z]{1,5}|remote from \S{1,60}))?"
+    rb"|(?:-|MAILER-DAEMON|[^\s@]{1,100}@\S{1,200}) [^\n]{0,20}\d{4}[^\n]{0,7}[ T]%b"
+    rb"|-?"
+) % (_TIME_AND_ZONE, _TIME_AND_ZONE)
+_MAIL_HEADER = (
+    rb"(?i:return-path|received|delivered-to|message-id|mime-version|x-[\w-]{1,60}):"
+    rb"|From:.{0,100}@"
+)
+SEPARATOR = re.compile(
+    rb"\nFrom (?:(?:%b) ?\r?\n(?=[!-9;-~]+:)|[^\n]{0,300}\d:\d\d[^\n]{0,100}\n(?=%b))"
+    % (_USUAL_LINE, _MAIL_HEADER)
+)
 _SEPARATOR_BYTES = 600  # enough to hold one, and the header's name after it
 _ESCAPED = re.compile(rb"\n>(>*From )")
 # Thunderbird keeps a deleted message in the file, with this flag, until the folder is compacted.
 _DELETED = re.compile(rb"[0-9a-f]{3}[89a-f]", re.IGNORECASE)
+_DELETED_IN_MUTT = re.compile(rb"[AFT]*D[AFT]*")
+_QUOTED = re.compile(r'"[^"]*"')  # a label with a comma in it
+# Gmail names these two labels in the account's language.
+_DISCARDED_LABELS = frozenset(
+    """trash bin spam papierkorb corbeille papelera cestino lixeira prullenbak kosz papperskorgen
+    skräppost papirkurv корзина спам ゴミ箱 迷惑メール 垃圾邮件 已删除邮件 휴지통 스팸함
+    """.split()
+)
 _FIRST_BLOCK_BYTES, _BLOCK_BYTES = 2**14, 2**20
 _MAX_HELD_BYTES = 2**24  # a larger message is hashed in blocks
 _CHECKED_BYTES = 4096
@@ -35,7 +60,17 @@ def unescaped(message: bytes) -> bytes:
 
 
 def is_deleted(headers: list[tuple[bytes, bytes]]) -> bool:
-    return bool(_DELETED.fullmatch(dict(headers).get(b"x-mozilla-status", b"")))
+    """Whether Thunderbird, mutt or Gmail has marked the message as deleted or as spam."""
+    named = dict(headers)
+    if _DELETED.fullmatch(named.get(b"x-mozilla-status", b"")):
+        return True
+    if _DELETED_IN_MUTT.fullmatch(named.get(b"x-status", b"")):
+        return True
+    labels = named.get(b"x-gmail-labels", b"").decode(errors="replace")
+    with suppress(MessageError, LookupError, ValueError):
+        labels = str(make_header(decode_header(labels))) if "=?" in labels else labels
+    each_label = map(str.strip, _QUOTED.sub("", labels).casefold().split(","))
+    return not _DISCARDED_LABELS.isdisjoint(each_label)
 
 
 class MboxStore:

@@ -19,6 +19,7 @@ _STATE_LABELS = {
 _SKIPPED_FOLDER_LABELS = {
     "skipped_folder": "Folders skipped (name one to index it)",
     "gitignore": "Named by a project's .gitignore (name one to index it)",
+    "discarded_mail": "Trashed or spam mail (name it to index it)",
     "too_deep": "Too long a path",
     "linked_folder": "Links to other folders, not followed (name one to index it)",
     "unreadable": "Could not be listed",

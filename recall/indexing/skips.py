@@ -1,4 +1,4 @@
-"""Decides what a walk skips: programs' folders, and a software project's build output.
+"""Decides what a walk skips: programs' folders, discarded mail, and a project's build output.
 
 Unlike a refusal, a skip keeps nothing secret. Naming the path indexes it.
 """
@@ -16,7 +16,7 @@ from ..store.choices import Choices
 from ..support import file_status, fs
 from ..support.paths import path_and_parents, within
 
-SKIPPED_FOLDER, IGNORED = "skipped_folder", "gitignore"
+SKIPPED_FOLDER, IGNORED, DISCARDED_MAIL = "skipped_folder", "gitignore", "discarded_mail"
 
 _PROGRAMS_FOLDERS = frozenset(
     "node_modules .git .venv __pycache__ .cache appdata .local .trash site-packages .hg .svn .tox"
@@ -30,9 +30,12 @@ _PROJECT_FILE = re.compile(
     r"|Cargo\.toml|go\.mod|pom\.xml|build\.(gradle(\.kts)?|sbt|zig)|CMakeLists\.txt|Makefile"
     r"|meson\.build|Gemfile|mix\.exs|pubspec\.yaml|Package\.swift|.*\.(sln|csproj|xcodeproj)"
 )
+# A Maildir keeps a message's flags at the end of its name, and T means trashed.
+_TRASHED_MESSAGE = re.compile(r".*[:;!]2,[A-S]*T[A-Za-z]*")
+_DISCARDED_MAILDIR = re.compile(r"(.*\.)?(trash|junk|spam|deleted (items|messages))", re.IGNORECASE)
 _MAX_GITIGNORE_BYTES = 100_000
 
-RULES_VERSION = 1  # raise it with any change to the above, and every folder is listed again
+RULES_VERSION = 2  # raise it with any change to the above, and every folder is listed again
 
 
 class _Gitignore(NamedTuple):
@@ -66,6 +69,8 @@ class Skips:
         parent, name = os.path.split(path)
         if is_folder and self._belongs_to_a_program(path):
             return SKIPPED_FOLDER
+        if _is_discarded_mail(path, is_folder=is_folder):
+            return DISCARDED_MAIL
         if not (project := self._project(parent)):
             return None
         # Below the project's top, "Build" with a capital letter was probably named by a person.
@@ -128,6 +133,14 @@ class Skips:
         if project and ".gitignore" in names and (own := _read_gitignore(folder)):
             return _Project(project.top, (own, *project.gitignores))
         return project
+
+
+def _is_discarded_mail(path: str, *, is_folder: bool) -> bool:
+    name = os.path.basename(path)
+    if not is_folder:
+        return bool(_TRASHED_MESSAGE.fullmatch(name))
+    inside = (os.path.join(path, each) for each in ("cur", "new"))
+    return bool(_DISCARDED_MAILDIR.fullmatch(name)) and all(map(fs.isdir, inside))
 
 
 def _read_gitignore(folder: str) -> _Gitignore | None:
