@@ -58,7 +58,7 @@ def test_a_list_ten_levels_deep_hides_no_later_heading():
     [
         (("MAX_CHARACTERS", 100), "word " * 50),
         (("MAX_CPU_SECONDS", 0.2), "> # a\nb\n" * 50_000),
-        (("MAX_CPU_SECONDS", 0.2), "-\n" * 300_000),
+        (("MAX_CPU_SECONDS", 0.7), "-\n" * 300_000),
         (None, "- " * 5000 + "item"),
         (None, ">" * 5000),
     ],

@@ -129,7 +129,7 @@ def test_a_place_that_is_no_member_saves_nothing_else(save, data, name, content,
 
 
 HOSTILE = [
-    "../../../evil.txt",
+    "../" * 3 + "evil.txt",
     "/tmp/evil.txt",
     "C:\\Windows\\evil.txt",
     "C:evil.txt",

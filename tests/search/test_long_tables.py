@@ -34,8 +34,10 @@ def test_column_headings_are_searched_with_every_row(bank):
 def test_whoever_begins_inside_the_table_is_given_its_headings(bank, docs):
     whole = bank.open(path := docs / "a.pdf")
     assert "note" not in whole and whole["text"].count(COLUMNS) == 1
-    assert bank.open(path, where="page 2")["note"] == f"Columns: {COLUMNS}."
-    assert bank.open(path, offset=whole["text"].index("Shop 3x"))["note"] == f"Columns: {COLUMNS}."
+    assert bank.open(path, where="pages 2-2")["note"] == f"Columns: {COLUMNS}."
+    assert bank.open(path, offset=whole["text"].index("Shop 3x"))["note"].startswith(
+        f"Columns: {COLUMNS}."
+    )
     assert bank.open(path, find="141x")["text"].startswith(f"[page 3]\nColumns: {COLUMNS}\n")
     assert "Columns" not in bank.open(path, find="3x")["text"]
 

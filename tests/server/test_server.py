@@ -111,7 +111,7 @@ def test_clients_reach_nothing_outside_even_with_allow_write(library, home, user
     settings = Settings(ocr=False, notes_path=str(vault))
     endpoints = Endpoints(lambda: Profile(home, settings), allow_write=True)
     assert (
-        len(endpoints.tools()) == 6
+        len(endpoints.tools()) == 7
         and endpoints.call("recall_note", {"text": "A fact."})["written"]
     )
     before = library.stats()["roots"]

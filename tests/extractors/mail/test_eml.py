@@ -3,7 +3,7 @@ from base64 import b64encode
 import pytest
 from container_files import emlx, message, png
 from hermes_recall.extractors.mail import eml
-from hermes_recall.extractors.model import Document, Limits, Section
+from hermes_recall.extractors.model import Document, Fields, Limits, Section
 
 
 def read(data, **limits):
@@ -25,7 +25,10 @@ def test_the_header_and_body_are_read():
         "Date: Mon, 2 Mar 2026 10:00:00 +0000\nSubject: Café rent"
     )
     body = Section("Hello,\n\nIt is due.", "body", "line", heading="Café rent")
-    assert read(data) == Document([Section(header, "header"), body], "Café rent")
+    fields = Fields(
+        sender="Büro <a@example.com>", recipients="b@example.com, <broken@", subject="Café rent"
+    )
+    assert read(data) == Document([Section(header, "header"), body], "Café rent", fields=fields)
 
 
 def test_a_body_sent_in_two_forms_comes_once():
