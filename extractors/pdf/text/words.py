@@ -5,6 +5,7 @@ are in doubt, and pages in scripts that PDFium gets wrong, are put together from
 """
 
 import re
+from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import closing
@@ -106,9 +107,9 @@ def _spaced_words(characters: Characters, frame: Frame, angle: float) -> list[_P
     if angle % 90 or _has_copies(words):
         return list(_placed(reader.at(range(len(text))), frame, angle))
     doubted |= _too_close(words, spans, characters)
-    if _ACCENT.search(text):
-        accented = [n for n, word in enumerate(words) if _ACCENT.search(word.text)]
-        doubted.update(n + step for n in accented for step in (-1, 0, 1))
+    for index in _loose_accents(characters, frame):
+        number = bisect_right(spans, index, key=itemgetter(0)) - 1
+        doubted.update((number - 1, number, number + 1))
     placed = [(spans[n][0], word) for n, word in enumerate(words) if n not in doubted]
     if indexes := [i for n in sorted(doubted) if 0 <= n < len(spans) for i in range(*spans[n])]:
         placed += _placed(reader.at(indexes), frame, angle)
@@ -154,6 +155,24 @@ def _measured(
             doubted.add(len(words))
         words.append(Word(letters, left, top, right, bottom, size, is_bold, is_sideways))
     return words, doubted
+
+
+def _loose_accents(characters: Characters, frame: Frame) -> Iterator[int]:
+    """The indexes of the accents that may belong to a letter.
+
+    A backtick, caret or tilde that has a place of its own in the line is only itself.
+    """
+    text = characters.text
+    for found in _ACCENT.finditer(text):
+        index = found.start()
+        before = index - 1 - (text[index - 1 : index] == " ")
+        after = index + 1 + (text[index + 1 : index + 2] == " ")
+        is_inside_line = before >= 0 and text[before].strip() and text[after : after + 1].strip()
+        if found[0].isascii() and is_inside_line and not frame.turns:
+            previous, (left, _, right, _), following = characters.boxes([before, index, after])
+            if previous[2] < (3 * left + right) / 4 and following[0] > (left + 3 * right) / 4:
+                continue
+        yield index
 
 
 def _has_copies(words: list[Word]) -> bool:
