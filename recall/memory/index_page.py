@@ -41,7 +41,7 @@ def build_index_page(pages: PageStore, texts: Mapping[str, str]) -> str:
     profile = pages.profile
     quiet, choices = PathPatterns(profile.settings.quiet_paths), load_choices(profile.data)
     claims = {
-        path: [claim for claim in claims_in(text) if not claim.cites_a_tool]
+        path: [claim for claim in claims_in(text) if claim.is_current and not claim.cites_a_tool]
         for path, text in texts.items()
         if text
         and not pages.is_index(path)

@@ -32,8 +32,8 @@ Do this, in order:
 2. Fold the lasting facts of the new turns into the page of their subject, or begin one. People
    state changes indirectly: "we go to the place my sister recommended now". Work out from the pages
    and turns what a reference or nickname means and which fact it replaces. Write the new fact in
-   full, in their language and with the words that they would search for, and remove the old one
-   from every page. If you cannot tell what is meant, record what was said, and do not guess.
+   full, in their language and with the words that they would search for. If you cannot tell what
+   is meant, record what was said, and do not guess.
 3. Keep the person's corrections, and their ways of doing things, on the page `lessons`.
 4. Link related pages as [[name]], and put each page's most important claim first.
 
@@ -41,9 +41,15 @@ Every new line is a short heading, or a claim that stands by itself and ends in 
 person said so. `agent_had_asked` counts only as far as they agreed to it.
 - The dentist is Dr Okafor, on [[Maya]]'s advice. (turn 2026-03-14-7f3a9c, turn 2026-03-20-0b12e4)
 
+When a fact was true and has changed, keep its old line, on every page that has it, and add the turn
+that changed it. It is then dated and filed under "No longer true" for you; leave the lines there as
+they are. Drop a fact that was never true, such as a slip that the person corrects.
+- The dentist is Dr Lindqvist. (turn 2025-11-02-c41d07, replaced by turn 2026-03-20-0b12e4)
+
 A line that ends in a `<!-- recall ... -->` comment is a note: keep or move it exactly as it is, or
-drop it if it is no longer true. Lines with no evidence, and those in `edited_by_the_person`, are
-the person's own and must stay exactly as they are; put a newer fact above one, not in its place.
+drop it if it is wrong. If it has changed, write its text alone and then (replaced by turn ID).
+Lines with no evidence, and those in `edited_by_the_person`, are the person's own and must stay
+exactly as they are; put a newer fact above one, not in its place.
 """
 _FROM_TOOLS = """\
 What the person said is folded in already. Now add any lasting fact about them or their affairs that

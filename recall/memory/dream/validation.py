@@ -16,8 +16,9 @@ from ...text.tokenizer import stem_term, tokenize
 from ...wiki.bullets import note_in
 from ...wiki.escaping import escaped_outside_code
 from ..claims import Claim, claim_in, claims_in, digest, is_heading
-from ..turn import Turn
+from ..turn import Turn, day_of_id
 from .batches import tool_results
+from .history import with_history_filed, without_history
 
 MAX_PAGES, MAX_PAGE_CHARS = 20, 8000
 _MAX_REPLY_CHARS = 100_000
@@ -77,12 +78,13 @@ class ProposalValidator:
             if fault := next(self._faults(path, text), None):
                 raise InvalidProposal(f"On the page {self.pages.name_of(path)}: {fault}")
             newline = "\r\n" if "\r\n" in self.shown.get(path, "") else "\n"
-            proposed[path] = "".join(line + newline for line in text.rstrip().splitlines())
+            lines = with_history_filed(text, self.shown, self.written).rstrip().splitlines()
+            proposed[path] = "".join(line + newline for line in lines)
         return proposed
 
     def _faults(self, path: str, text: str) -> Iterator[str]:
         before, name = self.shown.get(path, ""), self.pages.name_of(path)
-        if len(text) > max(MAX_PAGE_CHARS, len(before)):
+        if len(without_history(text)) > max(MAX_PAGE_CHARS, len(without_history(before))):
             yield f"it is over {MAX_PAGE_CHARS:,} characters. Split it."
         if self.with_tools and text and not before and not self._is_the_persons_words(name):
             yield "a new page must be named in the person's own words."
@@ -111,7 +113,7 @@ class ProposalValidator:
         """What is wrong with a new line, or empty."""
         claim = claim_in(line)
         if claim and claim.cites_a_tool:
-            if page.lower() == LESSONS_PAGE or _INSTRUCTION.search(claim.text):
+            if page.lower() == LESSONS_PAGE or _INSTRUCTION.search(claim.fact):
                 return "makes an instruction of a tool's result"
         elif self.with_tools and not (is_heading(line) and self._is_the_persons_words(line)):
             return "does not cite a tool, and only such claims can be added now"
@@ -128,7 +130,11 @@ class ProposalValidator:
 
     def _lack_of_evidence(self, claim: Claim) -> str:
         """Why the claim is not supported by the evidence that was shown, or empty."""
-        for kind, turn in claim.citations:
+        if not (claim.is_current or claim.replaced_by):
+            return "is given as past, but does not end in (turn ID, replaced by turn ID)"
+        if claim.replaced_by and day_of_id(claim.replaced_by[1]) < claim.since:
+            return "is replaced by a turn that is older than it"
+        for kind, turn in claim.references:
             if (kind, turn) not in self._citable:
                 return f"cites {kind} {turn}, which is no evidence that was given"
         invented = (n for n in _LONG_NUMBER.findall(claim.text) if n not in self._digits)
@@ -147,7 +153,7 @@ class ProposalValidator:
     def _citable(self) -> set[tuple[str, str]]:
         claims = (claim for text in self.shown.values() for claim in claims_in(text))
         return {
-            *(citation for claim in claims for citation in claim.citations),
+            *(citation for claim in claims for citation in claim.references),
             *(("turn", turn.id) for turn in self.turns),
             *(("tool", turn.id) for turn in self.turns if self.with_tools and tool_results(turn)),
         }
