@@ -4,7 +4,7 @@ import pytest
 from helpers import stored_bytes, write
 from hermes_recall.recall.memory.claims import claim_in, claims_in
 from hermes_recall.recall.wiki.bullets import Note
-from test_dream import model  # noqa: F401
+from test_dream import Dreamer
 
 OLD = "The dentist is Dr Lindqvist."
 
@@ -18,6 +18,12 @@ def replacing(new):
         return {"Dentist": "\n".join([title, ended, f"- {new} (turn TURN)", *rest])}
 
     return answer
+
+
+@pytest.fixture
+def model(keeper, vault):
+    keeper.settings["notes_path"] = str(vault)
+    return Dreamer(keeper)
 
 
 @pytest.fixture
