@@ -97,6 +97,20 @@ class Postings:
             f"{column}: ({_any_of(phrases)})" if column else _any_of(phrases),
         )
 
+    def matching_among(self, phrases: Phrases, unless: Phrases, documents: Set[int]) -> list[int]:
+        """Return these documents' passages that have a phrase, and none of `unless` beside it.
+
+        With hundreds of documents, one pass over their range is quicker than `matching_in`.
+        """
+        first, end = min(documents, default=0), max(documents, default=0) + 1
+        found = self._ids(
+            f"SELECT group_concat(rowid) {self._passages} AND rowid >= ? AND rowid < ?",
+            f"({_any_of(phrases)}) NOT beside: ({_any_of(unless)})",
+            first << PASSAGE_BITS,
+            end << PASSAGE_BITS,
+        )
+        return [passage for passage in found if passage >> PASSAGE_BITS in documents]
+
     def near(self, pairs: Iterable[tuple[str, str]], slop: int) -> list[int]:
         """Return the passages where the two of any pair have at most `slop` words between them."""
         groups = (f"NEAR({_quoted(one)} {_quoted(other)}, {slop})" for one, other in pairs)
