@@ -72,6 +72,8 @@ class Profile:
     agent_is_sandboxed: bool = False
     # This Hermes profile's RECALL_TOKEN. None means the one in the process's environment.
     token: str | None = field(default=None, repr=False)
+    # For memory's hint: the messages and replies of this chat that the model still has.
+    chat_text: str = field(default="", repr=False)
 
     @property
     def role(self) -> Role:

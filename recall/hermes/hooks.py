@@ -16,6 +16,7 @@ from .access.speakers import Speakers
 from .background import REFRESH_EVERY_SECONDS, start_refresh
 from .config import current_settings
 from .delivery import for_model
+from .history import already_offered, chat_text, messages_by
 from .host import current_profile
 from .messages import MACHINE_PLATFORMS, Message, read_message, references, text_of
 from .turns import Turn, Turns
@@ -109,22 +110,20 @@ class Hooks:
             return ""
         if not (settings.shared_chats or is_private(turn.speaker)):
             return ""
-        hint_keys = self._turns.hint_keys(profile.home, turn.speaker.session)
         text = message.user_text
         text = _SENDERS_NAME.sub("", text) if turn.speaker.is_shared else text
 
         def work() -> Any:
-            # A resumed session was given its earlier hints by another process.
-            already = "\n".join([_earlier_hints(history or ()), *hint_keys])
+            already = already_offered(history or ())
+            in_chat = replace(
+                profile, chat_text=chat_text(history or ()) if settings.memory else ""
+            )
             earlier = self._thread_before(profile, turn.speaker, text, history or ())
-            return GuardedService(profile).hint(text, already, earlier)
+            return GuardedService(in_chat).hint(text, already, earlier)
 
         # On a thread, so that not even a drive that has stopped answering holds up the turn.
         if not (found := in_thread("hint", work).result(HINT_SECONDS)):
             return ""
-        # Hermes 0.19 has saved such a message already, so later turns may not have this hint.
-        if not _message_that_drops_context(history):
-            hint_keys += found.keys
         turn.hinted_paths = found.paths
         return str(found.text)
 
@@ -152,28 +151,17 @@ def _message_that_drops_context(history: Sequence[object] | None) -> dict[str, A
     turns = sys.modules.get("agent.turn_context")
     if not turns or hasattr(turns, "compose_multimodal_context_part"):
         return None
-    last = messages[-1] if (messages := _user_messages(history or ())) else {}
+    last = messages[-1] if (messages := messages_by(history or (), "user")) else {}
     return last if isinstance(last.get("content"), list) else None
-
-
-def _user_messages(history: Sequence[object]) -> list[dict[str, Any]]:
-    return [each for each in history if isinstance(each, dict) and each.get("role") == "user"]
 
 
 def _earlier_messages(history: Sequence[object], current: str, limit: int) -> list[str]:
     """What the person last wrote before this turn. Hermes's history includes this turn too."""
-    messages = _user_messages(history)[-limit - 1 :]
+    messages = messages_by(history, "user")[-limit - 1 :]
     texts = [read_message(each.get("content"), "").user_text for each in messages]
     # Beside a picture, a hint is stored as part of the message.
     texts = [text.partition("\n[recall] ")[0] for text in texts if text]
     return texts[:-1] if texts[-1:] == [current] else texts
-
-
-def _earlier_hints(history: Sequence[object]) -> str:
-    from ..hints.nothing_indexed import HOW_TO_INDEX
-
-    texts = [text_of(m.get("api_content") or m.get("content")) for m in _user_messages(history)]
-    return "\n".join(blocks_in(text) + HOW_TO_INDEX * (HOW_TO_INDEX in text) for text in texts)
 
 
 def _expand_references(profile: Profile, targets: list[str], message: Message) -> str:

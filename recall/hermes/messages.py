@@ -57,6 +57,16 @@ _HISTORY_HEADING = re.compile(
     r"^\[(?=[^][\n]*\b(?i:context|history|messages)\b)(?:[^][\n]|\[\w+\])*\]$", re.MULTILINE
 )
 _HISTORY_END = re.compile(r"\n\n\[New message\](?:\n|\Z)|\n\[End of thread context\](?:\n|\Z)")
+# What compaction writes. Hermes may join it to either end of a real message, and `/retry` sends the
+# last message again, whoever wrote it. A summary may quote a closing line, so it runs to the last.
+_SUMMARY = re.compile(
+    r"^\[PRIOR CONTEXT — for reference only; not a new message\]\n"
+    r"|(?:^\[END OF PRIOR CONTEXT — |^\[CONTEXT COMPACTION — REFERENCE ONLY\]"
+    r"|\A\[CONTEXT SUMMARY\]:)"
+    r"(?:.*--- END OF CONTEXT SUMMARY — [^\n]*---|.*)"
+    r"|^\[Your active task list was preserved across context compression\](?:\n[^\n]+)*",
+    re.DOTALL | re.MULTILINE,
+)
 _ATTACHED = re.compile(r"(?:\A|\n\n)--- (?:Attached Context ---\n\n|Context Warnings ---\n)(?=\W)")
 # A text file sent to a messaging platform, or a forwarded mail. Nothing marks the end of either.
 _FORWARDED = "(?:Forwarded message|Original Message|Begin forwarded message)"
@@ -91,7 +101,10 @@ def read_message(user_message: object, platform: str) -> Message:
     """Split a message into its parts. One that Hermes wrote itself has no `user_text`."""
     if platform in MACHINE_PLATFORMS:
         return Message("", "", MACHINE_PLATFORMS[platform])
-    text, *attached = _ATTACHED.split(text_of(user_message), maxsplit=1)
+    whole = text_of(user_message)
+    if whole.strip() and not (whole := without_summary(whole)).strip():
+        return Message("", "", "automatic")
+    text, *attached = _ATTACHED.split(whole, maxsplit=1)
     text = text.strip()
     while note := _HERMES_NOTE.match(text):
         text = text[note.end() :].lstrip()
@@ -104,6 +117,11 @@ def read_message(user_message: object, platform: str) -> Message:
     text = _without_history(text)
     user_text = _ENCLOSED.split(text, maxsplit=1)[0]
     return Message(user_text.strip(), "".join(attached), enclosed=text[len(user_text) :].strip())
+
+
+def without_summary(text: str) -> str:
+    """A message or a reply without what compaction has put in it."""
+    return _SUMMARY.sub("", text)
 
 
 def _without_history(text: str) -> str:

@@ -21,14 +21,13 @@ class Turn:
 
 
 class Turns:
-    """The latest turn of each task and session, and the hints that each session has had."""
+    """The latest turn of each task and session."""
 
     def __init__(self) -> None:
         self._lock = threading.Lock()
         self._turns: OrderedDict[tuple[str, str], Turn] = OrderedDict()
-        # The keys of a session's hints, as a list that the caller adds to.
-        self.hint_keys = lru_cache(_MAX_ENTRIES)(lambda home, session: list[str]())
-        # Likewise each person's last messages in a shared chat, whose history names no senders.
+        # Each person's last messages in a shared chat, whose history names no senders. The caller
+        # adds to the list.
         self.messages_of = lru_cache(_MAX_ENTRIES)(lambda home, session, sender: list[str]())
 
     def begin(self, task: str, speaker: Speaker) -> Turn:

@@ -98,8 +98,13 @@ class NewerHermes:
     def slash(self, line, **told):
         return asyncio.run(self.command(line, **told))
 
-    def before_turn(self, message, session_id="s", platform="cli", history=(), sender=""):
-        """What the hook adds to a message."""
+    def before_turn(self, message, session_id="s", platform="cli", history=None, sender=""):
+        """What the hook adds to a message. With no history given, it is what was added before."""
+        if history is None:
+            history = self.histories.setdefault(session_id, [])
+            added = self.before_turn(message, session_id, platform, history, sender)
+            history += [{"role": "user", "content": "", "api_content": added}] * bool(added)
+            return added
         added = self.hooks["pre_llm_call"](
             user_message=message,
             session_id=session_id,
@@ -115,6 +120,8 @@ class NewerHermes:
         history = self.histories.setdefault(session_id, [])
         added = self.before_turn(message, session_id, platform, history, sender)
         history.append({"role": "user", "content": message})
+        if added:
+            history[-1]["api_content"] = f"{message}\n\n{added}"
         for name, result in tools:
             call = {"id": str(len(history)), "function": {"name": name, "arguments": "{}"}}
             history.append({"role": "assistant", "tool_calls": [call]})
