@@ -3,11 +3,13 @@
 import json
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from contextvars import copy_context
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
+from ..memory.calls import Call, kept_call
 from ..memory.recording import Exchange, maintain, record_turn
 from ..privacy.prompt_fence import blocks_in
 from ..profile import Profile
@@ -22,6 +24,7 @@ _REPEATING_TOOLS = frozenset({"memory", "session_search", "delegate_task", "todo
 # Newer Hermes calls a plugin's tools through this tool of its own.
 _WRAPPER_TOOL = "tool_call"
 _PATH = re.compile(r'"path": ("(?:[^"\\]|\\.)*")')
+_FAILURE = re.compile(r'(?<!\\)"(?:exit_code": -?[1-9]|error": "[^"]|success": false)')
 _MAX_PATHS = 3
 _LOG_PREFIX = "recall's memory"
 
@@ -62,6 +65,7 @@ def record_hermes_turn(
         turn.hinted_paths,
         text_of(replies[-1:]),
         message.enclosed,
+        list(_calls(messages[start:])),
     )
     if record_turn(profile, exchange):
         start_logged("memory", _LOG_PREFIX, partial(maintain, profile))
@@ -96,6 +100,18 @@ def _tool_results(messages: list[dict[str, Any]]) -> Iterator[tuple[str, str]]:
             yield name, text_of(message.get("content"))
 
 
+def _calls(messages: list[dict[str, Any]]) -> Iterator[Call]:
+    """The calls that were answered, but for those whose arguments repeat the conversation."""
+    results = {m.get("tool_call_id"): m.get("content") for m in messages if m.get("role") == "tool"}
+    for call in (call for message in messages for call in message.get("tool_calls") or ()):
+        if call.get("id") not in results:
+            continue
+        failed = bool(_FAILURE.search(text_of(results[call.get("id")])))
+        for name, arguments in _unwrapped(call.get("function") or {}):
+            if "recall_" not in name and name not in {*_REPEATING_TOOLS, _WRAPPER_TOOL}:
+                yield kept_call(name, arguments, failed=failed)
+
+
 def _text_to_keep(name: str, result: str) -> str:
     """What a transcript keeps of a tool's result.
 
@@ -109,15 +125,27 @@ def _text_to_keep(name: str, result: str) -> str:
 
 def _tool_name(function: dict[str, Any]) -> str:
     """The name of the tool called, looking inside a `tool_call`. A batch gives `a+b`."""
-    if (name := str(function.get("name") or "")) != _WRAPPER_TOOL:
-        return name
+    return "+".join(name for name, _ in _unwrapped(function))
+
+
+def _unwrapped(function: dict[str, Any]) -> list[tuple[str, dict[str, Any]]]:
+    """The name and arguments of a call, or of each call inside a `tool_call`."""
+    calls = [function]
+    if function.get("name") == _WRAPPER_TOOL:
+        with suppress(ValueError, KeyError, TypeError):
+            wrapped = _arguments_of(function)
+            inner = _decoded(wrapped.get("calls") or wrapped)
+            inner = inner if isinstance(inner, list) else [inner]
+            calls = inner if inner and all(call["name"] for call in inner) else calls
+    return [(str(call.get("name") or ""), _arguments_of(call)) for call in calls]
+
+
+def _arguments_of(call: dict[str, Any]) -> dict[str, Any]:
     try:
-        arguments = _decoded(function["arguments"])
-        calls = _decoded(arguments.get("calls") or arguments)
-        names = [call["name"] for call in (calls if isinstance(calls, list) else [calls])]
-        return "+".join(names) or name
-    except (ValueError, KeyError, TypeError, AttributeError):
-        return name
+        arguments = _decoded(call.get("arguments"))
+    except ValueError:
+        return {}
+    return arguments if isinstance(arguments, dict) else {}
 
 
 def _decoded(value: Any) -> Any:

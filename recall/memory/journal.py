@@ -18,6 +18,7 @@ from ..privacy.masking.mask import MASKING_VERSION, mask
 from ..profile import CONVERSATIONS, SENDERS, Profile, folder_for
 from ..store.atomic_files import locked, make_private, replace_file
 from ..support import fs
+from .calls import kept_call
 from .turn import CLOSING, Turn, title_for
 
 _FILE_NAME = re.compile(r"(\d{4}-\d\d-\d\d)(\.open)?\.jsonl")
@@ -158,7 +159,7 @@ def _masked_again(turn: Turn) -> Turn:
         message=mask(turn.message),
         reply=mask(turn.reply),
         tools=[(name, mask(result)) for name, result in turn.tools],
-        asked=mask(turn.asked),
+        calls=[kept_call(c["tool"], c["arguments"], failed=c["failed"]) for c in turn.calls],
         enclosed=mask(turn.enclosed),
     )
 
@@ -169,8 +170,10 @@ def _json_line(turn: Turn) -> bytes:
 
 def turns_in(journal: Path) -> Iterator[Turn]:
     for line in journal.read_bytes().split(b"\n"):
-        with suppress(ValueError, TypeError):  # a line that a kill cut short
-            yield Turn(**json.loads(line))
+        with suppress(ValueError, TypeError, AttributeError):  # a line that a kill cut short
+            saved = json.loads(line)
+            saved.pop("asked", None)  # in older journals, a copy from the reply before
+            yield Turn(**saved)
 
 
 def append_lines(path: Path, data: bytes) -> None:

@@ -1,19 +1,20 @@
 """Decides which turns are recorded, masks and shortens them, and expires old ones."""
 
 import datetime
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from ..privacy.masking.commands import mask_code_in, mask_command
 from ..privacy.masking.mask import mask
 from ..profile import Profile
 from ..support.wording import shortened
 from ..text.passages import printable
+from .calls import Call
 from .journal import Journal
-from .turn import Turn, day_of
+from .turn import Turn, day_of, fingerprint
 
 _MESSAGE_CHARS, _RESULT_CHARS = 20_000, 500
-_ENCLOSED_CHARS, _QUESTION_CHARS = 4000, 300
+_ENCLOSED_CHARS = 4000
 _MAX_TOOLS = 30
 # Masking reads this far past a cut, so that the cut cannot leave half of a key unmasked.
 _OVERLAP = 2000
@@ -34,6 +35,7 @@ class Exchange:
     hinted: Sequence[str] = ()
     reply_before: str = ""
     enclosed: str = ""
+    calls: Sequence[Call] = ()  # as `kept_call` gives them
 
 
 def record_turn(profile: Profile, exchange: Exchange) -> bool:
@@ -61,8 +63,9 @@ def record_turn(profile: Profile, exchange: Exchange) -> bool:
             for name, result in exchange.tools[-_MAX_TOOLS:]
         ],
         hinted=[printable(path) for path in exchange.hinted],
-        asked=_last_question(exchange.reply_before),
         enclosed=_masked_start(exchange.enclosed, _ENCLOSED_CHARS),
+        calls=[call for call in exchange.calls if call["arguments"]][-_MAX_TOOLS:],
+        follows=fingerprint(_masked_start(exchange.reply_before, _MESSAGE_CHARS)),
     )
     Journal(profile).append(turn, day_of(moment))
     return True
@@ -91,27 +94,18 @@ def maintain(profile: Profile) -> None:
 def _masked_start(text: str, limit: int) -> str:
     """The text masked, printable and cut to `limit` characters."""
     lines = "\n".join(text[: limit + _OVERLAP].splitlines())
-    masked = mask(printable(lines)).strip()
+    masked = mask(mask_code_in(printable(lines))).strip()
     # Masking shortens the text, which could bring a key that was cut in half within the limit.
     if len(text) > limit + _OVERLAP:
         masked = masked[: max(len(masked) - _OVERLAP // 2, 0)] + "…"
     return shortened(masked, limit)
 
 
-def _last_question(reply: str) -> str:
-    """The last question near the end of a reply, or empty."""
-    ending = mask(printable(reply[-_OVERLAP:]))[-_QUESTION_CHARS:]
-    sentences = re.split(r"(?<=[.!?])\s+|(?<=[。！？])|\n", ending)
-    return next(
-        (sentence for sentence in reversed(sentences) if sentence.endswith(("?", "？"))), ""
-    )
-
-
 def _result_start(text: str) -> str:
     """The start of a tool's result, masked and on one line."""
     # Results are mostly JSON, whose escapes would hide a key or its label from masking.
     start = text[: _RESULT_CHARS + 2 * _OVERLAP].replace("\\n", "\n").replace('\\"', '"')
-    return " ".join(_masked_start(start, _RESULT_CHARS).split())
+    return " ".join(_masked_start(mask_command(start), _RESULT_CHARS).split())
 
 
 def _one_word(text: str) -> str:

@@ -1,16 +1,19 @@
 """Defines a recorded turn, and renders it as Markdown for the day's transcript."""
 
 import datetime
+import hashlib
 import re
 from dataclasses import dataclass, field
 
 from ..wiki.escaping import escaped
+from .calls import Call, described
 
 TURN_ID = r"\d{4}-\d\d-\d\d-[0-9a-f]{6}"
 CLOSING = "\n*This day is closed.*\n"
 
 # A day ends at 02:00, since someone who talks past midnight still calls it today.
 _DAY_ENDS_AT = datetime.timedelta(hours=2)
+_FINGERPRINTED_CHARS = 200
 _SPEAKERS = {"person": "Person", "cron": "Cron job", "automatic": "Automatic message"}
 _BLOCK_MARKUP = re.compile(r"^([\s>]*(?:(?:[-*+]|\d+[.)])\s+)*)(#|[=-]+\s*$|```|~~~)")
 
@@ -32,8 +35,9 @@ class Turn:
     # Each tool's name and the start of its result.
     tools: list[tuple[str, str]] = field(default_factory=list)
     hinted: list[str] = field(default_factory=list)  # the paths that the hint named
-    asked: str = ""  # the agent's question that the message may answer
     enclosed: str = ""  # what was attached or forwarded, and so is not the person's words
+    calls: list[Call] = field(default_factory=list)
+    follows: str = ""  # the fingerprint of the reply that the message came after
 
     @property
     def day(self) -> str:
@@ -59,6 +63,7 @@ class Turn:
             _quoted(self.reply),
         ]
         lines = [f"enclosed: {self.enclosed}"] if self.enclosed else []
+        lines += [f"called {described(call)}" for call in self.calls]
         lines += [f"{name}: {result}" for name, result in self.tools]
         lines += [f"hinted: {path}" for path in self.hinted]
         if lines:
@@ -73,6 +78,12 @@ def day_of(moment: datetime.datetime) -> str:
 
 def day_of_id(turn_id: str) -> str:
     return turn_id[: len("2026-03-14")]
+
+
+def fingerprint(reply: str) -> str:
+    """A hash by which a reply is found again. It is of the start, as the host may add a footer."""
+    start = "".join(reply.split())[:_FINGERPRINTED_CHARS]
+    return hashlib.sha256(start.encode(errors="replace")).hexdigest()[:8] if start else ""
 
 
 def title_for(day: str) -> str:

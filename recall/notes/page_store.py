@@ -17,7 +17,8 @@ from ..support.file_status import SAFE_OPEN_FLAGS
 from ..support.paths import display_path, folded, is_too_long, within
 from .vault import vault_problem
 
-DEFAULT_PAGE, INDEX_PAGE, LESSONS_PAGE = _FIXED_NAMES = "inbox", "index", "lessons"
+_FIXED_NAMES = "inbox", "index", "lessons", "profile"
+DEFAULT_PAGE, INDEX_PAGE, LESSONS_PAGE, PROFILE_PAGE = _FIXED_NAMES
 _MAX_PAGE_BYTES = 2_000_000
 _MAX_DEPTH, _MAX_NAME_BYTES = 3, 150
 _TEMPORARY_NAME = ".~lock.recall"  # a name that the indexer's walk ignores

@@ -123,15 +123,13 @@ UNSOUND_FROM_TOOLS = {
 }
 
 
-def test_the_agents_answers_are_never_shown_and_tools_only_in_a_round_of_their_own(
-    keeper, model, told
-):
+def test_answers_and_tool_results_are_shown_in_separate_rounds(keeper, model, told):
     keeper.turn("We got a puppy.", "Lovely. She looks like a terrier. How about Biscuit?", "b")
     keeper.turn("Yes, we'll call her that.", session_id="b")
     model.dream({})
     first, second = map(str, model.requests[-2:])
     assert "How about Biscuit?" in first and "Mallory" in second and "Mallory" not in first
-    assert not any(word in first + second for word in ("terrier", "Quay"))
+    assert not any(word in second for word in ("Biscuit", "Quay"))
 
 
 @pytest.mark.parametrize(

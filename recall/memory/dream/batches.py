@@ -1,17 +1,17 @@
 """Groups turns into batches for the model, and decides what it sees of each turn.
 
-The model never sees the agent's replies, so they cannot become claims. It sees the results of tools
-only in a second round, which can add nothing but claims that cite them.
+The model sees the agent's answers and calls only beside a message that may accept them. It sees the
+results of tools only in a second round, which can add nothing but claims that cite them.
 """
 
 import json
-from collections.abc import Iterator, Mapping
-from functools import cache
+from collections.abc import Iterator, Mapping, Sequence
 
 from ...profile import Profile
-from ..journal import Journal
+from ..calls import described
 from ..state import TurnSummary
 from ..turn import Turn
+from .context import Contexts, TurnInContext
 
 _MAX_BATCHES = 4
 _BATCH_CHARS = 24_000
@@ -26,7 +26,7 @@ def batches_of(
     profile: Profile, pending: list[TurnSummary], failures: Mapping[str, int]
 ) -> Iterator[list[Turn]]:
     """The batches of one pass. A batch that retries a failed turn gets a pass to itself."""
-    turns_of = cache(lambda day: {turn.id: turn for turn in Journal(profile).turns(day)})
+    contexts = Contexts(profile)
     queue = sorted(pending, key=lambda entry: max(failures.get(entry.id, 0) - len(BATCH_SIZES), -1))
     for number in range(_MAX_BATCHES):
         failed = failures.get(queue[0].id, 0) if queue else 0
@@ -35,8 +35,9 @@ def batches_of(
         limit, room = BATCH_SIZES[min(failed, len(BATCH_SIZES) - 1)], _BATCH_CHARS
         batch: list[Turn] = []
         while queue and len(batch) < limit:
-            if turn := turns_of(queue[0].day).get(queue[0].id):
-                if (room := room - size_of(turn)) < 0 and batch:
+            if found := [t for t in contexts.turns_of(queue[0].day) if t.id == queue[0].id]:
+                turn = contexts.of(found[0])
+                if (room := room - size_of(turn, batch)) < 0 and batch:
                     break
                 batch.append(turn)
             del queue[0]
@@ -46,9 +47,10 @@ def batches_of(
             return
 
 
-def size_of(turn: Turn) -> int:
+def size_of(turn: Turn, after: Sequence[Turn] = ()) -> int:
     """How many characters the turn takes in a request, at most."""
-    return len(json.dumps(for_model(turn, with_tools=True), ensure_ascii=False))
+    views = (for_model(turn, with_tools=each, after=after) for each in (False, True))
+    return max(len(json.dumps(view, ensure_ascii=False)) for view in views)
 
 
 def tool_results(turn: Turn) -> list[str]:
@@ -57,14 +59,14 @@ def tool_results(turn: Turn) -> list[str]:
     return [f"{name}: {text}" for name, text in useful[-_MAX_RESULTS:]]
 
 
-def for_model(turn: Turn, *, with_tools: bool) -> dict[str, object]:
-    """The turn as the model sees it."""
+def for_model(turn: Turn, *, with_tools: bool, after: Sequence[Turn] = ()) -> dict[str, object]:
+    """The turn as the model sees it, `after` other turns whose calls need not be repeated."""
     message, half = turn.message, _MESSAGE_CHARS // 2
     fields = {
         "id": turn.id,
         "time": turn.time[:16],
         "session": turn.session,
-        "agent_had_asked": turn.asked,
+        **({} if with_tools else _agents_part(turn, after)),
         # A long message is mostly pasted text, and the person's own words are at its start or end.
         "person_said": message
         if len(message) <= _MESSAGE_CHARS
@@ -72,3 +74,13 @@ def for_model(turn: Turn, *, with_tools: bool) -> dict[str, object]:
         "tool_results": tool_results(turn) if with_tools else [],
     }
     return {name: value for name, value in fields.items() if value}
+
+
+def _agents_part(turn: Turn, after: Sequence[Turn]) -> dict[str, object]:
+    if not isinstance(turn, TurnInContext):
+        return {}
+    same_chat = (t for t in after if isinstance(t, TurnInContext) and t.session == turn.session)
+    # The calls go by identity: a command that was run again is a step of its own.
+    shown = {id(call) for each in same_chat for call in each.endorsable}
+    ran = [described(call) for call in turn.endorsable if id(call) not in shown]
+    return {"agent_had_run": ran, "agent_had_said": turn.answer}

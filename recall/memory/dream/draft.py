@@ -154,7 +154,10 @@ class Draft:
             "purpose": shortened(mask(display_path(self.purpose)), _PURPOSE_CHARS),
             "pages": {name(path): text for path, text in shown.items()},
             "other_pages": shortened(others, _NAMES_CHARS),
-            "turns": [for_model(turn, with_tools=with_tools) for turn in turns],
+            "turns": [
+                for_model(turn, with_tools=with_tools, after=turns[:n])
+                for n, turn in enumerate(turns)
+            ],
         }
         if not with_tools:
             claims = filter(claim_in, "\n".join(shown.values()).splitlines())

@@ -9,6 +9,7 @@ from ...store.index import open_for_read
 from ...wiki.escaping import escaped_outside_code
 from ...wiki.links import WIKILINK, Link, Resolver, heading_key, name_of
 from ..claims import digest
+from .borrowing import CODE_SPAN
 
 
 def with_links_repaired(
@@ -26,6 +27,11 @@ def with_links_repaired(
     resolver = Resolver([*paths, *own_pages], aliases)
 
     def repaired_link(match: re.Match[str], page: str) -> str:
+        # In a command, double brackets are the shell's.
+        if any(
+            code.start() < match.start() < code.end() for code in CODE_SPAN.finditer(match.string)
+        ):
+            return match[0]
         link = Link.of(match[1])
         if resolver.candidates(link.target, page):
             return match[0]

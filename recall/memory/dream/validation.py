@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from ...errors import RecallError, Refused
-from ...notes.page_store import LESSONS_PAGE, PageStore
+from ...notes.page_store import LESSONS_PAGE, PROFILE_PAGE, PageStore
 from ...privacy.masking.mask import mask
 from ...support.wording import shortened
 from ...text.passages import printable
@@ -17,7 +17,9 @@ from ...wiki.bullets import note_in
 from ...wiki.escaping import escaped_outside_code
 from ..claims import Claim, claim_in, claims_in, digest, is_heading
 from ..turn import Turn, day_of_id
+from .assent import is_meant_to_last
 from .batches import tool_results
+from .borrowing import agents_part, rests_on_thanks, unaccepted_fact, unendorsed_instruction
 from .history import with_history_filed, without_history
 
 MAX_PAGES, MAX_PAGE_CHARS = 20, 8000
@@ -34,6 +36,8 @@ _INSTRUCTION = re.compile(
     r"|\bfrom now on\b",
     re.IGNORECASE,
 )
+# The page of lessons, and those that it is split into.
+_LESSONS = re.compile(rf"{LESSONS_PAGE}(?:/.+| \d+)?", re.IGNORECASE)
 
 
 class InvalidProposal(RecallError):
@@ -113,8 +117,10 @@ class ProposalValidator:
         """What is wrong with a new line, or empty."""
         claim = claim_in(line)
         if claim and claim.cites_a_tool:
-            if page.lower() == LESSONS_PAGE or _INSTRUCTION.search(claim.fact):
+            if _is_instruction(claim.fact, page):
                 return "makes an instruction of a tool's result"
+            if page.lower() == PROFILE_PAGE:
+                return "puts a tool's result in the profile"
         elif self.with_tools and not (is_heading(line) and self._is_the_persons_words(line)):
             return "does not cite a tool, and only such claims can be added now"
         if line in self._movable:
@@ -123,9 +129,11 @@ class ProposalValidator:
         if mask(text) != text or printable(text) != text or escaped_outside_code(text) != text:
             return "holds a key, HTML, a picture or a control character"
         if claim:
-            return "is too long" if len(text) > _MAX_CLAIM_CHARS else self._lack_of_evidence(claim)
+            if len(text) > _MAX_CLAIM_CHARS:
+                return "is too long"
+            return self._lack_of_evidence(claim) or self._lack_of_assent(claim, page)
         if is_heading(line) and len(line) <= _MAX_HEADING_CHARS:
-            return ""
+            return self._lack_of_assent(Claim(line, []), page)
         return "is neither a short heading nor a claim that ends in (turn ID)"
 
     def _lack_of_evidence(self, claim: Claim) -> str:
@@ -139,6 +147,29 @@ class ProposalValidator:
                 return f"cites {kind} {turn}, which is no evidence that was given"
         invented = (n for n in _LONG_NUMBER.findall(claim.text) if n not in self._digits)
         return next((f"has the number {n}, which is in no evidence" for n in invented), "")
+
+    def _lack_of_assent(self, claim: Claim, page: str) -> str:
+        """What the claim takes from the agent without the person's agreement, or empty."""
+        if self.with_tools:  # that round shows nothing of the agent's
+            return ""
+        is_instruction = _is_instruction(claim.fact, page)
+        stands = is_instruction or page.lower() == PROFILE_PAGE or is_meant_to_last(claim.fact)
+        if stands and rests_on_thanks(claim, self.turns):
+            return "rests on a mere acknowledgement"
+        if is_instruction:
+            return unendorsed_instruction(claim, self.turns, self._instructions)
+        pages = "\n".join(self.shown.values())
+        return unaccepted_fact(claim, self.turns, pages) if claim.citations else ""
+
+    @cached_property
+    def _instructions(self) -> str:
+        """The instructions that are on the pages already, which a new one may repeat."""
+        return "\n".join(
+            line
+            for path, text in self.shown.items()
+            for line in lines_of(text)
+            if _is_instruction(line, self.pages.name_of(path))
+        )
 
     def _is_the_persons_words(self, text: str) -> bool:
         return stems_of(text) <= stems_of(*(turn.message for turn in self.turns))
@@ -161,9 +192,13 @@ class ProposalValidator:
     @cached_property
     def _digits(self) -> str:
         """All the digits in the evidence, so that a number is found however it was grouped."""
-        said = [f"{turn.asked} {turn.message}" for turn in self.turns]
+        said = [f"{agents_part(turn)} {turn.message}" for turn in self.turns]
         results = [text for turn in self.turns if self.with_tools for text in tool_results(turn)]
         return re.sub(r"\D", "", " ".join([*said, *results, *self.shown.values()]))
+
+
+def _is_instruction(text: str, page: str) -> bool:
+    return bool(_LESSONS.fullmatch(page) or _INSTRUCTION.search(text))
 
 
 def stems_of(*texts: str) -> set[str]:
