@@ -32,6 +32,8 @@ class Speaker:
     sender: str = ""  # as platform:id; empty at the machine itself
     session: str = ""
     role: Role = "owner"
+    # With memory on: every id that compaction has given the chat. `session` is then the first.
+    session_ids: tuple[str, ...] = ()
 
     @property
     def platform(self) -> str:

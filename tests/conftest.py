@@ -15,6 +15,7 @@ from hermes_recall.recall.notes import sync
 from hermes_recall.recall.workers import messages
 from make_demo_corpus import make_demo_corpus
 from newer_hermes import NewerHermes
+from timers import cancel_timers
 
 
 @pytest.fixture(autouse=True)
@@ -29,6 +30,12 @@ def user(tmp_path_factory, monkeypatch):
     for name in ("XDG_CONFIG_HOME", "XDG_DOCUMENTS_DIR"):
         monkeypatch.delenv(name, raising=False)
     return folder
+
+
+@pytest.fixture(autouse=True)
+def no_timer_left():
+    yield
+    cancel_timers()
 
 
 @pytest.fixture

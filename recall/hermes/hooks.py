@@ -16,6 +16,7 @@ from .access.speakers import Speakers
 from .background import REFRESH_EVERY_SECONDS, start_refresh
 from .config import current_settings
 from .delivery import for_model
+from .dream_timer import DreamTimer
 from .history import already_offered, chat_text, messages_by
 from .host import current_profile
 from .messages import MACHINE_PLATFORMS, Message, read_message, references, text_of
@@ -35,14 +36,13 @@ class Hooks:
 
     def __init__(self, ctx: Any, turns: Turns, speakers: Speakers) -> None:
         self._ctx, self._turns, self._speakers = ctx, turns, speakers
+        self._dreams = DreamTimer(ctx)
 
     def on_session_start(self, session_id: str = "", platform: str = "", **_: Any) -> None:
         try:
             start_refresh(profile := current_profile(self._ctx), unless_within_s=0)
             if profile.settings.memory and platform not in MACHINE_PLATFORMS:
-                from .memory import start_dream
-
-                start_dream(self._ctx, profile, session_id)
+                self._dreams.session_started(profile, session_id)
         except Exception:
             logger.warning("recall could not start its background work", exc_info=True)
 
@@ -52,6 +52,9 @@ class Hooks:
                 from .memory import record_hermes_turn
 
                 record_hermes_turn(self._ctx, self._turns, **arguments)
+                platform = arguments.get("platform", "")
+                if read_message(arguments.get("user_message"), platform).kind == "person":
+                    self._dreams.turn_ended(current_profile(self._ctx))
         except Exception:
             logger.warning("recall could not keep this turn", exc_info=True)
 
@@ -73,6 +76,8 @@ class Hooks:
             speaker = self._speakers.of_turn(platform, sender, session_id, text_of(user_message))
             turn = self._turns.begin(task_id, replace(speaker, kind=message.kind))
             profile = current_profile(self._ctx, turn.speaker)
+            if profile.settings.memory and profile.speaker and message.kind == "person":
+                self._dreams.turn_started(profile, profile.speaker.session)
             if is_first_turn and profile.settings.memory and is_private(speaker):
                 from ..memory.index_page import opening_for_session
 

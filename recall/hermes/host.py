@@ -1,5 +1,6 @@
 """Gets from the running Hermes what a request needs: its profile, and the language model."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -8,6 +9,7 @@ from ..errors import ModelError
 from ..profile import Profile, Speaker
 from .access.roles import with_role
 from .config import current_home, current_settings, profile_variable
+from .lineage import session_ids
 
 
 def current_profile(ctx: Any, speaker: Speaker | None = None) -> Profile:
@@ -16,6 +18,9 @@ def current_profile(ctx: Any, speaker: Speaker | None = None) -> Profile:
 
     home, settings = current_home(), current_settings(ctx)
     speaker = speaker and with_role(speaker, home, settings)
+    if speaker and speaker.session and speaker.kind in ("person", "automatic") and settings.memory:
+        ids = session_ids(home, speaker.session)
+        speaker = replace(speaker, session=ids[0], session_ids=ids)
     token = profile_variable(home, TOKEN_VARIABLE) if settings.server_url else None
     root = Path(get_default_hermes_root())
     return Profile(home, settings, _agent_cwd(), root, speaker=speaker, token=token)

@@ -1,10 +1,9 @@
-"""Connects memory to Hermes: records each finished turn, and starts a dream with its model."""
+"""Records each turn that Hermes finishes."""
 
 import json
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from contextvars import copy_context
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -12,11 +11,10 @@ from typing import Any
 from ..memory.calls import Call, kept_call
 from ..memory.recording import Exchange, maintain, record_turn
 from ..privacy.prompt_fence import blocks_in
-from ..profile import Profile
 from .access.speakers import speaker_of_hook
 from .background import start_logged
-from .host import ask_model, current_profile
-from .messages import read_message, text_of
+from .host import current_profile
+from .messages import read_message, text_of, without_summary
 from .turns import Turn, Turns
 
 # The results of these tools only repeat the agent or an earlier conversation.
@@ -26,7 +24,6 @@ _WRAPPER_TOOL = "tool_call"
 _PATH = re.compile(r'"path": ("(?:[^"\\]|\\.)*")')
 _FAILURE = re.compile(r'(?<!\\)"(?:exit_code": -?[1-9]|error": "[^"]|success": false)')
 _MAX_PATHS = 3
-_LOG_PREFIX = "recall's memory"
 
 
 def record_hermes_turn(
@@ -49,7 +46,7 @@ def record_hermes_turn(
     profile = current_profile(ctx, replace(turn.speaker, kind=message.kind))
     messages = [each for each in conversation_history or () if isinstance(each, dict)]
     start = max(
-        (position for position, each in enumerate(messages) if each.get("role") == "user"),
+        (position for position, each in enumerate(messages) if _is_turns_start(each)),
         default=0,
     )
     replies = [each.get("content") for each in messages[:start] if each.get("role") == "assistant"]
@@ -63,24 +60,20 @@ def record_hermes_turn(
         text_of(assistant_response),
         [(name, _text_to_keep(name, result)) for name, result in results],
         turn.hinted_paths,
-        text_of(replies[-1:]),
+        without_summary(text_of(replies[-1:])).strip(),
         message.enclosed,
         list(_calls(messages[start:])),
     )
     if record_turn(profile, exchange):
-        start_logged("memory", _LOG_PREFIX, partial(maintain, profile))
+        start_logged("memory", "recall's memory", partial(maintain, profile))
 
 
-def start_dream(ctx: Any, profile: Profile, session: str) -> None:
-    def work() -> None:
-        from ..memory.dream.run import dream_if_due
-
-        maintain(profile)
-        if profile.settings.auto_dream:
-            dream_if_due(profile, partial(ask_model, ctx), session)
-
-    # Hermes chooses the model by the profile in the context, so the thread gets a copy of that.
-    start_logged("dream", _LOG_PREFIX, partial(copy_context().run, work))
+def _is_turns_start(message: dict[str, Any]) -> bool:
+    """Compaction in mid-turn adds messages of its own under the user's role."""
+    if message.get("role") != "user":
+        return False
+    text = text_of(message.get("content"))
+    return not text or bool(without_summary(text).strip())
 
 
 def _without_recall_context(message: object) -> object:

@@ -15,9 +15,10 @@ from ..store.atomic_files import make_private, replace_file
 from ..support.paths import display_path
 from ..support.wording import local_time
 from .journal import Journal, turns_in
-from .turn import day_of_id
+from .turn import Turn, day_of_id
 
 _FORMAT_VERSION = 1
+_QUESTION_CHARS = 300
 
 
 @dataclass(slots=True)
@@ -48,6 +49,9 @@ class TurnSummary(NamedTuple):
     session: str
     person: str
     can_consolidate: bool
+    time: str = ""
+    sender: str = ""
+    ends_in_question: bool = False  # the reply asks something near its end
 
     @property
     def day(self) -> str:
@@ -121,4 +125,11 @@ def status(profile: Profile) -> Memory:
 @lru_cache(maxsize=4000)
 def _entries_in(journal: Path, *version: int) -> list[TurnSummary]:
     """`version` is the file's size and modification time. It serves only as a key for the cache."""
-    return [TurnSummary(t.id, t.session, t.person, t.can_consolidate) for t in turns_in(journal)]
+    return list(map(_summary, turns_in(journal)))
+
+
+def _summary(turn: Turn) -> TurnSummary:
+    asks = any(mark in turn.reply[-_QUESTION_CHARS:] for mark in "?？؟")
+    return TurnSummary(
+        turn.id, turn.session, turn.person, turn.can_consolidate, turn.time, turn.sender, asks
+    )

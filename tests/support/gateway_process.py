@@ -4,11 +4,13 @@ It runs in Hermes's interpreter. Each line of input is a request in JSON, answer
 """
 
 import asyncio
+import importlib
 import json
 import os
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import nullcontext
+from datetime import datetime
 from pathlib import Path
 
 ANSWERS = os.fdopen(os.dup(1), "w", buffering=1)
@@ -21,6 +23,7 @@ from gateway.config import GatewayConfig, Platform, PlatformConfig  # noqa: E402
 from gateway.platforms import base  # noqa: E402
 from gateway.session import SessionSource  # noqa: E402
 from hermes_cli.plugins import discover_plugins  # noqa: E402
+from timers import fire_timers, settle  # noqa: E402
 
 
 class Outbox(base.BasePlatformAdapter):
@@ -84,6 +87,13 @@ class Requests:
 
     async def variables(self, values):
         os.environ.update(values)
+
+    async def wait_until(self, moment):
+        """Set the time that memory sees, and let its timers go off."""
+        await asyncio.to_thread(settle)
+        recording = importlib.import_module("hermes_plugins.recall.recall.memory.recording")
+        recording.now = datetime.fromisoformat(moment).astimezone
+        await asyncio.to_thread(fire_timers)
 
     async def run_last_job(self):
         with ThreadPoolExecutor() as pool:  # like the scheduler's, it has no chat's context

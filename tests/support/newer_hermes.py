@@ -13,13 +13,13 @@ import io
 import json
 import re
 import sys
-import threading
 from contextlib import redirect_stdout, suppress
 from contextvars import Context, ContextVar
 from dataclasses import dataclass
 from types import ModuleType
 
 import hermes_recall
+import timers
 
 TOKEN = re.compile(r"""(?<![\w/])@recall:(`[^`\n]+`|"[^"\n]+"|'[^'\n]+'|\S+)""")
 
@@ -138,11 +138,7 @@ class NewerHermes:
         return added
 
     def settle(self):
-        """Wait for what memory does between turns."""
-        for name in ("recall-memory", "recall-dream", "recall-notes"):
-            for thread in threading.enumerate():
-                if thread.name == name:
-                    thread.join()
+        timers.settle()
 
     def command_line(self, *words):
         parser = argparse.ArgumentParser()

@@ -1,13 +1,12 @@
-"""Runs a dream, decides when one is due, and undoes one.
+"""Runs a dream, and undoes one.
 
 A pass groups a person's pending turns into batches, has the model consolidate each into a draft of
 their pages, repairs links, rebuilds the index page, and commits.
 """
 
 import os
-import time
 from collections.abc import Callable
-from contextlib import AbstractContextManager, suppress
+from contextlib import AbstractContextManager
 from dataclasses import replace
 
 from ...errors import Busy, ModelError
@@ -20,40 +19,20 @@ from ...store.atomic_files import locked
 from ...support import fs
 from ...support.paths import display_path
 from ...support.wording import add_note, listed, local_time
+from .. import recording
 from ..claims import digest
 from ..index_page import build_index_page, is_generated
-from ..recording import maintain
 from ..state import TurnSummary, load_state, pending
 from ..turn import Turn
 from . import commit
-from .batches import BATCH_SIZES, batches_of
+from .batches import batches_of
 from .commit import Pass
 from .draft import Draft, Model
 from .link_repair import with_links_repaired
 from .prompts import PURPOSE
 from .validation import InvalidProposal
 
-_MIN_INTERVAL_SECONDS, _RETRY_SECONDS = 900, 6 * 3600
 _MAX_PEOPLE = 4
-
-
-def dream_if_due(profile: Profile, model: Model, session: str) -> None:
-    """Dreams if turns are pending and no dream was tried lately. It skips the new `session`."""
-    state, now = load_state(profile), time.time()
-    _purpose(profile, may_write=True)
-
-    def is_due(turn: TurnSummary) -> bool:
-        failed_at, _ = state.problems.get(turn.person, (0, ""))
-        return (
-            turn.session != session
-            and state.failures.get(turn.id, 0) < len(BATCH_SIZES)
-            and abs(now - failed_at) > _RETRY_SECONDS
-        )
-
-    was_tried_lately = abs(now - state.tried_at) <= _MIN_INTERVAL_SECONDS
-    if not was_tried_lately and any(map(is_due, pending(profile, state))):
-        with suppress(Busy):
-            dream(profile, model, is_due=is_due)
 
 
 def dream(
@@ -66,13 +45,13 @@ def dream(
     """Makes a pass for each person with pending turns. With none, it checks the owner's pages."""
     profile = replace(profile, speaker=None)
     with _dream_lock(profile):
-        maintain(profile)
+        recording.maintain(profile)
         index_now(profile, [])
-        state, purpose = load_state(profile), _purpose(profile, may_write=not is_dry)
+        state, purpose = load_state(profile), read_purpose(profile, may_write=not is_dry)
         waiting = pending(profile, state)
         if not is_dry:
             with commit.editing_state(profile) as saved:
-                saved.tried_at = time.time()
+                saved.tried_at = recording.now().timestamp()
         due = list(filter(is_due, waiting))
         passes, errors = [], []
         for person in list(dict.fromkeys(turn.person for turn in due))[:_MAX_PEOPLE] or [""]:
@@ -116,7 +95,7 @@ def _dream_lock(profile: Profile) -> AbstractContextManager[None]:
     return locked(profile.data, "recall-dream", 0, "Another dream is under way.")
 
 
-def _purpose(profile: Profile, *, may_write: bool) -> str:
+def read_purpose(profile: Profile, *, may_write: bool) -> str:
     """The text of _about.md, which says what to remember. `may_write` creates it if missing."""
     pages = PageStore(profile, "")
     path = os.path.join(pages.folder, ABOUT)
@@ -139,7 +118,7 @@ def _run_pass(draft: Draft, batches: list[list[Turn]], model: Model, is_dry: boo
             reason = f"The model's answer was rejected. {error}" if is_invalid else str(error)
             if not is_dry:
                 with commit.editing_state(draft.profile) as state:
-                    state.problems[draft.pages.person] = time.time(), reason
+                    state.problems[draft.pages.person] = recording.now().timestamp(), reason
                     for turn in turns if is_invalid else ():
                         state.failures[turn.id] = state.failures.get(turn.id, 0) + 1
             raise ModelError(f"{reason} Nothing was changed.") from error

@@ -1,0 +1,74 @@
+"""Starts dreams in the background: when a session starts, and on a timer while turns wait."""
+
+import threading
+from contextvars import Context, copy_context
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from ..profile import Profile
+from .background import start_logged
+from .host import ask_model, current_profile
+from .lineage import session_ids
+
+_CHECK_EVERY_SECONDS = 300
+
+
+class DreamTimer:
+    """Checks whether a dream is due, for each profile with memory on that has had a turn.
+
+    A profile's timer stops once no turn waits. Its thread is a daemon, so it never delays exit.
+    """
+
+    def __init__(self, ctx: Any) -> None:
+        self._ctx, self._lock = ctx, threading.Lock()
+        # Hermes finds a profile's settings, model and keys in the context of one of its turns.
+        self._contexts: dict[Path, Context] = {}
+        self._timers: dict[Path, threading.Timer] = {}
+
+    def session_started(self, profile: Profile, session: str) -> None:
+        self._contexts[profile.home] = copy_context()
+        # Hermes also says so in mid-chat, when it builds the system prompt again.
+        self._start_check(profile.home, session_ids(profile.home, session)[0], is_new=True)
+
+    def turn_started(self, profile: Profile, session: str) -> None:
+        """Catch up at a process's first turn, since a one-shot Hermes exits before any timer."""
+        if profile.home not in self._contexts and profile.settings.auto_dream:
+            self._contexts[profile.home] = copy_context()
+            self._start_check(profile.home, session)
+
+    def turn_ended(self, profile: Profile) -> None:
+        if profile.settings.auto_dream:
+            self._contexts[profile.home] = copy_context()
+            self._set_timer(profile.home)
+
+    def _set_timer(self, home: Path) -> None:
+        with self._lock:
+            if home not in self._timers:
+                timer = threading.Timer(_CHECK_EVERY_SECONDS, self._on_timer, [home])
+                timer.name, timer.daemon = "recall-timer", True
+                timer.start()
+                self._timers[home] = timer
+
+    def _on_timer(self, home: Path) -> None:
+        with self._lock:
+            del self._timers[home]
+        self._start_check(home)
+
+    def _start_check(self, home: Path, session: str = "", *, is_new: bool = False) -> None:
+        check = partial(self._contexts[home].copy().run, self._check, session, is_new)
+        start_logged("dream", "recall's memory", check)
+
+    def _check(self, session: str, is_new: bool) -> None:
+        # The settings are read again, as they may have changed since the timer was set.
+        if not (profile := current_profile(self._ctx)).settings.memory:
+            return
+        from ..memory.dream.schedule import dream_if_due, has_turns_waiting
+        from ..memory.recording import maintain
+
+        if is_new:
+            maintain(profile)
+        if profile.settings.auto_dream:
+            if has_turns_waiting(profile):
+                self._set_timer(profile.home)
+            dream_if_due(profile, partial(ask_model, self._ctx), session, is_new)
