@@ -76,6 +76,8 @@ class Profile:
     token: str | None = field(default=None, repr=False)
     # For memory's hint: the messages and replies of this chat that the model still has.
     chat_text: str = field(default="", repr=False)
+    # Likewise the message before this one, and the reply to it.
+    last_exchange: tuple[str, ...] = field(default=(), repr=False)
 
     @property
     def role(self) -> Role:
