@@ -323,8 +323,7 @@ class Library:
         profile, paths = self._profile, (self._file_for(path), self._file_for(other))
         result = compare(profile, *paths, selection)
         if profile.vault:
-            from .notes.search import UNTRUSTED
-            from .notes.vault import is_untrusted
+            from .notes.vault import UNTRUSTED, is_untrusted
 
             if any(is_untrusted(profile, locate(each, profile.cwd)) for each in paths):
                 add_note(result, UNTRUSTED)

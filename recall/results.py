@@ -149,6 +149,15 @@ class ThreadEntry(TypedDict):
     date: NotRequired[str]
 
 
+class Embed(TypedDict):
+    """What a page shows of another page, at the place where `embed` stands in its text."""
+
+    embed: str
+    path: str
+    text: str
+    note: NotRequired[str]
+
+
 class OpenResult(TypedDict):
     """A part of one file's text, and where the next part starts."""
 
@@ -173,6 +182,7 @@ class OpenResult(TypedDict):
     date: NotRequired[str]
     links: NotRequired[list[str]]
     backlinks: NotRequired[list[str]]
+    embeds: NotRequired[list[Embed]]
     glimpse: NotRequired[str]
     stale: NotRequired[bool]
     note: NotRequired[str]

@@ -74,10 +74,10 @@ class LocalService:
         from ..operations.references import attach
 
         if not self._profile.vault:
-            return attach(self._profile, target, room, already, lambda path, passage: "")
-        from ..notes.search import caveats
+            return attach(self._profile, target, room, already, lambda path, at: ("", at.text))
+        from ..notes.references import annotator
 
-        return attach(self._profile, target, room, already, caveats(self._profile))
+        return attach(self._profile, target, room, already, annotator(self._profile))
 
     def complete(self, typed: str, limit: int) -> list[str]:
         from ..operations.references import complete

@@ -54,7 +54,7 @@ class HintCandidates:
         self, profile: Profile, search: Search, cues: Cues, matches: list[Match], is_follow_up: bool
     ) -> None:
         self.search, self._cues, self._matches = search, cues, matches
-        self.is_follow_up = is_follow_up
+        self.text, self.is_question, self.is_follow_up = cues.text, cues.is_question, is_follow_up
         self._quiet = PathPatterns(profile.settings.quiet_paths)
 
     def relevant_documents(self, is_eligible: Eligible) -> Iterator[VisibleMatch]:
@@ -81,10 +81,15 @@ class HintCandidates:
                 sections.append(ranking.passage_match(match, passage_id, length))
         return self._relevant(sorted(sections, key=lambda match: -match.score), is_eligible)
 
-    def _eligible(self, is_eligible: Eligible) -> Iterator[Match]:
-        return (m for m in self._matches if any(self._may_offer(f, is_eligible) for f in m.files))
+    def best_files(self, is_eligible: Eligible) -> Iterator[File]:
+        """Yield the best files that may be offered, whether they are relevant or not."""
+        for match in islice(self._eligible(is_eligible), _MAX_PAGES):
+            yield next(file for file in match.files if self.may_offer(file, is_eligible))
 
-    def _may_offer(self, file: File, is_eligible: Eligible) -> bool:
+    def _eligible(self, is_eligible: Eligible) -> Iterator[Match]:
+        return (m for m in self._matches if any(self.may_offer(f, is_eligible) for f in m.files))
+
+    def may_offer(self, file: File, is_eligible: Eligible) -> bool:
         is_quiet = self._quiet.match(file.path) or self._quiet.match(file.target)
         return not is_quiet and is_eligible(file)
 
@@ -103,7 +108,7 @@ class HintCandidates:
             if not (is_relevant or best):
                 return
             found = self.search.admit(match) if is_relevant else None
-            if found and self._may_offer(found.file, is_eligible):
+            if found and self.may_offer(found.file, is_eligible):
                 best = best or match
                 yield found
 

@@ -5,10 +5,12 @@ One search finds both the files and the sections.
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from itertools import islice
 from typing import NamedTuple
 
 from ..hints.files import Eligible, Hint, HintCandidates, files_hint, hint_candidates
+from ..operations.templates import Templates
 from ..privacy.prompt_fence import fenced, inert, one_line
 from ..profile import Profile
 from ..store.schema import File
@@ -19,6 +21,8 @@ from ..text.passages import Passage
 from ..text.snippets import HighlightTerms, snippet
 from ..wiki.bullets import DATED_BULLET
 from ..wiki.links import without_comments
+from .embeds import Embeds
+from .properties import Properties
 from .staleness import StalenessChecker, cited_notes
 from .sync import sync_notes
 from .vault import HINT_SYNC_WAIT_SECONDS, Vault, is_untrusted
@@ -43,6 +47,7 @@ class HintSection(NamedTuple):
     text: str
     key: str  # identifies it in later hints, so that it is offered once
     language: str
+    is_cut_at_the_end: bool = False  # if it is too long, and not around the matching words
 
 
 def hint(
@@ -60,9 +65,11 @@ def hint(
     pages that only summarise other pages, which are left out.
     """
     sync_notes(profile, HINT_SYNC_WAIT_SECONDS)
+    templates = Templates(profile)
 
     def is_trusted(file: File) -> bool:
-        return not (is_untrusted(profile, file.path) or is_untrusted(profile, file.target))
+        paths = file.path, file.target
+        return not any(is_untrusted(profile, path) or path in templates for path in paths)
 
     def is_document(file: File) -> bool:
         is_own = profile.is_page(file.path) or profile.is_conversation(file.path)
@@ -90,16 +97,32 @@ def hint(
 def _page_sections(
     profile: Profile, candidates: HintCandidates, is_eligible: Eligible
 ) -> Iterator[HintSection]:
-    """The relevant sections of pages, best first."""
+    """The properties that the message asks for, and the relevant sections of pages, best first."""
     vault = Vault(profile, candidates.search.index, candidates.search.gate)
     checker, seen_pages = StalenessChecker(profile, is_quick=True), set()
+    embeds = Embeds(profile, vault, checker, lambda file: candidates.may_offer(file, is_eligible))
+    answered = set()
+    for file in candidates.best_files(is_eligible) if candidates.is_question else ():
+        properties = Properties(vault, file, candidates.text)
+        if properties.answer_the_message() and vault.admitted(file.path):
+            answered.add(file.path)
+            yield _properties_section(file, candidates.search.gate.state(file), properties.line())
     for found in candidates.relevant_sections(is_eligible):
         if not (best := candidates.search.passage(found)):
             continue
         path, (_, passage) = found.file.path, best
+        properties = Properties(vault, found.file, candidates.text)
+        # The front matter from where the passage begins.
+        fields = "" if passage.where else properties.head[passage.start :]
+        text = _body(passage, len(fields), partial(embeds.expanded, path, width=_MAX_TEXT_CHARS))
+        if fields and path not in answered:
+            answered.add(path)
+            has_prose = text or vault.glimpse(found.file)
+            if line := properties.line(properties.fitting() if has_prose else None):
+                yield _properties_section(found.file, found.state, line)
         glimpse = vault.glimpse(found.file) or vault.folder_glimpse(path)
         # A page that matched by its name or front matter has no text here, so its glimpse is shown.
-        if not (text := _body(passage) or (glimpse if path not in seen_pages else "")):
+        if not (text := text or (glimpse if path not in seen_pages else "")):
             continue
         place = f"- {one_line(display_path(path))} ({passage.cite()}"
         caveat = checker.caveat(cited_notes(candidates.search.index, found.file), passage.text)
@@ -112,11 +135,20 @@ def _page_sections(
         yield HintSection(display_path(path), head, text, inert(key), passage.language)
 
 
-def _body(passage: Passage) -> str:
+def _properties_section(page: File, state: str | None, line: str) -> HintSection:
+    """It is offered again when another property is asked for, which a cut may have left out."""
+    path = display_path(page.path)
+    head = ", ".join(filter(None, [f"- {one_line(path)} (line 1, properties", state])) + ")"
+    key = f"{head}: {line.partition('; ')[0][: _MIN_TEXT_CHARS - 10]}"
+    return HintSection(path, head, line, inert(key), "", is_cut_at_the_end=True)
+
+
+def _body(passage: Passage, skipped: int, expand: Callable[[str], str]) -> str:
     """A passage on one line, without its front matter, its leading headings or comments."""
-    text = passage.text if passage.start else front_matter.split(passage.text + "\n")[1]
+    text = passage.text[skipped:]
+    text = text if passage.start else front_matter.split(text + "\n")[1]
     text = re.sub(r"\A(\s*#{1,6}[ \t].*)+", "", without_comments(text))
-    return " ".join(text.split()).removeprefix("- ")
+    return " ".join(expand(text).split()).removeprefix("- ")
 
 
 def _format(sections: list[HintSection], highlights: HighlightTerms) -> Hint | None:
@@ -129,7 +161,7 @@ def _format(sections: list[HintSection], highlights: HighlightTerms) -> Hint | N
     for done, section in enumerate(sorted(sections, key=lambda section: len(section.text))):
         width = min(room // (len(sections) - done), _MAX_TEXT_CHARS)
         text = section.text
-        if len(text) > width and section.key not in text:
+        if len(text) > width and section.key not in text and not section.is_cut_at_the_end:
             text = snippet(text, highlights, section.language, width - 20).text
         texts[section] = shortened(text, width)
         room -= len(texts[section])

@@ -34,6 +34,7 @@ def summary(profile: Profile) -> Notes:
     with visible_vault(profile) as vault:
         pages = sum(profile.is_page(file.path) for file in vault.files.values())
         broken = [path for path, _, _ in vault.facts(facts.PROBLEM) if vault.admitted(path)]
+        broken = [path for path in broken if path not in vault.templates]
     notes = Notes(path=display_path(profile.vault), pages=pages, broken_front_matter=tally(broken))
     return notes | {"problem": problem} if (problem := vault_problem(profile)) else notes
 
@@ -44,7 +45,8 @@ def lint(profile: Profile) -> Lint:
         raise BadArgument(problem)
     sync_notes(profile, _LINT_SYNC_WAIT_SECONDS, force=True)
     with visible_vault(profile) as vault:
-        is_visible = cache(lambda path: bool(vault.admitted(path)))
+        # A template's links and front matter are unfinished on purpose.
+        is_checked = cache(lambda path: path not in vault.templates and bool(vault.admitted(path)))
         dangling, linked = _follow_links(profile, vault)
         pages = {name: f.path for name, f in vault.files.items() if profile.is_page(f.path)}
         orphans = [
@@ -56,18 +58,18 @@ def lint(profile: Profile) -> Lint:
             and not is_untrusted(profile, path)
         ]
         ambiguous = [
-            (name, [display_path(pages[each]) for each in group if is_visible(pages[each])])
+            (name, [display_path(pages[each]) for each in group if is_checked(pages[each])])
             for name, group in _shared_names(vault.resolver, set(pages))
         ]
         with_notes = dict.fromkeys(path for path, _, _ in vault.facts(facts.NOTE))
-        files = filter(None, map(vault.index.catalog.file, filter(is_visible, with_notes)))
+        files = filter(None, map(vault.index.catalog.file, filter(is_checked, with_notes)))
         notes = [(file.path, note) for file in files for note in cited_notes(vault.index, file)]
         checker = StalenessChecker(profile)
         return Lint(
             dangling_links=[
-                {"page": display_path(p), "link": link} for p, link in dangling if is_visible(p)
+                {"page": display_path(p), "link": link} for p, link in dangling if is_checked(p)
             ],
-            orphans=[display_path(path) for path in orphans if is_visible(path)],
+            orphans=[display_path(path) for path in orphans if is_checked(path)],
             ambiguous_names=[{"name": n, "paths": paths} for n, paths in ambiguous if paths[1:]],
             stale_notes=[
                 {"page": display_path(path), "note": note.text, "reason": reason}
@@ -77,7 +79,7 @@ def lint(profile: Profile) -> Lint:
             broken_front_matter=[
                 {"page": display_path(path), "problem": problem}
                 for path, _, problem in vault.facts(facts.PROBLEM)
-                if is_visible(path)
+                if is_checked(path)
             ],
         )
 

@@ -1,5 +1,6 @@
 """Extends `open` while notes are on: pages by name, their links and backlinks, and folders."""
 
+import json
 import os
 import re
 from collections.abc import Iterator
@@ -17,16 +18,17 @@ from ..store.schema import Content
 from ..support import fs
 from ..support.paths import display_path, locate, looks_like_path
 from ..support.wording import add_note, listed, shortened
-from ..text.normalisation import normalised
 from ..text.passages import printable
-from ..wiki.links import Link, heading_key, headings_in
-from .search import UNTRUSTED
+from ..wiki.links import Link
+from ..wiki.places import place_of
+from .embeds import Embeds
 from .staleness import StalenessChecker, cited_notes
 from .sync import sync_notes
-from .vault import ABOUT, SYNC_WAIT_SECONDS, is_untrusted, vault_problem, visible_vault
+from .vault import ABOUT, SYNC_WAIT_SECONDS, UNTRUSTED, is_untrusted, vault_problem, visible_vault
 
 # The room for links and backlinks together. It is taken from the room for the text.
 _LINK_CHARS = 6000
+_EMBED_CHARS = 12_000
 _MAX_WARNINGS = 10
 
 
@@ -60,7 +62,7 @@ def open_any(profile: Profile, target: str, selection: Selection) -> OpenResult:
     with visible_vault(profile) as vault:
         file = vault.admitted(path)
         links, backlinks = (vault.links(file), vault.backlinks(file)) if file else ([], [])
-        glimpse, problem = vault.glimpse(file), vault.problem(file) if file else ""
+        glimpse, problem = vault.glimpse(file), vault.remark(file) if file else ""
         notes = cited_notes(vault.index, file) if file else []
     result = part_of(profile, path, text, selection)
     result["links"] = list(_paths_that_fit(links))
@@ -74,7 +76,20 @@ def open_any(profile: Profile, target: str, selection: Selection) -> OpenResult:
     if len(warnings) > _MAX_WARNINGS:
         warnings[_MAX_WARNINGS:] = ["So are more; lint lists them."]
     add_note(result, remark.strip(), *warnings, problem, UNTRUSTED * is_untrusted(profile, path))
+    if file and profile.is_page(path) and "![" in result["text"]:
+        _add_embeds(profile, path, result)
     return result
+
+
+def _add_embeds(profile: Profile, path: str, result: OpenResult) -> None:
+    """They stand beside the text, so that its offsets hold, in the room that the result has."""
+    room = min(MOST_CHARS - len(json.dumps(result, ensure_ascii=False)), _EMBED_CHARS)
+    with visible_vault(profile) as vault:
+        reader = Embeds(profile, vault, StalenessChecker(profile))
+        embeds, is_all = reader.listed(path, result["text"], room)
+    if embeds:
+        result["embeds"] = embeds
+    add_note(result, "" if is_all else "More is embedded than fits. Open an embed by its name.")
 
 
 def resolve_page_name(profile: Profile, target: str) -> tuple[str, str, str]:
@@ -101,18 +116,12 @@ def _display_name(name: str) -> str:
 def _anchor_offset(text: Text, anchor: str) -> int | None:
     """The offset of a link's "^block" or "heading#subheading" in the page, if it is there."""
     whole = "".join(passage.lead + passage.text for passage in text.passages())
-    if anchor.startswith("^"):
-        block = re.search(rf"(?mi)^(?:.* |.+\n+)?{re.escape(anchor)} *$", whole)
-        return block.start() if block else None
-    titles, line = list(headings_in(whole)), -1
-    for heading in anchor.split("#"):
-        later = [(at, title) for at, title in titles if at > line]
-        matching = (
-            at for form in (normalised, heading_key) for at, t in later if form(t) == form(heading)
-        )
-        if (line := next(matching, -1)) < 0:
-            return None
-    return len(whole) - len(whole.split("\n", line)[-1])
+    if not (place := place_of(whole, anchor)):
+        return None
+    # An id that ends a line of text cites that line. One that stands alone cites what is above it.
+    own_line = rf"(?mi)^[ \t]*\S.*{re.escape(anchor)}[ \t]*$"
+    line = anchor.startswith("^") and re.compile(own_line).search(whole, *place)
+    return line.start() if line else place.start
 
 
 def _paths_that_fit(paths: list[str]) -> Iterator[str]:

@@ -4,19 +4,15 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from ..errors import BadArgument
-from ..operations.references import Caveat
 from ..operations.search import Search, VisibleMatch, search
 from ..profile import Profile
 from ..results import Hit, SearchResult
 from ..store.filters import Filter
-from ..store.index import open_for_read
 from ..support.wording import add_note, shortened
-from ..text.passages import Passage
 from .staleness import StalenessChecker, cited_notes
 from .sync import sync_notes
-from .vault import SYNC_WAIT_SECONDS, Vault, is_untrusted, vault_problem
+from .vault import SYNC_WAIT_SECONDS, UNTRUSTED, Vault, is_untrusted, vault_problem
 
-UNTRUSTED = "Third-party or unfinished text."
 _GLIMPSE_CHARS = 140
 
 
@@ -52,26 +48,8 @@ def search_all(
             if warnings := checker.warnings(notes, passage.text):
                 hit["stale"] = True
                 add_note(hit, *warnings)
-        add_note(hit, vault.problem(file), UNTRUSTED * is_untrusted(profile, file.path))
+        add_note(hit, vault.remark(file), UNTRUSTED * is_untrusted(profile, file.path))
 
     result = search(profile, query, also, limit, filters, explain, annotate)
     add_note(result, sync_warning, "" if result["count"] else vault_problem(profile))
     return result
-
-
-def caveats(profile: Profile) -> Caveat:
-    """A function that gives the warning, if any, for a passage that `@recall:` attaches."""
-    sync_notes(profile, SYNC_WAIT_SECONDS)
-    checker = StalenessChecker(profile)
-
-    def caveat(path: str, passage: Passage) -> str:
-        if is_untrusted(profile, path):
-            return UNTRUSTED[:-1].lower()
-        if not profile.is_page(path):
-            return ""
-        with open_for_read(profile.data) as index:
-            page = index.catalog.file(path)
-            notes = cited_notes(index, page) if page else []
-        return checker.caveat(notes, passage.text)
-
-    return caveat

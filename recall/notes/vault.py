@@ -8,19 +8,22 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property
+from itertools import takewhile
 
 from ..indexing.roots import remember_own_folders
 from ..operations.gate import Gate
+from ..operations.templates import Templates
 from ..operations.visible_index import visible
 from ..profile import Profile
 from ..store.index import Index
-from ..store.schema import File
+from ..store.schema import PASSAGE_BITS, File
 from ..support import fs
 from ..support.paths import display_path, path_and_parents
 from ..wiki import facts
 from ..wiki.links import Link, Resolver, name_of
 
 ABOUT = "_about.md"
+UNTRUSTED = "Third-party or unfinished text."
 # How long a tool, and how long the hint, waits for edited pages to be indexed.
 SYNC_WAIT_SECONDS, HINT_SYNC_WAIT_SECONDS = 10, 0.8
 
@@ -53,6 +56,7 @@ class Vault:
 
     def __init__(self, profile: Profile, index: Index, gate: Gate | None = None) -> None:
         self._profile, self.index, self._gate = profile, index, gate or Gate(profile)
+        self.templates = Templates(profile)
 
     @cached_property
     def files(self) -> dict[str, File]:
@@ -119,8 +123,18 @@ class Vault:
                 return glimpse
         return ""
 
-    def problem(self, page: File) -> str:
-        """A sentence on what is wrong with the page's front matter, or empty."""
+    def text(self, page: File, reach: int) -> str:
+        """The page's indexed text without labels of places, to the passage at offset `reach`."""
+        if not page.document or page.reason:
+            return ""
+        stored = self.index.documents.passages_from(page.document << PASSAGE_BITS)
+        passages = takewhile(lambda passage: passage.start <= reach, stored)
+        return "".join("\n\n" * bool(p.lead) + p.text for p in passages).lstrip("\n") + "\n"
+
+    def remark(self, page: File) -> str:
+        """A sentence that says that the page is a template, or has bad front matter. Or empty."""
+        if page.path in self.templates:
+            return "It is a template, so what it says is only a placeholder."
         problem = self._first_fact(page, facts.PROBLEM)
         return problem and f"Its front matter is ignored: {problem}."
 

@@ -21,25 +21,25 @@ _MIN_SCORE_RATIO = 0.4  # to the best document's score
 _MAX_TARGET_CHARS = 1000
 
 
-# Given a file's path and a passage, gives a warning to show beside it, such as of a stale note.
-Caveat = Callable[[str, Passage], str]
+# Given a path and a passage, gives any warning, such as of a stale note, and the text to show.
+Annotate = Callable[[str, Passage], tuple[str, str]]
 
 
-def attach(profile: Profile, target: str, room: int, already: str, caveat: Caveat) -> str:
+def attach(profile: Profile, target: str, room: int, already: str, annotate: Annotate) -> str:
     """Passages for a query or a path, leaving out any that are in `already`."""
     target = target[:_MAX_TARGET_CHARS]
     asked = opening_for(target)
     try:
         if looks_like_path(target):
             path, text = current_text(profile, target)
-            parts = (_part(path, passage, caveat) for passage in text.passages())
+            parts = (_part(path, passage, annotate) for passage in text.passages())
             return _block(asked, parts, room, already, in_order=True)
         with open_search(profile, target, Filter(), _DOCUMENTS, "reference") as search:
             if not (found := list(islice(search.matches(), _DOCUMENTS))):
                 raise RecallError(search.note([]))
             close = [f for f in found if f.match.score >= _MIN_SCORE_RATIO * found[0].match.score]
             # Each document's best passage, then each one's second best, and so on.
-            rounds = zip_longest(*(_parts_of(search, each, caveat) for each in close))
+            rounds = zip_longest(*(_parts_of(search, each, annotate) for each in close))
             return _block(
                 asked, (part for parts in rounds for part in parts if part), room, already
             )
@@ -53,24 +53,25 @@ def opening_for(target: str) -> str:
     return f"[recall] For “{line if len(line) <= 160 else f'{line[:60]}…{line[-99:]}'}”"
 
 
-def _parts_of(search: Search, found: VisibleMatch, caveat: Caveat) -> Iterator[str]:
+def _parts_of(search: Search, found: VisibleMatch, annotate: Annotate) -> Iterator[str]:
     path, state = found.file.path, found.state or ""
     if not (best := search.passage(found)):
         yield f"{one_line(display_path(path))}: {search.hit(found)['note']}"
         return
     number, passage = best
-    yield _part(path, passage, caveat, state)
+    yield _part(path, passage, annotate, state)
     ranked = search.ranking.best_passages(found.match, _PASSAGES_PER_DOCUMENT)
     for other in [each for each in ranked if each % 2**PASSAGE_BITS != number][
         : _PASSAGES_PER_DOCUMENT - 1
     ]:
-        yield _part(path, search.index.documents.passage(other), caveat, state)
+        yield _part(path, search.index.documents.passage(other), annotate, state)
 
 
-def _part(path: str, passage: Passage, caveat: Caveat, state: str = "") -> str:
-    place = ", ".join(filter(None, [passage.cite(), state, caveat(path, passage)]))
+def _part(path: str, passage: Passage, annotate: Annotate, state: str = "") -> str:
+    caveat, text = annotate(path, passage)
+    place = ", ".join(filter(None, [passage.cite(), state, caveat]))
     columns = f"Columns: {names}\n" if (names := passage.columns()) else ""
-    return f"{one_line(display_path(path))} ({place}):\n{columns}{passage.text.strip()}"
+    return f"{one_line(display_path(path))} ({place}):\n{columns}{text.strip()}"
 
 
 def _block(

@@ -35,6 +35,7 @@ from ..text.snippets import snippet
 from .mailboxes import OFFSETS_PER_MESSAGE, as_cited
 from .omissions import omissions_that_fit
 from .places import Places
+from .templates import Templates
 from .unlistable import advice
 from .visible_index import Visible, visible
 
@@ -283,7 +284,8 @@ def open_search(
         return matches
 
     with visible(profile) as index:
-        ranking = rank(index, text, filters, limit, mode, vector_search, also)
+        templates = Templates(profile) if profile.vault else None
+        ranking = rank(index, text, filters, limit, mode, vector_search, also, templates)
         yield Search(profile, index, filters, ranking, vector_note)
 
 

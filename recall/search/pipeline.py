@@ -10,7 +10,7 @@ Another ranking of the same query belongs in step 6, beside other wordings and v
 ranks documents; `places/` then ranks the passages within each result.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
 from typing import Literal
 
 from ..store.filters import Filter
@@ -28,6 +28,7 @@ from .ranking import Ranking
 from .scope import Scope, find_scope
 from .scoring import NameScores, score_batch
 from .spelled_as_typed import favour_exact_words
+from .templates import demote_templates
 from .term_stats import TermLookup
 
 # Only "search" has operators; "reference" is for `@recall:`. "lightweight" is for hints and
@@ -44,6 +45,7 @@ def rank(
     mode: Mode,
     vector_search: VectorSearch,
     also: Sequence[str] = (),
+    templates: Container[str] | None = None,
 ) -> Ranking:
     """Rank the documents for a query. `limit` is how many the caller expects to take."""
     is_thorough = mode != "lightweight"
@@ -81,11 +83,13 @@ def rank(
             if vectors and number == 0:
                 matches = fuse(matches, vectors, terms)
 
-            # 7. Boosts: words as typed, mail, name, date, kind, draft or final, recency.
+            # 7. Boosts: words as typed, mail, name, date, kind, draft or final, recency, template.
             if is_thorough and number == 0:
                 favour_exact_words(index, matches, terms, bm25)
             rank_mail(index, matches, query, terms)
             apply_boosts(matches, query, terms)
+            if templates is not None:
+                demote_templates(matches, query, templates)
             matches = [match for match in matches if match.score or not others]
             yield sorted(matches, key=lambda match: (-round(match.score, 9), match.files[0].path))
 

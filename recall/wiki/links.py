@@ -1,4 +1,4 @@
-"""Finds the links and headings of a page, and resolves a link to a file as Obsidian does."""
+"""Finds the links and embeds of a page, and resolves a link to a file as Obsidian does."""
 
 import json
 import posixpath
@@ -15,6 +15,7 @@ from ..text.normalisation import normalised
 WIKILINK = re.compile(r"(?<!\\)\[\[([^][\n]{1,500})\]\]")
 _TARGET = r"<([^<>\n]{1,1000})>|((?:[^\s()]|\([^\s()]*\)){1,1000})"
 _INLINE = re.compile(rf"""(?<!\\)\]\( *(?:{_TARGET})(?: +["'][^\n]{{0,300}}?["'])? *\)""")
+_EMBED = re.compile(rf"(?<!\\)!(?:{WIKILINK.pattern}|\[[^][\n]{{0,500}}{_INLINE.pattern})")
 _DEFINITION = re.compile(rf"""^ {{0,3}}\[(?!\^)[^][\n]+\]: +(?:{_TARGET})(?: +["'(].*)?$""", re.M)
 _EXTERNAL = re.compile(r"[A-Za-z][\w+.-]*:|//|www\.")
 _HIDDEN = re.compile(
@@ -60,13 +61,6 @@ def heading_key(heading: str) -> str:
     return "".join(c for c in normalised(heading) if c.isalnum() or unicodedata.category(c) == "So")
 
 
-def headings_in(text: str) -> Iterator[tuple[int, str]]:
-    """Each heading's line number from 0, with its words as typed, and again without markup."""
-    for heading in parse_markdown(text).headings:
-        yield heading.start, heading.source
-        yield heading.start, heading.title
-
-
 def without_inline_code(prose: str) -> str:
     """The text with its code spans, formulas and HTML comments replaced by spaces."""
     return _HIDDEN.sub(" ", CODE_SPAN.sub(" ", prose))
@@ -85,6 +79,15 @@ def links_in(prose: str) -> Iterator[Link]:
         if not _EXTERNAL.match(written := found[1] or found[2]):
             target, _, heading = written.partition("#")
             yield Link(unquote(target), unquote(heading))
+
+
+def embeds_in(text: str) -> Iterator[tuple[str, Link]]:
+    """Each embed of a local file that is outside code and comments, as typed and as a link."""
+    if "![" not in text:
+        return
+    prose = without_comments(without_inline_code("\n".join(parse_markdown(text).prose_lines)))
+    for found in _EMBED.finditer(prose):
+        yield from ((found[0], link) for link in links_in(found[0]))
 
 
 class Resolver:

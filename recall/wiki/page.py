@@ -21,6 +21,7 @@ from .links import (
     without_comments,
     without_inline_code,
 )
+from .places import BLOCK_ID
 
 _Fact = tuple[str, str, str]
 
@@ -28,7 +29,6 @@ _GLIMPSE_CHARS = 200
 _MAX_FACTS = 20_000
 _DATED_BULLET = re.compile(rf"(^{DATED_BULLET}.*(?:\n[ \t].*)*\n*)", re.MULTILINE)
 _TAG = re.compile(r"<[a-z][^<>]{0,500}>|(?<!\S)#([^\s!-,.:-@[-^`{-~，。、]+)")
-_BLOCK_ID = re.compile(r"(?<!\S)\^[A-Za-z0-9-]+(?= *$)", re.MULTILINE)
 # Paragraphs that make no glimpse: tags, pictures, rules, tables, a callout's title, HTML, and a
 # note, which may go out of date.
 _NOT_PROSE = re.compile(rf"(?:#\S+\s*)+$|!\[|[-*_ ]{{3,}}$|\||> *\[!|{DATED_BULLET}|<")
@@ -73,7 +73,7 @@ def extract_facts(document: Document) -> tuple[_Fact, ...]:
         *((facts.NOTE, "", json.dumps(note)) for note in notes),
         *((facts.LINK, link.name, json.dumps(link)) for link in links_in(f"{head}\n{prose}")),
         *((facts.HEADING, heading_key(mask(title)), "") for title in headings),
-        *((facts.HEADING, block.lower(), "") for block in _BLOCK_ID.findall(prose)),
+        *((facts.HEADING, block.lower(), "") for block in BLOCK_ID.findall(prose)),
     ]
     return tuple(dict.fromkeys(found))[:_MAX_FACTS]
 

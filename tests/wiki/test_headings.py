@@ -2,9 +2,10 @@
 
 import pytest
 from hermes_recall.extractors import markdown
+from hermes_recall.extractors.common.markdown_blocks import parse_markdown
 from hermes_recall.extractors.model import Limits
 from hermes_recall.recall.wiki import facts
-from hermes_recall.recall.wiki.links import heading_key, headings_in
+from hermes_recall.recall.wiki.links import heading_key
 from hermes_recall.recall.wiki.page import extract_facts
 
 CASES = {
@@ -37,9 +38,10 @@ CASES = {
 def test_the_reader_and_the_wiki_find_the_same_headings(text, titles):
     document = markdown.read(text.encode(), Limits())
     assert [s.where for s in document.sections if s.where] == [f"section {t}" for t in titles]
-    assert list(dict(headings_in(text)).values()) == titles
+    headings = parse_markdown(text).headings
+    assert [each.title for each in headings] == titles
     stored = {key for kind, key, _ in extract_facts(document) if kind == facts.HEADING}
-    assert stored == {heading_key(title) for _, title in headings_in(text)}
+    assert stored == {heading_key(form) for each in headings for form in (each.source, each.title)}
 
 
 def test_a_link_opens_at_the_real_heading_and_lint_reports_a_commented_one(pages):
