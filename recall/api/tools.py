@@ -73,6 +73,9 @@ class Tool:
     run: Callable[..., Result] | None = None
     needs: Feature = ""
     writes: bool = False
+    # While memory is on: in place of `summary`, and after `guidance`.
+    memory_summary: str = ""
+    memory_guidance: str = ""
 
     @property
     def name(self) -> str:
@@ -89,9 +92,12 @@ class Tool:
                 properties[argument.name] = schema | {"description": description}
                 if argument.required:
                     required.append(argument.name)
+        parts = [self.summary, self.guidance]
+        if settings.memory and self.memory_summary:
+            parts = [self.memory_summary, self.guidance, self.memory_guidance]
         return {
             "name": self.name,
-            "description": f"{self.summary} {self.guidance}",
+            "description": " ".join(parts),
             "parameters": {"type": "object", "properties": properties, "required": required},
         }
 
@@ -135,10 +141,10 @@ def _forget(
 ) -> Result:
     if [bool(path), all, bool(conversations or turns)].count(True) != 1:
         raise BadArgument(
-            "Give either a path to forget, or all, to clear the index, or conversations, a day or "
-            "a session, to delete what was said."
+            "Give either a path to forget, or all, to clear the index, or conversations, a day, "
+            "a session or a turn, to delete what was said."
         )
-    if turns:  # a day or a session narrows `conversations` down
+    if turns:  # a day, a session or a turn narrows `conversations` down
         return library.forget_conversations(**turns)
     if conversations:
         return library.forget_all_conversations()
@@ -280,8 +286,19 @@ FORGET = Tool(
         Argument(
             "session", "text", "Delete this session's, by its id or 'current'", needs="memory"
         ),
+        Argument(
+            "turn",
+            "text",
+            "Delete one turn: its id from a result, hint or claim, 'last' for the one before, or "
+            "'current' to keep this one from being recorded",
+            needs="memory",
+        ),
     ),
     run=_forget,
+    memory_summary="Forget a file, a chat or one turn of it, when the user asks.",
+    memory_guidance="For \"don't remember this\", in any language, give turn 'current'. For "
+    "\"forget that\" about what they have just said, give turn 'last'. For one remembered fact, "
+    "use recall_note with replaces instead: deleting a turn takes all of its facts.",
     writes=True,
 )
 NOTE = Tool(
@@ -295,8 +312,13 @@ NOTE = Tool(
         Argument("page", "text", "A page in memory/, such as Dentist; inbox by default"),
         Argument("cite", "text", "The path of the document that says so"),
         Argument("where", "text", "The place in that document, such as 'page 3'"),
-        Argument("replaces", "text", "An earlier note of yours to correct, or with no text remove"),
+        Argument(
+            "replaces", "text", "The words of a noted fact to correct, or with no text remove"
+        ),
     ),
+    memory_summary="Save, correct or remove one remembered fact about the user.",
+    memory_guidance='For "that\'s wrong", quote the remembered fact in replaces and give the right '
+    'one as text. For "forget that", give replaces alone. Either way the old fact stays away.',
     needs="notes",
     writes=True,
 )

@@ -23,14 +23,17 @@ from .host import current_profile
 ARGUMENTS = "<query> | list [words] | index [path] | forget <path> | stats | semantic on|off | help"
 WAIT_SECONDS = 10.0
 _LIST_ROWS = 20
-_CONVERSATION = re.compile(r"(?:day )?(?P<day>\d{4}-\d\d-\d\d)|session (?P<session>\S+)")
+_CONVERSATION = re.compile(
+    r"(?:day )?(?P<day>\d{4}-\d\d-\d\d)|session (?P<session>\S+)"
+    r"|(?:(?:--|—)?turn |(?=\d{4}-\d\d-\d\d-[0-9a-f]{6}$))(?P<turn>\S+)"
+)
 
 HELP = """\
 /recall <query>: search your documents
 /recall list [words] [--after DATE] [--before DATE] [--sum]: list, count and total all that fit
 /recall index [path] [--rebuild]: index a folder, or bring the remembered ones up to date
 /recall forget <path> | all: remove a file or folder from the index, or clear the index
-/recall forget conversations: delete your kept conversations for good
+/recall forget conversations | turn <id>: delete your kept conversations, or one turn, for good
 /recall stats [path]: what is indexed, or why a file is not findable
 /recall semantic on | off: also search by meaning, with a small model that is downloaded once
 In a message, @recall:<query> or @recall:<path> brings in the matching passages."""

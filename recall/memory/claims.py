@@ -1,4 +1,4 @@
-"""Parses claims, which are the lines that a dream writes, and removes those on forgotten turns.
+"""Parses claims, which are the lines that a dream writes, and removes them from a page.
 
 A claim is a bullet that ends by citing its evidence:
 
@@ -13,7 +13,7 @@ that has been replaced starts with its dates, and also names the turn that repla
 
 import hashlib
 import re
-from collections.abc import Set
+from collections.abc import Callable, Set
 from typing import NamedTuple
 
 from .turn import TURN_ID, day_of_id
@@ -109,23 +109,21 @@ def heading_digest(page: str, line: str) -> str:
 
 
 class Remainder(NamedTuple):
-    """What is left of a page once some turns are forgotten."""
+    """What is left of a page once some claims are removed."""
 
     text: str
     spared: list[str]  # lines that stay only because the person wrote or edited them
 
 
-def without_claims_on(page: str, text: str, turns: Set[str], written: Set[str]) -> Remainder:
-    """Removes the claims that cite these turns, and any headings that are left empty.
+def without_lines(
+    page: str, text: str, is_unwanted: Callable[[str], bool], written: Set[str]
+) -> Remainder:
+    """Removes the unwanted lines, and any headings that are left empty.
 
     The headings go because one may reveal as much as a claim. Only lines that a dream wrote are
     removed: `written` has their digests.
     """
-
-    def cites_a_turn(line: str) -> bool:
-        return not turns.isdisjoint(re.findall(rf"(?:turn|tool) ({TURN_ID})", line))
-
-    if not cites_a_turn(text):
+    if not any(map(is_unwanted, text.splitlines())):
         return Remainder(text, [])
     kept: list[str] = []  # in reverse order
     spared: list[str] = []
@@ -137,7 +135,9 @@ def without_claims_on(page: str, text: str, turns: Set[str], written: Set[str]) 
                 kept.append(line)
             continue
         level = len(line) - len(line.lstrip("#")) if is_heading(line) else _TEXT_LEVEL
-        is_affected = cites_a_turn(line) if level == _TEXT_LEVEL else level >= level_below
+        is_affected = (
+            is_unwanted(line.rstrip("\r\n")) if level == _TEXT_LEVEL else level >= level_below
+        )
         line_digest = digest(line) if level == _TEXT_LEVEL else heading_digest(page, line)
         if is_above_a_removal := is_affected and line_digest in written:
             continue

@@ -2,28 +2,32 @@
 
 import re
 from collections.abc import Callable
-from functools import partial
 from pathlib import Path
 
 from ..errors import BadArgument
-from ..notes.page_store import INDEX_PAGE, PageStore, page_lock
+from ..notes.page_store import PageStore, page_lock
 from ..notes.sync import index_now
 from ..notes.vault import vault_problem
 from ..operations import forget
-from ..privacy.masking.mask import mask
 from ..profile import SENDERS, Profile
 from ..results import ForgetResult
 from ..support import fs
 from ..support.paths import display_path, locate, within
-from ..support.wording import add_note, listed, shortened
-from .claims import claims_in, without_claims_on
+from ..support.wording import add_note, listed, plural
+from .claims import claims_in
 from .dream import commit
-from .index_page import build_index_page, is_generated
+from .forget_claims import forget_claims
 from .journal import Journal
-from .state import State, TurnSummary, dreams_folder, entries, load_state, save_state
-from .turn import day_of_id
+from .last_turn import last_turn, mark_gap
+from .state import TurnSummary, dreams_folder, entries, load_state, save_state
+from .turn import TURN_ID, day_of_id
+from .withdrawn import clear_withdrawals
 
-_MAX_SPARED_LINES, _QUOTED_CHARS = 50, 120
+_MAX_SPARED_LINES = 50
+# An id as a claim cites it, or its last six digits as in a transcript's heading.
+_NAMED_TURN = re.compile(
+    rf"\(?(?:turn |tool |(?:section )?\d\d:\d\d · )?({TURN_ID}|[0-9a-f]{{6}})\)?"
+)
 
 
 def forget_some(profile: Profile, day: str, session: str) -> ForgetResult:
@@ -35,8 +39,31 @@ def forget_some(profile: Profile, day: str, session: str) -> ForgetResult:
     return _forget(profile, lambda turn: turn.id.startswith(day) and session in ("", turn.session))
 
 
+def forget_turn(profile: Profile, named: str) -> ForgetResult:
+    """Deletes one turn, named by its id or as the "last" of this chat, or the "current" one."""
+    named = named.strip().lower()
+    if named in ("current", "last"):
+        if not (profile.speaker and profile.speaker.session):
+            raise BadArgument(f"The {named} turn is not known here. Name it by its id.")
+        turn = last_turn(profile) if named == "last" else None
+        result = forget_turn(profile, turn.id) if turn else _erase(profile, [])
+        if named == "last" and not turn:
+            add_note(result, "No record of the turn before was found. Search for an earlier one.")
+        # The host's hook sees this result, and does not record the turn that got it.
+        add_note(result, "This turn is not recorded.")
+        return result
+    if not (found := _NAMED_TURN.fullmatch(named)):
+        raise BadArgument("turn must be one turn's id, such as 2026-03-14-7f3a9c.")
+    turns = [turn for turn in _recorded_or_cited(profile) if turn.id.endswith(found[1])]
+    if not turns:
+        raise BadArgument("No kept turn has that id. Nothing was forgotten.")
+    if len(turns) > 1:
+        raise BadArgument(f"That fits {listed([turn.id for turn in turns])}. Give the whole id.")
+    return _erase(profile, turns)
+
+
 def forget_named(profile: Profile, target: str) -> ForgetResult | None:
-    """Deletes the turns of a transcript or its folder, or of a day or session given as the path.
+    """Deletes the turns of a transcript or its folder, or a day, session or turn given as path.
 
     Returns None if the path has nothing to do with conversations.
     """
@@ -47,6 +74,8 @@ def forget_named(profile: Profile, target: str) -> ForgetResult | None:
         return None
     if re.fullmatch(r"\d{4}-\d\d-\d\d", target):
         return forget_some(profile, target, "")
+    if re.fullmatch(TURN_ID, target):
+        return forget_turn(profile, target)
     is_session = any(entry.session == target for entry in entries(profile))
     return forget_some(profile, "", target) if is_session else None
 
@@ -54,10 +83,11 @@ def forget_named(profile: Profile, target: str) -> ForgetResult | None:
 def forget_all_conversations(profile: Profile) -> ForgetResult:
     """Deletes every conversation. In a chat, only those of the speaker."""
     result = _erase(profile, _recorded_or_cited(profile))
-    if not profile.person:  # a backup may hold claims on turns that have expired
-        with page_lock(profile):
+    with page_lock(profile):
+        clear_withdrawals(profile)
+        if not profile.person:  # a backup may hold claims on turns that have expired
             commit.purge_history(profile, [])
-    else:
+    if profile.person:
         add_note(
             result,
             "Only this account's conversations are deleted from here. On the machine itself, "
@@ -95,7 +125,7 @@ def _recorded_or_cited(profile: Profile) -> list[TurnSummary]:
         senders = Path(fs.extended(Path(PageStore(profile, "").folder, SENDERS))).glob("*")
         for person in [profile.person] if profile.speaker else ["", *(p.name for p in senders)]:
             for claim in claims_in("\n".join(PageStore(profile, person).texts().values())):
-                for _, turn in claim.citations:
+                for _, turn in claim.references:
                     turns.setdefault(turn, TurnSummary(turn, "", person, can_consolidate=False))
     return list(turns.values())
 
@@ -127,14 +157,19 @@ def _delete(profile: Profile, turns: list[TurnSummary]) -> tuple[list[str], list
     if has_pages:
         commit.recover(profile)
     with page_lock(profile):
-        state, spared = load_state(profile), []
+        state, spared, waiting = load_state(profile), [], 0
         for person in {entry.person for entry in turns} if has_pages else ():
-            paths, quotes = _drop_claims(PageStore(profile, person), ids, state)
-            edited += paths
-            spared += quotes
+            changes = forget_claims(PageStore(profile, person), ids, state)
+            edited += changes.paths
+            spared += changes.spared
+            waiting += changes.turns_waiting
         if edited:
             changed = listed([*map(display_path, edited)])
             remarks.append(f"Claims that rested on them were taken from {changed}.")
+        if waiting:
+            remarks.append(
+                f"The next dream folds in again what is said in {plural(waiting, 'other turn')}."
+            )
         if spared:
             remarks.append(
                 "These lines stay, since you may have written or edited them: "
@@ -153,27 +188,9 @@ def _delete(profile: Profile, turns: list[TurnSummary]) -> tuple[list[str], list
             save_state(profile, state)
         keys = {(entry.id, entry.person) for entry in turns}
         days = sorted({entry.day for entry in turns})
-        transcripts = Journal(profile).remove(days, lambda turn: (turn.id, turn.person) in keys)
+        for last in {(entry.person, entry.session): entry for entry in entries(profile)}.values():
+            if last.id in ids:
+                mark_gap(profile, last.person, last.session)
+        (journal := Journal(profile)).drop_copied_questions()
+        transcripts = journal.remove(days, lambda turn: (turn.id, turn.person) in keys)
     return edited + transcripts, remarks
-
-
-def _drop_claims(pages: PageStore, turns: set[str], state: State) -> tuple[list[str], list[str]]:
-    """Removes the claims on these turns, and updates the index page.
-
-    Returns the changed paths, and quotes of the lines that stay because they are the person's.
-    """
-
-    def remaining_text(path: str, text: str) -> str:
-        return without_claims_on(pages.name_of(path), text, turns, state.written).text
-
-    edited, spared = [], []
-    for path, text in pages.texts().items():
-        remainder = without_claims_on(pages.name_of(path), text, turns, state.written)
-        for line in map(mask, map(display_path, remainder.spared)):
-            spared.append(f"“{shortened(line, _QUOTED_CHARS)}” in {display_path(path)}")
-        if remainder.text != text and pages.change(path, partial(remaining_text, path)):
-            edited.append(path)
-    index, listing = pages.path_of(INDEX_PAGE), build_index_page(pages, pages.texts())
-    if edited and pages.change(index, lambda text: listing if is_generated(text) else text):
-        edited.append(index)
-    return edited, spared

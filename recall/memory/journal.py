@@ -52,8 +52,8 @@ class Journal:
     def transcript(self, day: str, person: str) -> Path:
         return Path(folder_for(self.transcripts, person), f"{day}.md")
 
-    def append(self, turn: Turn, today: str) -> None:
-        """Records the turn with a new id. A closed day takes none, even if the clock goes back."""
+    def append(self, turn: Turn, today: str) -> str:
+        """Records the turn, and returns its new id. A closed day takes none, whatever the clock."""
         with self._writing():
             day = today
             while self._path(day, is_open=False).exists():
@@ -67,6 +67,7 @@ class Journal:
                 append_lines(path, _json_line(turn))
                 title = "" if transcript.exists() else title_for(day)
                 append_lines(transcript, (title + turn.markdown()).encode())
+        return turn.id
 
     def close_days_before(self, today: str) -> None:
         """Closes earlier days, and repairs a transcript that a kill left half written."""
@@ -89,6 +90,13 @@ class Journal:
                         path.unlink()
                     self._write_transcripts(day, is_closed=path != self._path(day, is_open=True))
         return paths
+
+    def drop_copied_questions(self) -> None:
+        """Rewrites the older journals in which a turn has a copy of the question before it."""
+        with self._writing():
+            for day, path in self.days().items():
+                if re.search(rb'"asked": "[^"]', path.read_bytes()):
+                    replace_file(path, b"".join(map(_json_line, self.turns(day))))
 
     def mask_again(self) -> None:
         """Applies the current masking rules to turns that were recorded under older ones.

@@ -2,8 +2,10 @@
 
 import datetime
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
+from ..errors import StoreError
 from ..privacy.masking.commands import mask_code_in, mask_command
 from ..privacy.masking.mask import mask
 from ..profile import Profile
@@ -11,11 +13,15 @@ from ..support.wording import shortened
 from ..text.passages import printable
 from .calls import Call
 from .journal import Journal
+from .keep_out import kept_out_by
+from .last_turn import close_gap, mark_gap, was_announced
 from .turn import Turn, day_of, fingerprint
+from .withdrawn import add_asking_turn, withdrawals
 
 _MESSAGE_CHARS, _RESULT_CHARS = 20_000, 500
 _ENCLOSED_CHARS = 4000
 _MAX_TOOLS = 30
+_COMPARED_CHARS = 200
 # Masking reads this far past a cut, so that the cut cannot leave half of a key unmasked.
 _OVERLAP = 2000
 
@@ -36,6 +42,8 @@ class Exchange:
     reply_before: str = ""
     enclosed: str = ""
     calls: Sequence[Call] = ()  # as `kept_call` gives them
+    asks_to_forget: bool = False  # such a request mentions the thing to be forgotten
+    corrections: int = 0  # how many claims it corrected
 
 
 def record_turn(profile: Profile, exchange: Exchange) -> bool:
@@ -46,6 +54,11 @@ def record_turn(profile: Profile, exchange: Exchange) -> bool:
     # Where the host names no sender, one person's turns could not be told from another's.
     is_anonymous = profile.person and ":" not in speaker.sender
     if is_anonymous or (speaker.is_shared and not profile.settings.shared_chats):
+        return False
+    is_person = speaker.kind == "person"
+    scope = kept_out_by(exchange.message) if is_person else None
+    if scope or exchange.asks_to_forget or (is_person and was_announced(profile)):
+        mark_gap(profile, profile.person, speaker.session, keeps_next_out=scope == "next")
         return False
     turn = Turn(
         id="",
@@ -67,8 +80,19 @@ def record_turn(profile: Profile, exchange: Exchange) -> bool:
         calls=[call for call in exchange.calls if call["arguments"]][-_MAX_TOOLS:],
         follows=fingerprint(_masked_start(exchange.reply_before, _MESSAGE_CHARS)),
     )
-    Journal(profile).append(turn, day_of(moment))
+    with suppress(StoreError):
+        withdrawals(profile, profile.person)  # a claim that was deleted went before this turn came
+    turn_id = Journal(profile).append(turn, day_of(moment))
+    if is_person:
+        close_gap(profile, profile.person, speaker.session)
+    if exchange.corrections:
+        add_asking_turn(profile, turn_id, exchange.corrections)
     return True
+
+
+def is_start_of(recorded: str, message: str) -> bool:
+    """Whether a recorded message starts as this one does, after anything that the host added."""
+    return recorded[:_COMPARED_CHARS] in _masked_start(message, _MESSAGE_CHARS)
 
 
 def maintain(profile: Profile) -> None:

@@ -180,9 +180,11 @@ class PageStore:
             raise Refused(f"{refusal.sentence(path)} Name another page.")
 
 
-def page_lock(profile: Profile) -> AbstractContextManager[None]:
+def page_lock(profile: Profile, seconds: float = 15) -> AbstractContextManager[None]:
     """The lock that every writer of pages holds, across threads and processes."""
-    return locked(profile.data, "recall-notes", 15, "Another program is writing notes. Try again.")
+    return locked(
+        profile.data, "recall-notes", seconds, "Another program is writing notes. Try again."
+    )
 
 
 def _join_as_on_disk(folder: str, name: str) -> str:

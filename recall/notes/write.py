@@ -30,17 +30,7 @@ def write_note(
     profile: Profile, text: str, page: str, cite: str, where: str, replaces: str
 ) -> NoteResult:
     """Appends a note to a page, or puts it in place of the note that `replaces` quotes."""
-    if speaker := profile.speaker:
-        origin = "a shared chat" if speaker.is_shared else _AUTOMATIC_SPEAKERS.get(speaker.kind)
-        if origin:
-            raise Refused(f"Notes are not written from {origin}. Ask in a private chat.")
-    note = Note(datetime.date.today().isoformat(), _note_text(text))
-    if not (note.text or any(note_keys(replaces))):
-        raise BadArgument("text is missing. Give one fact, as a sentence that stands by itself.")
-    if cite and note.text:
-        if not (looks_like_path(cite) or fs.isfile(locate(cite, profile.cwd))):
-            cite, _, _ = resolve_page_name(profile, cite)
-        note = with_citation(profile, note, cite, where)
+    note = checked_note(profile, text, cite, where, replaces)
     sync_notes(profile, SYNC_WAIT_SECONDS)
     pages = PageStore(profile, profile.person if profile.settings.memory else "")
     path = pages.path_of(page or DEFAULT_PAGE)
@@ -69,6 +59,22 @@ def write_note(
     else:
         add_note(result, "It is saved, but that page was forgotten, and so is not searched.")
     return result
+
+
+def checked_note(profile: Profile, text: str, cite: str, where: str, replaces: str) -> Note:
+    """The note to write, with its source. Raises an error if it may not be written."""
+    if speaker := profile.speaker:
+        origin = "a shared chat" if speaker.is_shared else _AUTOMATIC_SPEAKERS.get(speaker.kind)
+        if origin:
+            raise Refused(f"Notes are not written from {origin}. Ask in a private chat.")
+    note = Note(datetime.date.today().isoformat(), _note_text(text))
+    if not (note.text or any(note_keys(replaces))):
+        raise BadArgument("text is missing. Give one fact, as a sentence that stands by itself.")
+    if cite and note.text:
+        if not (looks_like_path(cite) or fs.isfile(locate(cite, profile.cwd))):
+            cite, _, _ = resolve_page_name(profile, cite)
+        note = with_citation(profile, note, cite, where)
+    return note
 
 
 def _note_text(text: str) -> str:

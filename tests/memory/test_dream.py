@@ -339,13 +339,13 @@ dream(Profile(default_home(), Settings(memory=True, notes_path=vault)), model)
 def test_a_kill_at_any_step_leaves_all_of_the_pass_or_none(keeper, model, told, vault):
     keeper.settings["auto_dream"] = False
     before, answer = snapshot(vault), json.dumps({"pages": [{"name": "Dentist", "text": CLAIM}]})
-    for moment in range(1, 6):
+    for moment in range(1, 7):
         assert subprocess.call([sys.executable, "-c", VICTIM, vault, answer, str(moment)]) == -9
         keeper.hooks["on_session_start"](session_id="c", platform="cli")
         keeper.settle()
         pages = {path: text for path, text in snapshot(vault).items() if path.suffix == ".md"}
         is_pending = keeper.call("stats")["memory"]["sessions_pending"]
-        assert is_pending == (pages == before) == (moment < 5)
+        assert is_pending == (pages == before) == (moment < 6)
     assert b"Harbour" in pages[vault / "memory/index.md"]
     keeper.command_line("dream", "--undo")
     assert snapshot(vault) == before

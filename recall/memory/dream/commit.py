@@ -6,6 +6,7 @@ back a record that was never committed.
 """
 
 import json
+import os
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -16,12 +17,14 @@ from pathlib import Path
 from ...errors import Busy, RecallError, StoreError
 from ...notes.page_store import PageStore, page_lock
 from ...notes.vault import vault_relative
-from ...profile import Profile
+from ...profile import MEMORY, Profile, person_in
 from ...store.atomic_files import make_private, replace_file
 from ...support.wording import local_time, plural
 from ..journal import append_lines
 from ..state import State, dreams_folder, entries, load_state, log_path, save_state
+from ..withdrawn import changing_pages, pass_under_way
 from .draft import Draft
+from .returning_claims import ReturningClaims
 
 _MAX_BACKUPS = 5
 
@@ -54,25 +57,10 @@ def apply(draft: Draft, change: Pass) -> None:
         _recover(profile)
         if set(change.turns) - {each.id for each in entries(profile)}:
             raise Busy("A conversation was forgotten during the dream, so nothing was changed.")
-        state = load_state(profile)
-        try:
-            if change.after:
-                make_private(dreams_folder(profile))
-                replace_file(_record_path(profile), json.dumps(asdict(change)).encode())
-            for path, text in change.after.items():
-                if not pages.swap(path, change.before[path], text):
-                    raise Busy(f"{path} was edited during the dream, so nothing was changed.")
-            state.folded.update(change.turns)
-            state.checked |= {
-                p: draft.checked[p] for p, t in draft.texts.items() if t and p in draft.checked
-            }
-            state.written |= draft.written
-            state.problems.pop(pages.person, None)
-            state.failures = {t: n for t, n in state.failures.items() if t not in state.folded}
-            state.last_pass, state.dreamt_at = change.id, time.time()
-            save_state(profile, state)
-        finally:
-            _recover(profile)
+        with changing_pages(pages) as withdrawals:
+            if withdrawals.withdrawn != draft.withdrawals.withdrawn:
+                raise Busy("A claim was edited during the dream, so nothing was changed.")
+            _save(draft, change)
         stats = (change.diff_stat(profile, path) for path in change.after)
         _log(profile, f"folded in {plural(len(change.turns), 'turn')}", *stats)
 
@@ -87,7 +75,11 @@ def undo_last(profile: Profile) -> tuple[Pass, list[str]]:
         if not (backups := _backups(profile)):
             raise RecallError("There is no dream to undo.")
         change = _load(backups[-1])
-        edited = _restore(profile, change)
+        person = person_in(os.path.join(profile.vault, MEMORY), next(iter(change.before)))
+        with changing_pages(pages := PageStore(profile, person)) as withdrawals:
+            returning = ReturningClaims(pages, pages.texts(), withdrawals)
+            change.before = returning.taken_from(change.before)
+            edited = _restore(profile, change)
         state = load_state(profile)
         state.folded.difference_update(change.turns)
         state.tried_at = time.time()
@@ -100,7 +92,7 @@ def undo_last(profile: Profile) -> tuple[Pass, list[str]]:
 
 def recover(profile: Profile) -> None:
     """Completes or rolls back a pass that was interrupted, if there is one."""
-    if _record_path(profile).exists():
+    if pass_under_way(profile).exists():
         with page_lock(profile):
             _recover(profile)
 
@@ -127,8 +119,31 @@ def purge_history(profile: Profile, removed_pages: list[str]) -> None:
         replace_file(log_path(profile), kept.encode())
 
 
+def _save(draft: Draft, change: Pass) -> None:
+    profile, pages = draft.profile, draft.pages
+    state = load_state(profile)
+    try:
+        if change.after:
+            make_private(dreams_folder(profile))
+            replace_file(pass_under_way(profile), json.dumps(asdict(change)).encode())
+        for path, text in change.after.items():
+            if not pages.swap(path, change.before[path], text):
+                raise Busy(f"{path} was edited during the dream, so nothing was changed.")
+        state.folded.update(change.turns)
+        state.checked |= {
+            p: draft.checked[p] for p, t in draft.texts.items() if t and p in draft.checked
+        }
+        state.written |= draft.written
+        state.problems.pop(pages.person, None)
+        state.failures = {t: n for t, n in state.failures.items() if t not in state.folded}
+        state.last_pass, state.dreamt_at = change.id, time.time()
+        save_state(profile, state)
+    finally:
+        _recover(profile)
+
+
 def _recover(profile: Profile) -> None:
-    if not (record := _record_path(profile)).exists():
+    if not (record := pass_under_way(profile)).exists():
         return
     change = _load(record)
     if load_state(profile).last_pass != change.id:
@@ -148,10 +163,6 @@ def _restore(profile: Profile, change: Pass) -> list[str]:
         for path, text in change.before.items()
         if pages.read(path) != text and not pages.swap(path, change.after[path], text)
     ]
-
-
-def _record_path(profile: Profile) -> Path:
-    return dreams_folder(profile) / "under-way.json"
 
 
 def _backups(profile: Profile) -> list[Path]:

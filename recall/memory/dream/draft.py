@@ -19,8 +19,10 @@ from ..claims import claim_in, claims_in, digest, heading_digest, is_heading
 from ..journal import Journal
 from ..state import State
 from ..turn import TURN_ID, Turn, day_of_id
+from ..withdrawn import withdrawals
 from .batches import for_model, size_of, tool_results
 from .prompts import instructions
+from .returning_claims import ReturningClaims
 from .validation import InvalidProposal, ProposalValidator, UnseenPages, lines_of, stems_of
 
 # Takes chat messages, and returns the model's reply.
@@ -39,6 +41,7 @@ class Draft:
     def __init__(self, profile: Profile, person: str, purpose: str, state: State) -> None:
         self.profile, self.pages, self.purpose = profile, PageStore(profile, person), purpose
         self.checked, self.written = state.checked, state.written
+        self.withdrawals = withdrawals(profile, person)
         # The pages by path: as they are on the disk, and as the pass has changed them.
         self.before = self.pages.texts()
         self.texts = dict(self.before)
@@ -105,7 +108,8 @@ class Draft:
                 if isinstance(error, UnseenPages) and set(error.paths) <= set(showable):
                     requested, retry = requested + error.paths, []
             else:
-                self.accept(proposed)
+                returning = ReturningClaims(self.pages, self.texts, self.withdrawals)
+                self.accept(returning.taken_from(proposed))
                 self.checked |= {path: digest(self.texts[path]) for path in shown | proposed}
                 return
 
@@ -141,6 +145,7 @@ class Draft:
         for day in sorted({day_of_id(turn) for turn in cited}, reverse=True):
             for turn in journal.turns(day):
                 is_wanted = turn.id in cited and turn.person == self.pages.person
+                is_wanted = is_wanted and not self.withdrawals.hides(turn)
                 if is_wanted and (room := room - size_of(turn)) >= 0:
                     yield turn
 
