@@ -21,7 +21,7 @@ from hermes_recall.recall import RecallError, Settings
 from hermes_recall.recall.api.service import service_for
 from hermes_recall.recall.hermes.host import ask_model
 from hermes_recall.recall.memory.dream.run import dream
-from hermes_recall.recall.memory.index_page import opening_for_session
+from hermes_recall.recall.memory.opening import opening_for_session
 from hermes_recall.recall.memory.recording import Exchange, record_turn
 from hermes_recall.recall.profile import Profile, Speaker
 

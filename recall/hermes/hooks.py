@@ -28,6 +28,8 @@ HINT_SECONDS = 1.5
 # The user asked for a reference, so it may take longer. Newer Hermes abandons a hook at 30 seconds.
 _REFERENCE_SECONDS = 20
 _MAX_REFERENCES = 3
+# Past 10,000 characters, Hermes sends only the head and the tail of what a hook adds.
+_CONTEXT_CHARS = 9800
 _SENDERS_NAME = re.compile(r"\A\[[^][\n]{1,80}\] ")  # Hermes adds it in a shared chat
 
 
@@ -78,16 +80,17 @@ class Hooks:
             profile = current_profile(self._ctx, turn.speaker)
             if profile.settings.memory and profile.speaker and message.kind == "person":
                 self._dreams.turn_started(profile, profile.speaker.session)
-            if is_first_turn and profile.settings.memory and is_private(speaker):
-                from ..memory.index_page import opening_for_session
-
-                opening = opening_for_session(profile)
             try:
                 if targets := references(message.user_text):
                     context = _expand_references(profile, targets, message)
                 else:
                     context = self._hint(profile, turn, message, conversation_history)
-            finally:
+            finally:  # a hint that fails or is late must not cost the chat its opening
+                if is_first_turn and profile.settings.memory and is_private(speaker):
+                    from ..memory.opening import opening_for_session
+
+                    room = _CONTEXT_CHARS - len(for_model(context, speaker))
+                    opening = opening_for_session(profile, room)
                 start_refresh(profile, REFRESH_EVERY_SECONDS)
         except Exception:
             logger.warning("recall added nothing to this turn", exc_info=True)
