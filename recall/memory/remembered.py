@@ -1,9 +1,10 @@
 """Finds a person's turns and claims through the index, and reads them one by one."""
 
 from collections import Counter
-from collections.abc import Collection, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Iterator
+from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import islice
 from pathlib import Path
 
 from ..notes.page_store import INDEX_PAGE
@@ -36,19 +37,35 @@ class Remembered:
     turn: Turn | None = None
     claim: Claim | None = None
     subject: str = ""  # the name of a claim's page, and the headings above it
+    passage: int = 0  # the id of the passage that it was found in
+
+    @property
+    def key(self) -> tuple[int, str]:
+        """Tells it from all others, though two pages may have the same line."""
+        return self.file.id, self.id
 
 
 class MemoryReader:
     """The transcripts and memory pages of one person, or of all, as an open index has them."""
 
-    def __init__(self, profile: Profile, index: Visible, person: str | None) -> None:
+    def __init__(
+        self,
+        profile: Profile,
+        index: Visible,
+        person: str | None,
+        passes: Callable[[File], bool] = lambda file: True,
+    ) -> None:
         self._profile, self._index, self._journal = profile, index, Journal(profile)
-        self._days: dict[str, list[Turn]] = {}
+        self._days: dict[int, list[Turn]] = {}
         self._admitted: dict[int, bool] = {}
-        self.transcripts = self._files_under(profile.conversations, person)
-        pages = self._files_under(str(Path(profile.vault, MEMORY)), person)
-        self.pages = {number: file for number, file in pages.items() if self._has_claims(file)}
-        self.files = self.transcripts | self.pages  # by document
+        transcripts = self._files_under(profile.conversations, person)
+        pages = filter(
+            self._may_have_claims, self._files_under(str(Path(profile.vault, MEMORY)), person)
+        )
+        # All three are by document.
+        self.transcripts = {file.document or 0: file for file in transcripts if passes(file)}
+        self.pages = {file.document or 0: file for file in pages if passes(file)}
+        self.files = self.transcripts | self.pages
         self._passage_counts = index.documents.passage_counts(self.files)
         self.size = sum(self._passage_counts.values())  # about the number of turns and pages
 
@@ -61,25 +78,37 @@ class MemoryReader:
             found = [n for n in found if counts[n] != 1 or n >> PASSAGE_BITS in self.pages]
         named = set(postings.matching_files(forms, "name")) if self.pages else set()
         pages = (document for document, page in self.pages.items() if page.id in named)
-        return list({*found, *(n for document in pages for n in self._passages_of(document))})
+        return list({*found, *(n for document in pages for n in self.passages_of(document))})
+
+    def tool_passages_with(self, forms: Collection[str]) -> list[int]:
+        """The passages that have a form of a word in a turn's list of tools and files."""
+        found = self._index.postings.matching(forms, self._tools_headings)
+        return [passage for passage in found if passage >> PASSAGE_BITS in self.transcripts]
+
+    def passages_of(self, document: int) -> range:
+        first = document << PASSAGE_BITS
+        return range(first, first + self._passage_counts.get(document, 0))
 
     def at(self, passage_id: int) -> list[Remembered]:
         """The turn that a passage is part of, or the claims that begin in it."""
-        file = self.files.get(document := passage_id >> PASSAGE_BITS)
+        file = self.files.get(passage_id >> PASSAGE_BITS)
         if not (file and self._admits(file)):
             return []
         passages = self._index.documents.passages_from(passage_id)
-        passage = next(passages)
-        if document in self.pages:
-            return list(_claims_in(file, passage, passages))
-        turn_id = id_at(Path(file.path).stem, passage.where)
-        turns = (turn for turn in self._turns_in(file) if turn.id == turn_id)
-        return [_of_turn(turn, file, passage.language) for turn in turns]
+        return self._in_passage(file, passage_id, next(passages), passages)
 
     def all_in(self, file: File) -> list[Remembered]:
         """Every turn of a transcript, or every claim of a page, in order."""
-        items = (item for n in self._passages_of(file.document or 0) for item in self.at(n))
-        return list({item.id: item for item in items}.values())
+        if not (file.document and file.document in self.files and self._admits(file)):
+            return []
+        first = file.document << PASSAGE_BITS
+        passages = list(self._index.documents.passages_from(first))
+        items: dict[str, Remembered] = {}
+        for number, passage in enumerate(passages):
+            following = islice(passages, number + 1, None)
+            for item in self._in_passage(file, first + number, passage, following):
+                items.setdefault(item.id, item)
+        return list(items.values())
 
     def neighbours(self, item: Remembered) -> tuple[Remembered | None, Remembered | None]:
         """The turns before and after a turn, in its session and on its day."""
@@ -93,28 +122,35 @@ class MemoryReader:
         )
         return before, after
 
-    def _passages_of(self, document: int) -> range:
-        first = document << PASSAGE_BITS
-        return range(first, first + self._passage_counts.get(document, 0))
+    def _in_passage(
+        self, file: File, passage_id: int, passage: Passage, following: Iterator[Passage]
+    ) -> list[Remembered]:
+        if file.document in self.pages:
+            items = list(_claims_in(file, passage, following))
+        else:
+            turn_id = id_at(day_of_file(file), passage.where)
+            turns = (turn for turn in self._turns_in(file) if turn.id == turn_id)
+            items = [_of_turn(turn, file, passage.language) for turn in turns]
+        return [replace(item, passage=passage_id) for item in items]
 
     def _turns_in(self, transcript: File) -> list[Turn]:
         """They are read from the journal, so one that was just forgotten is never among them."""
-        if (path := transcript.path) not in self._days:
-            person = person_in(self._profile.conversations, path)
-            turns = self._journal.turns(Path(path).stem)
-            self._days[path] = [turn for turn in turns if turn.person == person]
-        return self._days[path]
+        if transcript.id not in self._days:
+            person = person_in(self._profile.conversations, transcript.path)
+            turns = self._journal.turns(day_of_file(transcript))
+            self._days[transcript.id] = [turn for turn in turns if turn.person == person]
+        return self._days[transcript.id]
 
-    def _files_under(self, top: str, person: str | None) -> dict[int, File]:
+    def _files_under(self, top: str, person: str | None) -> list[File]:
         if not self._profile.settings.memory:
-            return {}
-        return {
-            file.document: file
+            return []
+        return [
+            file
             for file in self._index.catalog.files_under(folder_for(top, person or ""))
             if file.document and (person is None or person_in(top, file.path) == person)
-        }
+        ]
 
-    def _has_claims(self, file: File) -> bool:
+    def _may_have_claims(self, file: File) -> bool:
         profile, name = self._profile, Path(file.path).stem.lower()
         is_trusted = not (is_untrusted(profile, file.path) or file.target)
         return profile.is_page(file.path) and is_trusted and name != INDEX_PAGE
@@ -128,6 +164,10 @@ class MemoryReader:
     def _tools_headings(self) -> set[str]:
         languages = self._index.documents.totals().languages
         return {phrase_of(_TOOLS_HEADING, language) for language in languages}
+
+
+def day_of_file(transcript: File) -> str:
+    return transcript.path[-len("2026-03-14.md") : -len(".md")]
 
 
 def _of_turn(turn: Turn, transcript: File, language: str) -> Remembered:
@@ -144,6 +184,6 @@ def _claims_in(page: File, passage: Passage, following: Iterator[Passage]) -> It
     subject = " > ".join({name.lower(): name for name in names if name}.values())
     for line in text.splitlines():
         if claim := claim_in(line):
-            date = max(day_of_id(turn) for _, turn in claim.references)
+            date = max(day_of_id(turn) for _, turn in claim.citations or claim.references)
             place = page, passage.cite(), passage.language
             yield Remembered(digest(line), date, claim.text, *place, claim=claim, subject=subject)
