@@ -277,13 +277,15 @@ class Library:
         return forget_all_conversations(self._profile)
 
     def forget_conversations(
-        self, *, day: datetime.date | None = None, session: str = ""
+        self, *, day: datetime.date | None = None, session: str = "", turn: str = ""
     ) -> ForgetResult:
-        """Delete the turns of a day or a session, and the claims in the notes that rest on them."""
-        if not (day or session.strip()):
-            raise BadArgument("Give a day or a session.")
-        from .memory.forget import forget_some
+        """Delete one turn, or those of a day or a session, and the claims that rest on them."""
+        if not (day or session.strip() or turn.strip()):
+            raise BadArgument("Give a day, a session or a turn.")
+        from .memory.forget import forget_some, forget_turn
 
+        if turn.strip():  # it is narrower than any day or session
+            return forget_turn(self._profile, turn)
         return forget_some(self._profile, day.isoformat() if day else "", session.strip())
 
     def semantic(self, enabled: bool) -> Semantic:
@@ -301,6 +303,10 @@ class Library:
     ) -> NoteResult:
         """Add a dated bullet to a page in the vault's `memory/`, or correct or remove one."""
         self._require_notes()
+        if self._profile.settings.memory and replaces.strip():
+            from .memory.corrections import correct
+
+            return correct(self._profile, text, page, os.fspath(cite), where.strip(), replaces)
         from .notes.write import write_note
 
         return write_note(self._profile, text, page, os.fspath(cite), where.strip(), replaces)

@@ -264,6 +264,7 @@ class NoteResult(TypedDict):
 
     path: str
     written: bool
+    withdrawn: NotRequired[str]  # "corrected" or "removed", if memory keeps the old fact away
     note: NotRequired[str]
 
 

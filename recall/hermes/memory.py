@@ -51,9 +51,6 @@ def record_hermes_turn(
     )
     replies = [each.get("content") for each in messages[:start] if each.get("role") == "assistant"]
     results = list(_tool_results(messages[start:]))
-    # A request to forget something mentions that thing, so the turn is not recorded.
-    if any("recall_forget" in name and '"turns_removed"' in result for name, result in results):
-        return
     exchange = Exchange(
         platform,
         message.user_text if message.kind == "person" else text_of(user_message),
@@ -63,6 +60,11 @@ def record_hermes_turn(
         without_summary(text_of(replies[-1:])).strip(),
         message.enclosed,
         list(_calls(messages[start:])),
+        asks_to_forget=bool(
+            _count(results, "recall_forget", '"turns_removed"')
+            or _count(results, "recall_note", '"withdrawn": "removed"')
+        ),
+        corrections=_count(results, "recall_note", '"withdrawn": "corrected"'),
     )
     if record_turn(profile, exchange):
         start_logged("memory", "recall's memory", partial(maintain, profile))
@@ -81,6 +83,11 @@ def _without_recall_context(message: object) -> object:
     if not isinstance(message, list):
         return message
     return message[:1] + [part for part in message[1:] if not blocks_in(text_of(part))]
+
+
+def _count(results: list[tuple[str, str]], tool: str, field: str) -> int:
+    """How often a field stands in a tool's results, which a batch or an MCP server may quote."""
+    return sum(text.replace('\\"', '"').count(field) for name, text in results if tool in name)
 
 
 def _tool_results(messages: list[dict[str, Any]]) -> Iterator[tuple[str, str]]:

@@ -104,15 +104,16 @@ class SaidAgain:
         """The kept turns that the claim cites, and those that share the most words with it."""
         words, cited = fact_words(claim.fact), {turn for _, turn in claim.citations}
         first = min((self._position.get(turn, -1) for turn in cited), default=-1)
+        ending = claim.replaced_by[1] if claim.replaced_by else ""
+        last = self._position.get(ending, len(self._position))
 
         def repeats(turn: str) -> bool:
             shared = words & self._said[turn]
-            if self._position[turn] < first:  # it may state what the claim replaced
+            if not first < self._position[turn] < last:  # it may state an older or a newer fact
                 return has_most_of(words, shared)
             is_rare = any(self._frequency[word] <= _RARE for word in shared)
             return len(shared) > 1 or is_rare or has_half_of(words, shared)
 
-        ending = claim.replaced_by[1] if claim.replaced_by else ""
         found = [turn for turn in self._said if turn != ending and repeats(turn)]
         found.sort(key=lambda turn: len(words & self._said[turn]))
         return {*found[-_MAX_REPEATS:], *(cited - self._forgotten)}
