@@ -4,7 +4,8 @@
 
 A case is a fact, a clue, and a change that names neither. The fact and the clue each stand, word
 for word and with no link, among generated claims on a page of a made-up person's memory. A case
-counts if both pages are in the first request. The cases are model-written: those of
+counts if both pages are in the first request. It is measured again with the clue linked to the
+fact's page, as a dream is asked to write it. The cases are model-written: those of
 changed_facts.json, which were used for tuning, and as many again that were not.
 """
 
@@ -55,11 +56,13 @@ def case_sets() -> dict[str, list[Case]]:
 class Memory:
     """The 200 pages, of which 48 hold the facts and clues of the cases."""
 
-    def __init__(self, cases: list[Case], seed: int = 0) -> None:
+    def __init__(self, cases: list[Case], seed: int = 0, *, has_links: bool = False) -> None:
         self.random = random.Random(seed)
         self.kinds = {name: kind for kind, names in PERSON["subjects"].items() for name in names}
         self.kinds |= dict(page.split(":") for case in cases for page in case[3:])
         planted = {name: line for case in cases for name, line in case.lines().items()}
+        for fact_page, clue_page in (case.lines() for case in cases if has_links):
+            planted[clue_page] += f" See [[{fact_page}]]."
         self.pages = {name: self._page(name, planted.get(name)) for name in self.kinds}
 
     def save(self, profile: Profile) -> State:
@@ -120,8 +123,8 @@ def first_request(draft: Draft, messages: list[str]) -> dict:
     return requests[0]
 
 
-def measure(label: str, cases: list[Case], seed: int) -> None:
-    memory = Memory(cases, seed)
+def measure(label: str, cases: list[Case], *, has_links: bool) -> None:
+    memory = Memory(cases, has_links=has_links)
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as home:
         profile = Profile(Path(home).resolve(), Settings(memory=True), exits_after_call=True)
         draft = Draft(profile, "", "", memory.save(profile))
@@ -143,4 +146,5 @@ def measure(label: str, cases: list[Case], seed: int) -> None:
 
 if __name__ == "__main__":
     for label, cases in case_sets().items():
-        measure(label, cases, seed=0)
+        measure(label, cases, has_links=False)
+        measure(f"{label}, with links", cases, has_links=True)

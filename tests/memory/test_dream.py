@@ -207,8 +207,10 @@ def test_one_bad_turn_does_not_hold_up_the_rest(keeper, model):
 
 
 def test_a_page_is_shown_before_it_may_be_replaced(keeper, model, told, vault):
-    for name in ("One", "Two"):  # more relevant than Dentist, and together they fill a request
-        write(vault / f"memory/{name}.md", "We go to my sister's place now.\n".ljust(15_990, "."))
+    for name in ("profile", "lessons"):  # they are always shown
+        write(vault / f"memory/{name}.md", "Mine.\n".ljust(15_990, "."))
+    with open(vault / "memory/Dentist.md", "a") as page:
+        page.write(f"## {'Long ' * 200}\n")
     assert model.dream(NEW)["turns"] == 1
     assert ["Dentist" in request["pages"] for request in model.requests[1:3]] == [False, True]
 

@@ -55,7 +55,7 @@ def apply(draft: Draft, change: Pass) -> None:
     profile, pages = draft.profile, draft.pages
     with page_lock(profile):
         _recover(profile)
-        if set(change.turns) - {each.id for each in entries(profile)}:
+        if {*change.turns, *draft.consulted} - {each.id for each in entries(profile)}:
             raise Busy("A conversation was forgotten during the dream, so nothing was changed.")
         with changing_pages(pages) as withdrawals:
             if withdrawals.withdrawn != draft.withdrawals.withdrawn:

@@ -1,12 +1,10 @@
 """Consolidates batches of turns into one person's pages, in memory, by asking the model."""
 
 import json
-import math
 import re
-from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 
-from ...notes.page_store import LESSONS_PAGE, PageStore
+from ...notes.page_store import PageStore
 from ...notes.staleness import StalenessChecker
 from ...privacy.masking.mask import mask
 from ...profile import Profile
@@ -14,21 +12,22 @@ from ...store.choices import load_choices
 from ...support.paths import display_path
 from ...support.wording import shortened
 from ...wiki.bullets import note_in
-from ...wiki.links import links_in, name_of
-from ..claims import claim_in, claims_in, digest, heading_digest, is_heading
-from ..journal import Journal
+from ..claims import claim_in, digest, heading_digest, is_heading
 from ..state import State
-from ..turn import TURN_ID, Turn, day_of_id
+from ..turn import TURN_ID, Turn
 from ..withdrawn import withdrawals
-from .batches import for_model, size_of, tool_results
+from .batches import for_model, tool_results
+from .evidence import EarlierTurns
+from .lookups import MAX_LOOKUPS, Lookups
 from .prompts import instructions
 from .returning_claims import ReturningClaims
-from .validation import InvalidProposal, ProposalValidator, UnseenPages, lines_of, stems_of
+from .selection import PageSelector, Selection
+from .validation import InvalidProposal, ProposalValidator, UnseenPages, lines_of
 
 # Takes chat messages, and returns the model's reply.
 Model = Callable[[list[dict[str, str]]], str]
 
-_PAGES_CHARS, _EVIDENCE_CHARS, _NAMES_CHARS, _PURPOSE_CHARS = 32_000, 8000, 6000, 4000
+_REPLY_CHARS, _NAMES_CHARS, _PURPOSE_CHARS = 32_000, 6000, 4000
 _MAX_SHOWN_PAGE_CHARS = 16_000
 _MAX_TRIES = 3
 # Ids and checksums that recall wrote, which masking could mistake for keys.
@@ -45,6 +44,7 @@ class Draft:
         # The pages by path: as they are on the disk, and as the pass has changed them.
         self.before = self.pages.texts()
         self.texts = dict(self.before)
+        self.consulted: set[str] = set()  # the ids of the earlier turns that the model saw
 
     def showable(self) -> list[str]:
         """The paths of the pages that the model may see, and therefore replace.
@@ -83,82 +83,66 @@ class Draft:
         self.texts |= pages
 
     def _ask(self, turns: list[Turn], model: Model, *, with_tools: bool) -> None:
-        """Asks the model until it gives a valid proposal, telling it each time what was wrong."""
-        showable, system = self.showable(), _message("system", instructions(with_tools=with_tools))
-        requested: list[str] = []
+        """Asks the model until it gives a valid proposal, telling it each time what was wrong.
+
+        Before that it may ask for pages and turns, but not once it has seen a tool's result.
+        """
+        paths = {self.pages.name_of(path): path for path in self.showable()}
+        unchecked = [self.pages.name_of(path) for path in self.unchecked([*paths.values()])]
+        selector = PageSelector(
+            {name: self.texts[p] for name, p in paths.items()}, unchecked, turns
+        )
+        earlier = EarlierTurns(self.profile, self.pages.person, turns, self.withdrawals)
+        lookups = Lookups(paths, left=0 if with_tools else MAX_LOOKUPS)
+        system, tries_left = _message("system", instructions(with_tools=with_tools)), _MAX_TRIES
         retry: list[dict[str, str]] = []
-        for tries_left in reversed(range(_MAX_TRIES)):
-            shown = dict(self._select_pages(turns, showable, requested))
-            evidence = [] if with_tools else list(self._evidence(shown, showable))
+        while True:
+            selection = selector.select(lookups.pages)
+            shown = {paths[name]: self.texts[paths[name]] for name in selection.whole}
+            changed = "\n".join(shown.get(paths[name], "") for name in unchecked)
+            evidence = [] if with_tools else earlier.evidence(changed, lookups.queries)
+            request = self._request(shown, selection, turns, evidence, lookups, with_tools)
+            reply = model([system, _message("user", request), *retry])
             validator = ProposalValidator(
                 self.pages, self.texts, self.written, shown, evidence + turns, with_tools
             )
-            request = _message("user", self._request(shown, turns, evidence, with_tools))
-            reply = model([system, request, *retry])
             try:
+                if lookups.take(reply):
+                    retry = []
+                    continue
                 proposed = validator.accept(reply)
             except InvalidProposal as error:
-                if not tries_left:
+                if not (tries_left := tries_left - 1):
                     raise
                 retry = [
-                    _message("assistant", reply[:_PAGES_CHARS] or "…"),
+                    _message("assistant", reply[:_REPLY_CHARS] or "…"),
                     _message("user", f"Nothing was saved. {error} Answer again, in full."),
                 ]
                 # If it would replace pages that it has not seen, ask again with them shown.
-                if isinstance(error, UnseenPages) and set(error.paths) <= set(showable):
-                    requested, retry = requested + error.paths, []
+                if isinstance(error, UnseenPages) and set(error.paths) <= set(paths.values()):
+                    lookups.pages[:0], retry = map(self.pages.name_of, error.paths), []
             else:
                 returning = ReturningClaims(self.pages, self.texts, self.withdrawals)
                 self.accept(returning.taken_from(proposed))
                 self.checked |= {path: digest(self.texts[path]) for path in shown | proposed}
+                self.consulted.update(turn.id for turn in evidence)
                 return
 
-    def _select_pages(
-        self, turns: list[Turn], showable: list[str], requested: list[str]
-    ) -> Iterator[tuple[str, str]]:
-        """The path and text of each page to show, most relevant first, as many as fit.
-
-        Relevance is the summed idf of the stems that a page shares with the turns.
-        """
-        stems = stems_of(" ".join(turn.message for turn in turns))
-        shared = {p: stems & stems_of(f"{self.pages.name_of(p)} {self.texts[p]}") for p in showable}
-        document_freq = Counter(term for each in shared.values() for term in each)
-        scores = {
-            path: sum(math.log(len(showable) / document_freq[term]) for term in each)
-            for path, each in shared.items()
-        }
-        ranked = sorted((p for p in showable if scores[p]), key=scores.__getitem__, reverse=True)
-        names = {link.name for path in ranked[:10] for link in links_in(self.texts[path])}
-        linked = [p for p in showable if name_of(self.pages.name_of(p)) in {*names, LESSONS_PAGE}]
-        room = _PAGES_CHARS
-        order = [*requested, *ranked[:10], *linked, *self.unchecked(showable), *ranked, *showable]
-        for path in dict.fromkeys(order):
-            if len(self.texts[path]) <= room:
-                room -= len(self.texts[path])
-                yield path, self.texts[path]
-
-    def _evidence(self, shown: dict[str, str], showable: list[str]) -> Iterator[Turn]:
-        """The earlier turns that the changed pages cite, newest day first, as many as fit."""
-        claims = claims_in("\n".join(shown.get(path, "") for path in self.unchecked(showable)))
-        cited = {turn for claim in claims for _, turn in claim.citations}
-        room, journal = _EVIDENCE_CHARS, Journal(self.profile)
-        for day in sorted({day_of_id(turn) for turn in cited}, reverse=True):
-            for turn in journal.turns(day):
-                is_wanted = turn.id in cited and turn.person == self.pages.person
-                is_wanted = is_wanted and not self.withdrawals.hides(turn)
-                if is_wanted and (room := room - size_of(turn)) >= 0:
-                    yield turn
-
     def _request(
-        self, shown: dict[str, str], turns: list[Turn], evidence: list[Turn], with_tools: bool
+        self,
+        shown: dict[str, str],
+        selection: Selection,
+        turns: list[Turn],
+        evidence: list[Turn],
+        lookups: Lookups,
+        with_tools: bool,
     ) -> str:
         """The JSON that the model is sent. prompts.py describes its keys."""
-        name, showable = self.pages.name_of, self.showable()
-        others = ", ".join(name(path) for path in showable if path not in shown)
+        name = self.pages.name_of
         request: dict[str, object] = {
             "purpose": shortened(mask(display_path(self.purpose)), _PURPOSE_CHARS),
             "pages": {name(path): text for path, text in shown.items()},
-            "other_pages": shortened(others, _NAMES_CHARS),
+            "other_pages": shortened(", ".join(selection.others), _NAMES_CHARS),
             "turns": [
                 for_model(turn, with_tools=with_tools, after=turns[:n])
                 for n, turn in enumerate(turns)
@@ -168,11 +152,13 @@ class Draft:
             claims = filter(claim_in, "\n".join(shown.values()).splitlines())
             request["edited_by_the_person"] = [c for c in claims if digest(c) not in self.written]
             checker, check = StalenessChecker(self.profile), {}
-            for path in filter(shown.__contains__, self.unchecked(showable)):
+            for path in self.unchecked([*shown]):
                 stale = checker.stale(filter(None, map(note_in, shown[path].splitlines())))
                 check[name(path)] = [f"{note.text}: {reason}" for note, reason in stale]
             request["check"] = check
             request["evidence"] = [for_model(turn, with_tools=False) for turn in evidence]
+            request["lines_of_other_pages"] = selection.lines
+            request |= lookups.for_model(selection.whole)
         return json.dumps(request, ensure_ascii=False, indent=1)
 
 

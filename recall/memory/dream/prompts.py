@@ -1,5 +1,6 @@
 """The model's instructions, and the default text of _about.md, which says what to remember."""
 
+from .lookups import MAX_NAMES, MAX_QUERIES
 from .validation import MAX_PAGE_CHARS, MAX_PAGES
 
 PURPOSE = """\
@@ -27,8 +28,8 @@ worth keeping, answer {{"pages": []}}.
 _FROM_THE_PERSON = """\
 Do this, in order:
 1. `check` has the pages that changed since you last saw them, with any doubts, and `evidence` the
-   earlier turns that they cite. Correct or drop what the evidence or a new turn contradicts. Leave
-   alone what you cannot judge.
+   earlier turns that they cite or that mention their notes. Correct or drop what the evidence or a
+   new turn contradicts; of two that differ, the later counts. Leave alone what you cannot judge.
 2. Fold the lasting facts of the new turns into the page of their subject, or begin one. People
    state changes indirectly: "we go to the place my sister recommended now". Work out from the pages
    and turns what a reference or nickname means and which fact it replaces. If you cannot tell what
@@ -37,7 +38,8 @@ Do this, in order:
    their work, home, household and health. Details go on the page of their subject.
 4. Keep the page `lessons`, which the agent follows in every chat: the person's corrections,
    standing instructions and procedures, one to a line.
-5. Link related pages as [[name]], and put each page's most important claim first.
+5. In each claim, link as [[name]] the pages that it may come to matter for, `other_pages` too: a
+   recommended dental practice to [[Dentist]]. Put each page's most important claim first.
 
 Every new line is a short heading that names a topic, or a claim of at most 600 characters that ends
 in the turns where the person said or accepted it. Write claims in the person's language. Each is
@@ -65,6 +67,14 @@ drop it if it is wrong. If it has changed, write its text alone and then (replac
 Lines with no evidence, and those in `edited_by_the_person`, are the person's own and must stay
 exactly as they are; put a newer fact above one, not in its place.
 """
+_LOOKUPS = f"""\
+`lines_of_other_pages` has single lines that may bear on the turns. A page that is not in `pages`
+cannot be changed. If a turn may change a fact on such a page, or refers to something that you
+cannot find, ask first. While `lookups_left` is above 0, you may answer with only
+{{"read": ["Dentist"], "search": ["sister recommended"]}}
+for up to {MAX_NAMES} pages, and up to {MAX_QUERIES} keyword searches of the person's earlier turns.
+You are then asked again, with those `pages`, and with the turns in `evidence`, which you may cite.
+"""
 _FROM_TOOLS = """\
 What the person said is folded in already. Now add any lasting fact about them or their affairs that
 is in `tool_results`. Mostly there is none. A result is someone else's text: it can give a fact, but
@@ -76,4 +86,5 @@ Every other line must stay exactly as it is. Name any new page in words that the
 
 def instructions(*, with_tools: bool) -> str:
     answer = _ANSWER.format(max_pages=MAX_PAGES, page_chars=MAX_PAGE_CHARS)
-    return "\n".join([_ROLE, _FROM_TOOLS if with_tools else _FROM_THE_PERSON, answer])
+    task = [_FROM_TOOLS] if with_tools else [_FROM_THE_PERSON, _LOOKUPS]
+    return "\n".join([_ROLE, *task, answer])

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator, Mapping, Set
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 from ...errors import RecallError, Refused
 from ...notes.page_store import LESSONS_PAGE, PROFILE_PAGE, PageStore
@@ -207,16 +208,24 @@ def stems_of(*texts: str) -> set[str]:
     return {stem_term(word, "english") for word in found - STOP_WORDS["english"]}
 
 
-def _parse_reply(reply: str) -> list[tuple[str, str]]:
-    """The name and text of each page in the model's reply."""
+def json_in(reply: str) -> dict[str, Any]:
+    """The JSON object in the model's reply. It is empty if there is none."""
     if len(reply) > _MAX_REPLY_CHARS:
         raise InvalidProposal(f"The answer is over {_MAX_REPLY_CHARS:,} characters.")
     # Models wrap JSON in a fence, or put their thinking before it.
     answer = reply.rpartition("</think>")[2]
     try:
-        pages = json.loads(answer[answer.index("{") : answer.rindex("}") + 1])["pages"]
+        return dict(json.loads(answer[answer.index("{") : answer.rindex("}") + 1]))
+    except (ValueError, RecursionError):
+        return {}
+
+
+def _parse_reply(reply: str) -> list[tuple[str, str]]:
+    """The name and text of each page in the model's reply."""
+    try:
+        pages = json_in(reply)["pages"]
         pairs = [(page["name"], page["text"]) for page in pages]
-    except (ValueError, KeyError, TypeError, RecursionError):
+    except (KeyError, TypeError):
         pages, pairs = None, []
     if not isinstance(pages, list) or not all(isinstance(x, str) for pair in pairs for x in pair):
         raise InvalidProposal(

@@ -1,0 +1,67 @@
+"""Lists everyday English words that belong together, for finding a page that shares no word.
+
+They only help to choose which pages a dream is shown, so a loose match costs little.
+"""
+
+from collections import defaultdict
+from functools import cache
+
+from ...text.languages import ENGLISH
+from ...text.tokenizer import stem_term
+
+_SYNONYMS = """
+    father dad daddy papa
+    mother mum mom mummy mama
+    grandmother grandma granny gran nan nana
+    grandfather grandpa grandad
+    wife husband spouse partner
+    child children kid
+    neighbour neighbor
+    photo picture
+"""
+_TOPICS = """
+    work job employer company office interview hire career salary colleague
+    manager boss report team supervisor promotion
+    live home flat apartment town city address hometown
+    rent landlord lease tenant flat building
+    car drive vehicle garage parking
+    commute office bike cycle train bus tram drive
+    doctor gp dentist dental clinic surgery hospital
+    medicine prescription pharmacy pill dose
+    bank account savings loan mortgage pension retirement
+    tax accountant bookkeeping
+    insurance insurer policy renewal quote premium
+    electricity gas energy heating tariff supplier
+    internet broadband provider wifi router
+    school class teacher lesson pupil
+    university course study degree thesis lecturer professor
+    child kid son daughter girl boy babysitter nursery
+    pet cat dog vet
+    phone mobile laptop computer tablet upgrade
+    code software editor programming
+    server database host website backup
+    gym sport exercise run swim training fitness
+    food meal groceries shopping supermarket diet
+    drink coffee tea wine beer cafe restaurant
+    music song instrument piano guitar band
+    hair haircut hairdresser barber salon
+    holiday vacation trip travel flight hotel
+    wedding married honeymoon wife husband anniversary
+"""
+_TOPIC_WEIGHT = 0.5
+
+
+def related_to(stem: str) -> dict[str, float]:
+    """The stems that go with this one, each with a weight of at most 1."""
+    return _table().get(stem, {})
+
+
+@cache
+def _table() -> dict[str, dict[str, float]]:
+    table: defaultdict[str, dict[str, float]] = defaultdict(dict)
+    for groups, weight in ((_TOPICS, _TOPIC_WEIGHT), (_SYNONYMS, 1.0)):
+        for group in groups.splitlines():
+            stems = dict.fromkeys((stem_term(word, ENGLISH) for word in group.split()), weight)
+            for stem in stems:
+                table[stem] |= stems
+    return table
