@@ -32,11 +32,14 @@ _NAMED_TURN = re.compile(
 
 def forget_some(profile: Profile, day: str, session: str) -> ForgetResult:
     """Deletes the turns of a day, a session, or both. An empty argument matches any."""
-    if session.lower() == "current" and profile.speaker:
-        session = profile.speaker.session
-        if not session:  # an empty one would match every session
+    sessions = [session]
+    if session.lower() == "current" and (speaker := profile.speaker):
+        if not speaker.session:
             raise BadArgument("The current session is not known here. Name it by its id.")
-    return _forget(profile, lambda turn: turn.id.startswith(day) and session in ("", turn.session))
+        sessions = [speaker.session, *speaker.session_ids]
+    return _forget(
+        profile, lambda turn: turn.id.startswith(day) and (not session or turn.session in sessions)
+    )
 
 
 def forget_turn(profile: Profile, named: str) -> ForgetResult:

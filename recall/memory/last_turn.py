@@ -22,8 +22,8 @@ def last_turn(profile: Profile) -> Turn | None:
         return None
     days = list(journal.days())[-_MAX_DAYS:]
     turns = (turn for day in reversed(days) for turn in reversed(journal.turns(day)))
-    wanted = speaker.session, profile.person, "person"
-    return next((t for t in turns if (t.session, t.person, t.kind) == wanted), None)
+    own = (turn for turn in turns if turn.person == profile.person and turn.kind == "person")
+    return next((t for t in own if t.session in (speaker.session, *speaker.session_ids)), None)
 
 
 def mark_gap(profile: Profile, person: str, session: str, *, keeps_next_out: bool = False) -> None:
