@@ -265,10 +265,11 @@ def test_the_consolidation_benchmark_runs_on_hermess_model(hermes, user):
     hermes.model.dreamer = dreamer
     (user / "hermes_recall").symlink_to(ROOT)
     code = f"""
-import json, runpy
-script = runpy.run_path({str(ROOT / "benchmarks/consolidation.py")!r})
-print(json.dumps([len(script["CASES"]), *(script["verdict"](*c) for c in script["CASES"][:2])]))"""
-    assert hermes.python(code) == [24, "right", "neither offered"]
+import json, pathlib, sys
+sys.path.append({str(ROOT / "benchmarks")!r})
+from consolidation import CASES, hermes_model, play
+print(json.dumps([play(CASES[n], pathlib.Path(str(n)), hermes_model)[0] for n in (0, 1)]))"""
+    assert hermes.python(code) == ["right", "lacks “Skoda”"]
 
 
 def test_a_second_home_gets_a_hint_and_opens_the_file_through_server_url(hermes, user, demo, data):
