@@ -79,8 +79,10 @@ def for_model(turn: Turn, *, with_tools: bool, after: Sequence[Turn] = ()) -> di
 def _agents_part(turn: Turn, after: Sequence[Turn]) -> dict[str, object]:
     if not isinstance(turn, TurnInContext):
         return {}
-    same_chat = (t for t in after if isinstance(t, TurnInContext) and t.session == turn.session)
+    same_chat = [t for t in after if isinstance(t, TurnInContext) and t.session == turn.session]
     # The calls go by identity: a command that was run again is a step of its own.
     shown = {id(call) for each in same_chat for call in each.endorsable}
     ran = [described(call) for call in turn.endorsable if id(call) not in shown]
-    return {"agent_had_run": ran, "agent_had_said": turn.answer}
+    known = {earlier for each in same_chat for earlier in (each.id, *each.requests)}
+    asked = [message for earlier, message in turn.requests.items() if earlier not in known]
+    return {"person_had_asked": asked, "agent_had_run": ran, "agent_had_said": turn.answer}

@@ -6,15 +6,15 @@ followed the answer, and an instruction needs the person's word that it is to la
 
 import calendar
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from ...text.stopwords import STOP_WORDS
 from ...text.tokenizer import stem_term, tokenize
 from ..calls import Call
 from ..claims import Claim
 from ..turn import Turn
-from .assent import is_meant_to_last, only_acknowledges, says_yes
-from .context import TurnInContext, last_question
+from .assent import only_acknowledges
+from .context import TurnInContext
 
 CODE_SPAN = re.compile(r"(?<!`)(`+)(?!`) ?(.+?) ?(?<!`)\1(?!`)")
 _OPTION = re.compile(r"(?<!\S)--?[A-Za-z][\w-]*")
@@ -30,14 +30,14 @@ _PHRASE_WORDS = 4
 def rests_on_thanks(claim: Claim, turns: Sequence[Turn]) -> bool:
     """Whether all that the claim cites is messages like "ok, thanks"."""
     cited = _cited(claim, turns)
-    are_thanks = (only_acknowledges(turn.message) and not _agreed_to(turn) for turn in cited)
+    are_thanks = (only_acknowledges(turn.message) and not turn.agreed for turn in cited)
     return bool(cited) and all(are_thanks)
 
 
 def unaccepted_fact(claim: Claim, turns: Sequence[Turn], pages: str) -> str:
     """What is wrong with a claim that names something which only the agent said, or empty."""
     cited = _cited(claim, turns)
-    known = "\n".join([pages, *(turn.message for turn in turns), *map(agents_part, cited)])
+    known = "\n".join([pages, *_persons_words(turns), *map(agents_part, cited)])
     if name := _name_taken(claim.text, "\n".join(map(agents_part, turns)), known):
         return f"takes “{name}” from the agent, but cites no turn in which the person accepted that"
     return ""
@@ -46,7 +46,7 @@ def unaccepted_fact(claim: Claim, turns: Sequence[Turn], pages: str) -> str:
 def unendorsed_instruction(claim: Claim, turns: Sequence[Turn], lessons: str) -> str:
     """What is wrong with an instruction that is not the person's own, or empty."""
     cited = _cited(claim, turns)
-    own = "\n".join([lessons, *(turn.message for turn in turns), *map(_agreed_to, cited)])
+    own = "\n".join([lessons, *_persons_words(turns)])
     ran = [text for turn in cited for text in _arguments(turn.endorsable)]
     for _, command in CODE_SPAN.findall(claim.text):
         if not (_is_quoted(command, own) or any(_is_part_of(command, text) for text in ran)):
@@ -57,7 +57,7 @@ def unendorsed_instruction(claim: Claim, turns: Sequence[Turn], lessons: str) ->
     prose = CODE_SPAN.sub("…", claim.text)
     if any(option not in own for option in _OPTION.findall(prose)):
         return "has a command that is not in backticks"
-    known = "\n".join([own, *ran])
+    known = "\n".join([own, *ran, *(turn.agreed for turn in cited)])
     for text in map(agents_part, turns):
         if _name_taken(prose, text, known) or _repeats(prose, text, known):
             return "makes an instruction of the agent's words. Keep to what the person said"
@@ -76,15 +76,15 @@ def agents_part(turn: Turn) -> str:
     return "\n".join([turn.answer, *_arguments(turn.endorsable)])
 
 
+def _persons_words(turns: Sequence[Turn]) -> Iterator[str]:
+    for turn in turns:
+        yield turn.message
+        if isinstance(turn, TurnInContext):
+            yield from turn.requests.values()
+
+
 def _arguments(calls: Iterable[Call]) -> list[str]:
     return [text for call in calls if not call["failed"] for text in call["arguments"].values()]
-
-
-def _agreed_to(turn: TurnInContext) -> str:
-    """The part of the answer that the person's message can make an instruction."""
-    if is_meant_to_last(turn.message):
-        return turn.answer
-    return last_question(turn.answer) if says_yes(turn.message) else ""
 
 
 def _is_quoted(command: str, text: str) -> bool:

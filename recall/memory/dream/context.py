@@ -6,7 +6,7 @@ Both are read from the earlier turns in the journal, so they are gone once those
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, fields
-from functools import cache
+from functools import cache, partial
 from itertools import islice
 
 from ...profile import Profile
@@ -14,9 +14,11 @@ from ...support.wording import shortened
 from ..calls import Call, described
 from ..journal import Journal
 from ..turn import Turn, fingerprint
-from .assent import is_meant_to_last, may_endorse, only_acknowledges
+from ..withdrawn import withdrawals
+from .assent import is_meant_to_last, may_endorse, only_acknowledges, says_yes
 
 _ANSWER_CHARS, _LINE_CHARS, _QUESTION_CHARS, _CALLS_CHARS = 1200, 60, 300, 2500
+_REQUEST_CHARS = 150
 # How far back a message may reach: in days that have turns, and in turns of its session.
 _MAX_DAYS, _MAX_TURNS = 7, 10
 
@@ -26,7 +28,10 @@ class TurnInContext(Turn):
     """A turn with as much of the agent's words and calls as the person may have agreed to."""
 
     answer: str = ""
+    agreed: str = ""  # the part of the answer that the message can make an instruction
     endorsable: list[Call] = field(default_factory=list)
+    # By turn, the start of the messages that led to the answer and the calls.
+    requests: dict[str, str] = field(default_factory=dict)
 
 
 class Contexts:
@@ -35,19 +40,34 @@ class Contexts:
     def __init__(self, profile: Profile) -> None:
         journal = Journal(profile)
         self._days, self.turns_of = list(journal.days()), cache(journal.turns)
+        self._withdrawals_of = cache(partial(withdrawals, profile))
 
     def of(self, turn: Turn) -> TurnInContext:
         answered = next((each for each in self._before(turn) if _follows(turn, each)), None)
-        answer = answered.reply if answered and answered.can_consolidate else ""
+        answer = answered.reply if answered and self._may_show(answered) else ""
         # Compacting a chat can give it a new session.
         sessions = {turn.session, (answered or turn).session}
-        earlier = (t for t in self._before(turn) if t.session in sessions and t.can_consolidate)
-        recent = [turn] * is_meant_to_last(turn.message) + list(islice(earlier, _MAX_TURNS))
+        earlier = (t for t in self._before(turn) if t.session in sessions)
+        recent = list(islice(earlier, _MAX_TURNS))[::-1]
+        is_tainted = any(each.tools or each.enclosed for each in recent)
+        recent = list(filter(self._may_show, recent))
+        shown, agreed = _shown_and_agreed(turn.message, answer, is_tainted=is_tainted)
+        calling = recent + [turn] * is_meant_to_last(turn.message)
+        calls = _last_calls(calling) if may_endorse(turn.message) else []
         return TurnInContext(
             **{each.name: getattr(turn, each.name) for each in fields(Turn)},
-            answer=last_question(answer) if only_acknowledges(turn.message) else _outline(answer),
-            endorsable=_last_calls(recent[::-1]) if may_endorse(turn.message) else [],
+            answer=shown,
+            agreed=agreed,
+            endorsable=calls,
+            requests={
+                each.id: shortened(each.message, _REQUEST_CHARS)
+                for each in recent
+                if (shown and each is answered) or any(call in calls for call in each.calls)
+            },
         )
+
+    def _may_show(self, turn: Turn) -> bool:
+        return turn.can_consolidate and not self._withdrawals_of(turn.person).hides(turn)
 
     def _before(self, turn: Turn) -> Iterator[Turn]:
         """The same person's earlier turns, newest first."""
@@ -57,7 +77,21 @@ class Contexts:
             yield from (each for each in reversed(turns[:end]) if each.person == turn.person)
 
 
-def last_question(answer: str) -> str:
+def _shown_and_agreed(message: str, answer: str, *, is_tainted: bool) -> tuple[str, str]:
+    """How much of the answer the model sees, and how much of that may become an instruction.
+
+    An answer is tainted if the agent had just read someone else's text, which it may repeat.
+    """
+    question, is_yes = _last_question(answer), says_yes(message)
+    if only_acknowledges(message):
+        answer = question if is_yes or not is_tainted else ""
+    shown = _outline(answer)
+    if is_tainted:
+        return shown, ""
+    return shown, shown if is_meant_to_last(message) else question * is_yes
+
+
+def _last_question(answer: str) -> str:
     """The last question near the end of an answer, or empty."""
     sentences = re.split(r"(?<=[.!?])\s+|(?<=[。！？])|\n", answer[-_QUESTION_CHARS:])
     return next((each for each in reversed(sentences) if each.endswith(("?", "？"))), "")

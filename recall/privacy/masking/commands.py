@@ -33,7 +33,7 @@ _BEFORE_A_VALUE = [
     rf"\bcurl{_SAME_COMMAND}-b +",
     r"\bhtpasswd +-\w*b\w* +\S+ +\S+ +",
     # For any program, unless it reads as a port, a row of switches or a named option.
-    r"(?<!\S)-p(?![a-z_-]+(?:[\s=`]|$)|[\d:./]+(?:[\s`]|$)|[a-zA-Z]{1,3}\b)",
+    r"(?<!\S)-p(?!rint|[a-z_-]+(?:[\s=`]|$)|[\d:./]+(?:[\s`]|$)|[a-zA-Z]{1,3}\b)",
 ]
 _SECRETS = [
     re.compile(pattern)
@@ -71,5 +71,12 @@ def names_a_secret(name: str) -> bool:
 
 def _without_secrets(text: str) -> str:
     for secret in _SECRETS:
-        text = secret.sub(lambda m: m[0] if _VARIABLE.match(m["value"]) else m["keep"] + MASK, text)
+        text = secret.sub(_replacement, text)
     return text
+
+
+def _replacement(found: re.Match[str]) -> str:
+    if _VARIABLE.match(value := found["value"]):
+        return found[0]
+    quote = next((mark for mark in ('\\"', '"', "'") if value.startswith(mark)), "")
+    return f"{found['keep']}{quote}{MASK}{quote}"
