@@ -62,6 +62,15 @@ def test_a_clue_leads_to_the_page_that_changes(keeper, model, vault, crowded, na
     assert {name, "people/Maya"} <= set(model.requests[0]["pages"])
 
 
+@pytest.mark.parametrize("clue", ["Has a spare [[Wheels|one]].", "Has given up driving."])
+def test_every_line_of_a_page_that_is_named_is_followed(keeper, model, vault, crowded, clue):
+    page(vault, "Wheels", "They drive a Volvo.")
+    page(vault, "Father", "Likes rhubarb.", clue)
+    keeper.turn("I took over Dad's.")
+    model.dream({})
+    assert {"Wheels", "Father"} <= set(model.requests[0]["pages"])
+
+
 def test_the_profile_the_lessons_and_the_lines_of_other_pages_are_shown(
     keeper, model, vault, crowded
 ):

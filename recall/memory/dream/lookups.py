@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass, field
+from typing import Any
 
 from ...support.paths import display_path
 from ...wiki.links import name_of
@@ -50,7 +51,7 @@ class Lookups:
 
 
 def _texts(value: object) -> list[str]:
-    texts = value if isinstance(value, list) else [value] if value else []
+    texts: list[Any] = value if isinstance(value, list) else [value] if value else []
     if not all(isinstance(text, str) for text in texts):
         raise InvalidProposal("`read` and `search` must be lists of text.")
     return [display_path(text[:_MAX_TEXT_CHARS]) for text in texts]

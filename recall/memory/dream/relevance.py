@@ -30,6 +30,7 @@ _TITLE_WEIGHT, _EVERYDAY_WEIGHT = 1.5, 0.5
 # The lines that are followed, and the weights of what they lead to.
 _MAX_FOLLOWED = 5
 _WORDS_WEIGHT, _LINK_WEIGHT, _BACKLINK_WEIGHT = 0.5, 0.5, 0.2
+_MAX_OTHER_LINES, _LEADS_PER_LINE, _OTHER_LINE_WEIGHT = 20, 3, 0.1
 _REQUEST_WEIGHT = 0.2  # of a message that only asks for something, and so seldom changes a page
 _AGENT_WEIGHT = 0.3  # of the agent's words, which often name what the person only referred to
 _END_CHARS = 1000  # of each end of a long text
@@ -53,7 +54,7 @@ class PageRanker:
 
     def __init__(self, pages: Mapping[str, str]) -> None:
         self._named = {name_of(page): page for page in pages}
-        self._first_lines: dict[str, Line] = {}
+        self._lines: defaultdict[str, list[Line]] = defaultdict(list)
         self._backlinks: defaultdict[str, dict[str, Line]] = defaultdict(dict)
         self._postings: defaultdict[str, dict[Line, float]] = defaultdict(dict)
         for page, text in pages.items():
@@ -86,7 +87,7 @@ class PageRanker:
         return dict(sorted(scores.items(), key=lambda each: -each[1]))
 
     def _add(self, line: Line) -> None:
-        self._first_lines.setdefault(line.page, line)
+        self._lines[line.page].append(line)
         for term in _terms(words_on(line.text)):
             self._postings[term][line] = 1
         for term in _terms(_title(line.page)):
@@ -97,13 +98,23 @@ class PageRanker:
     def _leads(self, turn: Turn) -> Iterator[tuple[list[Line], float]]:
         """Ranked lists of the lines that a turn leads to, each with its weight."""
         said = _words(turn.message)
+
+        def sharing_words(page: str, text: str) -> list[Line]:
+            return [line for line in self._matching(_words(text) - said) if line.page != page]
+
         yield (direct := self._matching(said)), 1
         for rank, line in enumerate(direct[:_MAX_FOLLOWED], 1):
-            further = self._matching(_words(f"{_title(line.page)} {words_on(line.text)}") - said)
-            yield [each for each in further if each.page != line.page], _WORDS_WEIGHT / rank
-            linked = map(self._first_lines.get, self._linked_from(line))
-            yield list(filter(None, linked)), _LINK_WEIGHT / rank
-            yield list(self._backlinks[line.page].values()), _BACKLINK_WEIGHT / rank
+            page, lines = line.page, [line, *self._lines[line.page]]
+            yield sharing_words(page, f"{_title(page)} {words_on(line.text)}"), _WORDS_WEIGHT / rank
+            linked = dict.fromkeys(name for each in lines for name in self._linked_from(each))
+            yield [first for name in linked for first in self._lines[name][:1]], _LINK_WEIGHT / rank
+            yield list(self._backlinks[page].values()), _BACKLINK_WEIGHT / rank
+        # The best page may match by its name alone, and then any of its lines may be the one meant.
+        for line in self._lines[direct[0].page][:_MAX_OTHER_LINES] if direct else ():
+            yield (
+                sharing_words(line.page, words_on(line.text))[:_LEADS_PER_LINE],
+                _OTHER_LINE_WEIGHT,
+            )
         answer = turn.answer if isinstance(turn, TurnInContext) else ""
         yield self._matching((_words(answer) | _words(turn.reply)) - said), _AGENT_WEIGHT
 
