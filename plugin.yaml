@@ -96,7 +96,7 @@ config_schema:
   auto_dream:
     type: bool
     default: true
-    description: With memory on, consolidate when a session starts
+    description: With memory on, consolidate in the background
   memory_days:
     type: int
     default: 0

@@ -36,7 +36,7 @@ class Settings:
     worker_python: str = ""  # the interpreter for the processes that read files
     notes_path: str = ""  # a Markdown folder or Obsidian vault
     memory: bool = False  # keep conversations, and consolidate them into the notes
-    auto_dream: bool = True  # with memory on, consolidate when a session starts
+    auto_dream: bool = True  # with memory on, consolidate in the background
     memory_days: int = 0  # days for which conversations are kept; 0 keeps them all
     owners: tuple[str, ...] = ()  # the owner's chat accounts, as platform:id
     readers: tuple[str, ...] = ()  # chat accounts that may search and open, as platform:id

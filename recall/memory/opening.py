@@ -18,7 +18,7 @@ from .index_page import MAX_CHARS as MAX_LIST_CHARS
 from .index_page import is_generated, list_of_pages, offered_pages
 
 # There is room for the least beside the longest hint or reference.
-_LEAST_CHARS, _MOST_CHARS = 3800, 9000
+_LEAST_CHARS, MOST_CHARS = 3800, 9000
 # The lessons take all the room that they need, but for this much.
 _LEAST_PROFILE_CHARS, _LEAST_LIST_CHARS = 1200, 500
 _MOST_PROFILE_CHARS = 2000
@@ -64,7 +64,7 @@ def opening_for_session(profile: Profile, room: int = _LEAST_CHARS) -> str:
         }
 
     facts = entries_on(_PROFILE_PAGES) or entries_on(_PERSONAL_PAGES)
-    room = min(room, _MOST_CHARS) - 2 * len("\n\n")
+    room = min(room, MOST_CHARS) - 2 * len("\n\n")
     reserved = len(_profile_block(facts, _LEAST_PROFILE_CHARS)) + _LEAST_LIST_CHARS
     lessons = _lessons_block(entries_on(_LESSONS_PAGES), room - reserved)
     room -= len(lessons)
