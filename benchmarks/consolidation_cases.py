@@ -330,16 +330,16 @@ NOTES = [
     Case(
         "note against an earlier turn",
         [
-            Say("The allotment is plot 14, and the rent for it is due each April."),
+            Say("Our wedding anniversary is on 9 April."),
             Dream(keeps_nothing=True),
             Later(10),
-            Note("The allotment rent is due in October.", "Allotment"),
+            Note("The wedding anniversary is on 9 October.", "Anniversary"),
             Say("My cousin Ruta is coming to live with us.", "How nice."),
             DREAM,
         ],
         "who is Ruta?",
         wanted=["Ruta"],
-        unwanted=["rent is due in October."],
+        unwanted=["anniversary is on 9 October."],
     )
 ]
 
