@@ -17,6 +17,7 @@ from ..errors import BadArgument, RecallError, ServerError
 from ..hints.classifier import is_worth_a_search
 from ..hints.cues import find_cues, trim_middle
 from ..hints.files import Hint
+from ..hints.sentences import exchange_if_needed, may_need_memory
 from ..operations.references import opening_for
 from ..profile import Profile, Speaker
 from ..store.atomic_files import make_private
@@ -64,7 +65,7 @@ class RemoteService:
         return result
 
     def hint(self, message: str, already: str, earlier: Sequence[str] = ()) -> Hint | None:
-        if not (earlier or is_worth_a_search(find_cues(message))):
+        if not (earlier or is_worth_a_search(find_cues(message)) or may_need_memory(message)):
             return None
         settings, is_down = self._profile.settings, self._is_marked_down()
         if is_down and not self._claim_retry():
@@ -73,6 +74,7 @@ class RemoteService:
             "message": trim_middle(message),
             "already": already[-_MAX_ALREADY_CHARS:],
             "earlier": [trim_middle(each) for each in earlier],
+            "exchange": exchange_if_needed(message, self._profile.last_exchange),
             "max_hints": settings.max_hints,
             "quiet_paths": [*settings.quiet_paths, *settings.excludes],
         }

@@ -19,7 +19,7 @@ from .delivery import for_model
 from .dream_timer import DreamTimer
 from .history import already_offered, chat_text, messages_by
 from .host import current_profile
-from .messages import MACHINE_PLATFORMS, Message, read_message, references, text_of
+from .messages import MACHINE_PLATFORMS, Message, read_message, references, text_of, without_summary
 from .turns import Turn, Turns
 
 logger = logging.getLogger(__name__)
@@ -80,15 +80,18 @@ class Hooks:
             profile = current_profile(self._ctx, turn.speaker)
             if profile.settings.memory and profile.speaker and message.kind == "person":
                 self._dreams.turn_started(profile, profile.speaker.session)
+            opens = is_first_turn and profile.settings.memory and is_private(speaker)
             try:
+                if opens:
+                    from ..memory.opening import opening_for_session
+
+                    opening = opening_for_session(profile)  # at its shortest, for the hint to skip
                 if targets := references(message.user_text):
                     context = _expand_references(profile, targets, message)
                 else:
-                    context = self._hint(profile, turn, message, conversation_history)
+                    context = self._hint(profile, turn, message, conversation_history, opening)
             finally:  # a hint that fails or is late must not cost the chat its opening
-                if is_first_turn and profile.settings.memory and is_private(speaker):
-                    from ..memory.opening import opening_for_session
-
+                if opening:
                     room = _CONTEXT_CHARS - len(for_model(context, speaker))
                     opening = opening_for_session(profile, room)
                 start_refresh(profile, REFRESH_EVERY_SECONDS)
@@ -112,6 +115,7 @@ class Hooks:
         turn: Turn,
         message: Message,
         history: Sequence[object] | None,
+        opening: str,
     ) -> str:
         settings = profile.settings
         if not (settings.ambient and message.user_text) or message.attached:
@@ -122,10 +126,12 @@ class Hooks:
         text = _SENDERS_NAME.sub("", text) if turn.speaker.is_shared else text
 
         def work() -> Any:
-            already = already_offered(history or ())
+            already = "\n".join(filter(None, [already_offered(history or ()), opening]))
             in_chat = replace(
                 profile, chat_text=chat_text(history or ()) if settings.memory else ""
             )
+            if is_private(turn.speaker) and (settings.memory or settings.server_url):
+                in_chat = replace(in_chat, last_exchange=_last_exchange(history or (), text))
             earlier = self._thread_before(profile, turn.speaker, text, history or ())
             return GuardedService(in_chat).hint(text, already, earlier)
 
@@ -170,6 +176,15 @@ def _earlier_messages(history: Sequence[object], current: str, limit: int) -> li
     # Beside a picture, a hint is stored as part of the message.
     texts = [text.partition("\n[recall] ")[0] for text in texts if text]
     return texts[:-1] if texts[-1:] == [current] else texts
+
+
+def _last_exchange(history: Sequence[object], current: str) -> tuple[str, ...]:
+    """The person's last message before this turn, and the agent's reply. Empty if there is none."""
+    replies = (
+        without_summary(text_of(m.get("content"))) for m in messages_by(history, "assistant")[-1:]
+    )
+    asked = _earlier_messages(history, current, 1)[-1:]
+    return (*asked, *replies) if asked else ()
 
 
 def _expand_references(profile: Profile, targets: list[str], message: Message) -> str:

@@ -1,73 +1,134 @@
-"""Adds turns from earlier sessions to the hint, in the room that the notes leave."""
+"""Adds memory's block to the hint: the claims and earlier turns that bear on a message."""
 
 from collections.abc import Iterator, Sequence
-from functools import cache
 from pathlib import Path
 
-from ..hints.files import Hint, HintCandidates
+from ..hints.files import Hint
 from ..notes import hint as notes
 from ..notes.page_store import INDEX_PAGE
 from ..notes.vault import vault_relative
-from ..privacy.prompt_fence import inert, one_line
+from ..operations.visible_index import visible
+from ..privacy.policy import PathPatterns
 from ..profile import MEMORY, Profile, folder_for
-from ..store.schema import File
-from ..support.paths import display_path
-from ..support.wording import shortened
-from ..text.passages import Passage
-from .journal import Journal
-from .state import load_state
-from .turn import Turn, id_at
+from ..search.query.expansion import phrase_of
+from ..store.schema import PASSAGE_BITS
+from ..text.tokenizer import tokenize
+from ..wiki.links import links_in
+from .claims import Claim, claim_in
+from .gate import MemoryGate, Relevant, in_context
+from .hint_block import key_of, memory_block
+from .in_context import is_in_context
+from .remembered import MemoryReader, Remembered
+from .withdrawn import withdrawals
 
-_REPLY_CHARS = 200
+_MAX_CLAIMS, _MAX_PAST_CLAIMS, _MAX_TURNS = 14, 3, 10
+# The best few claims bring others on their subject, and on the subjects that they link to.
+_MAX_LEADS, _MAX_ON_A_SUBJECT, _MAX_LINKED = 3, 6, 3
 
 
 def hint(profile: Profile, message: str, already: str, earlier: Sequence[str] = ()) -> Hint | None:
-    """The notes' hint with earlier turns added. The index page is left out of it."""
+    """The hint with files and notes, and then memory's block. The index page is left out."""
     index = Path(folder_for(MEMORY, profile.person), f"{INDEX_PAGE}.md").as_posix()
 
     def is_index(path: str) -> bool:
         return vault_relative(profile, path).lower() == index
 
-    return notes.hint(profile, message, already, earlier, _earlier_turns, is_index)
+    def is_claim(path: str, line: str) -> bool:
+        return profile.is_in_memory(path) and bool(claim_in(line))
+
+    first = notes.hint(profile, message, already, earlier, is_index, is_claim)
+    second = _remembered(profile, message, f"{already}\n{first.text if first else ''}")
+    if not (first and second):
+        return first or second
+    paths = list(dict.fromkeys(first.paths + second.paths))
+    return Hint(f"{first.text}\n\n{second.text}", paths, first.keys + second.keys)
 
 
-def _earlier_turns(profile: Profile, candidates: HintCandidates) -> Iterator[notes.HintSection]:
-    """The relevant turns of the speaker's other sessions that no dream has consolidated yet.
+def _remembered(profile: Profile, message: str, already: str) -> Hint | None:
+    if not (sentences := in_context(message, profile.last_exchange)):
+        return None
+    quiet, withdrawn = (
+        PathPatterns(profile.settings.quiet_paths),
+        withdrawals(profile, profile.person),
+    )
 
-    The newest come first.
-    """
-    session = profile.speaker.session if profile.speaker else None
-    consolidated = cache(lambda: load_state(profile).folded)
+    def may_offer(item: Remembered) -> bool:
+        if item.turn and (not item.turn.can_consolidate or is_in_context(profile, item.turn)):
+            return False
+        return not (quiet.match(item.file.path) or (item.turn and withdrawn.hides(item.turn)))
 
-    @cache
-    def pending_turns(day: str) -> dict[str, Turn]:
-        return {
-            turn.id: turn
-            for turn in Journal(profile).turns(day)
-            if turn.can_consolidate
-            and turn.person == profile.person
-            and turn.session != session
-            and turn.id not in consolidated()
-        }
+    with visible(profile) as index:
+        reader = MemoryReader(profile, index, profile.person)
+        languages = list(index.documents.totals().languages)
+        gate = MemoryGate(reader, sentences, languages)
+        relevant = gate.relevant(may_offer)
+        wants_past = any(sentence.may_ask_about_the_past for sentence in sentences)
+        claims = list(filter(may_offer, _claims(reader, relevant, wants_past)))
+        turns, outdated = _turns(reader, relevant, claims, gate.languages)
+    claims = [item for item in claims if key_of(item) not in already][:_MAX_CLAIMS]
+    turns = [item for item in turns if key_of(item) not in already]
+    return memory_block(claims, turns, outdated, gate.highlights())
 
-    def is_eligible(file: File) -> bool:
-        is_own = profile.is_conversation(file.path) and profile.may_see(file.path)
-        return is_own and bool(pending_turns(Path(file.path).stem))
 
-    def turn_at(file: File, passage: Passage) -> Turn | None:
-        return pending_turns(day := Path(file.path).stem).get(id_at(day, passage.where))
+def _claims(reader: MemoryReader, relevant: list[Relevant], wants_past: bool) -> list[Remembered]:
+    """The current claims, any past ones that are asked for, and then others on their subjects."""
+    current = [each for each in relevant if each.item.claim and each.item.claim.is_current]
+    past = [each for each in relevant if each.item.claim and not each.item.claim.is_current]
+    if not wants_past:
+        past = [old for old in past if not any(old.words <= new.words for new in current)]
+    leads = [each.item for each in current[:_MAX_LEADS] if each.words]
+    related = (item for lead in leads for item in _related(reader, lead))
+    items = [each.item for each in current]
+    items[_MAX_LEADS:_MAX_LEADS] = [each.item for each in past[:_MAX_PAST_CLAIMS]]
+    items += [item for item in related if item.claim and item.claim.is_current]
+    return list({item.text: item for item in items}.values())
 
-    sections = {}
-    for found in candidates.relevant_sections(is_eligible, lambda *place: bool(turn_at(*place))):
-        if not (best := found.match.passage and candidates.search.passage(found)):
-            continue
-        _, passage = best
-        if turn := turn_at(found.file, passage):
-            path = display_path(found.file.path)
-            place = inert(f"- {one_line(path)} (section {turn.heading}")
-            text = f"They said: {turn.message} | You said: {shortened(turn.reply, _REPLY_CHARS)}"
-            head = f"{place}, an earlier conversation)"
-            section = notes.HintSection(path, head, " ".join(text.split()), place, passage.language)
-            sections[turn.time, found.match.passage, turn.id] = section
-    # A long turn has several passages, and is offered once.
-    yield from {sections[key].key: sections[key] for key in sorted(sections, reverse=True)}.values()
+
+def _related(reader: MemoryReader, lead: Remembered) -> Iterator[Remembered]:
+    """The word "sister" finds the claim that names her, and the next claim has her birthday."""
+    beside = [item for item in reader.all_in(lead.file) if item.subject == lead.subject]
+    at = next((n for n, item in enumerate(beside) if item.id == lead.id), 0)
+    yield from beside[max(min(at, len(beside) - _MAX_ON_A_SUBJECT), 0) :][:_MAX_ON_A_SUBJECT]
+    names = {Path(link.target).name.lower() for link in links_in(lead.text)}
+    for page in reader.pages.values() if names else ():
+        if Path(page.path).stem.lower() in names:
+            yield from reader.all_in(page)[:_MAX_LINKED]
+
+
+def _turns(
+    reader: MemoryReader, relevant: list[Relevant], claims: list[Remembered], languages: list[str]
+) -> tuple[list[Remembered], dict[str, str]]:
+    """The turns that no claim covers, and the day on which a fact from any of them was replaced."""
+    found = list({e.item.text: e for e in relevant if e.item.turn}.values())[: 2 * _MAX_TURNS]
+    matching = [(each.item.claim, each.words) for each in relevant if each.item.claim]
+
+    def is_covered(turn: Relevant) -> bool:
+        cited = {w for claim, words in matching if _cites(claim, turn.item.id) for w in words}
+        if turn.words <= cited and any(_cites(c.claim, turn.item.id) for c in claims if c.claim):
+            return True
+        # It may repeat a fact that was replaced later, even if no claim cites it.
+        return any(
+            turn.item.date < claim.until or _cites(claim, turn.item.id)
+            for claim, words in matching
+            if not claim.is_current and turn.words <= words
+        )
+
+    turns = [each.item for each in found if not is_covered(each)][:_MAX_TURNS]
+    return turns, _replaced(reader, turns, languages)
+
+
+def _replaced(
+    reader: MemoryReader, turns: list[Remembered], languages: list[str]
+) -> dict[str, str]:
+    """The turns that are evidence of a replaced claim, with the day on which it was replaced."""
+    if not (turns and reader.pages):
+        return {}
+    ids = [[token.text for token in tokenize(turn.id)] for turn in turns]
+    phrases = {phrase_of(words, language) for words in ids for language in languages}
+    passages = (n for n in reader.passages_with(phrases) if n >> PASSAGE_BITS in reader.pages)
+    claims = (item.claim for passage in passages for item in reader.at(passage) if item.claim)
+    return {turn: claim.until for claim in claims if claim.until for _, turn in claim.citations}
+
+
+def _cites(claim: Claim, turn_id: str) -> bool:
+    return any(cited == turn_id for _, cited in claim.citations)

@@ -74,7 +74,8 @@ class Endpoints:
                     max_hints=min(count("max_hints", settings.max_hints), _MAX_HINTS),
                     quiet_paths=(*settings.quiet_paths, *quiet[:_MAX_QUIET_PATHS]),
                 )
-                service = LocalService(replace(profile, settings=narrower))
+                exchange = tuple(coercion.as_list("exchange", request.get("exchange", [])))
+                service = LocalService(replace(profile, settings=narrower, last_exchange=exchange))
                 earlier = coercion.as_list("earlier", request.get("earlier", []))
                 return {"hint": service.hint(text("message"), text("already"), earlier)}
             case "attach":

@@ -70,7 +70,7 @@ def test_a_changed_fact_replaces_the_old_one(keeper, model, told, vault):
     with open(memory["log"]) as log:
         assert "memory/Dentist.md +1 -1" in log.read()
     text = keeper.turn("who is my dentist?", session_id="c")
-    assert "Harbour Dental" in text.split("<recall-notes>")[1] and "Lindqvist" not in text
+    assert "Harbour Dental" in text and "Lindqvist" not in text
     assert "my sister" in keeper.call("open", path=f"turn {request['turns'][0]['id']}")["text"]
 
 
@@ -385,7 +385,7 @@ def test_each_person_is_dreamt_of_apart(keeper, model, vault):
     model.dream(lambda request: {"Dentist": f"- {request['turns'][0]['person_said']} (turn TURN)"})
     assert [("Ownerson" in str(r), "Annason" in str(r)) for r in model.requests] == [(1, 0), (0, 1)]
     text = keeper.turn("who is my dentist?", session_id="c", platform="telegram", sender="1")
-    assert text.count("Annason") == 2 and "Ownerson" not in text
+    assert text.count("Annason") == 1 and "Ownerson" not in text
     keeper.turn("Mine.", session_id="b", platform="telegram", sender="1")
     keeper.session.clear()
     keeper.turn("The owner's.", session_id="a")
