@@ -25,6 +25,7 @@ from .turns import Turn, Turns
 logger = logging.getLogger(__name__)
 
 HINT_SECONDS = 1.5
+OPENING_SECONDS = 4
 # The user asked for a reference, so it may take longer. Newer Hermes abandons a hook at 30 seconds.
 _REFERENCE_SECONDS = 20
 _MAX_REFERENCES = 3
@@ -68,10 +69,9 @@ class Hooks:
         conversation_history: Sequence[object] | None = None,
         task_id: str = "",
         sender_id: str = "",
-        is_first_turn: bool = False,
         **_: Any,
     ) -> dict[str, str] | None:
-        """Add the hint or the `@recall:` passages to a turn, and memory to a session's first."""
+        """Add the hint or the `@recall:` passages to a turn, and what the chat lacks of memory."""
         opening = context = ""
         try:
             message, sender = read_message(user_message, platform), str(sender_id or "")
@@ -80,21 +80,22 @@ class Hooks:
             profile = current_profile(self._ctx, turn.speaker)
             if profile.settings.memory and profile.speaker and message.kind == "person":
                 self._dreams.turn_started(profile, profile.speaker.session)
-            opens = is_first_turn and profile.settings.memory and is_private(speaker)
+            has_memory = profile.settings.memory and is_private(speaker)
             try:
-                if opens:
-                    from ..memory.opening import opening_for_session
+                if has_memory:
+                    from ..memory.opening import LEAST_CHARS
 
-                    opening = opening_for_session(profile)  # at its shortest, for the hint to skip
+                    # At its shortest, for the hint to skip.
+                    opening = _from_memory(profile, conversation_history, LEAST_CHARS)
                 if targets := references(message.user_text):
                     context = _expand_references(profile, targets, message)
                 else:
                     context = self._hint(profile, turn, message, conversation_history, opening)
             finally:  # a hint that fails or is late must not cost the chat its opening
-                if opening:
-                    room = _CONTEXT_CHARS - len(for_model(context, speaker))
-                    opening = opening_for_session(profile, room)
                 start_refresh(profile, REFRESH_EVERY_SECONDS)
+                if has_memory:
+                    room = _CONTEXT_CHARS - len(for_model(context, speaker))
+                    opening = _from_memory(profile, conversation_history, room)
         except Exception:
             logger.warning("recall added nothing to this turn", exc_info=True)
         if not (opening or context):
@@ -155,6 +156,13 @@ class Hooks:
         own = self._turns.messages_of(profile.home, speaker.session, speaker.sender)
         earlier, own[:] = own[:], [*own, trim_middle(text)][-MAX_EARLIER:]
         return thread_before(text, earlier)
+
+
+def _from_memory(profile: Profile, history: Sequence[object] | None, room: int) -> str:
+    from ..memory.updates import updates_for_chat
+
+    already = already_offered(history or ())
+    return in_thread("opening", updates_for_chat, profile, already, room).result(OPENING_SECONDS)
 
 
 def _message_that_drops_context(history: Sequence[object] | None) -> dict[str, Any] | None:

@@ -18,7 +18,7 @@ from .index_page import MAX_CHARS as MAX_LIST_CHARS
 from .index_page import is_generated, list_of_pages, offered_pages
 
 # There is room for the least beside the longest hint or reference.
-_LEAST_CHARS, MOST_CHARS = 3800, 9000
+LEAST_CHARS, MOST_CHARS = 3800, 9000
 # The lessons take all the room that they need, but for this much.
 _LEAST_PROFILE_CHARS, _LEAST_LIST_CHARS = 1200, 500
 _MOST_PROFILE_CHARS = 2000
@@ -45,7 +45,7 @@ _LIST_PREFACE = (
 )
 
 
-def opening_for_session(profile: Profile, room: int = _LEAST_CHARS) -> str:
+def opening_for_session(profile: Profile, room: int = LEAST_CHARS) -> str:
     """The blocks for the start of a chat, in at most `room` characters. Empty if there are none."""
     if not (profile.speaker and profile.speaker.kind in ("person", "automatic")):
         return ""
