@@ -80,7 +80,7 @@ _REQUESTS = (
 )
 _PUNCTUATION = r"[.,;:!()\[\]\n…—–。，、；：！¡]|\s-+\s"
 _REQUEST = re.compile(
-    rf"(?:^|{_PUNCTUATION}|[?？]|\b(?:but|please|aber|mais|pero|maar)\b)[ *_]*(?:(?:{_POLITE}) )*"
+    rf"(?:^|{_PUNCTUATION}|[?？]|\b(?:but|please|aber|mais|pero|maar)\b)[ *_]*(?:(?:{_POLITE}) ){{0,5}}"
     rf"(?P<request>{'|'.join(_REQUESTS)})(?: (?:{_POLITE}))*[ *_]*"
     rf"(?=$|{_PUNCTUATION}|(?P<asks>[?？])|[^\w\s'\"/=-]|(?<= )(?:but|because|i|my|we)\b)"
 )
