@@ -72,7 +72,7 @@ class Hooks:
         **_: Any,
     ) -> dict[str, str] | None:
         """Add the hint or the `@recall:` passages to a turn, and what the chat lacks of memory."""
-        opening = context = ""
+        notice = opening = context = ""
         try:
             message, sender = read_message(user_message, platform), str(sender_id or "")
             speaker = self._speakers.of_turn(platform, sender, session_id, text_of(user_message))
@@ -82,6 +82,8 @@ class Hooks:
                 self._dreams.turn_started(profile, profile.speaker.session)
             has_memory = profile.settings.memory and is_private(speaker)
             try:
+                if profile.settings.memory:
+                    notice = _if_kept_out(profile, message.user_text, conversation_history)
                 if has_memory:
                     from ..memory.opening import LEAST_CHARS
 
@@ -94,13 +96,13 @@ class Hooks:
             finally:  # a hint that fails or is late must not cost the chat its opening
                 start_refresh(profile, REFRESH_EVERY_SECONDS)
                 if has_memory:
-                    room = _CONTEXT_CHARS - len(for_model(context, speaker))
+                    room = _CONTEXT_CHARS - len(for_model(context + notice, speaker))
                     opening = _from_memory(profile, conversation_history, room)
         except Exception:
             logger.warning("recall added nothing to this turn", exc_info=True)
-        if not (opening or context):
+        if not (notice or opening or context):
             return None
-        added = for_model(f"{opening}\n\n{context}".strip(), speaker)
+        added = for_model("\n\n".join(filter(None, [opening, context, notice])), speaker)
         if picture_message := _message_that_drops_context(conversation_history):
             # A new list, since the old one also goes to memory as what the person said.
             picture_message["content"] = [
@@ -184,6 +186,12 @@ def _earlier_messages(history: Sequence[object], current: str, limit: int) -> li
     # Beside a picture, a hint is stored as part of the message.
     texts = [text.partition("\n[recall] ")[0] for text in texts if text]
     return texts[:-1] if texts[-1:] == [current] else texts
+
+
+def _if_kept_out(profile: Profile, current: str, history: Sequence[object] | None) -> str:
+    from .off_the_record import notice_for
+
+    return notice_for(profile, current, "".join(_earlier_messages(history or (), current, 1)[-1:]))
 
 
 def _last_exchange(history: Sequence[object], current: str) -> tuple[str, ...]:

@@ -80,8 +80,8 @@ _REQUESTS = (
 )
 _PUNCTUATION = r"[.,;:!()\[\]\n…—–。，、；：！¡]|\s-+\s"
 _REQUEST = re.compile(
-    rf"(?:^|{_PUNCTUATION}|[?？]|\b(?:but|please|aber|mais|pero|maar)\b)[ *_]*(?:(?:{_POLITE}) ){{0,5}}"
-    rf"(?P<request>{'|'.join(_REQUESTS)})(?: (?:{_POLITE}))*[ *_]*"
+    rf"(?:^|{_PUNCTUATION}|[?？]|\b(?:but|please|aber|mais|pero|maar)\b)[ *_]*"
+    rf"(?:(?:{_POLITE}) ){{0,5}}(?P<request>{'|'.join(_REQUESTS)})(?: (?:{_POLITE}))*[ *_]*"
     rf"(?=$|{_PUNCTUATION}|(?P<asks>[?？])|[^\w\s'\"/=-]|(?<= )(?:but|because|i|my|we)\b)"
 )
 _POLITE_QUESTION = re.compile(r"(?:can|could|would|may) ")
