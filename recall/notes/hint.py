@@ -101,9 +101,9 @@ def _page_sections(
     checker, seen_pages = StalenessChecker(profile, is_quick=True), set()
     embeds = Embeds(profile, vault, checker, lambda file: candidates.may_offer(file, is_eligible))
     answered, highlights = set(), candidates.search.ranking.highlights
-    for file in candidates.best_files(is_eligible) if candidates.is_question else ():
+    for file in candidates.best_files(is_eligible):
         properties = Properties(vault, file, candidates.text)
-        if properties.answer_the_message() and vault.admitted(file.path):
+        if properties.answer(is_question=candidates.is_question) and vault.admitted(file.path):
             answered.add(file.path)
             yield _properties_section(file, candidates.search.gate.state(file), properties.line())
     for found in candidates.relevant_sections(is_eligible):

@@ -11,14 +11,15 @@ from ..store.schema import File
 from ..support.wording import shortened
 from ..text.front_matter import front_matter_of, split
 from ..text.languages import ENGLISH
-from ..text.normalisation import fold
-from ..text.stopwords import STOP_WORDS
+from ..text.normalisation import fold, normalised
+from ..text.stopwords import REQUEST_WORDS, STOP_WORDS
 from ..text.tokenizer import name_parts, stem_term
 from ..wiki import facts
 from ..wiki.links import WIKILINK
 from .vault import Vault
 
 _MAX_HEAD_CHARS, _MAX_VALUE_CHARS = 8000, 200
+_SENTENCE_END = re.compile(r"(?<=[.!?])\s+")
 _AROUND_A_NAME = re.compile(r"(?i)^(?:the|an?) | \([^()]*\)$")  # The Thing (1982)
 # What is left of "director", "composer" or "founder" once a stemmer has done its work.
 _AGENT_ENDING = re.compile(r"(?<=\w{3})(?:[eo]r|ist|ion|e)$")
@@ -53,6 +54,7 @@ def _root(word: str) -> str:
 
 _GROUPS = [set(map(_root, words.split())) for words in _SAME_PROPERTY]
 _ASKING = frozenset(["when", "where", _root("where")])
+_FUNCTION_WORDS = frozenset(map(_root, chain(*STOP_WORDS.values(), REQUEST_WORDS)))
 
 
 def _related(roots: set[str]) -> set[str]:
@@ -76,16 +78,25 @@ class Properties:
         has_fields = self._vault.index.facts.of(self._page.document, facts.FIELD)
         return split(self._vault.text(self._page, _MAX_HEAD_CHARS))[0] if has_fields else ""
 
-    def answer_the_message(self) -> bool:
+    def answer(self, *, is_question: bool) -> bool:
         """Whether the message names the page, asks for a property, and says little else."""
-        if not (self._names and (asked := {root for k in self._values for root in _roots(k)})):
+        if not (self._names and self._values):
             return False
-        asking = {word for word in self._words if _related({word}) & asked}
-        rest = self._words - asking - _ASKING - _roots(" ".join(chain(*self._values.values())))
+        keys, values = _roots(" ".join(self._values)), chain(*self._values.values())
+        asking = {word for word in self._words if _related({word}) & keys}
+        rest = self._words - asking - _ASKING - _FUNCTION_WORDS - _roots(" ".join(values))
         # With a number it may be another thing's name, such as that of a sequel.
-        if any(word[0].isdigit() for word in rest):
+        if len(rest) > is_question or any(word[0].isdigit() for word in rest):
             return False
-        return len(rest) <= 1 if asking - _ASKING else bool(asking) and not rest
+        if asking - _ASKING or (asking and not rest):
+            return True
+        # Whatever is asked of a page without text, its properties are all that it has to say.
+        is_proper_name = any(len(name.split()) > 1 for name in self._names) or not rest
+        return is_question and is_proper_name and not self._has_text()
+
+    def _has_text(self) -> bool:
+        body = split(self._vault.text(self._page, _MAX_HEAD_CHARS))[1]
+        return any(line.strip() and not line.startswith("# ") for line in body.splitlines())
 
     def fitting(self) -> list[str]:
         """The keys whose name or value has a word of the message."""
@@ -134,12 +145,15 @@ class Properties:
 
     @cached_property
     def _words(self) -> set[str]:
-        return _roots(self._message) - _roots(" ".join(self._names))
+        """The words beside the page's name, in any question that has it or else in the message."""
+        sentences = _SENTENCE_END.split(self._message)
+        naming = [s for s in sentences if "?" in s and any(n in _spaced(s) for n in self._names)]
+        return _roots(" ".join(naming or sentences)) - _roots(" ".join(self._names))
 
 
 def _spaced(text: str) -> str:
     """The words of a text, each between spaces."""
-    return " ".join(["", *re.findall(r"\w+", fold(text)), ""])
+    return " ".join(["", *map(fold, re.findall(r"\w+", normalised(text))), ""])
 
 
 def _plain(value: str) -> str:

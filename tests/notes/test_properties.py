@@ -21,6 +21,7 @@ empty:
 PAGES = {
     "Films/Blade Runner.md": FILM,
     "Films/The Thing (1982).md": "---\ndirectedBy: John Carpenter\n---\n# Review\nTense.\n",
+    "Films/Amélie.md": "---\nJahr: 2001\nRegisseur: Jeunet\n---\nSehr schön.",
     "Books/Dune.md": "---\nauthor: Frank Herbert\npublisher: Chilton\n---\nA long read.\n",
     "People/ak.md": "---\naliases: [Anna]\nbirthday: 1990-04-02\nphone: 555 0142\n---\n",
     "Boiler.md": "---\ndate: 2024-01-05\n---\nIt is in the loft.\n",
@@ -39,6 +40,10 @@ ANSWERS = {
     "who published Dune?": "publisher: Chilton",
     "when was Anna born?": "birthday: 1990-04-02",
     "what is Anna's phone number?": "phone: 555 0142",
+    "Blade Runner director": "director: Ridley Scott",
+    "I saw it last night. Who directed Blade Runner? I forget.": "director: Ridley Scott",
+    "tell me about Blade Runner": "category: Movies; genre: Sci-fi, Noir; director: Ridley",
+    "wer war der Regisseur von Amélie?": "Regisseur: Jeunet",
     "which film has Rutger Hauer and Harrison Ford?": "cast: Harrison Ford, Rutger Hauer",
 }
 
@@ -57,6 +62,7 @@ def test_a_name_or_a_key_alone_brings_no_properties(pages):
         "how does a sand dune form?",
         "when is the boiler serviced?",
         "who wrote Dune 2?",
+        "Anna sends her love",
     ):
         assert "properties" not in agent.before_turn(question, question), question
 
