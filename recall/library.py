@@ -128,17 +128,17 @@ class Library:
         limit = max(1, min(limit, MAX_RESULTS))
         if not query.strip() and filters == Filter():
             raise BadArgument("query is missing or empty. Give a few words or a question.")
-        if self._profile.vault:
+        if self._profile.conversations:
+            from .memory.search import search_with_memory
+
+            result = search_with_memory(self._profile, query, others, limit, filters, explain)
+        elif self._profile.vault:
             from .notes.search import search_all
 
             result = search_all(self._profile, query, others, limit, filters, explain)
         else:
             result = search.search(self._profile, query, others, limit, filters, explain)
         add_note(result, cut)
-        if self._profile.conversations:
-            from .memory.turn_links import add_sessions
-
-            add_sessions(self._profile, result["results"])
         return result
 
     def list(

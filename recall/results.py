@@ -42,7 +42,7 @@ class OtherPlace(TypedDict):
 
 
 class Hit(TypedDict):
-    """One document that a search found, with its best passage."""
+    """One document that a search found, with its best passage, or one turn or claim."""
 
     path: str
     name: str
@@ -62,7 +62,9 @@ class Hit(TypedDict):
     explain: NotRequired[dict[str, float]]
     state: NotRequired[State]
     source: NotRequired[str]
+    turn: NotRequired[str]
     session: NotRequired[str]
+    past: NotRequired[bool]
     glimpse: NotRequired[str]
     folder_glimpse: NotRequired[str]
     stale: NotRequired[bool]

@@ -167,7 +167,7 @@ _FILTERS = (
 )
 SEARCH = Tool(
     "search",
-    "Search the user's own documents and files by content.",
+    "Search the user's documents, files and kept conversations.",
     "Use it whenever the answer may be in their papers, even if they name no file. Put the "
     "question in query, with the names and dates that pick the file, and always add `also`: the "
     'words that the page itself would use. Example: query "when can I leave my flat?", also '
@@ -185,7 +185,7 @@ SEARCH = Tool(
             "list",
             "Up to 6 short wordings: the page's likely heading, row label, formal term or language",
         ),
-        Argument("limit", "count", "Documents to return: 8 by default, at most 25"),
+        Argument("limit", "count", "Results to return: 8 by default, at most 25"),
         *_FILTERS,
         Argument("explain", "flag", "Itemise each score"),
     ),

@@ -66,7 +66,8 @@ def _search(result: Result, colour: bool) -> Iterator[str]:
         printed = f"printed as {hit['printed_page']}" if "printed_page" in hit else ""
         mail = [hit["sender"], hit.get("title")] if "sender" in hit else []
         state = _STATE_LABELS.get(hit.get("state"))
-        facts = filter(None, [hit["where"], printed, day, *mail, state])
+        turn = f"turn {hit['turn']}" if "turn" in hit else ""
+        facts = filter(None, [hit["where"], printed, day, *mail, turn, state])
         yield f"{number}. {styled(hit['path'], _BOLD)}"
         yield "   " + styled(" · ".join(facts), _DIM)
         pieces = re.split(r"(\[[^][]+\])", hit["snippet"])

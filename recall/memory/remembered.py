@@ -17,7 +17,7 @@ from ..text.passages import Passage
 from ..text.tokenizer import terms
 from .claims import Claim, claim_in, digest
 from .journal import Journal
-from .turn import Turn, day_of_id, id_at
+from .turn import Turn, day_of_id
 
 # A transcript has each of these once in every turn, whatever was said.
 _LABELS = frozenset(terms("Person Agent session").main.split())
@@ -128,8 +128,8 @@ class MemoryReader:
         if file.document in self.pages:
             items = list(_claims_in(file, passage, following))
         else:
-            turn_id = id_at(day_of_file(file), passage.where)
-            turns = (turn for turn in self._turns_in(file) if turn.id == turn_id)
+            headings = passage.heading.split(" > ")
+            turns = (turn for turn in self._turns_in(file) if turn.heading in headings)
             items = [_of_turn(turn, file, passage.language) for turn in turns]
         return [replace(item, passage=passage_id) for item in items]
 
@@ -180,7 +180,9 @@ def _claims_in(page: File, passage: Passage, following: Iterator[Passage]) -> It
     # A long line is cut between passages.
     while not text.endswith("\n") and (after := next(following, None)) and not after.lead:
         text += "".join(after.text.partition("\n")[:2])
-    names = [Path(page.path).stem, *passage.heading.split(" > ")]
+    # Text above any heading is cited by line, and has its own first line for a heading.
+    headings = [] if passage.unit else passage.heading.split(" > ")
+    names = [Path(page.path).stem, *headings]
     subject = " > ".join({name.lower(): name for name in names if name}.values())
     for line in text.splitlines():
         if claim := claim_in(line):

@@ -14,7 +14,7 @@ CLOSING = "\n*This day is closed.*\n"
 # A day ends at 02:00, since someone who talks past midnight still calls it today.
 _DAY_ENDS_AT = datetime.timedelta(hours=2)
 _FINGERPRINTED_CHARS = 200
-_SPEAKERS = {"person": "Person", "cron": "Cron job", "automatic": "Automatic message"}
+SPEAKERS = {"person": "Person", "cron": "Cron job", "automatic": "Automatic message"}
 _BLOCK_MARKUP = re.compile(r"^([\s>]*(?:(?:[-*+]|\d+[.)])\s+)*)(#|[=-]+\s*$|```|~~~)")
 
 
@@ -57,7 +57,7 @@ class Turn:
         label = escaped(", ".join(filter(None, [*details, f"session {self.session}"])))
         parts = [
             f"## {self.heading}",
-            f"**{_SPEAKERS[self.kind]}** ({label})",
+            f"**{SPEAKERS[self.kind]}** ({label})",
             _quoted(self.message),
             "**Agent**",
             _quoted(self.reply),
@@ -88,12 +88,6 @@ def fingerprint(reply: str) -> str:
 
 def title_for(day: str) -> str:
     return f"# Conversations of {day}\n"
-
-
-def id_at(day: str, place: str) -> str:
-    """The id of the turn at a cited place in a day's transcript, or empty if there is none."""
-    match = re.match(r"section \d\d:\d\d · ([0-9a-f]{6})\b", place)
-    return f"{day}-{match[1]}" if match else ""
 
 
 def _quoted(text: str) -> str:

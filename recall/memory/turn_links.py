@@ -1,14 +1,11 @@
-"""Maps a claim's citation to its place in a transcript, and a search hit there to its session."""
+"""Maps a claim's citation to its place in a transcript."""
 
 import re
-from pathlib import Path
 
 from ..errors import CannotRead
 from ..profile import Profile
-from ..results import Hit
-from ..support.wording import add_note
 from .journal import Journal
-from .turn import TURN_ID, day_of_id, id_at
+from .turn import TURN_ID, day_of_id
 
 
 def place_of(profile: Profile, citation: str) -> tuple[str, str] | None:
@@ -20,14 +17,3 @@ def place_of(profile: Profile, citation: str) -> tuple[str, str] | None:
         if turn.id == turn_id:
             return str(journal.transcript(turn.day, turn.person)), f"section {turn.heading}"
     raise CannotRead(f"The turn {turn_id} is no longer kept.")
-
-
-def add_sessions(profile: Profile, hits: list[Hit]) -> None:
-    """Adds the session's id, and a caution, to each hit in a transcript."""
-    for hit in hits:
-        if hit.get("source") == "conversations":
-            day = Path(hit["path"]).stem
-            sessions = {turn.id: turn.session for turn in Journal(profile).turns(day)}
-            if session := sessions.get(id_at(day, hit["where"])):
-                hit["session"] = session
-            add_note(hit, "As it was said then; a note may be newer.")

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from ..errors import BadArgument
-from ..operations.search import Search, VisibleMatch, search
+from ..operations.search import Mixer, Search, VisibleMatch, search
 from ..profile import Profile
 from ..results import Hit, SearchResult
 from ..store.filters import Filter
@@ -27,7 +27,13 @@ def narrowed(profile: Profile, filters: Filter, source: str) -> Filter:
 
 
 def search_all(
-    profile: Profile, query: str, also: Sequence[str], limit: int, filters: Filter, explain: bool
+    profile: Profile,
+    query: str,
+    also: Sequence[str],
+    limit: int,
+    filters: Filter,
+    explain: bool,
+    mixer: Mixer | None = None,
 ) -> SearchResult:
     """Searches documents and notes together, and says of each hit which it is."""
     sync_warning, checker = sync_notes(profile, SYNC_WAIT_SECONDS), StalenessChecker(profile)
@@ -50,6 +56,6 @@ def search_all(
                 add_note(hit, *warnings)
         add_note(hit, vault.remark(file), UNTRUSTED * is_untrusted(profile, file.path))
 
-    result = search(profile, query, also, limit, filters, explain, annotate)
+    result = search(profile, query, also, limit, filters, explain, annotate, mixer)
     add_note(result, sync_warning, "" if result["count"] else vault_problem(profile))
     return result

@@ -74,6 +74,8 @@ def within(text: Text, selection: Selection) -> Selection:
 def part_of(profile: Profile, path: str, text: Text, selection: Selection) -> OpenResult:
     """The result of `recall_open` for a text that has been read."""
     extent = selected_extent(text, selection)
+    if selection.where and extent.stop is None and profile.is_conversation(path):
+        extent = extent._replace(stop=_end_of_turn(text, extent.start))
     size = selection.max_chars and min(selection.max_chars, MOST_CHARS)
     outline = None
     if selection.outline:
@@ -112,6 +114,12 @@ def selected_extent(text: Text, selection: Selection) -> Extent:
         if where and (stop := extent_of(text, where).stop) and offset < stop:
             return Extent(offset, stop)
     return Extent(offset)
+
+
+def _end_of_turn(text: Text, start: int) -> int | None:
+    """Where the next turn of a transcript begins. No message can pose as its heading."""
+    later = (passage for passage in text.passages() if passage.lead and passage.start > start)
+    return next((p.start - len(p.lead) for p in later if p.text.startswith("## ")), None)
 
 
 def passages_in(text: Text, extent: Extent) -> Iterator[Passage]:

@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from itertools import islice
+from typing import Protocol
 
 from ..errors import RecallError
 from ..privacy.masking.mask import MASK
@@ -68,7 +69,7 @@ class Search:
         self, profile: Profile, index: Visible, filters: Filter, ranking: Ranking, vector_note: str
     ) -> None:
         self.index, self.gate, self.ranking, self.query = index, index.gate, ranking, ranking.query
-        self._profile, self._filters, self._vector_note = profile, filters, vector_note
+        self._profile, self.filters, self._vector_note = profile, filters, vector_note
         self._version_finder = VersionFinder(index)
         self.places = Places(index, ranking)
 
@@ -78,8 +79,8 @@ class Search:
 
     def newest(self) -> Iterator[VisibleMatch]:
         """Yield every file that passes the filters, the newest first."""
-        files = self.index.catalog.newest_among(self.index.passing(self._filters))
-        if self._filters.all_people:
+        files = self.index.catalog.newest_among(self.index.passing(self.filters))
+        if self.filters.all_people:
             # The time of a message's file says when it was exported, not when it was sent.
             files = iter(sorted(files, key=lambda file: file.date, reverse=True))
         return filter(None, (self.admit(Match([file])) for file in files))
@@ -180,7 +181,7 @@ class Search:
             hit["note"] = " ".join(notes)
         return hit
 
-    def note(self, results: list[VisibleMatch]) -> str:
+    def note(self, results: list[VisibleMatch], *, has_others: bool = False) -> str:
         """Return the note beside these results: corrections, and what could not be searched."""
         if not self.index.roots:
             how = (
@@ -197,13 +198,14 @@ class Search:
             for s in terms
             if s.corrected_from
         ]
-        if not results:
+        has_any = bool(results) or has_others
+        if not has_any:
             sentences += self._explain_no_match()
         elif absent := [s.term.text for s in terms if s.is_absent and not s.term.is_intent]:
             sentences.append(f"No file has: {listed(absent, 12)}.")
         matches = [found.match for found in results]
         sentences += omissions_that_fit(
-            self._profile, self.index, self.query, self._filters, matches
+            self._profile, self.index, self.query, self.filters, matches
         )
         if self.ranking.batches.timed_out:
             sentences.append(
@@ -212,7 +214,7 @@ class Search:
             )
         if self._vector_note:
             sentences.append(self._vector_note)
-        elif not (results or self.gate.choices.semantic):
+        elif not (has_any or self.gate.choices.semantic):
             sentences.append("Search is by keyword; `recall semantic on` adds search by meaning.")
         if self.query.is_truncated:
             sentences.append(f"Only the first {MAX_TERMS} words were searched for.")
@@ -224,7 +226,7 @@ class Search:
 
     def fields_note(self) -> str:
         """Return a warning if a filter needs fields that some documents do not have yet."""
-        if not (self._filters.needs_fields and (missing := self.index.fields.count_missing())):
+        if not (self.filters.needs_fields and (missing := self.index.fields.count_missing())):
             return ""
         waiting = plural(missing, "document")
         return f"Left out until an index run has read their fields, such as the sender: {waiting}."
@@ -237,7 +239,7 @@ class Search:
         asked += [word for word in words if word not in "".join(asked)]
         asked += [f"not {each}" for each in operators.excluded_words + operators.excluded_phrases]
         roots = listed([display_path(root) for root in self.index.roots])
-        filtered = " with these filters" if self._filters != Filter() else ""
+        filtered = " with these filters" if self.filters != Filter() else ""
         files = plural(self.ranking.file_count, "file")
         outcome = "None found so far" if self.ranking.batches.timed_out else "No match"
         yield f"{outcome}{filtered}. Searched for {listed(asked, 12)} in {files} under {roots}."
@@ -260,9 +262,27 @@ class Search:
             yield f"Offline, as last indexed: {listed(self.index.missing_roots)}."
 
 
+class Mixer(Protocol):
+    """Adds results that are smaller than a file, such as the turns of a conversation."""
+
+    folder: str  # whose files it stands in for
+
+    def documents(self, current: Search, found: Iterator[VisibleMatch]) -> Iterator[VisibleMatch]:
+        """The matches that are still results of their own."""
+
+    def mix(self, current: Search, found: list[VisibleMatch], hits: list[Hit]) -> list[Hit]:
+        """The documents' hits and its own, best first. More than the limit shows there are more."""
+
+
 @contextmanager
 def open_search(
-    profile: Profile, text: str, filters: Filter, limit: int, mode: Mode, also: Sequence[str] = ()
+    profile: Profile,
+    text: str,
+    filters: Filter,
+    limit: int,
+    mode: Mode,
+    also: Sequence[str] = (),
+    left_out: str = "",
 ) -> Iterator[Search]:
     """Open the index as this profile may see it, and rank its documents for the text."""
     vector_note = ""
@@ -285,7 +305,7 @@ def open_search(
 
     with visible(profile) as index:
         templates = Templates(profile) if profile.vault else None
-        ranking = rank(index, text, filters, limit, mode, vector_search, also, templates)
+        ranking = rank(index, text, filters, limit, mode, vector_search, also, templates, left_out)
         yield Search(profile, index, filters, ranking, vector_note)
 
 
@@ -297,6 +317,7 @@ def search(
     filters: Filter,
     explain: bool,
     annotate: Callable[[Search, VisibleMatch, Hit], None] = lambda *_: None,
+    mixer: Mixer | None = None,
 ) -> SearchResult:
     """Answer `recall_search`. With no words it lists the newest files. `annotate` adds to a hit."""
     words, people = split_people(query)
@@ -305,8 +326,10 @@ def search(
         words, *also = also
     elif people and only_excludes(words):
         words = f"From {words}"  # something must be searched for, and every message has this
-    with open_search(profile, words, filters, limit, "search", also) as current:
-        found = list(islice(current.matches() if words.strip() else current.newest(), limit + 1))
+    left_out = mixer.folder if mixer else ""
+    with open_search(profile, words, filters, limit, "search", also, left_out) as current:
+        matches = current.matches() if words.strip() else current.newest()
+        found = list(islice(mixer.documents(current, matches) if mixer else matches, limit + 1))
         has_more, found = len(found) > limit, found[:limit]
         current.places.prepare([each.match for each in found])
         hits = []
@@ -317,11 +340,14 @@ def search(
         _drop_places_to_fit(hits, _CHARS_PER_HIT * max(limit, 8) - len(query))
         for hit, each in zip(hits, found, strict=True) if explain else ():
             hit["explain"] = current.ranking.explain(each.match)
+        if mixer:
+            hits = mixer.mix(current, found, hits)
+            has_more, hits = has_more or len(hits) > limit, hits[:limit]
         files = current.ranking.file_count
         result = SearchResult(
             query=query, count=len(hits), indexed_files=files, has_more=has_more, results=hits
         )
-        if words.strip() and (note := current.note(found)):
+        if words.strip() and (note := current.note(found, has_others=bool(hits))):
             result["note"] = note
         elif not hits:
             result["note"] = "No file passes these filters."

@@ -46,8 +46,12 @@ def rank(
     vector_search: VectorSearch,
     also: Sequence[str] = (),
     templates: Container[str] | None = None,
+    left_out: str = "",
 ) -> Ranking:
-    """Rank the documents for a query. `limit` is how many the caller expects to take."""
+    """Rank the documents for a query, but for those in the folder `left_out`.
+
+    `limit` is how many the caller expects to take.
+    """
     is_thorough = mode != "lightweight"
     totals, file_count = index.documents.totals(), index.catalog.count_files()
 
@@ -61,6 +65,7 @@ def rank(
 
     # 3. Scope: the documents that the filters, quoted phrases and exclusions allow.
     scope = find_scope(index, query, filters, terms, lookup, sampling_threshold(totals))
+    scope.leave_out(index.catalog.files_under(left_out) if left_out else ())
 
     # 4. Candidates: documents found by their text, their names or their vectors.
     bm25, names = Bm25(totals), NameScores(terms, file_count)

@@ -1,5 +1,6 @@
 """Works out which documents the filters, the quoted phrases and the excluded words allow."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from ..store.filters import Filter
@@ -27,6 +28,11 @@ class Scope:
     # The prefixes that must be checked against the text.
     prefixes: dict[TermStats, Prefix] = field(default_factory=dict)
     needs_a_prefix: bool = False  # the query has nothing else that could match
+
+    def leave_out(self, files: Iterable[File]) -> None:
+        for file in files:
+            self.excluded_files.add(file.id)
+            self.excluded_documents.update(filter(None, [file.document]))
 
     def filter_passages(self, passages: list[int]) -> list[int]:
         if (allowed := self.documents) is not None:
