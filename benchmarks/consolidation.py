@@ -14,7 +14,6 @@ to the case's question is counted apart, since that also depends on the hint.
 """
 
 import argparse
-import itertools
 import json
 import re
 import tempfile
@@ -40,12 +39,9 @@ from hermes_recall.recall.memory.state import save_state
 from hermes_recall.recall.notes import write
 from hermes_recall.recall.notes.page_store import PageStore
 from hermes_recall.recall.profile import Profile, Speaker
+from model_files import Waiting, model_in_files
 
 FIRST_DAY = datetime(2026, 3, 2, 9).astimezone()
-
-
-class Waiting(Exception):
-    """A request has no answer yet. The dream saves nothing, and the next run begins it again."""
 
 
 @dataclass
@@ -144,22 +140,6 @@ def hermes_model(step: int) -> Model:
 
     load_hermes_dotenv()
     return partial(ask_model, SimpleNamespace(llm=PluginLlm(plugin_id="recall")))
-
-
-def model_in_files(folder: Path, case: int, step: int) -> Model:
-    """A model whose replies are read from files, which are named by case, step and call."""
-    calls = itertools.count(1)
-
-    def model(messages: list[dict[str, str]]) -> str:
-        name = f"{case:02}-{step}-{next(calls)}"
-        if (answer := folder / f"{name}.answer.txt").exists():
-            return answer.read_text("utf-8")
-        folder.mkdir(parents=True, exist_ok=True)
-        text = "".join(f"===== {each['role']} =====\n{each['content']}\n" for each in messages)
-        (request := folder / f"{name}.request.txt").write_text(text, "utf-8")
-        raise Waiting(request)
-
-    return model
 
 
 def report(folder: Path, kind: str, *, is_exchange: bool) -> None:

@@ -1,18 +1,22 @@
-"""Measures whether the pages that a change needs reach the dream, among 200. It calls no model.
+"""Measures whether the pages that a change needs reach the dream, among 200.
 
     python benchmarks/dream_pages.py [--misses]
+    python benchmarks/dream_pages.py --exchange FOLDER
 
 A case is a fact, a clue, and a change that names neither. The fact and the clue each stand, word
 for word and with no link, among generated claims on a page of a made-up person's memory. A case
 counts if both pages are in the first request. It is measured again with the clue linked to the
 fact's page, as a dream is asked to write it. The cases are model-written: those of
 changed_facts.json, which were used for tuning, and as many again that were not.
+
+With --exchange, a model may ask for what the first request lacks. The requests of those cases are
+written to FOLDER, as in consolidation.py, and a case counts if its last request has both pages.
 """
 
+import argparse
 import json
 import random
 import re
-import sys
 import tempfile
 import tomllib
 from pathlib import Path
@@ -20,11 +24,13 @@ from typing import NamedTuple
 
 from hermes_recall.recall import Settings
 from hermes_recall.recall.memory.claims import digest
-from hermes_recall.recall.memory.dream.draft import Draft
+from hermes_recall.recall.memory.dream.draft import Draft, Model
+from hermes_recall.recall.memory.dream.prompts import PURPOSE
 from hermes_recall.recall.memory.state import State
 from hermes_recall.recall.memory.turn import Turn
 from hermes_recall.recall.notes.page_store import PageStore
 from hermes_recall.recall.profile import Profile
+from model_files import Waiting, model_in_files
 
 HERE = Path(__file__).parent
 PERSON = tomllib.loads((HERE / "dream_cases/person.toml").read_text("utf-8"))
@@ -107,12 +113,14 @@ class Memory:
         return re.sub(r"\{(\w+)\}", word, template)
 
 
-def first_request(draft: Draft, messages: list[str]) -> dict:
+def last_request(draft: Draft, messages: list[str], asker: Model | None = None) -> dict:
+    """The request on which the model would write. Only its look-ups are carried out."""
     requests = []
 
     def model(chat: list[dict[str, str]]) -> str:
         requests.append(json.loads(chat[1]["content"]))
-        return '{"pages": []}'
+        reply = asker(chat) if asker else ""
+        return reply if re.match(r'\W*(read|search)"', reply) else '{"pages": []}'
 
     time = "2026-03-14T12:00:00+00:00"
     turns = [
@@ -120,10 +128,10 @@ def first_request(draft: Draft, messages: list[str]) -> dict:
         for n, said in enumerate(messages)
     ]
     draft.consolidate(turns, model)
-    return requests[0]
+    return requests[-1]
 
 
-def measure(label: str, cases: list[Case], *, has_links: bool) -> None:
+def measure(label: str, cases: list[Case], *, has_links: bool, shows_misses: bool) -> None:
     memory = Memory(cases, has_links=has_links)
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as home:
         profile = Profile(Path(home).resolve(), Settings(memory=True), exits_after_call=True)
@@ -134,17 +142,40 @@ def measure(label: str, cases: list[Case], *, has_links: bool) -> None:
             for case in cases:
                 messages = memory.unrelated(others)
                 messages.insert(memory.random.randint(0, others), case.change)
-                request = first_request(draft, messages)
+                request = last_request(draft, messages)
                 missing = [name for name in case.lines() if name not in request["pages"]]
                 whole += not missing
                 sent = json.dumps(request, ensure_ascii=False)
                 lines += case.fact in sent and case.clue in sent
-                if missing and "--misses" in sys.argv:
+                if missing and shows_misses:
                     print(f"    {case.change} {missing}")
             print(f"  {setting}: both pages {whole}, both lines {lines}, of {len(cases)}")
 
 
+def measure_with_lookups(label: str, cases: list[Case], folder: Path) -> None:
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as home:
+        profile = Profile(Path(home).resolve(), Settings(memory=True), exits_after_call=True)
+        state, whole = Memory(cases).save(profile), 0
+        for number, case in enumerate(cases, 1):
+            try:
+                for asker in (None, model_in_files(folder / label.replace(" ", "-"), number, 0)):
+                    request = last_request(Draft(profile, "", PURPOSE, state), [case.change], asker)
+                    if case.lines().keys() <= request["pages"].keys():
+                        whole += 1
+                        break
+            except Waiting as waiting:
+                print(f"{number:02} waits: {waiting}")
+        print(f"{label}, with look-ups: both pages {whole} of {len(cases)}")
+
+
 if __name__ == "__main__":
+    parser = argparse.ArgumentParser(usage=__doc__)
+    parser.add_argument("--misses", action="store_true")
+    parser.add_argument("--exchange", type=Path)
+    options = parser.parse_args()
     for label, cases in case_sets().items():
-        measure(label, cases, has_links=False)
-        measure(f"{label}, with links", cases, has_links=True)
+        if options.exchange:
+            measure_with_lookups(label, cases, options.exchange)
+        else:
+            measure(label, cases, has_links=False, shows_misses=options.misses)
+            measure(f"{label}, with links", cases, has_links=True, shows_misses=options.misses)
