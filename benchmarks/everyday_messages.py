@@ -2,7 +2,7 @@
 
     python benchmarks/everyday_messages.py [--messages FILE] [--meaning MODEL]
 
-The memory and the messages are in hint_cases/remembered.txt. FILE has a JSON `text` on each line:
+The memories and messages are in hint_cases/remembered*.txt. FILE has a JSON `text` on each line:
 messages that need no memory. MODEL is the folder of a model for search by meaning.
 """
 
@@ -19,7 +19,7 @@ from hermes_recall.recall.memory.recording import Exchange, record_turn
 from hermes_recall.recall.profile import Profile, Speaker
 from labelled_sets import index_whole, json_lines
 
-CASES = Path(__file__).with_name("hint_cases") / "remembered.txt"
+CASES = sorted(Path(__file__).with_name("hint_cases").glob("remembered*.txt"))
 
 
 def remember(profile: Profile, lines: list[str]) -> None:
@@ -33,7 +33,10 @@ def remember(profile: Profile, lines: list[str]) -> None:
             page.write_text(f"{page.read_text('utf-8')}{line} (turn 2026-01-05-a{number:05})\n")
         elif line.startswith("> "):
             record_turn(profile, Exchange("cli", *line[2:].split(" | ")))
-    index_whole(Library(profile.home, profile.settings), [])
+    library = Library(profile.home, profile.settings)
+    if profile.settings.semantic_model:
+        library.semantic(True)
+    index_whole(library, [])
 
 
 def hint(profile: Profile, message: str, exchange: tuple[str, ...] = ()) -> str:
@@ -42,12 +45,10 @@ def hint(profile: Profile, message: str, exchange: tuple[str, ...] = ()) -> str:
     return found.text if found else ""
 
 
-def main(given: argparse.Namespace, home: Path) -> None:
-    settings = Settings(memory=True, ocr=False)
-    if given.meaning:
-        settings = replace(settings, semantic=True, semantic_model=given.meaning)
+def measure(path: Path, given: argparse.Namespace, home: Path) -> None:
+    settings = Settings(memory=True, ocr=False, semantic_model=given.meaning)
     profile = Profile(home, settings, speaker=Speaker(session="old"))
-    remember(profile, lines := CASES.read_text("utf-8").splitlines())
+    remember(profile, lines := path.read_text("utf-8").splitlines())
     cases = re.findall(r"(?m)^\? (?:(.*) \|\| )?(.*) => (.*)", "\n".join(lines))
     served, sizes = 0, []
     for before, message, needed in cases:
@@ -56,7 +57,9 @@ def main(given: argparse.Namespace, home: Path) -> None:
         sizes.append(len(text))
         if needed not in text:
             print(f"missed: {message}")
-    print(f"{served} of {len(cases)} served, in a median of {median(sizes):.0f} characters")
+    print(
+        f"{path.name}: {served} of {len(cases)} served, in a median of {median(sizes):.0f} characters"
+    )
     if given.messages:
         others = [row["text"] for row in json_lines(given.messages)]
         spoken = [message for message in others if hint(profile, message)]
@@ -67,6 +70,7 @@ def main(given: argparse.Namespace, home: Path) -> None:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(usage=__doc__)
     parser.add_argument("--messages", type=Path)
-    parser.add_argument("--meaning")
+    parser.add_argument("--meaning", default="")
     with tempfile.TemporaryDirectory() as scratch:
-        main(parser.parse_args(), Path(scratch).resolve())
+        for cases in CASES:
+            measure(cases, parser.parse_args(), Path(scratch, cases.stem).resolve())

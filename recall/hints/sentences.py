@@ -31,7 +31,12 @@ _ABOUT_ONESELF = re.compile(
     rf"\b(?:{_MY}|mine|myself|ich|wir|je|j(?=['’])|nous|ik|jag|jeg|yo|soy|tengo|io|eu|я|меня|мне)\b"
     r"|(?<!how do )(?<!how can )(?<!how would )(?<!\bas )\b(?:i|we)\b"
     r"(?!(?: want| need|['’]d like| would like) (?:you|to know))"
-    r"|\b(?:for|about|with|of) (?:me|us)\b|[我私僕]|ฉัน|ผม|(?<!\w)(?:내|제|나는|저는)(?!\w)",
+    r"|\b(?:(?:safe|ok|okay|good|bad|right|fine|suitable) for|about|near|suits?) (?:me|us)\b|[我私僕]|ฉัน|ผม|(?<!\w)(?:내|제|나는|저는)(?!\w)",
+    re.IGNORECASE,
+)
+_REQUEST = re.compile(
+    r"(?:please |(?:can|could) you )*(?:make|write|draft|turn|put|prepare|plan|book|order|buy|find"
+    r"|send|email|text|call|add|cancel|schedule|update|start|run|deploy|check|renew|pay|help)\b",
     re.IGNORECASE,
 )
 _IMPLIES_I = re.compile(
@@ -52,15 +57,16 @@ _REFERS_BACK = re.compile(
     re.IGNORECASE,
 )
 _ASKS_FOR_ADVICE = re.compile(
-    r"\b(?:suggest\w*|recommend\w*|ideas?|plan|book|order|pick|find|should|safe|tonight|weekend"
+    r"\b(?:suggest\w*|recommend\w*|ideas?|plan|book|order|pick|find|should|safe|ok|okay|any good|around here|tonight|weekend"
     r"|tomorrow|recipes?|(?:give|make|get|quiz) me)\b",
     re.IGNORECASE,
 )
 # Without a word about the person, these ask about the world or about the agent.
 _IMPERSONAL = re.compile(
-    r"\byour\b|^\W*(?:what if|how to|why|(?:can|do|are|were) you (?!please|book|find|get|order"
-    r"|suggest|recommend|plan|tell|check)\w+ an?|how (?:do|does|can|would|should) \w+)\b"
-    r"|\b(?:ever|nearest|closest|given|following)\b",
+    r"\byour\b|^\W*(?:what if|how to|why|(?:do|are|were) you (?!know)\w+|what (?:kinds?|types?) of"
+    r"|what(?: is|['’]?s) an?|what do(?:es)? (?!the)\w+|tell me an?|look up"
+    r"|how (?:do|does|can|would|should) (?!i\b)\w+)\b"
+    r"|\b(?:ever|nearest|closest|given|following|highest|cheapest|facts?|jokes?)\b",
     re.IGNORECASE,
 )
 _PAST = re.compile(
@@ -93,10 +99,12 @@ class Word(NamedTuple):
 class Sentence(NamedTuple):
     """One sentence of a message."""
 
+    text: str
     kind: Kind
     words: tuple[Word, ...]
     language: str
     asks_for_advice: bool
+    is_request: bool  # the whole message is one order, such as "make a study schedule"
     refers_back: bool  # "and when is her birthday?"
     may_ask_about_the_past: bool
 
@@ -108,9 +116,7 @@ def sentences_of(message: str) -> list[Sentence]:
     if len(parts) > _MAX_SENTENCES:
         del parts[_MAX_SENTENCES // 2 : -_MAX_SENTENCES // 2]
     is_short = len(message) <= _MAX_EVERYDAY_CHARS and "\n\n" not in message.strip()
-    # Beside other sentences, a remark must be shorter to be taken for everyday talk.
-    most_words = _MAX_EVERYDAY_WORDS if len(parts) == 1 else _MAX_EVERYDAY_WORDS // 2
-    sentences = [_read(part, is_short, most_words) for part in parts]
+    sentences = [_read(part, is_short, is_alone=len(parts) == 1) for part in parts]
     if is_short and any(each.kind is Kind.PERSONAL for each in sentences):
         # "I'm locked out. Does anyone have a key?"
         return [
@@ -131,7 +137,9 @@ def exchange_if_needed(message: str, exchange: Sequence[str]) -> list[str]:
     return [trim_middle(text) for text in exchange[-2:]] if refers_back else []
 
 
-def _read(text: str, is_in_a_short_message: bool, most_words: int) -> Sentence:
+def _read(text: str, is_in_a_short_message: bool, *, is_alone: bool) -> Sentence:
+    # Beside other sentences, a remark must be shorter to be taken for everyday talk.
+    most_words = _MAX_EVERYDAY_WORDS if is_alone else _MAX_EVERYDAY_WORDS // 2
     is_question = text.endswith(("?", "？")) and len(text.split()) <= _MAX_EVERYDAY_WORDS
     is_short = is_in_a_short_message and (is_question or len(text.split()) <= most_words)
     if _ABOUT_ONESELF.search(text) or _RECALLS.search(text) or _IMPLIES_I.match(text):
@@ -143,7 +151,17 @@ def _read(text: str, is_in_a_short_message: bool, most_words: int) -> Sentence:
     asks_for_advice = is_in_a_short_message and bool(_ASKS_FOR_ADVICE.search(text))
     refers_back = is_short and bool(_REFERS_BACK.search(text))
     may_ask_about_the_past = language != ENGLISH or is_unspaced(text) or bool(_PAST.search(text))
-    return Sentence(kind, words, language, asks_for_advice, refers_back, may_ask_about_the_past)
+    is_request = is_alone and bool(_REQUEST.match(text))
+    return Sentence(
+        text,
+        kind,
+        words,
+        language,
+        asks_for_advice,
+        is_request,
+        refers_back,
+        may_ask_about_the_past,
+    )
 
 
 def _words(text: str, language: str) -> Iterator[Word]:

@@ -5,8 +5,9 @@ costs more than a line too many. The less a sentence is about the person, the mo
 """
 
 import math
+import re
 from collections.abc import Callable, Container, Iterable, Iterator, Sequence
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -17,11 +18,14 @@ from ..text.normalisation import is_unspaced
 from ..text.snippets import HighlightTerms
 from ..text.tokenizer import FOREIGN_PREFIX, terms, token_terms
 from .ranking import QueryTerm, Ranker, Scored, with_irregular_forms
-from .related_words import TELLING, is_general, synonyms, topic_words
+from .related_words import TELLING, is_general, synonyms, topics_of
 from .remembered import MemoryReader, Remembered
 
 # Evidence is counted in words. These count for less than one.
-_GENERAL_WORD, _OTHER_FORM, _TOPIC, _CHARACTER_PAIR = 0.4, 0.75, 0.6, 0.7
+_GENERAL_WORD, _OTHER_FORM, _CHARACTER_PAIR = 0.4, 0.75, 0.7
+_OWNED_GENERAL_WORD = 0.7  # "my work"
+_TOPIC, _SAME_TOPIC = 0.6, 0.35  # of a fact that matters to a topic, and of any other on it
+_TELLING = 0.2  # more, for an allergy or the like
 _MAX_WORDS, _MAX_EARLIER_WORDS = 32, 8
 _CANDIDATES = 15
 _MAX_BRIEF = 3  # words, in a sentence such as "the kitchen tap is leaking"
@@ -29,7 +33,7 @@ _MIN_PREFIX, _COMPOUND_PREFIX = 5, 6
 # A smaller memory is taken to be of this size, since it cannot show that a word is rare.
 _MIN_PASSAGES = 200
 _MIN_MENTIONS_OF_A_NAME = 3
-_TURNS_ON_A_TOPIC = 6
+_MAX_ON_A_TOPIC, _TURNS_ON_A_TOPIC = 24, 2  # passages read, and turns taken
 _MIN_SHARE_OF_BEST = 0.45
 
 
@@ -42,7 +46,7 @@ class Bar(NamedTuple):
 
 _CLAIM_BARS = {
     Kind.PERSONAL: Bar(0.75, 0.3),
-    Kind.EVERYDAY: Bar(1.7, 0.75),
+    Kind.EVERYDAY: Bar(2, 0.75),
     Kind.ASIDE: Bar(2.5, 1.7),
     Kind.OTHER: Bar(4, 2),
 }
@@ -63,6 +67,15 @@ class Relevant(NamedTuple):
     words: frozenset[str]  # those of the message that it has, in any form
 
 
+def best_of(passed: Iterable[Relevant]) -> list[Relevant]:
+    """Each claim or turn once, best first, with all the words that it matched."""
+    best: dict[str, Relevant] = {}
+    for each in sorted(passed, key=lambda each: -each.score):
+        kept = best.setdefault(each.item.id, each)
+        best[each.item.id] = kept._replace(words=kept.words | each.words)
+    return list(best.values())
+
+
 def in_context(message: str, exchange: Sequence[str]) -> list[Sentence]:
     """A message's sentences. One that refers back is there twice: also with the earlier words."""
     sentences = sentences_of(message)
@@ -75,7 +88,11 @@ def in_context(message: str, exchange: Sequence[str]) -> list[Sentence]:
         last = referring[-1]
         unique = {word.text: word for word in (*words[:_MAX_EARLIER_WORDS], *last.words)}
         kind = max(each.kind for each in (last, *asked))
-        sentences.append(last._replace(kind=kind, words=tuple(unique.values())))
+        sentences.append(
+            last._replace(
+                text=f"{exchange[0]} {last.text}", kind=kind, words=tuple(unique.values())
+            )
+        )
     return [each for each in sentences if each.words]
 
 
@@ -106,10 +123,7 @@ class MemoryGate:
         for sentence in self._sentences:
             passed += self._claims(sentence, [each for each in found if each.item.claim], keeps)
             passed += self._turns(sentence, [each for each in found if each.item.turn])
-        best: dict[str, Relevant] = {}
-        for each in sorted(passed, key=lambda each: -each.score):
-            best.setdefault(each.item.id, each)
-        return list(best.values())
+        return best_of(passed)
 
     def highlights(self) -> HighlightTerms:
         """The words by which to cut a turn to the part that matches."""
@@ -119,8 +133,12 @@ class MemoryGate:
     def _claims(
         self, sentence: Sentence, found: list[Scored], keeps: Callable[[Remembered], bool]
     ) -> list[Relevant]:
-        on_topic = {item.id: item for item in self._on_topic(sentence) if keeps(item)}
-        passed = {key: Relevant(item, _TOPIC, frozenset()) for key, item in on_topic.items()}
+        on_topic = {
+            item.id: Relevant(item, evidence + _TELLING * _is_telling(item), frozenset())
+            for item, evidence in self._on_topic(sentence)
+            if keeps(item)
+        }
+        passed = dict(on_topic)
         for each in found:
             shares = self._shares(sentence, each)
             evidence = sum(_strength(word) * share for word, share in shares.items())
@@ -130,20 +148,29 @@ class MemoryGate:
                 or each.item.id in on_topic
                 or self._points_at(sentence, shares, each.item)
             ):
-                score = evidence + _TOPIC * (each.item.id in on_topic) + each.score / 100
+                topical = on_topic[each.item.id].score if each.item.id in on_topic else 0
+                score = evidence + topical + each.score / 100
                 passed[each.item.id] = Relevant(each.item, score, _texts(shares))
-        return _as_shares(list(passed.values()), 0.25)
+        return _as_shares(list(passed.values()), 0.2)
 
     def _points_at(self, sentence: Sentence, shares: dict[Word, float], claim: Remembered) -> bool:
         """Whether one word is enough, because it points at a person or thing that is known."""
-        page, found = Path(claim.file.path).stem.lower().split(), _texts(shares)
+        page, found = Path(claim.file.path).stem.split(), _texts(shares)
+        subject = [name.lower() for name in page if name.istitle() and name in claim.text]
         is_everyday = sentence.kind >= Kind.EVERYDAY
         for word, share in shares.items():
-            if word.name and found.issuperset(word.name) and (is_everyday or word.text in page):
+            if word.name and found.issuperset(word.name) and (is_everyday or word.text in subject):
                 return True
             if is_general(word.text):
                 continue
             if word.is_owned and (is_everyday or (share == 1 and sentence.kind is Kind.ASIDE)):
+                return True
+            if (
+                is_everyday
+                and share == 1
+                and sentence.is_request
+                and _share_of(sentence, shares) >= 0.2
+            ):
                 return True
             if is_everyday and word.is_definite and _is_brief(sentence):
                 return True
@@ -169,28 +196,38 @@ class MemoryGate:
             matching.append(Relevant(each.item, each.score * part, _texts(shares)))
         return _as_shares(matching, _MIN_SHARE_OF_BEST) if is_open else []
 
-    def _on_topic(self, sentence: Sentence) -> Iterator[Remembered]:
-        """What the person said about themselves on a topic that the sentence touches."""
-        if sentence.kind < Kind.EVERYDAY:
+    def _on_topic(self, sentence: Sentence) -> Iterator[tuple[Remembered, float]]:
+        """What the person said on a topic that the sentence touches, each with its evidence."""
+        words = [word for word in sentence.words if topics_of(word.text)]
+        if sentence.kind < Kind.EVERYDAY or not words:
             return
-        words = [word for word in sentence.words if topic_words(word.text)]
-        is_direct = sentence.kind is Kind.PERSONAL or sentence.asks_for_advice
+        topics = {topic for word in words for topic in topics_of(word.text)}
+        facts = {word for topic in topics for word in topic.facts}
+        share = _share_of(sentence, words)
+        if sentence.kind is Kind.PERSONAL:
+            is_direct = share >= 0.2 or any(word.is_owned for word in words)
+        else:
+            is_direct = sentence.asks_for_advice and share > 0.3
+        if is_direct:
+            others = {word for topic in topics for word in topic.others if not is_general(word)}
+            yield from (
+                (item, _SAME_TOPIC) for item in self._items_with(others, self._reader.pages)
+            )
         is_pointed_at = _is_brief(sentence) and any(word.is_definite for word in words)
-        if not (is_direct or is_pointed_at or _share_of(sentence, words) > 0.5):
-            return
-        related = {each for word in words for each in topic_words(word.text)}
-        yield from self._items_with(related, self._reader.pages, _CANDIDATES * 2)
-        # In a turn, most of those words would be there by chance.
-        yield from self._items_with(related & TELLING, self._reader.transcripts, _TURNS_ON_A_TOPIC)
+        if is_direct or is_pointed_at or (share > 0.5 and _is_brief(sentence)):
+            yield from ((item, _TOPIC) for item in self._items_with(facts, self._reader.pages))
+            # In a turn, most of those words would be there by chance.
+            turns = self._items_with(facts & TELLING, self._reader.transcripts)
+            yield from ((item, _TOPIC) for item in islice(turns, _TURNS_ON_A_TOPIC))
 
-    def _items_with(
-        self, words: set[str], documents: Container[int], limit: int
-    ) -> Iterator[Remembered]:
+    def _items_with(self, words: set[str], documents: Container[int]) -> Iterator[Remembered]:
         """The claims that have a word, or the turns in which the person says one of themselves."""
         if not (forms := self._term(words, 1).forms):
             return
         passages = [n for n in self._reader.passages_with(forms) if n >> PASSAGE_BITS in documents]
-        for item in chain(*map(self._reader.at, sorted(passages)[-limit:])):
+        for item in chain.from_iterable(
+            map(self._reader.at, sorted(passages, reverse=True)[:_MAX_ON_A_TOPIC])
+        ):
             if item.turn:
                 text = " ".join(word.text for word in _said_of_oneself(item.turn.message))
             else:
@@ -242,8 +279,9 @@ class MemoryGate:
 def _strength(word: Word) -> float:
     if is_unspaced(word.text):
         return _CHARACTER_PAIR
-    is_weak = is_general(word.text) or word.text.isdigit()
-    return _GENERAL_WORD if is_weak and not word.is_owned else 1
+    if is_general(word.text) or word.text.isdigit():
+        return _OWNED_GENERAL_WORD if word.is_owned else _GENERAL_WORD
+    return 1
 
 
 def _speaks_of_oneself(item: Remembered, asked: Sentence, shares: dict[Word, float]) -> bool:
@@ -264,6 +302,10 @@ def _speaks_of_oneself(item: Remembered, asked: Sentence, shares: dict[Word, flo
 def _said_of_oneself(message: str) -> Iterator[Word]:
     sentences = sentences_of(message)
     return (w for each in sentences if each.kind in (Kind.PERSONAL, Kind.ASIDE) for w in each.words)
+
+
+def _is_telling(item: Remembered) -> bool:
+    return not TELLING.isdisjoint(re.findall(r"\w+", item.text.lower()))
 
 
 def _is_brief(sentence: Sentence) -> bool:

@@ -12,15 +12,18 @@ from ..privacy.policy import PathPatterns
 from ..profile import MEMORY, Profile, folder_for
 from ..search.query.expansion import phrase_of
 from ..store.schema import PASSAGE_BITS
+from ..support.deadline import Deadline
 from ..text.tokenizer import tokenize
 from ..wiki.links import links_in
 from .claims import Claim, claim_in
-from .gate import MemoryGate, Relevant, in_context
+from .gate import MemoryGate, Relevant, best_of, in_context
 from .hint_block import key_of, memory_block
 from .in_context import is_in_context
 from .remembered import MemoryReader, Remembered
 from .withdrawn import withdrawals
 
+# From the hint's start. Hermes's hook waits 1.5 seconds for the whole of it.
+_MEANING_SECONDS = 1.0
 _MAX_CLAIMS, _MAX_PAST_CLAIMS, _MAX_TURNS = 14, 3, 10
 # The best few claims bring others on their subject, and on the subjects that they link to.
 _MAX_LEADS, _MAX_ON_A_SUBJECT, _MAX_LINKED = 3, 6, 3
@@ -28,6 +31,7 @@ _MAX_LEADS, _MAX_ON_A_SUBJECT, _MAX_LINKED = 3, 6, 3
 
 def hint(profile: Profile, message: str, already: str, earlier: Sequence[str] = ()) -> Hint | None:
     """The hint with files and notes, and then memory's block. The index page is left out."""
+    deadline = Deadline(_MEANING_SECONDS)
     index = Path(folder_for(MEMORY, profile.person), f"{INDEX_PAGE}.md").as_posix()
 
     def is_index(path: str) -> bool:
@@ -37,14 +41,14 @@ def hint(profile: Profile, message: str, already: str, earlier: Sequence[str] = 
         return profile.is_in_memory(path) and bool(claim_in(line))
 
     first = notes.hint(profile, message, already, earlier, is_index, is_claim)
-    second = _remembered(profile, message, f"{already}\n{first.text if first else ''}")
+    second = _remembered(profile, message, f"{already}\n{first.text if first else ''}", deadline)
     if not (first and second):
         return first or second
     paths = list(dict.fromkeys(first.paths + second.paths))
     return Hint(f"{first.text}\n\n{second.text}", paths, first.keys + second.keys)
 
 
-def _remembered(profile: Profile, message: str, already: str) -> Hint | None:
+def _remembered(profile: Profile, message: str, already: str, deadline: Deadline) -> Hint | None:
     if not (sentences := in_context(message, profile.last_exchange)):
         return None
     quiet, withdrawn = (
@@ -62,6 +66,11 @@ def _remembered(profile: Profile, message: str, already: str) -> Hint | None:
         languages = list(index.documents.totals().languages)
         gate = MemoryGate(reader, sentences, languages)
         relevant = gate.relevant(may_offer)
+        if index.gate.choices.semantic:
+            from .meaning import near_in_meaning
+
+            near = near_in_meaning(profile, index, reader, sentences, deadline)
+            relevant = best_of([*relevant, *(each for each in near if may_offer(each.item))])
         wants_past = any(sentence.may_ask_about_the_past for sentence in sentences)
         claims = list(filter(may_offer, _claims(reader, relevant, wants_past)))
         turns, outdated = _turns(reader, relevant, claims, gate.languages)

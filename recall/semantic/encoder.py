@@ -91,6 +91,17 @@ def similarities(folder: str, query: tuple[str, str], vectors: list[bytes]) -> l
     return [cosine for block in blocks for cosine in block.tolist()]
 
 
+def closeness(folder: str, query: tuple[str, str], texts: list[tuple[str, str]]) -> list[float]:
+    """Return the query's cosine with each short text, or 0 where the model lacks a language."""
+    wanted, *vectors = (_cached_vector(folder, *each) for each in (query, *texts))
+    return [0 if wanted is None or each is None else float(wanted @ each) for each in vectors]
+
+
+@functools.lru_cache(maxsize=1000)
+def _cached_vector(folder: str, text: str, language: str) -> Any:
+    return _model(folder).vector(text, language)
+
+
 class _Model:
     def __init__(self, folder: str) -> None:
         onnxruntime.disable_telemetry_events()

@@ -3,7 +3,7 @@
 import functools
 import re
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import Any
 
@@ -25,7 +25,13 @@ from .model_files import Model, resolve_model
 
 BATCH_SIZE = 32
 _PACKAGES = "onnxruntime tokenizers huggingface_hub numpy"
-_TIMEOUT_SECONDS = {"download": 1800, "embed": 120, "nearest": 25, "similarities": 10}
+_TIMEOUT_SECONDS = {
+    "download": 1800,
+    "embed": 120,
+    "nearest": 25,
+    "similarities": 10,
+    "closeness": 10,
+}
 # Punctuation, and numbers other than years, are a quarter of the model's work and tell it nothing.
 _MARKS_AND_FIGURES = re.compile(r"[!-/:-@\[-`{-~\u2010-\u2027]|\b(?!(?:19|20)\d\d\b)\d+\b")
 
@@ -104,6 +110,34 @@ class PassageVectors:
         return dict(zip(vectors, cosines, strict=False))
 
 
+class QuickComparison:
+    """Compares a text with others for a caller that cannot wait. Past the deadline it raises
+    TimeoutError, and the worker goes on loading the model for the next caller.
+    """
+
+    def __init__(self, profile: Profile, text: str, language: str, deadline: Deadline) -> None:
+        self._profile, self._query, self._deadline = profile, (text, language), deadline
+        self._model = configured_model(profile)
+
+    def nearest_passages(self, index: Index, documents: Iterable[int]) -> list[int]:
+        """The ids of these documents' embedded passages, the nearest first."""
+        vectors = {
+            document << PASSAGE_BITS | number: vector
+            for document in (documents if is_current(index, self._model) else ())
+            for number, vector in index.vectors.of_document(document).items()
+        }
+        cosines = self._call("similarities", list(vectors.values())) if vectors else []
+        return [passage for _, passage in sorted(zip(cosines, vectors, strict=False), reverse=True)]
+
+    def cosines(self, texts: list[tuple[str, str]]) -> list[float]:
+        """The cosine with each (text, language)."""
+        return self._call("closeness", texts)
+
+    def _call(self, function: str, others: object) -> list[float]:
+        arguments = _folder(self._model), self._query, others
+        return list(_call_encoder(self._profile, function, *arguments, wait=self._deadline.left()))
+
+
 def _passages_to_embed(index: Index) -> Iterator[tuple[int, tuple[str, str]]]:
     """Yield (id, (text, language)): each document's first passage, and then the rest of each."""
     for limit in (1, 2**PASSAGE_BITS):
@@ -131,12 +165,14 @@ def _folder(model: Model) -> str:
     return str(model.folder)
 
 
-def _call_encoder(profile: Profile, function: str, *arguments: object) -> Any:
+def _call_encoder(
+    profile: Profile, function: str, *arguments: object, wait: float | None = None
+) -> Any:
     python = profile.settings.worker_python
     seconds = _TIMEOUT_SECONDS[function]
     call = RemoteCall("semantic.encoder", function, arguments, seconds, MEMORY_PER_FILE)
     pool = model_pool(python, for_indexing=function == "embed", background=profile.is_background)
-    reply = pool.call(call).result()
+    reply = pool.call(call).result(wait)
     if reply.failure == "missing_library":
         command = install_command(python, "semantic", _PACKAGES)
         raise ModelError(f"Search by meaning needs {reply.detail}. Run: {command}")
