@@ -26,6 +26,7 @@ _TALK = re.compile(
     r"|speak|ask(?:ed)?|mention(?:ed)?|[bg]esprochen|geredet|gesagt|parlé|discuté|habl(?:amos|ado))\b",
     re.IGNORECASE,
 )
+_LAST_CHAT = re.compile(r"\b(?:last|previous) (?:time|chat|conversation|session)\b", re.IGNORECASE)
 _DATE_WORD_WEIGHT = 0.5  # a turn may also speak of the day: "my flight is on 6 November"
 _OTHER_WORDING_WEIGHT = 0.5
 _MAX_DAYS_LISTED = 31
@@ -64,11 +65,14 @@ class MemorySearch:
         """The best first, and one more than `limit` if there are more."""
         transcripts = sorted(self.reader.transcripts.values(), key=day_of_file, reverse=True)
         if not self._current.query.terms:
-            newest = (each for file in transcripts for each in self.reader.all_in(file)[::-1])
             is_empty = not self._current.query.operators.text.strip()
-            return [Result(item) for item in islice(newest, limit + 1 if is_empty else 0)]
+            newest = self._turns_in(transcripts if is_empty else [])
+            return [Result(item) for item in islice(newest, limit + 1)]
+        if self._asks_for_last_chat():
+            self.asks_for_days = True
+            chat = _overview(self._last_chat(transcripts), limit)
+            return [Result(item, {"last chat": 1}, is_on_named_day=True) for item in chat]
         days = self._named.among(map(day_of_file, transcripts))
-        on_days = [file for file in transcripts if day_of_file(file) in days]
         if self.asks_for_days and not days:
             self.note = "No conversation is kept from that time."
         wants_days = bool(self._named.periods) and not self._subject()
@@ -82,11 +86,14 @@ class MemorySearch:
             wants_days = wants_days or not any(result.is_on_named_day for result in results)
         if wants_days:
             found = {result.item.key for result in results}
-            results += [
+            on_days = [file for file in transcripts if day_of_file(file) in days]
+            turns = self._turns_in(on_days[:_MAX_DAYS_LISTED])
+            listed = [
                 Result(item, {"named day": top}, is_on_named_day=True)
-                for item in self._overview(on_days, limit)
+                for item in _overview(turns, limit)
                 if item.key not in found
             ]
+            results = listed + results if self.asks_for_days else results + listed
         return sorted(results, key=lambda result: -result.score)[: limit + 1]
 
     def _open_reader(self) -> MemoryReader:
@@ -141,6 +148,12 @@ class MemorySearch:
             and not _TALK.fullmatch(stats.corrected_from or stats.term.text)
         ]
 
+    def _asks_for_last_chat(self) -> bool:
+        text = self._current.query.operators.text
+        if not (found := _LAST_CHAT.search(text)) or not _TALK.search(text):
+            return False
+        return all(found.start() <= stats.term.start < found.end() for stats in self._subject())
+
     def _query_terms(self) -> Iterator[QueryTerm]:
         """They come from the documents' ranking, which has corrected their spelling."""
         ranking = self._current.ranking
@@ -149,8 +162,13 @@ class MemorySearch:
         for stats, weight in weighted:
             # "yesterday" has only stop words, which nearly every turn has.
             if not (stats.term.is_stop and self._named.periods):
-                forms = with_irregular_forms(stats.expansions)
+                # "teach" may have been corrected to "beach" where the turn says "taught".
+                typed = dict.fromkeys(terms(stats.corrected_from).main.split(), 1.0)
+                forms = with_irregular_forms(stats.expansions | typed)
                 yield QueryTerm(stats.term.text.lower(), forms, weight * stats.weight)
+        # A phrase of common words could not be found by its words alone.
+        for phrase in (each for each in ranking.scope.phrases if len(each.words) > 1):
+            yield QueryTerm(" ".join(phrase.words), dict.fromkeys(phrase.stemmed, 1), 1)
 
     def _by_subject(self, limit: int) -> list[Result]:
         ranker = Ranker(self.reader, self._query_terms(), self._named, with_tools=True)
@@ -189,20 +207,42 @@ class MemorySearch:
             for item in filter(self._keeps, self.reader.at(passage))
         ]
 
-    def _overview(self, transcripts: list[File], limit: int) -> list[Remembered]:
-        """Turns that show what these days were about: each chat's first, then each one's next.
+    def _turns_in(self, transcripts: list[File]) -> Iterator[Remembered]:
+        """The turns of each transcript, the last first."""
+        for file in transcripts:
+            yield from filter(self._keeps, reversed(self.reader.all_in(file)))
 
-        The first `limit` are in the order in which they were said.
-        """
-        seen: Counter[tuple[str, str]] = Counter()
-        ranked = []
-        for file in transcripts[:_MAX_DAYS_LISTED]:
-            for item in self.reader.all_in(file):
-                if item.turn and self._keeps(item):
-                    seen[chat := (item.date, item.turn.session)] += 1
-                    ranked.append(((item.turn.kind != "person", seen[chat]), item))
-        chosen = [item for _, item in sorted(ranked, key=lambda each: each[0])[: limit + 1]]
-        return sorted(chosen[:limit], key=lambda item: (item.date, item.passage)) + chosen[limit:]
+    def _last_chat(self, transcripts: list[File]) -> list[Remembered]:
+        """The last day's turns of the person's last chat other than this one."""
+        this = self._profile.speaker.session if self._profile.speaker else None
+        for file in transcripts:
+            turns = [i for i in self._turns_in([file]) if i.turn and i.turn.can_consolidate]
+            if others := [item for item in turns if _session(item) != this]:
+                return [item for item in others if _session(item) == _session(others[0])]
+        return []
+
+
+def _overview(turns: Iterable[Remembered], limit: int) -> list[Remembered]:
+    """Turns that show what some chats were about: each chat's first, then each one's next.
+
+    The first `limit` are in the order in which they were said. One more follows if there is one.
+    """
+
+    def moment(item: Remembered) -> tuple[str, int]:
+        return item.date, item.passage
+
+    seen: Counter[tuple[str, str]] = Counter()
+    ranks = {}
+    for item in sorted(turns, key=moment):
+        seen[chat := (item.date, _session(item))] += 1
+        ranks[item] = bool(item.turn and item.turn.kind != "person"), seen[chat]
+    newest_first = list(ranks)[::-1]
+    chosen = sorted(newest_first, key=ranks.__getitem__)[: limit + 1]
+    return sorted(chosen[:limit], key=moment) + chosen[limit:]
+
+
+def _session(item: Remembered) -> str:
+    return item.turn.session if item.turn else ""
 
 
 def _spaced(words: Iterable[str]) -> str:

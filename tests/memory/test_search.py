@@ -99,6 +99,14 @@ def test_a_long_day_is_shown_by_the_start_of_each_chat(say, chat):
     assert said(chat, "what did we talk about on 6 November?", limit=3) == ["T10", "T11", "T13"]
 
 
+def test_last_time_is_the_last_other_chat(say, chat):
+    for hour, session in enumerate(["a", "b", "b", "new"], 10):
+        say(f"2025-11-06 {hour}:00", f"T{hour}: the last boiler.", session=session)
+    for query in ("what did we talk about last time?", "what was our last conversation about?"):
+        assert said(chat, query) == ["T11", "T12"]
+    assert len(said(chat, "what did I say last time about the boiler?")) == 4
+
+
 def test_each_claim_is_a_result_and_a_replaced_one_is_marked(chat, home):
     old, new = "2026-03-01-aaaaaa", "2026-03-09-bbbbbb"
     write(

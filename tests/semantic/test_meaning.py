@@ -8,6 +8,8 @@ import sys
 import pytest
 from helpers import RECALL, eventually, names, stored_bytes, write
 from hermes_recall.recall import Library, RecallError, Settings
+from hermes_recall.recall.memory.recording import Exchange, record_turn
+from hermes_recall.recall.profile import Profile, Speaker
 from hermes_recall.recall.semantic import vectors
 from hermes_recall.recall.store.index import open_for_read
 from hermes_recall.recall.text.languages import ENGLISH
@@ -225,3 +227,16 @@ def test_find_is_by_keyword_when_the_model_fails(handbook, home, user, model, fa
     weights.unlink() if fault == "missing" else weights.write_text("not a model")
     assert library.open(handbook, find="dog injections on Tuesdays") == by_keyword
     assert "bins" in by_keyword["text"]
+
+
+def test_a_single_turn_is_found_by_meaning(home, model):
+    settings = Settings(ocr=False, memory=True, semantic_model=model)
+    profile = Profile(home, settings, speaker=Speaker(session="s"))
+    for name in ("soup.txt", "letter.txt", "notes.md"):
+        record_turn(profile, Exchange("cli", FILES[name], "Noted."))
+    library = Library(home, settings)
+    library.semantic(True)
+    library.index()
+    hit = library.search("car cover")["results"][0]
+    assert "automobile" in hit["snippet"] and "lentils" not in hit["snippet"]
+    assert "turn" in hit and "Found by meaning" in hit["note"]
