@@ -57,9 +57,7 @@ def measure(path: Path, given: argparse.Namespace, home: Path) -> None:
         sizes.append(len(text))
         if needed not in text:
             print(f"missed: {message}")
-    print(
-        f"{path.name}: {served} of {len(cases)} served, in a median of {median(sizes):.0f} characters"
-    )
+    print(f"{path.name}: {served} of {len(cases)} served, median {median(sizes):.0f} characters")
     if given.messages:
         others = [row["text"] for row in json_lines(given.messages)]
         spoken = [message for message in others if hint(profile, message)]

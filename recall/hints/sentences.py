@@ -31,7 +31,8 @@ _ABOUT_ONESELF = re.compile(
     rf"\b(?:{_MY}|mine|myself|ich|wir|je|j(?=['’])|nous|ik|jag|jeg|yo|soy|tengo|io|eu|я|меня|мне)\b"
     r"|(?<!how do )(?<!how can )(?<!how would )(?<!\bas )\b(?:i|we)\b"
     r"(?!(?: want| need|['’]d like| would like) (?:you|to know))"
-    r"|\b(?:(?:safe|ok|okay|good|bad|right|fine|suitable) for|about|near|suits?) (?:me|us)\b|[我私僕]|ฉัน|ผม|(?<!\w)(?:내|제|나는|저는)(?!\w)",
+    r"|\b(?:(?:safe|ok|okay|good|bad|right|fine|suitable) for|about|near|suits?) (?:me|us)\b"
+    r"|[我私僕]|ฉัน|ผม|(?<!\w)(?:내|제|나는|저는)(?!\w)",
     re.IGNORECASE,
 )
 _REQUEST = re.compile(
@@ -57,8 +58,8 @@ _REFERS_BACK = re.compile(
     re.IGNORECASE,
 )
 _ASKS_FOR_ADVICE = re.compile(
-    r"\b(?:suggest\w*|recommend\w*|ideas?|plan|book|order|pick|find|should|safe|ok|okay|any good|around here|tonight|weekend"
-    r"|tomorrow|recipes?|(?:give|make|get|quiz) me)\b",
+    r"\b(?:suggest\w*|recommend\w*|ideas?|plan|book|order|pick|find|should|safe|ok|okay"
+    r"|any good|around here|tonight|weekend|tomorrow|recipes?|(?:give|make|get|quiz) me)\b",
     re.IGNORECASE,
 )
 # Without a word about the person, these ask about the world or about the agent.

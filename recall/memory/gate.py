@@ -17,12 +17,13 @@ from ..text.languages import COMPOUNDING, ENGLISH
 from ..text.normalisation import is_unspaced
 from ..text.snippets import HighlightTerms
 from ..text.tokenizer import FOREIGN_PREFIX, terms, token_terms
+from .named_days import NamedDays
 from .ranking import QueryTerm, Ranker, Scored, with_irregular_forms
 from .related_words import TELLING, is_general, synonyms, topics_of
 from .remembered import MemoryReader, Remembered
 
 # Evidence is counted in words. These count for less than one.
-_GENERAL_WORD, _OTHER_FORM, _CHARACTER_PAIR = 0.4, 0.75, 0.7
+_GENERAL_WORD, _OTHER_FORM, _CHARACTER_PAIR, _LETTER_PAIR = 0.4, 0.75, 0.75, 0.25
 _OWNED_GENERAL_WORD = 0.7  # "my work"
 _TOPIC, _SAME_TOPIC = 0.6, 0.35  # of a fact that matters to a topic, and of any other on it
 _TELLING = 0.2  # more, for an allergy or the like
@@ -100,7 +101,11 @@ class MemoryGate:
     """The sentences of one message, held against one person's memory."""
 
     def __init__(
-        self, reader: MemoryReader, sentences: list[Sentence], languages: Iterable[str]
+        self,
+        reader: MemoryReader,
+        sentences: list[Sentence],
+        languages: Iterable[str],
+        named: NamedDays | None,
     ) -> None:
         self._reader, self._sentences = reader, sentences
         self.languages = list(dict.fromkeys([ENGLISH, *languages]))
@@ -113,7 +118,7 @@ class MemoryGate:
             for word, language in words.items()
         }
         wanted = [*self._other_forms.values(), *self._exact.values()]
-        self._ranker = Ranker(reader, [term for term in wanted if term.forms])
+        self._ranker = Ranker(reader, [term for term in wanted if term.forms], named)
         self._page_names = {Path(page.path).stem.lower() for page in reader.pages.values()}
 
     def relevant(self, keeps: Callable[[Remembered], bool]) -> list[Relevant]:
@@ -278,7 +283,8 @@ class MemoryGate:
 
 def _strength(word: Word) -> float:
     if is_unspaced(word.text):
-        return _CHARACTER_PAIR
+        # Thai letters and Japanese syllables say less than Chinese characters and Korean blocks.
+        return _CHARACTER_PAIR if max(word.text) >= "\u30a0" else _LETTER_PAIR
     if is_general(word.text) or word.text.isdigit():
         return _OWNED_GENERAL_WORD if word.is_owned else _GENERAL_WORD
     return 1

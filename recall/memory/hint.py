@@ -1,8 +1,11 @@
 """Adds memory's block to the hint: the claims and earlier turns that bear on a message."""
 
+import logging
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from ..errors import RecallError
+from ..hints.cues import trim_middle
 from ..hints.files import Hint
 from ..notes import hint as notes
 from ..notes.page_store import INDEX_PAGE
@@ -16,11 +19,15 @@ from ..support.deadline import Deadline
 from ..text.tokenizer import tokenize
 from ..wiki.links import links_in
 from .claims import Claim, claim_in
+from .fact_words import fact_words, has_half_of
 from .gate import MemoryGate, Relevant, best_of, in_context
 from .hint_block import key_of, memory_block
 from .in_context import is_in_context
+from .named_days import named_days
 from .remembered import MemoryReader, Remembered
 from .withdrawn import withdrawals
+
+logger = logging.getLogger(__name__)
 
 # From the hint's start. Hermes's hook waits 1.5 seconds for the whole of it.
 _MEANING_SECONDS = 1.0
@@ -41,7 +48,12 @@ def hint(profile: Profile, message: str, already: str, earlier: Sequence[str] = 
         return profile.is_in_memory(path) and bool(claim_in(line))
 
     first = notes.hint(profile, message, already, earlier, is_index, is_claim)
-    second = _remembered(profile, message, f"{already}\n{first.text if first else ''}", deadline)
+    already = f"{already}\n{first.text}" if first else already
+    try:
+        second = _remembered(profile, message, already, deadline)
+    except RecallError as error:  # the files are still worth offering
+        logger.warning("recall has no hint from memory. %s", error)
+        return first
     if not (first and second):
         return first or second
     paths = list(dict.fromkeys(first.paths + second.paths))
@@ -51,10 +63,9 @@ def hint(profile: Profile, message: str, already: str, earlier: Sequence[str] = 
 def _remembered(profile: Profile, message: str, already: str, deadline: Deadline) -> Hint | None:
     if not (sentences := in_context(message, profile.last_exchange)):
         return None
-    quiet, withdrawn = (
-        PathPatterns(profile.settings.quiet_paths),
-        withdrawals(profile, profile.person),
-    )
+    wants_past = any(sentence.may_ask_about_the_past for sentence in sentences)
+    quiet = PathPatterns(profile.settings.quiet_paths)
+    withdrawn = withdrawals(profile, profile.person)
 
     def may_offer(item: Remembered) -> bool:
         if item.turn and (not item.turn.can_consolidate or is_in_context(profile, item.turn)):
@@ -64,14 +75,15 @@ def _remembered(profile: Profile, message: str, already: str, deadline: Deadline
     with visible(profile) as index:
         reader = MemoryReader(profile, index, profile.person)
         languages = list(index.documents.totals().languages)
-        gate = MemoryGate(reader, sentences, languages)
+        gate = MemoryGate(
+            reader, sentences, languages, named_days(trim_middle(message)) if wants_past else None
+        )
         relevant = gate.relevant(may_offer)
         if index.gate.choices.semantic:
             from .meaning import near_in_meaning
 
             near = near_in_meaning(profile, index, reader, sentences, deadline)
             relevant = best_of([*relevant, *(each for each in near if may_offer(each.item))])
-        wants_past = any(sentence.may_ask_about_the_past for sentence in sentences)
         claims = list(filter(may_offer, _claims(reader, relevant, wants_past)))
         turns, outdated = _turns(reader, relevant, claims, gate.languages)
     claims = [item for item in claims if key_of(item) not in already][:_MAX_CLAIMS]
@@ -110,17 +122,15 @@ def _turns(
     """The turns that no claim covers, and the day on which a fact from any of them was replaced."""
     found = list({e.item.text: e for e in relevant if e.item.turn}.values())[: 2 * _MAX_TURNS]
     matching = [(each.item.claim, each.words) for each in relevant if each.item.claim]
+    offered = [item.claim for item in claims if item.claim]
+
+    current = fact_words(" ".join(claim.text for claim in offered if claim.is_current))
 
     def is_covered(turn: Relevant) -> bool:
-        cited = {w for claim, words in matching if _cites(claim, turn.item.id) for w in words}
-        if turn.words <= cited and any(_cites(c.claim, turn.item.id) for c in claims if c.claim):
+        if any(_states(turn.item, claim, current) for claim, _ in matching if not claim.is_current):
             return True
-        # It may repeat a fact that was replaced later, even if no claim cites it.
-        return any(
-            turn.item.date < claim.until or _cites(claim, turn.item.id)
-            for claim, words in matching
-            if not claim.is_current and turn.words <= words
-        )
+        cited = {w for claim, words in matching if _cites(claim, turn.item.id) for w in words}
+        return turn.words <= cited and any(_cites(claim, turn.item.id) for claim in offered)
 
     turns = [each.item for each in found if not is_covered(each)][:_MAX_TURNS]
     return turns, _replaced(reader, turns, languages)
@@ -140,4 +150,15 @@ def _replaced(
 
 
 def _cites(claim: Claim, turn_id: str) -> bool:
-    return any(cited == turn_id for _, cited in claim.citations)
+    return ("turn", turn_id) in claim.citations
+
+
+def _states(turn: Remembered, past: Claim, current: frozenset[str]) -> bool:
+    """Whether a turn states a fact that was replaced later. A claim cites only some that do.
+
+    The words of the `current` claims show nothing, since both facts are about the same thing.
+    """
+    if turn.date > past.until or past.replaced_by == ("turn", turn.id):
+        return False
+    own_words = fact_words(past.fact) - current
+    return _cites(past, turn.id) or has_half_of(own_words, fact_words(turn.text))

@@ -52,7 +52,7 @@ def memory_block(
             add(item, head + _exchange(item, highlights, width))
     if not lines:
         return None
-    paths = list(dict.fromkeys(display_path(item.file.path) for item in lines))
+    paths = list(dict.fromkeys(display_path(item.file.path) for item in lines if item.claim))
     text = fenced("remembered", _PREFACE, "\n".join(lines.values()))
     return Hint(text, paths, list(map(key_of, lines)))
 
