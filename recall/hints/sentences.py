@@ -64,10 +64,10 @@ _ASKS_FOR_ADVICE = re.compile(
 )
 # Without a word about the person, these ask about the world or about the agent.
 _IMPERSONAL = re.compile(
-    r"\byour\b|^\W*(?:what if|how to|why|(?:do|are|were) you (?!know)\w+|what (?:kinds?|types?) of"
-    r"|what(?: is|['’]?s) an?|what do(?:es)? (?!the)\w+|tell me an?|look up"
-    r"|how (?:do|does|can|would|should) (?!i\b)\w+)\b"
-    r"|\b(?:ever|nearest|closest|given|following|highest|cheapest|facts?|jokes?)\b",
+    r"^\W*(?:what if|how to|(?:do|are|were) you (?!know)\w+|what(?: is|['’]?s) an?|tell me an?"
+    r"|look up|(?:why|what (?:kinds?|types?) of|(?:what|how) (?:do|does|can|would|should)(?! i\b))"
+    r"(?!.* the \w+(?: \w+)?\W*$))\b"
+    r"|\b(?:your|ever|nearest|closest|given|following|highest|cheapest|facts?|jokes?)\b",
     re.IGNORECASE,
 )
 _PAST = re.compile(
@@ -104,6 +104,7 @@ class Sentence(NamedTuple):
     kind: Kind
     words: tuple[Word, ...]
     language: str
+    stands_out: bool  # it is a short question, or most of a short message
     asks_for_advice: bool
     is_request: bool  # the whole message is one order, such as "make a study schedule"
     refers_back: bool  # "and when is her birthday?"
@@ -118,6 +119,10 @@ def sentences_of(message: str) -> list[Sentence]:
         del parts[_MAX_SENTENCES // 2 : -_MAX_SENTENCES // 2]
     is_short = len(message) <= _MAX_EVERYDAY_CHARS and "\n\n" not in message.strip()
     sentences = [_read(part, is_short, is_alone=len(parts) == 1) for part in parts]
+    asides = sum(each.kind in (Kind.ASIDE, Kind.PERSONAL) for each in sentences)
+    if not is_short and 2 * asides >= len(sentences) and "\n\n" not in message.strip():
+        # However long it is, this is the person talking about themselves.
+        return [s._replace(kind=Kind.PERSONAL) if s.kind is Kind.ASIDE else s for s in sentences]
     if is_short and any(each.kind is Kind.PERSONAL for each in sentences):
         # "I'm locked out. Does anyone have a key?"
         return [
@@ -129,7 +134,7 @@ def sentences_of(message: str) -> list[Sentence]:
 
 def may_need_memory(message: str) -> bool:
     """Whether the wording leaves a fair chance that something remembered bears on the message."""
-    return any(each.kind > Kind.OTHER and each.words for each in sentences_of(message))
+    return any((each.kind or each.stands_out) and each.words for each in sentences_of(message))
 
 
 def exchange_if_needed(message: str, exchange: Sequence[str]) -> list[str]:
@@ -148,20 +153,16 @@ def _read(text: str, is_in_a_short_message: bool, *, is_alone: bool) -> Sentence
     else:
         kind = Kind.EVERYDAY if is_short and not _IMPERSONAL.search(text) else Kind.OTHER
     language = language_of_query(re.findall(r"\w+", lower(text)), STOP_WORDS) or ENGLISH
-    words = tuple({word.text: word for word in _words(text, language)}.values())
-    asks_for_advice = is_in_a_short_message and bool(_ASKS_FOR_ADVICE.search(text))
-    refers_back = is_short and bool(_REFERS_BACK.search(text))
-    may_ask_about_the_past = language != ENGLISH or is_unspaced(text) or bool(_PAST.search(text))
-    is_request = is_alone and bool(_REQUEST.match(text))
     return Sentence(
-        text,
-        kind,
-        words,
-        language,
-        asks_for_advice,
-        is_request,
-        refers_back,
-        may_ask_about_the_past,
+        text=text,
+        kind=kind,
+        words=tuple({word.text: word for word in _words(text, language)}.values()),
+        language=language,
+        stands_out=is_question or (is_in_a_short_message and (is_alone or is_short)),
+        asks_for_advice=is_in_a_short_message and bool(_ASKS_FOR_ADVICE.search(text)),
+        is_request=is_alone and bool(_REQUEST.match(text)),
+        refers_back=is_short and bool(_REFERS_BACK.search(text)),
+        may_ask_about_the_past=language != ENGLISH or is_unspaced(text) or bool(_PAST.search(text)),
     )
 
 

@@ -35,7 +35,8 @@ _MIN_PREFIX, _COMPOUND_PREFIX = 5, 6
 _MIN_PASSAGES = 200
 _MIN_MENTIONS_OF_A_NAME = 3
 _MAX_ON_A_TOPIC, _TURNS_ON_A_TOPIC = 24, 2  # passages read, and turns taken
-_MIN_SHARE_OF_BEST = 0.45
+_MIN_SHARE = 0.2  # of a sentence, for a word to be what it is about
+_MIN_SHARE_OF_BEST_CLAIM, _MIN_SHARE_OF_BEST_TURN = 0.2, 0.45
 
 
 class Bar(NamedTuple):
@@ -148,42 +149,38 @@ class MemoryGate:
             shares = self._shares(sentence, each)
             evidence = sum(_strength(word) * share for word, share in shares.items())
             is_enough = _clears(_CLAIM_BARS[sentence.kind], evidence, sentence, shares)
-            if (
-                is_enough
-                or each.item.id in on_topic
-                or self._points_at(sentence, shares, each.item)
-            ):
+            is_enough = is_enough or self._points_at(sentence, shares, each.item)
+            if is_enough or each.item.id in on_topic:
                 topical = on_topic[each.item.id].score if each.item.id in on_topic else 0
                 score = evidence + topical + each.score / 100
                 passed[each.item.id] = Relevant(each.item, score, _texts(shares))
-        return _as_shares(list(passed.values()), 0.2)
+        return _as_shares(list(passed.values()), _MIN_SHARE_OF_BEST_CLAIM)
 
     def _points_at(self, sentence: Sentence, shares: dict[Word, float], claim: Remembered) -> bool:
         """Whether one word is enough, because it points at a person or thing that is known."""
         page, found = Path(claim.file.path).stem.split(), _texts(shares)
         subject = [name.lower() for name in page if name.istitle() and name in claim.text]
-        is_everyday = sentence.kind >= Kind.EVERYDAY
-        for word, share in shares.items():
-            if word.name and found.issuperset(word.name) and (is_everyday or word.text in subject):
-                return True
-            if is_general(word.text):
-                continue
-            if word.is_owned and (is_everyday or (share == 1 and sentence.kind is Kind.ASIDE)):
-                return True
-            if (
-                is_everyday
-                and share == 1
-                and sentence.is_request
-                and _share_of(sentence, shares) >= 0.2
-            ):
-                return True
-            if is_everyday and word.is_definite and _is_brief(sentence):
-                return True
-        return False
+        names = [word.text for word in shares if word.name and found.issuperset(word.name)]
+        specific = [word for word in shares if not is_general(word.text)]
+        exact = [word for word in specific if shares[word] == 1]
+        if sentence.kind < Kind.EVERYDAY:
+            is_owned = sentence.kind is Kind.ASIDE and any(word.is_owned for word in exact)
+            return is_owned or any(
+                name in subject for name in (found if sentence.stands_out else names)
+            )
+        return bool(
+            names
+            or found.intersection(subject)
+            or any(w.is_owned or (w.is_definite and _is_brief(sentence)) for w in specific)
+            or (exact and sentence.is_request and _share_of(sentence, shares) >= _MIN_SHARE)
+        )
 
     def _turns(self, sentence: Sentence, found: list[Scored]) -> list[Relevant]:
-        names = {word for word in sentence.words if self._is_known_name(word)}
-        is_about_someone = bool(names) and sentence.kind >= Kind.EVERYDAY
+        names = {
+            word
+            for word in sentence.words
+            if sentence.stands_out and self._is_known_name(word, found)
+        }
         bar, is_open, matching = _TURN_BARS[sentence.kind], False, []
         for each in found:
             if not (shares := self._shares(sentence, each)):
@@ -192,14 +189,14 @@ class MemoryGate:
             # Chance puts general words together in some turn, so they count only beside others.
             if max(map(_strength, shares)) > _GENERAL_WORD:
                 is_open |= _clears(bar, sum(evidence.values()), sentence, shares)
-            is_open |= is_about_someone and not names.isdisjoint(shares)
+            is_open |= not names.isdisjoint(shares)
             if sentence.kind is Kind.PERSONAL:
                 is_open |= _speaks_of_oneself(each.item, sentence, shares)
             # The ranking's score is for the whole message, of which this sentence has a part.
             own = {t.word for w in shares for t in (self._exact[w.text], self._other_forms[w.text])}
             part = sum(each.matched.get(term, 0) for term in own) / sum(each.matched.values())
             matching.append(Relevant(each.item, each.score * part, _texts(shares)))
-        return _as_shares(matching, _MIN_SHARE_OF_BEST) if is_open else []
+        return _as_shares(matching, _MIN_SHARE_OF_BEST_TURN) if is_open else []
 
     def _on_topic(self, sentence: Sentence) -> Iterator[tuple[Remembered, float]]:
         """What the person said on a topic that the sentence touches, each with its evidence."""
@@ -210,7 +207,7 @@ class MemoryGate:
         facts = {word for topic in topics for word in topic.facts}
         share = _share_of(sentence, words)
         if sentence.kind is Kind.PERSONAL:
-            is_direct = share >= 0.2 or any(word.is_owned for word in words)
+            is_direct = share >= _MIN_SHARE or any(word.is_owned for word in words)
         else:
             is_direct = sentence.asks_for_advice and share > 0.3
         if is_direct:
@@ -250,9 +247,15 @@ class MemoryGate:
                 shares[word] = _OTHER_FORM
         return shares
 
-    def _is_known_name(self, word: Word) -> bool:
-        is_frequent = self._freq(word) >= _MIN_MENTIONS_OF_A_NAME
-        return bool(word.name) and (is_frequent or word.text in self._page_names)
+    def _is_known_name(self, word: Word, found: list[Scored]) -> bool:
+        """Whether it names someone who is often spoken of, even if it is typed in lower case."""
+        if self._freq(word) < _MIN_MENTIONS_OF_A_NAME and word.text not in self._page_names:
+            return False
+        pattern = re.compile(rf"(?<=[\w,] ){re.escape(word.text)}\b", re.IGNORECASE)
+        spellings = [each for turn in found for each in pattern.findall(turn.item.text)]
+        if not spellings:
+            return bool(word.name)
+        return all(map(str.istitle, spellings)) and (bool(word.name) or not is_general(word.text))
 
     def _freq(self, word: Word) -> int:
         if not (exact := self._exact.get(word.text)):
@@ -295,14 +298,13 @@ def _speaks_of_oneself(item: Remembered, asked: Sentence, shares: dict[Word, flo
 
     That is "my dentist", or "work" in "where do I work?".
     """
-    is_covered = _share_of(asked, shares) == 1
-    chief = [word for word in shares if is_covered or (word.is_owned and not is_general(word.text))]
-    if not (chief and item.turn):
-        return False
-    said = {word.text[:_MIN_PREFIX] for word in _said_of_oneself(item.turn.message)}
-    return any(
-        each[:_MIN_PREFIX] in said for word in chief for each in (word.text, *synonyms(word.text))
-    ) or any(shares[word] == 1 and word.is_owned for word in chief)
+    owned = [word for word in shares if word.is_owned and not is_general(word.text)]
+    if any(shares[word] == 1 for word in owned):
+        return True
+    chief = list(shares) if _share_of(asked, shares) == 1 else owned
+    wanted = {each[:_MIN_PREFIX] for word in chief for each in (word.text, *synonyms(word.text))}
+    said = _said_of_oneself(item.turn.message) if wanted and item.turn else ()
+    return any(word.text[:_MIN_PREFIX] in wanted for word in said)
 
 
 def _said_of_oneself(message: str) -> Iterator[Word]:

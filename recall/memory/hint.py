@@ -30,7 +30,7 @@ from .withdrawn import withdrawals
 logger = logging.getLogger(__name__)
 
 # From the hint's start. Hermes's hook waits 1.5 seconds for the whole of it.
-_MEANING_SECONDS = 1.0
+MEANING_SECONDS = 1.0
 _MAX_CLAIMS, _MAX_PAST_CLAIMS, _MAX_TURNS = 14, 3, 10
 # The best few claims bring others on their subject, and on the subjects that they link to.
 _MAX_LEADS, _MAX_ON_A_SUBJECT, _MAX_LINKED = 3, 6, 3
@@ -38,7 +38,7 @@ _MAX_LEADS, _MAX_ON_A_SUBJECT, _MAX_LINKED = 3, 6, 3
 
 def hint(profile: Profile, message: str, already: str, earlier: Sequence[str] = ()) -> Hint | None:
     """The hint with files and notes, and then memory's block. The index page is left out."""
-    deadline = Deadline(_MEANING_SECONDS)
+    deadline = Deadline(MEANING_SECONDS)
     index = Path(folder_for(MEMORY, profile.person), f"{INDEX_PAGE}.md").as_posix()
 
     def is_index(path: str) -> bool:

@@ -6,9 +6,12 @@ from pathlib import Path
 import pytest
 from helpers import write
 from hermes_recall.recall import Library, Settings
+from hermes_recall.recall.api import remote
 from hermes_recall.recall.api.service import service_for
+from hermes_recall.recall.hermes import hooks
 from hermes_recall.recall.memory.recording import Exchange, record_turn
 from hermes_recall.recall.profile import Profile, Speaker
+from serving import serving
 
 SETTINGS = Settings(memory=True, ocr=False)
 CITED = "(turn 2026-01-05-0a1b2c)"
@@ -81,6 +84,13 @@ def test_a_message_that_refers_back_uses_the_agents_reply(keeper, home):
     assert "14 June" not in keeper.turn("and what is she up to?", session_id="other")
 
 
+def test_a_question_about_someone_often_named_is_personal(home):
+    for said in ("I saw Priya today.", "Then Priya took up the oboe.", "I owe Priya a call."):
+        say(home, said)
+    assert "oboe" in hint(home, "what kind of things does priya enjoy?")
+    assert hint(home, "what kind of things does Mozart enjoy?") == ""
+
+
 def test_a_claim_is_offered_once(keeper, home):
     remember(home, {"profile": ["Is a nurse.", "Has a walnut allergy."], "Teeth": ["Flosses."]})
     assert keeper.turn("Am I allergic to walnuts?").count("walnut allergy") == 1
@@ -137,3 +147,18 @@ def test_damaged_memory_does_not_cost_the_files_their_hint(home, docs, data):
     Library(home, SETTINGS).index(docs)
     write(data / "recall-dreams/withdrawn.json", "{")
     assert "lease.txt" in hint(home, "how much notice does my lease require?")
+
+
+def test_a_server_offers_its_memory_to_the_owner_alone(host, user, monkeypatch):
+    monkeypatch.setenv("RECALL_TOKEN", "our own long enough one")
+    monkeypatch.setattr(remote, "HINT_SECONDS", 30)  # a busy machine must not cost a hint
+    monkeypatch.setattr(hooks, "HINT_SECONDS", 60)
+    write(user / "laptop/config.yaml", "plugins: {entries: {recall: {settings: {memory: true}}}}")
+    remember(user / "laptop", PAGES)
+    with serving(user / "laptop") as served:
+        host.settings |= {"server_url": served.url, "readers": ["telegram:2"]}
+        assert "walnut" in host.turn("Suggest something for dinner")
+        host.turn("Who rang just now?", "That was Maya, I think.")
+        assert "their sister" in host.turn("and what is she up to?")
+        host.session |= {"HERMES_SESSION_PLATFORM": "telegram", "HERMES_SESSION_CHAT_TYPE": "dm"}
+        assert host.turn("what am I allergic to?", "", "other", "telegram", "2") == ""

@@ -8,6 +8,8 @@ import sys
 import pytest
 from helpers import RECALL, eventually, names, stored_bytes, write
 from hermes_recall.recall import Library, RecallError, Settings
+from hermes_recall.recall.api.service import service_for
+from hermes_recall.recall.memory import hint
 from hermes_recall.recall.memory.recording import Exchange, record_turn
 from hermes_recall.recall.profile import Profile, Speaker
 from hermes_recall.recall.semantic import vectors
@@ -240,3 +242,18 @@ def test_a_single_turn_is_found_by_meaning(home, model):
     hit = library.search("car cover")["results"][0]
     assert "automobile" in hit["snippet"] and "lentils" not in hit["snippet"]
     assert "turn" in hit and "Found by meaning" in hit["note"]
+
+
+def test_memorys_hint_uses_meaning_only_if_it_comes_in_time(home, data, model, monkeypatch):
+    settings = Settings(ocr=False, memory=True, semantic_model=model)
+    facts = ["Keeps three hives and sells the honey.", "Collects stamps.", "Votes by post."]
+    page = "".join(f"- {fact} (turn 2026-01-05-0a1b2c)\n" for fact in facts)
+    write(data / "recall-notes/memory/Things.md", page)
+    (library := Library(home, settings)).index()
+    assert library.semantic(True)["waiting"] == 0
+    service = service_for(Profile(home, settings, speaker=Speaker(session="s")))
+    monkeypatch.setattr(hint, "MEANING_SECONDS", 0)
+    assert service.hint("how are my bees?", "") is None
+    monkeypatch.setattr(hint, "MEANING_SECONDS", 60)
+    text = service.hint("how are my bees?", "").text
+    assert "three hives" in text and "stamps" not in text
