@@ -85,11 +85,14 @@ def take(step: Step, profile: Profile, progress: Progress, model: Model) -> None
                 progress.failure = str(error)
 
 
+def profile_in(home: Path) -> Profile:
+    return Profile(home.resolve(), Settings(memory=True), exits_after_call=True)
+
+
 def play(case: Case, home: Path, model_for: Callable[[int], Model]) -> tuple[str, bool]:
     """Takes the steps that are left. Returns the verdict, and whether the answer was offered."""
     home.mkdir(parents=True, exist_ok=True)
-    profile = Profile(home.resolve(), Settings(memory=True), exits_after_call=True)
-    saved = home / "progress.json"
+    profile, saved = profile_in(home), home / "progress.json"
     progress = Progress(**json.loads(saved.read_bytes())) if saved.exists() else Progress()
     with patch.object(recording, "now", progress.now):
         while progress.steps < len(case.steps) and not progress.failure:

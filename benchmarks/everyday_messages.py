@@ -20,6 +20,7 @@ from hermes_recall.recall.profile import Profile, Speaker
 from labelled_sets import index_whole, json_lines
 
 CASES = sorted(Path(__file__).with_name("hint_cases").glob("remembered*.txt"))
+CASE = re.compile(r"(?m)^\? (?:(.*) \|\| )?(.*) => (.*)")
 
 
 def remember(profile: Profile, lines: list[str]) -> None:
@@ -49,7 +50,7 @@ def measure(path: Path, given: argparse.Namespace, home: Path) -> None:
     settings = Settings(memory=True, ocr=False, semantic_model=given.meaning)
     profile = Profile(home, settings, speaker=Speaker(session="old"))
     remember(profile, lines := path.read_text("utf-8").splitlines())
-    cases = re.findall(r"(?m)^\? (?:(.*) \|\| )?(.*) => (.*)", "\n".join(lines))
+    cases = CASE.findall("\n".join(lines))
     served, sizes = 0, []
     for before, message, needed in cases:
         text = hint(profile, message, tuple(before.split(" | ")) if before else ())

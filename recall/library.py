@@ -303,10 +303,10 @@ class Library:
     ) -> NoteResult:
         """Add a dated bullet to a page in the vault's `memory/`, or correct or remove one."""
         self._require_notes()
-        if self._profile.settings.memory and replaces.strip():
-            from .memory.corrections import correct
+        if self._profile.settings.memory:
+            from .memory.corrections import remember
 
-            return correct(self._profile, text, page, os.fspath(cite), where.strip(), replaces)
+            return remember(self._profile, text, page, os.fspath(cite), where.strip(), replaces)
         from .notes.write import write_note
 
         return write_note(self._profile, text, page, os.fspath(cite), where.strip(), replaces)

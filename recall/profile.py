@@ -34,6 +34,8 @@ class Speaker:
     role: Role = "owner"
     # With memory on: every id that compaction has given the chat. `session` is then the first.
     session_ids: tuple[str, ...] = ()
+    # The words that the agent is answering. None if the person makes the request themselves.
+    message: str | None = field(default=None, repr=False, compare=False)
 
     @property
     def platform(self) -> str:

@@ -76,7 +76,8 @@ class Hooks:
         try:
             message, sender = read_message(user_message, platform), str(sender_id or "")
             speaker = self._speakers.of_turn(platform, sender, session_id, text_of(user_message))
-            turn = self._turns.begin(task_id, replace(speaker, kind=message.kind))
+            answering = replace(speaker, kind=message.kind, message=message.user_text)
+            turn = self._turns.begin(task_id, answering)
             profile = current_profile(self._ctx, turn.speaker)
             if profile.settings.memory and profile.speaker and message.kind == "person":
                 self._dreams.turn_started(profile, profile.speaker.session)

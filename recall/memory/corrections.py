@@ -1,4 +1,4 @@
-"""Corrects or removes the one claim that `recall_note` quotes in `replaces`."""
+"""Carries out `recall_note` with memory on, where `replaces` may also quote a claim."""
 
 import re
 from collections.abc import Iterator, Set
@@ -21,6 +21,7 @@ from .claims import claim_in, digest, without_lines
 from .dream import commit
 from .fact_words import fact_words, has_half_of, has_most_of
 from .forget_claims import rewrite_index_page
+from .lessons import require_own_words
 from .state import load_state, save_state
 from .turn import TURN_ID
 from .withdrawn import changing_pages, facts_in
@@ -47,7 +48,18 @@ class _Line(NamedTuple):
         return is_related and _key(self.text) == _key(other.text)
 
 
-def correct(
+def remember(
+    profile: Profile, text: str, page: str, cite: str, where: str, replaces: str
+) -> NoteResult:
+    if replaces.strip():
+        return _correct(profile, text, page, cite, where, replaces)
+    if page:
+        pages = PageStore(profile, profile.person)
+        require_own_words(pages, pages.path_of(page), text)
+    return write_note(profile, text, page, cite, where, replaces)
+
+
+def _correct(
     profile: Profile, text: str, page: str, cite: str, where: str, replaces: str
 ) -> NoteResult:
     """Puts a note in place of the claim or note that `replaces` quotes. No `text` removes it."""
@@ -59,6 +71,8 @@ def correct(
         on_page = [each for each in lines if not page or each.path == pages.path_of(page)]
         chosen = _line_to_replace(pages, on_page, replaces)
         copies = [each for each in lines if chosen.is_copy_of(each) and not each.is_edited]
+        for each in copies:
+            require_own_words(pages, each.path, note.text)
         others = [each for each in lines if each not in copies]
         # A note that gets a newer text needs no withdrawal: the dream can see what changed.
         is_withdrawal = not note.text or any(each.is_claim for each in copies)

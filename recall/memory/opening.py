@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from itertools import chain, zip_longest
 
 from ..errors import RecallError
-from ..notes.page_store import INDEX_PAGE, LESSONS_PAGE, PROFILE_PAGE, PageStore
+from ..notes.page_store import INDEX_PAGE, PROFILE_PAGE, PageStore
 from ..notes.vault import vault_relative
 from ..privacy.masking.mask import mask
 from ..privacy.prompt_fence import fenced
@@ -16,6 +16,7 @@ from ..support.wording import listed, shortened
 from .entries import Entry, entries_in, text_of
 from .index_page import MAX_CHARS as MAX_LIST_CHARS
 from .index_page import is_generated, list_of_pages, offered_pages
+from .lessons import LESSONS_PAGES
 
 # There is room for the least beside the longest hint or reference.
 LEAST_CHARS, MOST_CHARS = 3800, 9000
@@ -25,7 +26,6 @@ _MOST_PROFILE_CHARS = 2000
 _MAX_PAGE_CHARS = 200_000
 
 _PROFILE_PAGES = re.compile(PROFILE_PAGE)
-_LESSONS_PAGES = re.compile(rf"{LESSONS_PAGE}(/.+|[ _-]\(?\d+\)?)?")  # a long page gets split
 # Until there is a profile, pages with such names stand in for it.
 _PERSONAL_PAGES = re.compile(
     r"(about )?(me|(the )?(user|person))|personal|allerg\w+|health|diet|work|job|home|household"
@@ -66,7 +66,7 @@ def opening_for_session(profile: Profile, room: int = LEAST_CHARS) -> str:
     facts = entries_on(_PROFILE_PAGES) or entries_on(_PERSONAL_PAGES)
     room = min(room, MOST_CHARS) - 2 * len("\n\n")
     reserved = len(_profile_block(facts, _LEAST_PROFILE_CHARS)) + _LEAST_LIST_CHARS
-    lessons = _lessons_block(entries_on(_LESSONS_PAGES), room - reserved)
+    lessons = _lessons_block(entries_on(LESSONS_PAGES), room - reserved)
     room -= len(lessons)
     person = _profile_block(facts, min(room - _LEAST_LIST_CHARS, _MOST_PROFILE_CHARS))
     listing = _list_block(pages, texts, index, room - len(person))

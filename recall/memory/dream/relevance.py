@@ -22,7 +22,7 @@ from ...wiki.links import links_in, name_of
 from ..claims import claim_in, is_heading
 from ..turn import Turn
 from .context import TurnInContext
-from .related_words import related_to
+from .word_groups import related_to
 
 # Words that begin alike, such as "dental" and "dentist", match in part.
 _PREFIX_LETTERS, _PREFIX_WEIGHT = 4, 0.6
@@ -126,7 +126,7 @@ class PageRanker:
             gains: dict[Line, float] = {}
             for term, weight in {
                 _prefix(stem): _PREFIX_WEIGHT,
-                **related_to(stem),
+                **related_to(word),
                 stem: 1,
             }.items():
                 for line, strength in self._postings.get(term, {}).items():

@@ -1,6 +1,6 @@
 """Lists everyday English words that belong together, for finding a page that shares no word.
 
-They only help to choose which pages a dream is shown, so a loose match costs little.
+They only help to choose which pages a dream is shown, so they are looser than the hint's topics.
 """
 
 from collections import defaultdict
@@ -8,18 +8,9 @@ from functools import cache
 
 from ...text.languages import ENGLISH
 from ...text.tokenizer import stem_term
+from ..related_words import synonyms
 
-_SYNONYMS = """
-    father dad daddy papa
-    mother mum mom mummy mama
-    grandmother grandma granny gran nan nana
-    grandfather grandpa grandad
-    wife husband spouse partner
-    child children kid
-    neighbour neighbor
-    photo picture
-"""
-_TOPICS = """
+_GROUPS = """
     work job employer company office interview hire career salary colleague
     manager boss report team supervisor promotion
     live home flat apartment town city address hometown
@@ -48,20 +39,20 @@ _TOPICS = """
     holiday vacation trip travel flight hotel
     wedding married honeymoon wife husband anniversary
 """
-_TOPIC_WEIGHT = 0.5
+_GROUP_WEIGHT = 0.5
 
 
-def related_to(stem: str) -> dict[str, float]:
-    """The stems that go with this one, each with a weight of at most 1."""
-    return _table().get(stem, {})
+def related_to(word: str) -> dict[str, float]:
+    """The stems that go with this word, each with a weight of at most 1."""
+    grouped = dict.fromkeys(_groups().get(stem_term(word, ENGLISH), ()), _GROUP_WEIGHT)
+    return grouped | {stem_term(each, ENGLISH): 1 for each in synonyms(word)}
 
 
 @cache
-def _table() -> dict[str, dict[str, float]]:
-    table: defaultdict[str, dict[str, float]] = defaultdict(dict)
-    for groups, weight in ((_TOPICS, _TOPIC_WEIGHT), (_SYNONYMS, 1.0)):
-        for group in groups.splitlines():
-            stems = dict.fromkeys((stem_term(word, ENGLISH) for word in group.split()), weight)
-            for stem in stems:
-                table[stem] |= stems
-    return table
+def _groups() -> dict[str, set[str]]:
+    table = defaultdict(set)
+    for group in _GROUPS.splitlines():
+        stems = {stem_term(word, ENGLISH) for word in group.split()}
+        for stem in stems:
+            table[stem] |= stems
+    return dict(table)
