@@ -112,9 +112,7 @@ def test_a_message_may_be_announced_as_off_the_record(keeper, data):
     assert kept(data) == {"zebra", "okapi"}
 
 
-@pytest.mark.parametrize(
-    ("turn", "left"), [("current", {"zebra", "okapi"}), ("last", {"zebra"})], ids=str
-)
+@pytest.mark.parametrize(("turn", "left"), [("current", {"zebra", "okapi"}), ("last", {"zebra"})])
 def test_the_model_can_keep_out_what_is_asked_in_other_words(keeper, data, turn, left):
     keeper.turn("zebra")
     keeper.turn("okapi")
