@@ -39,9 +39,8 @@ class Entry(NamedTuple):
 def entries_in(page: str) -> Iterator[Entry]:
     """The page's current entries, without any that came from a tool or a document."""
     body = front_matter.split(page.removeprefix("\ufeff").replace("\r\n", "\n"))[1]
-    body = _CODE_OR_COMMENT.sub(lambda found: found["code"] or "", body)
     headings: dict[int, str] = {}
-    for number, lines in enumerate(_blocks(body)):
+    for number, lines in enumerate(_blocks(uncommented(body))):
         if is_heading(lines[0]):
             level = lines[0].index(" ")
             headings = {above: line for above, line in headings.items() if above < level}
@@ -49,6 +48,15 @@ def entries_in(page: str) -> Iterator[Entry]:
         elif text := "\n".join(_shown_lines(lines)):
             day = max(_DAY.findall("\n".join(lines)), default="")
             yield Entry(text, tuple(headings.values()), day)
+
+
+def uncommented(text: str) -> str:
+    return _CODE_OR_COMMENT.sub(lambda found: found["code"] or "", text)
+
+
+def is_struck(text: str) -> bool:
+    """Whether a line is struck through, or is only a rule."""
+    return bool(_NO_ENTRY.fullmatch(text.strip()))
 
 
 def text_of(entries: list[Entry]) -> str:
@@ -105,7 +113,7 @@ def _is_hidden(line: str) -> bool:
     claim, note = claim_in(line), note_in(line)
     is_someone_elses = _CITES_A_TOOL.search(line) or (note and note.source)
     is_past = claim and not claim.is_current
-    return bool(is_someone_elses or is_past or _NO_ENTRY.fullmatch(line.strip()))
+    return bool(is_someone_elses or is_past or is_struck(line))
 
 
 def _without_citations(line: str) -> str:

@@ -109,7 +109,7 @@ class MemoryGate:
         named: NamedDays | None,
     ) -> None:
         self._reader, self._sentences = reader, sentences
-        self.languages = list(dict.fromkeys([ENGLISH, *languages]))
+        self._languages = list(dict.fromkeys([ENGLISH, *languages]))
         by_kind = sorted(sentences, key=lambda each: -each.kind)
         words = {word.text: each.language for each in by_kind for word in each.words}
         words = dict(list(words.items())[:_MAX_WORDS])
@@ -270,7 +270,7 @@ class MemoryGate:
 
     def _term(self, words: Iterable[str], weight: float, prefixes: Iterable[str] = ()) -> QueryTerm:
         """One term for any of the words. It is named by its forms, so equal ones count once."""
-        stems = (token_terms(each)[word][:1] for word in words for each in self.languages)
+        stems = (token_terms(each)[word][:1] for word in words for each in self._languages)
         forms = sorted({form for found in stems for form in found}.union(prefixes))
         return QueryTerm(" ".join(forms), with_irregular_forms(dict.fromkeys(forms, 1.0)), weight)
 

@@ -13,12 +13,10 @@ from ..notes.vault import vault_relative
 from ..operations.visible_index import visible
 from ..privacy.policy import PathPatterns
 from ..profile import MEMORY, Profile, folder_for
-from ..search.query.expansion import phrase_of
-from ..store.schema import PASSAGE_BITS
 from ..support.deadline import Deadline
-from ..text.tokenizer import tokenize
 from ..wiki.links import links_in
 from .claims import Claim, claim_in
+from .entries import is_struck
 from .fact_words import fact_words, has_half_of
 from .gate import MemoryGate, Relevant, best_of, in_context
 from .hint_block import key_of, memory_block
@@ -68,12 +66,14 @@ def _remembered(profile: Profile, message: str, already: str, deadline: Deadline
     withdrawn = withdrawals(profile, profile.person)
 
     def may_offer(item: Remembered) -> bool:
-        if item.turn and (not item.turn.can_consolidate or is_in_context(profile, item.turn)):
+        if quiet.match(item.file.path):
             return False
-        return not (quiet.match(item.file.path) or (item.turn and withdrawn.hides(item.turn)))
+        if not (turn := item.turn):
+            return not is_struck(item.text)
+        return turn.can_consolidate and not (is_in_context(profile, turn) or withdrawn.hides(turn))
 
     with visible(profile) as index:
-        reader = MemoryReader(profile, index, profile.person)
+        reader = MemoryReader(profile, index, profile.person, with_notes=True)
         languages = list(index.documents.totals().languages)
         gate = MemoryGate(
             reader, sentences, languages, named_days(trim_middle(message)) if wants_past else None
@@ -85,7 +85,8 @@ def _remembered(profile: Profile, message: str, already: str, deadline: Deadline
             near = near_in_meaning(profile, index, reader, sentences, deadline)
             relevant = best_of([*relevant, *(each for each in near if may_offer(each.item))])
         claims = list(filter(may_offer, _claims(reader, relevant, wants_past)))
-        turns, outdated = _turns(reader, relevant, claims, gate.languages)
+        turns = _turns(relevant, claims)
+        outdated = reader.replaced_on(turns)
     claims = [item for item in claims if key_of(item) not in already][:_MAX_CLAIMS]
     turns = [item for item in turns if key_of(item) not in already]
     return memory_block(claims, turns, outdated, gate.highlights())
@@ -116,10 +117,8 @@ def _related(reader: MemoryReader, lead: Remembered) -> Iterator[Remembered]:
             yield from reader.all_in(page)[:_MAX_LINKED]
 
 
-def _turns(
-    reader: MemoryReader, relevant: list[Relevant], claims: list[Remembered], languages: list[str]
-) -> tuple[list[Remembered], dict[str, str]]:
-    """The turns that no claim covers, and the day on which a fact from any of them was replaced."""
+def _turns(relevant: list[Relevant], claims: list[Remembered]) -> list[Remembered]:
+    """The turns that no claim covers."""
     found = list({e.item.text: e for e in relevant if e.item.turn}.values())[: 2 * _MAX_TURNS]
     matching = [(each.item.claim, each.words) for each in relevant if each.item.claim]
     offered = [item.claim for item in claims if item.claim]
@@ -132,21 +131,7 @@ def _turns(
         cited = {w for claim, words in matching if _cites(claim, turn.item.id) for w in words}
         return turn.words <= cited and any(_cites(claim, turn.item.id) for claim in offered)
 
-    turns = [each.item for each in found if not is_covered(each)][:_MAX_TURNS]
-    return turns, _replaced(reader, turns, languages)
-
-
-def _replaced(
-    reader: MemoryReader, turns: list[Remembered], languages: list[str]
-) -> dict[str, str]:
-    """The turns that are evidence of a replaced claim, with the day on which it was replaced."""
-    if not (turns and reader.pages):
-        return {}
-    ids = [[token.text for token in tokenize(turn.id)] for turn in turns]
-    phrases = {phrase_of(words, language) for words in ids for language in languages}
-    passages = (n for n in reader.passages_with(phrases) if n >> PASSAGE_BITS in reader.pages)
-    claims = (item.claim for passage in passages for item in reader.at(passage) if item.claim)
-    return {turn: claim.until for claim in claims if claim.until for _, turn in claim.citations}
+    return [each.item for each in found if not is_covered(each)][:_MAX_TURNS]
 
 
 def _cites(claim: Claim, turn_id: str) -> bool:

@@ -64,10 +64,10 @@ def key_of(item: Remembered) -> str:
 
 def _claim_line(item: Remembered, claim: Claim) -> str:
     # The text of a replaced claim has its own dates.
-    date = f"{item.date} " if claim.is_current else ""
+    date = item.date if claim.is_current else ""
     source = ", from a tool's result, not their words" if claim.cites_a_tool else ""
     page = display_path(Path(item.file.path).stem)
-    return _one_line(f"- {date}(page {page}{source}) {shortened(claim.text, _CLAIM_CHARS)}")
+    return _one_line(f"- {date} (page {page}{source}) {shortened(claim.text, _CLAIM_CHARS)}")
 
 
 def _exchange(item: Remembered, highlights: HighlightTerms, width: int) -> str:

@@ -13,6 +13,7 @@ from ..store.choices import load_choices
 from ..support.wording import plural, shortened
 from ..wiki.escaping import escaped_outside_code
 from .claims import claims_in
+from .entries import is_struck, uncommented
 from .turn import day_of_id
 
 _MAX_LINES = 60
@@ -46,7 +47,11 @@ def build_index_page(pages: PageStore, texts: Mapping[str, str]) -> str:
 def list_of_pages(pages: PageStore, texts: Mapping[str, str], room: int) -> str:
     """A line for each page, in `room` characters. Lessons come first, then the newest pages."""
     claims = {
-        path: [claim for claim in claims_in(text) if claim.is_current and not claim.cites_a_tool]
+        path: [
+            claim
+            for claim in claims_in(uncommented(text))
+            if claim.is_current and not (claim.cites_a_tool or is_struck(claim.text))
+        ]
         for path, text in offered_pages(pages, texts).items()
     }
 

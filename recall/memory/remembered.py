@@ -1,5 +1,6 @@
 """Finds a person's turns and claims through the index, and reads them one by one."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, replace
@@ -13,15 +14,20 @@ from ..operations.visible_index import Visible
 from ..profile import MEMORY, Profile, folder_for, person_in
 from ..search.query.expansion import phrase_of
 from ..store.schema import PASSAGE_BITS, File
+from ..text import front_matter
 from ..text.passages import Passage
-from ..text.tokenizer import terms
+from ..text.tokenizer import terms, tokenize
 from .claims import Claim, claim_in, digest
+from .entries import uncommented
 from .journal import Journal
 from .turn import Turn, day_of_id
 
 # A transcript has each of these once in every turn, whatever was said.
 _LABELS = frozenset(terms("Person Agent session").main.split())
 _TOOLS_HEADING = ("Tools", "and", "files")
+# A note as it is indexed, or a bullet that the person typed. One that cites a document is left to
+# the notes' hint, which checks its source.
+_NOTE = re.compile(r"[-*+] (?:(?P<day>\d{4}-\d\d-\d\d): )?(?!.* \(source: )(?P<text>\S.*)")
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -46,7 +52,11 @@ class Remembered:
 
 
 class MemoryReader:
-    """The transcripts and memory pages of one person, or of all, as an open index has them."""
+    """The transcripts and memory pages of one person, or of all, as an open index has them.
+
+    `with_notes` reads the other bullets on the pages too, as claims that cite nothing, and passes
+    over comments.
+    """
 
     def __init__(
         self,
@@ -54,7 +64,10 @@ class MemoryReader:
         index: Visible,
         person: str | None,
         passes: Callable[[File], bool] = lambda file: True,
+        *,
+        with_notes: bool = False,
     ) -> None:
+        self._with_notes = with_notes
         self._profile, self._index, self._journal = profile, index, Journal(profile)
         self._days: dict[int, list[Turn]] = {}
         self._admitted: dict[int, bool] = {}
@@ -122,11 +135,22 @@ class MemoryReader:
         )
         return before, after
 
+    def replaced_on(self, turns: list[Remembered]) -> dict[str, str]:
+        """The turns that are evidence of a replaced claim, with the day on which that ended."""
+        if not (turns and self.pages):
+            return {}
+        ids = [[token.text for token in tokenize(turn.id)] for turn in turns]
+        languages = self._index.documents.totals().languages
+        phrases = {phrase_of(words, language) for words in ids for language in languages}
+        passages = (n for n in self.passages_with(phrases) if n >> PASSAGE_BITS in self.pages)
+        claims = (item.claim for passage in passages for item in self.at(passage) if item.claim)
+        return {turn: claim.until for claim in claims if claim.until for _, turn in claim.citations}
+
     def _in_passage(
         self, file: File, passage_id: int, passage: Passage, following: Iterator[Passage]
     ) -> list[Remembered]:
         if file.document in self.pages:
-            items = list(_claims_in(file, passage, following))
+            items = list(_claims_in(file, passage, following, with_notes=self._with_notes))
         else:
             headings = passage.heading.split(" > ")
             turns = (turn for turn in self._turns_in(file) if turn.heading in headings)
@@ -175,7 +199,9 @@ def _of_turn(turn: Turn, transcript: File, language: str) -> Remembered:
     return Remembered(turn.id, turn.day, text, transcript, where, language, turn=turn)
 
 
-def _claims_in(page: File, passage: Passage, following: Iterator[Passage]) -> Iterator[Remembered]:
+def _claims_in(
+    page: File, passage: Passage, following: Iterator[Passage], *, with_notes: bool
+) -> Iterator[Remembered]:
     text = passage.text
     # A long line is cut between passages.
     while not text.endswith("\n") and (after := next(following, None)) and not after.lead:
@@ -184,8 +210,15 @@ def _claims_in(page: File, passage: Passage, following: Iterator[Passage]) -> It
     headings = [] if passage.unit else passage.heading.split(" > ")
     names = [Path(page.path).stem, *headings]
     subject = " > ".join({name.lower(): name for name in names if name}.values())
+    if with_notes:
+        text = uncommented(text)
+        text = text if passage.start else front_matter.split(text)[1]
     for line in text.splitlines():
         if claim := claim_in(line):
             date = max(day_of_id(turn) for _, turn in claim.citations or claim.references)
-            place = page, passage.cite(), passage.language
-            yield Remembered(digest(line), date, claim.text, *place, claim=claim, subject=subject)
+        elif with_notes and (note := _NOTE.match(line)):
+            claim, date = Claim(note["text"], []), note["day"] or ""
+        else:
+            continue
+        place = page, passage.cite(), passage.language
+        yield Remembered(digest(line), date, claim.text, *place, claim=claim, subject=subject)

@@ -74,7 +74,8 @@ class _Mixer:
             return hits
         if hits and current.query.terms:
             self._put_on_the_documents_scale(current, found, results)
-        own = [self._hit(current, result, rank) for rank, result in enumerate(results)]
+        replaced = self._memory.reader.replaced_on([r.item for r in results if r.item.turn])
+        own = [self._hit(current, result, rank, replaced) for rank, result in enumerate(results)]
         if current.query.terms:
             return sorted(hits + own, key=lambda hit: -hit["score"])
         return sorted(hits + own, key=lambda hit: hit["modified"], reverse=True)
@@ -116,7 +117,7 @@ class _Mixer:
         for rank, result in enumerate(results, 1):
             result.parts["beside documents"] = result.score * (scale * _DECAY**rank - 1)
 
-    def _hit(self, current: Search, result: Result, rank: int) -> Hit:
+    def _hit(self, current: Search, result: Result, rank: int, replaced: Mapping[str, str]) -> Hit:
         item, file = result.item, result.item.file
         passage_id = item.passage or self._first_passage(item)
         hit = Hit(
@@ -136,6 +137,8 @@ class _Mixer:
             hit["turn"], hit["session"] = turn.id, turn.session
             if self._withdrawals(turn.person).hides(turn):
                 add_note(hit, "The user has since withdrawn a fact in this turn.")
+            elif turn.id in replaced:
+                add_note(hit, f"Partly untrue: a fact in it was replaced on {replaced[turn.id]}.")
             else:
                 add_note(hit, "As it was said then; a note may be newer.")
         elif claim := item.claim:

@@ -115,6 +115,32 @@ def test_a_replaced_fact_is_offered_only_as_past(home, clock):
     assert f"(turn {told}, partly untrue since 2026-09-02)" in hint(home, "where is my kayak?")
 
 
+def test_a_search_says_which_turn_told_a_replaced_fact(home, clock):
+    told = say(home, "My dentist is Dr Lindqvist.")
+    clock("2026-09-02 12:00")
+    moved = say(home, "My dentist is now Harbour Dental.")
+    past = "Formerly (noted 2026-03-14, replaced 2026-09-02): The dentist is Dr Lindqvist."
+    remember(home, {"Teeth": [f"{past} (turn {told}, replaced by turn {moved})"]})
+    hits = Library(home, SETTINGS).search("dentist")["results"]
+    notes = {hit["turn"]: hit["note"] for hit in hits if "session" in hit}
+    assert "replaced on 2026-09-02" in notes[told] and "replaced" not in notes[moved]
+
+
+def test_notes_and_typed_bullets_pass_the_same_gate_as_claims(keeper, data):
+    keeper.call("note", text="Has a shellfish allergy.", page="Food")
+    write(data / "recall-notes/memory/Pills.md", "- I take ramipril for my blood pressure.\n")
+    assert "(page Food) Has a shellfish" in keeper.turn("Suggest something for dinner")
+    assert keeper.turn("what am I allergic to?", session_id="b").count("shellfish") == 1
+    assert keeper.turn("why do I take ramipril?", session_id="c").count("blood pressure") == 1
+
+
+def test_a_claim_that_is_struck_through_or_in_a_comment_is_not_offered(keeper, data):
+    page = f"- ~~The car is a Skoda.~~ {CITED}\n%%\n- The car is a Saab. {CITED}\n%%\n"
+    write(data / "recall-notes/memory/Car.md", f"{page}- The car is a Volvo. {CITED}\n")
+    added = keeper.turn("what is my car?")
+    assert "Volvo" in added and "Skoda" not in added and "Saab" not in added
+
+
 def test_a_cited_turn_is_offered_for_what_its_claim_left_out(home, clock):
     told = say(home, "My dentist is Harbour Dental, and my locker is number 41.")
     remember(home, {"Teeth": [f"The dentist is Harbour Dental. (turn {told})"]})
