@@ -17,8 +17,9 @@ _MAX_DEPTH = 3
 # These arguments hold what was written, sent or typed, and not how a thing is done. A copy would
 # outlive the file, and what is typed into a form or a prompt may be a password with no label.
 _CONTENT = re.compile(
-    r"(?:^|_)(?:contents?|body|text|string|patch|diff|edits|code|data|input|value|message|prompt)$",
-    re.IGNORECASE,
+    r"(?:^|[_-]|(?<=[a-z])(?=[A-Z]))"
+    r"(?i:content|body|text|str|string|patch|diff|edit|code|data|input|stdin|value|message|prompt)"
+    r"[sS]?$"
 )
 _HERE_DOCUMENT = re.compile(r"""(<<-? ?["']?(\w+)["']?[^\n]*)\n.*?(?:^\s*\2$|\Z)""", re.S | re.M)
 
@@ -35,7 +36,7 @@ def kept_call(tool: str, arguments: Mapping[str, object], *, failed: bool) -> Ca
     """The call with its arguments masked and shortened, and without those that hold content."""
     kept, room = {}, _CALL_CHARS
     for name, value in _flattened(arguments, _MAX_DEPTH):
-        text = MASK if names_a_secret(name) else _masked_start(value)
+        text = MASK if any(map(names_a_secret, name.split("."))) else _masked_start(value)
         name = shortened(_masked_start(name), 60)
         if text and (room := room - len(name) - len(text)) >= 0:
             kept[name] = text

@@ -4,6 +4,7 @@ import json
 
 import pytest
 from helpers import stored_bytes
+from hermes_recall.recall.memory.calls import kept_call
 from hermes_recall.recall.privacy.masking.commands import mask_command
 from scripted_turns import turn_with_calls
 
@@ -40,6 +41,12 @@ WITH_A_SECRET = [
     "SECRET_KEY_BASE={} make prod",
     "aws configure set aws_secret_access_key {} --profile prod",
     "echo {} | sudo -S make prod",
+    "sudo -S make prod <<< {}",
+    "gh secret set DEPLOY --body {} --env prod",
+    "nmcli dev wifi connect prod password {}",
+    "vault login {} && make prod",
+    "$env:API_TOKEN = '{}'; make prod",
+    "ConvertTo-SecureString '{}' -AsPlainText; make prod",
     "openssl enc -passin pass:{} -in prod",
     "mysql -e \"create user a identified by '{}'\" prod",
 ]
@@ -67,6 +74,14 @@ def test_a_secret_in_a_command_is_masked_and_the_rest_stays(command):
 @pytest.mark.parametrize("command", INNOCENT)
 def test_a_command_without_a_secret_stays_whole(command):
     assert mask_command(command) == command
+
+
+def test_an_argument_is_known_by_any_part_of_its_name():
+    names = "DEPLOY_KEY DB_PW SECRET_KEY_BASE passwords otp newText old_str values stdin".split()
+    nested = {"env": dict.fromkeys(names, SECRET), "cookies": {"sid": SECRET}}
+    assert SECRET not in str(kept_call("run", nested, failed=False))
+    plain = {"key": "Enter", "max_tokens": "5", "token_file": "a.txt", "context": "prod"}
+    assert kept_call("run", plain, failed=False)["arguments"] == plain
 
 
 def transcript(data):

@@ -24,6 +24,12 @@ _BEFORE_A_VALUE = [
     rf"(?i:\bset +\S{{0,80}}{_NAME} +)",
     r"""(?i:\b(?:identified by|password) +)(?=\\?["'])""",
     r"\bpass:",
+    rf"(?i:\$(?:env:)?\w{{0,40}}{_NAME} *= *)",
+    r"(?i:\bConvertTo-SecureString +(?:-String +)?)(?!-)",
+    rf"(?:\bsudo -S|-stdin|passwd|--with-token){_SAME_COMMAND}<<< *",
+    rf"\bsecret set{_SAME_COMMAND}(?:-b|--body|--value)[ =]",
+    rf"\bnmcli{_SAME_COMMAND}(?:password|[\w-]+\.psk) +",
+    r"\bvault login +(?!-)",
     rf"\b(?:mysql\w*|mariadb[\w-]*|7za?|rar|unrar){_SAME_COMMAND}-p",
     rf"\b(?:login|mongo\w*|mosquitto_\w+){_SAME_COMMAND}-p *",
     r"\bsshpass +-p *",
@@ -50,7 +56,12 @@ _SECRETS = [
     ]
 ]
 _VARIABLE = re.compile(r"""\\?["']?\$(?:\{?[A-Z_][A-Z\d_]*\}?\\?["']?$|\()""")
-_SECRET_NAME = re.compile(rf"(?:{_SECRET}|authorization|(?<![a-z])(?:auth|pin))$", re.IGNORECASE)
+# A bare "key" is as likely to be one on a keyboard, and "tokens" are counted.
+_SECRET_NAME = re.compile(
+    rf"(?:{_SECRET}(?:(?<!token)s|_(?!file|path|dir|name)\w{{1,20}})?|authorization|[_-]key"
+    r"|(?<![a-z])(?:auth|pw|pin|pat|t?otp|cv[cv]))$",
+    re.IGNORECASE,
+)
 _CODE = re.compile(r"```.*?(?:```|\Z)|`[^`\n]+`", re.DOTALL)
 
 
