@@ -64,6 +64,12 @@ def unendorsed_instruction(claim: Claim, turns: Sequence[Turn], lessons: str) ->
     return ""
 
 
+def takes_from_others(claim: Claim, known: str, notes: str, from_tools: str) -> bool:
+    """Whether it has a name known only from notes or tools, or repeats what a tool returned."""
+    name = _name_taken(claim.text, f"{notes}\n{from_tools}", known)
+    return bool(name) or _repeats(claim.text, from_tools, known)
+
+
 def _cited(claim: Claim, turns: Sequence[Turn]) -> list[TurnInContext]:
     in_context = (turn for turn in turns if isinstance(turn, TurnInContext))
     return [turn for turn in in_context if ("turn", turn.id) in claim.citations]

@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import Any
 
 from ...errors import RecallError, Refused
-from ...notes.page_store import LESSONS_PAGE, PROFILE_PAGE, PageStore
+from ...notes.page_store import PROFILE_PAGE, PageStore
 from ...privacy.masking.mask import mask
 from ...support.wording import shortened
 from ...text.passages import printable
@@ -17,10 +17,17 @@ from ...text.tokenizer import stem_term, tokenize
 from ...wiki.bullets import note_in
 from ...wiki.escaping import escaped_outside_code
 from ..claims import Claim, claim_in, claims_in, digest, is_heading
+from ..lessons import is_lessons_page, is_said_in
 from ..turn import Turn, day_of_id
 from .assent import is_meant_to_last
 from .batches import tool_results
-from .borrowing import agents_part, rests_on_thanks, unaccepted_fact, unendorsed_instruction
+from .borrowing import (
+    agents_part,
+    rests_on_thanks,
+    takes_from_others,
+    unaccepted_fact,
+    unendorsed_instruction,
+)
 from .history import with_history_filed, without_history
 
 MAX_PAGES, MAX_PAGE_CHARS = 20, 8000
@@ -37,8 +44,6 @@ _INSTRUCTION = re.compile(
     r"|\bfrom now on\b",
     re.IGNORECASE,
 )
-# The page of lessons, and those that it is split into.
-_LESSONS = re.compile(rf"{LESSONS_PAGE}(?:/.+| \d+)?", re.IGNORECASE)
 
 
 class InvalidProposal(RecallError):
@@ -117,6 +122,8 @@ class ProposalValidator:
     def _fault_in(self, line: str, page: str) -> str:
         """What is wrong with a new line, or empty."""
         claim = claim_in(line)
+        if self.with_tools and is_lessons_page(page):  # even a heading can turn their sense
+            return "makes an instruction of a tool's result"
         if claim and claim.cites_a_tool:
             if _is_instruction(claim.fact, page):
                 return "makes an instruction of a tool's result"
@@ -124,6 +131,9 @@ class ProposalValidator:
                 return "puts a tool's result in the profile"
         elif self.with_tools and not (is_heading(line) and self._is_the_persons_words(line)):
             return "does not cite a tool, and only such claims can be added now"
+        note = self._agents_notes.get(line) if is_lessons_page(page) else None
+        if note and not any(is_said_in(note, turn.message) for turn in self.turns):
+            return "is the agent's note, and no lesson. Write a claim from what the person said"
         if line in self._movable:
             return ""
         text = claim.text if claim else line
@@ -158,9 +168,34 @@ class ProposalValidator:
         if stands and rests_on_thanks(claim, self.turns):
             return "rests on a mere acknowledgement"
         if is_instruction:
-            return unendorsed_instruction(claim, self.turns, self._instructions)
+            fault = unendorsed_instruction(claim, self.turns, self._instructions)
+            return fault or self._taken_from_others(claim)
         pages = "\n".join(self.shown.values())
         return unaccepted_fact(claim, self.turns, pages) if claim.citations else ""
+
+    def _taken_from_others(self, claim: Claim) -> str:
+        """The fault of an instruction that rests on lines which the person never said, or empty."""
+        lines = set(lines_of("\n".join(self.shown.values())))
+        tools = {line: c.fact for line in lines if (c := claim_in(line)) and c.cites_a_tool}
+        known = [
+            *(lines - {*tools, *self._agents_notes}),
+            *(f"{turn.message}\n{agents_part(turn)}" for turn in self.turns),
+        ]
+        texts = map("\n".join, (known, self._agents_notes.values(), tools.values()))
+        if takes_from_others(claim, *texts):
+            return "makes an instruction of a note or a tool's result. Keep to what the person said"
+        return ""
+
+    @cached_property
+    def _agents_notes(self) -> dict[str, str]:
+        """By line, the text of the notes that are no lessons. A document may have dictated them."""
+        return {
+            line: note.text
+            for path, text in self.shown.items()
+            if not is_lessons_page(self.pages.name_of(path))
+            for line in lines_of(text)
+            if (note := note_in(line)) and not note.is_edited
+        }
 
     @cached_property
     def _instructions(self) -> str:
@@ -169,7 +204,7 @@ class ProposalValidator:
             line
             for path, text in self.shown.items()
             for line in lines_of(text)
-            if _is_instruction(line, self.pages.name_of(path))
+            if _is_instruction(line, self.pages.name_of(path)) and line not in self._agents_notes
         )
 
     def _is_the_persons_words(self, text: str) -> bool:
@@ -199,7 +234,7 @@ class ProposalValidator:
 
 
 def _is_instruction(text: str, page: str) -> bool:
-    return bool(_LESSONS.fullmatch(page) or _INSTRUCTION.search(text))
+    return bool(is_lessons_page(page) or _INSTRUCTION.search(text))
 
 
 def stems_of(*texts: str) -> set[str]:
