@@ -19,6 +19,7 @@ from .vault import vault_problem
 
 _FIXED_NAMES = "inbox", "index", "lessons", "profile"
 DEFAULT_PAGE, INDEX_PAGE, LESSONS_PAGE, PROFILE_PAGE = _FIXED_NAMES
+PAST_HEADING = "## No longer true"  # above the replaced claims, at the foot of a page
 _MAX_PAGE_BYTES = 2_000_000
 _MAX_DEPTH, _MAX_NAME_BYTES = 3, 150
 _TEMPORARY_NAME = ".~lock.recall"  # a name that the indexer's walk ignores

@@ -18,7 +18,7 @@ from ..wiki.bullets import Note, note_in, note_key, note_keys
 from ..wiki.escaping import escaped_outside_code
 from .cite import with_citation
 from .open import resolve_page_name
-from .page_store import DEFAULT_PAGE, PageStore, page_lock
+from .page_store import DEFAULT_PAGE, PAST_HEADING, PageStore, page_lock
 from .sync import index_now, sync_notes
 from .vault import SYNC_WAIT_SECONDS
 
@@ -109,7 +109,7 @@ def _page_with(pages: PageStore, note: Note) -> str | None:
 
 
 def _with_note_added(before: str, path: str, note: Note) -> str:
-    """The page's text with the note at its end, or unchanged if it has the note already."""
+    """The page's text with the note after its current facts, unless it has the note already."""
     if note_key(note.text) in _keys_on_page(before):
         return before
     line = note.line()
@@ -121,6 +121,8 @@ def _with_note_added(before: str, path: str, note: Note) -> str:
         title = os.path.basename(path)[: -len(".md")]
         return f"# {title[0].upper()}{title[1:]}\n\n{line}\n"
     end = "\r\n" if "\r\n" in before else "\n"
+    if past := re.search(rf"(?:\A|(?<=\n))(?:\r?\n)*{PAST_HEADING}\r?$", before, re.MULTILINE):
+        return before[: past.start()] + line + end + before[past.start() :]
     return before + ("" if before.endswith("\n") else end) + line + end
 
 

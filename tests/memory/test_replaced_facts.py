@@ -106,3 +106,14 @@ def test_forgetting_the_change_neither_tells_of_it_nor_revives_the_old_fact(
 def test_a_released_claim_is_current_from_its_first_turn():
     claim = claim_in("* Formerly a nurse. (turn 2026-03-20-0b12e4; tool 2026-03-14-7f3a9c).")
     assert (claim.fact, claim.since, claim.is_current) == ("Formerly a nurse.", "2026-03-14", True)
+
+
+def test_a_new_note_is_current_and_what_the_person_filed_stays_past(keeper, model, vault):
+    page = write(vault / "memory/Home.md", "- Has a garden.\n\n## No longer true\n- Smokes.\n")
+    keeper.call("note", text="Lives in York.", page="Home")
+    assert "York" in page.read_text("utf-8").partition("\n\n## No longer true")[0]
+    keeper.turn("I have moved.")
+    text = "- Has a garden.\n- Lives in York. (replaced by turn TURN)\n## No longer true\n- Smokes."
+    model.dream(lambda request: {"Home": text} if request["turns"] else {})
+    current, _, past = page.read_text("utf-8").partition("## No longer true")
+    assert current == "- Has a garden.\n\n" and "York" in past and "- Smokes." in past

@@ -5,10 +5,10 @@ The model only adds "replaced by turn ID" to a claim's citations. The rest is do
 
 from collections.abc import Mapping, Set
 
+from ...notes.page_store import PAST_HEADING
 from ...wiki.bullets import note_in, note_key
-from ..claims import Claim, claim_in, digest
+from ..claims import Claim, claim_in, digest, is_heading
 
-HEADING = "## No longer true"
 # The most that a page keeps. The claims that were replaced longest ago go first.
 MAX_HISTORY_CHARS = 3000
 
@@ -16,7 +16,7 @@ MAX_HISTORY_CHARS = 3000
 def without_history(text: str) -> str:
     """The page without its replaced claims and their heading."""
     lines = text.splitlines(keepends=True)
-    return "".join(line for line in lines if line.strip() != HEADING and not _replaced(line))
+    return "".join(line for line in lines if line.strip() != PAST_HEADING and not _replaced(line))
 
 
 def with_history_filed(text: str, shown: Mapping[str, str], written: Set[str]) -> str:
@@ -42,8 +42,22 @@ def with_history_filed(text: str, shown: Mapping[str, str], written: Set[str]) -
         is_the_persons = line.rstrip() in old and digest(line) not in written
         if is_the_persons or (room := room - len(line) - 1) >= 0:
             kept.append(line)
-    current = without_history(text).rstrip().splitlines()
-    return "\n".join([*current, *[""] * bool(current), HEADING, *kept, ""])
+    rest, typed = _typed_as_past(text)
+    current = without_history(rest).rstrip().splitlines()
+    return "\n".join([*current, *[""] * bool(current), PAST_HEADING, *kept, *typed, ""])
+
+
+def _typed_as_past(text: str) -> tuple[str, list[str]]:
+    """The page without the lines that the person typed among the replaced claims, and those."""
+    rest: list[str] = []
+    typed: list[str] = []
+    is_past = False
+    for line in text.splitlines():
+        if is_heading(line):
+            is_past = line.strip() == PAST_HEADING
+        is_typed = line.strip() and not (is_heading(line) or claim_in(line) or note_in(line))
+        (typed if is_past and is_typed else rest).append(line)
+    return "\n".join(rest), typed
 
 
 def _replaced(line: str) -> Claim | None:
