@@ -13,7 +13,6 @@ from ..operations.forget import erase_removed
 from ..privacy.masking.mask import mask
 from ..profile import Profile
 from ..results import NoteResult
-from ..support import fs
 from ..support.paths import display_path
 from ..support.wording import add_note, listed, shortened
 from ..wiki.bullets import Note, note_in, note_key, note_keys
@@ -77,7 +76,9 @@ def _correct(
         # A note that gets a newer text needs no withdrawal: the dream can see what changed.
         is_withdrawal = not note.text or any(each.is_claim for each in copies)
         paths = _withdraw(pages, copies, note, others, state.written) if is_withdrawal else []
-        if state.problems.pop(pages.person, None):  # its message may quote the claim
+        # The message of a failed pass may quote the claim.
+        if state.problems.pop(pages.person, None) or (is_withdrawal and state.checked):
+            state.drop_removed_pages()
             save_state(profile, state)
     if not is_withdrawal:
         return write_note(profile, text, pages.name_of(chosen.path), cite, where, chosen.line)
@@ -150,7 +151,7 @@ def _withdraw(
             old = {each.line for each in copies if each.path == path}
             pages.change(path, partial(_with_replaced, pages.name_of(path), old, note, written))
         saved.add(pages.profile, {"": (sorted(saved.hashed(copies[0].fact)), turns)}, staying)
-        commit.purge_history(pages.profile, [path for path in paths if not fs.exists(path)])
+        commit.purge_history(pages.profile)
         return paths + rewrite_index_page(pages)
 
 

@@ -89,7 +89,7 @@ def forget_all_conversations(profile: Profile) -> ForgetResult:
     with page_lock(profile):
         clear_withdrawals(profile)
         if not profile.person:  # a backup may hold claims on turns that have expired
-            commit.purge_history(profile, [])
+            commit.purge_history(profile)
     if profile.person:
         add_note(
             result,
@@ -180,12 +180,13 @@ def _delete(profile: Profile, turns: list[TurnSummary]) -> tuple[list[str], list
             )
         if dreams_folder(profile).exists():
             if edited or state.folded & ids:
-                commit.purge_history(profile, [path for path in edited if not fs.exists(path)])
+                commit.purge_history(profile)
             if state.folded & ids and not has_pages:
                 remarks.append(
                     "The notes are off or out of reach, and keep what was folded into them."
                 )
             state.drop(ids.__contains__)
+            state.drop_removed_pages()
             for path in edited:
                 state.checked.pop(path, None)
             save_state(profile, state)

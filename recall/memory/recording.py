@@ -1,6 +1,7 @@
 """Decides which turns are recorded, masks and shortens them, and expires old ones."""
 
 import datetime
+import os
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -8,7 +9,8 @@ from dataclasses import dataclass
 from ..errors import StoreError
 from ..privacy.masking.commands import mask_code_in, mask_command
 from ..privacy.masking.mask import mask
-from ..profile import Profile
+from ..profile import MEMORY, Profile
+from ..support.paths import display_path, within
 from ..support.wording import shortened
 from ..text.passages import printable
 from .calls import Call
@@ -60,6 +62,8 @@ def record_turn(profile: Profile, exchange: Exchange) -> bool:
     if scope or exchange.asks_to_forget or (is_person and was_announced(profile)):
         mark_gap(profile, profile.person, speaker.session, keeps_next_out=scope == "next")
         return False
+    # The name of a page of memory would stay here after the page is forgotten.
+    pages = display_path(os.path.join(profile.vault, MEMORY))
     turn = Turn(
         id="",
         time=moment.isoformat(timespec="seconds"),
@@ -75,7 +79,7 @@ def record_turn(profile: Profile, exchange: Exchange) -> bool:
             (_one_word(name), _result_start(result))
             for name, result in exchange.tools[-_MAX_TOOLS:]
         ],
-        hinted=[printable(path) for path in exchange.hinted],
+        hinted=[printable(path) for path in exchange.hinted if not within(path, pages)],
         enclosed=_masked_start(exchange.enclosed, _ENCLOSED_CHARS),
         calls=[call for call in exchange.calls if call["arguments"]][-_MAX_TOOLS:],
         follows=fingerprint(_masked_start(exchange.reply_before, _MESSAGE_CHARS)),

@@ -12,6 +12,7 @@ from ..errors import StoreError
 from ..profile import Profile, folder_for
 from ..results import Memory
 from ..store.atomic_files import make_private, replace_file
+from ..support import fs
 from ..support.paths import display_path
 from ..support.wording import local_time
 from .journal import Journal, turns_in
@@ -40,6 +41,10 @@ class State:
         self.folded = {turn for turn in self.folded if not is_gone(turn)}
         self.failures = {turn: n for turn, n in self.failures.items() if not is_gone(turn)}
         self.problems = {}  # their messages may quote those turns
+
+    def drop_removed_pages(self) -> None:
+        """Removes the names of pages that are gone, which may tell as much as a claim."""
+        self.checked = {path: each for path, each in self.checked.items() if fs.exists(path)}
 
 
 class TurnSummary(NamedTuple):

@@ -251,3 +251,12 @@ def test_a_replaced_fact_that_was_said_again(
     assert [fact for fact in facts(vault / "memory/Health.md") if DENTIST in fact] == left
     model.dream({})
     assert [turn["id"] for turn in model.requests[-1]["turns"]] == [ids[n] for n in waiting]
+
+
+def test_no_name_of_a_forgotten_page_stays(keeper, model, data):
+    keeper.turn("My quagga is called Bo, and eats oats.", session_id="a")
+    model.dream({"Quagga": "- Bo is a pet. (turn TURN)\n- Bo eats oats daily. (turn TURN)"})
+    assert "oats daily" in keeper.turn("Does Bo eat oats?", session_id="b")
+    model.dream(lambda request: {"Quagga": "", "Pets": request["pages"]["Quagga"]})
+    keeper.call("forget", session="a")
+    assert b"quagga" not in stored_bytes(data).lower()

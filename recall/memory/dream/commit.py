@@ -7,6 +7,7 @@ back a record that was never committed.
 
 import json
 import os
+import re
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -19,6 +20,7 @@ from ...notes.page_store import PageStore, page_lock
 from ...notes.vault import vault_relative
 from ...profile import MEMORY, Profile, person_in
 from ...store.atomic_files import make_private, replace_file
+from ...support import fs
 from ...support.wording import local_time, plural
 from ..journal import append_lines
 from ..state import State, dreams_folder, entries, load_state, log_path, save_state
@@ -27,6 +29,7 @@ from .draft import Draft
 from .returning_claims import ReturningClaims
 
 _MAX_BACKUPS = 5
+_LOGGED_PAGE = re.compile(r"^  (.+\.md).*\n", re.MULTILINE)
 
 
 @dataclass(slots=True)
@@ -105,17 +108,19 @@ def editing_state(profile: Profile) -> Iterator[State]:
         save_state(profile, state)
 
 
-def purge_history(profile: Profile, removed_pages: list[str]) -> None:
+def purge_history(profile: Profile) -> None:
     """Deletes the backups and the log's mentions of removed pages, after claims are forgotten.
 
     The caller must hold the lock for writing pages.
     """
     for path in _backups(profile):
         path.unlink()
-    if removed_pages and log_path(profile).exists():
-        names = tuple(f"  {vault_relative(profile, path)}" for path in removed_pages)
-        lines = log_path(profile).read_text("utf-8").splitlines(keepends=True)
-        kept = "".join(line for line in lines if not line.startswith(names))
+
+    def if_still_there(mention: re.Match[str]) -> str:
+        return mention[0] if fs.exists(os.path.join(profile.vault, mention[1])) else ""
+
+    if log_path(profile).exists():
+        kept = _LOGGED_PAGE.sub(if_still_there, log_path(profile).read_text("utf-8"))
         replace_file(log_path(profile), kept.encode())
 
 
