@@ -50,7 +50,7 @@ def related_to(word: str) -> dict[str, float]:
 
 @cache
 def _groups() -> dict[str, set[str]]:
-    table = defaultdict(set)
+    table: defaultdict[str, set[str]] = defaultdict(set)
     for group in _GROUPS.splitlines():
         stems = {stem_term(word, ENGLISH) for word in group.split()}
         for stem in stems:
