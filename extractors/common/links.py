@@ -1,0 +1,62 @@
+"""Gives a link's address after its label, as: the portal <https://pay.example/rent>."""
+
+import re
+from urllib.parse import quote, unquote
+
+from .link_tracking import without_tracking
+
+_SCHEME = re.compile(r"(?:https?|s?ftp)://(?=[^/?#])|mailto:(?=[^?])|tel:(?=.)", re.IGNORECASE)
+# These would end the address, a table's cell or struck text, or begin a picture in Markdown.
+_MARKUP = re.compile(r"""[\s<>"`|\\\x00-\x1f]|~(?=~)|(?<=!)\[|(?<=\])\(""")
+_FIELD = re.compile(r'\s*HYPERLINK\s+(?:\\[a-z]\s+"[^"]*"\s+)*(?:"([^"]*)"|([^\s"\\]\S*))', re.I)
+_FIELD_ANCHOR = re.compile(r'\\l\s+"([^"]+)"')
+
+
+def with_address(label: str, address: str) -> str:
+    """A link as text. It is the label alone where the address would tell the reader nothing."""
+    words = label.rstrip()
+    return words + after_label(label, address) + label[len(words) :]
+
+
+def after_label(label: str, address: str) -> str:
+    """What follows a link's label: a space and the address, or nothing."""
+    address = usable_address(address) if label.strip() else ""
+    return f" <{address}>" if address and not is_printed(address, label) else ""
+
+
+def usable_address(address: str) -> str:
+    """The address without tracking. Empty for an anchor, a file, a script or inline data."""
+    address = re.sub(r"[\t\r\n]", "", address).strip()
+    if address[:4].lower() == "www.":
+        address = "http://" + address
+    address = without_tracking(address)
+    if not (scheme := _SCHEME.match(address)):
+        return ""
+    rest = address[scheme.end() :]
+    if not scheme[0].endswith("/"):  # a prepared subject and body are not part of the address
+        rest = unquote(rest.partition("?")[0]).replace(" ", "")
+    return scheme[0].lower() + _MARKUP.sub(_escaped, rest)
+
+
+def is_printed(address: str, text: str) -> bool:
+    """Whether the text spells out the address, perhaps over two lines or without its scheme."""
+    bare = _letters(re.sub(r"^\w+:(?://)?(?:www\.)?", "", address))
+    if address.startswith("tel:"):
+        return bare[-7:] in _letters(text)
+    return bare in _letters(text)
+
+
+def field_address(instruction: str) -> str:
+    """Where a Word or RTF field leads, if it is a HYPERLINK field."""
+    if not (field := _FIELD.match(instruction)):
+        return ""
+    anchor = _FIELD_ANCHOR.search(instruction)
+    return (field[1] or field[2] or "") + (f"#{anchor[1]}" if anchor else "")
+
+
+def _escaped(character: re.Match[str]) -> str:
+    return "%7E" if character[0] == "~" else quote(character[0])
+
+
+def _letters(text: str) -> str:
+    return re.sub(r"[\W_]+", "", unquote(text)).casefold()
