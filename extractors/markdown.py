@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from .base64_files import Base64Files
 from .common.decoding import decode
 from .common.markdown_blocks import FRONT_MATTER, Heading, parse_markdown
 from .common.outline import headed_section
@@ -10,14 +11,15 @@ from .model import Document, Fields, Limits, Section
 
 
 def read(data: bytes, limits: Limits) -> Document:
-    text = decode(data, limits.likely_encoding)
+    files = Base64Files(limits)
+    text = files.take_uris(decode(data, limits.likely_encoding))
     lines, parsed = text.split("\n"), parse_markdown(text)
     sections = list(_sections(lines[: parsed.parsed_lines], parsed.headings))
     # The headings past the parser's limits are unknown, so that text is cited by line.
     if rest := "\n".join(lines[parsed.parsed_lines :]).rstrip():
         sections.append(Section(rest, unit="line", first=parsed.parsed_lines + 1))
     fields = Fields(author=_field(text, "authors?").strip("[]"), subject=_field(text, "subject"))
-    return Document(sections, _title(text, parsed.headings), fields=fields)
+    return files.add_to(Document(sections, _title(text, parsed.headings), fields=fields))
 
 
 def _field(text: str, key: str) -> str:
