@@ -14,7 +14,7 @@ from .model import Document, Limits
 UNREAD_FILES = "files held in base64"
 
 # A line break, which may be escaped for XML or for a string in a program.
-_BREAK = r"(?:\s|&#(?:1[03]|x0?[adAD]);|\\[nr])++"
+_BREAK = r"(?:\s|&[#](?:1[03]|x0?[adAD]);|\\[nr])++"
 # A short last line counts only if padding or the end of the address follows, as it may be a word.
 _DATA_URI = re.compile(
     rf"""data:[\w/+.-]*+(?:;[\w-]++=[^;,\s]{{0,200}}+)*+;base64,[ ]?
