@@ -24,7 +24,7 @@ from ..store.atomic_files import make_private
 from ..support.threads import in_thread
 from ..support.wording import add_note
 from .responses import Result
-from .tools import Tool
+from .tools import NOTE, Tool
 from .wire import MCP_ROUTE, RECALL_ROUTE, is_loopback, read_token
 
 logger = logging.getLogger(__name__)
@@ -126,6 +126,9 @@ class RemoteService:
         if not (token := read_token(profile.data, profile.token)):
             raise self._error("there is no token here. Set RECALL_TOKEN to the server's")
         speaker = speaker if profile.person else replace(speaker, sender="")
+        # Only a note is checked against the person's message.
+        message = speaker.message if fields.get("name") == NOTE.name else None
+        speaker = replace(speaker, message=message and trim_middle(message))
         body = json.dumps(fields | {"speaker": asdict(speaker)}).encode()
         path = self._parts.path.rstrip("/").removesuffix(MCP_ROUTE) + RECALL_ROUTE + route
         headers = {"Authorization": f"Bearer {token}", "Content-Type": "application/json"}

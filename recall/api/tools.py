@@ -167,7 +167,7 @@ _FILTERS = (
 )
 SEARCH = Tool(
     "search",
-    "Search the user's documents, files and kept conversations.",
+    "Search the user's own documents and files by content.",
     "Use it whenever the answer may be in their papers, even if they name no file. Put the "
     "question in query, with the names and dates that pick the file, and always add `also`: the "
     'words that the page itself would use. Example: query "when can I leave my flat?", also '
@@ -189,6 +189,7 @@ SEARCH = Tool(
         *_FILTERS,
         Argument("explain", "flag", "Itemise each score"),
     ),
+    memory_summary="Search the user's documents, files and past conversations.",
 )
 LIST = Tool(
     "list",

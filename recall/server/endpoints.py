@@ -117,4 +117,5 @@ def _parse_speaker(fields: object) -> Speaker:
         str(fields.get("sender", ""))[:200],
         str(fields.get("session", ""))[:200],
         role if (role := fields.get("role", "owner")) in get_args(Role) else "stranger",
+        message=message if isinstance(message := fields.get("message"), str) else None,
     )

@@ -248,8 +248,7 @@ def test_two_sessions_and_a_dream_leave_the_new_fact_for_a_third(hermes, data):
     hermes.model.dreamer = dreamer
     assert "2 turns folded in, 0 pending" in hermes.run("recall", "dream").stdout
     message, _ = hermes.turn("who is my dentist?")
-    opening, offered = message.split("</recall-memory>")
-    assert "[[memory/Dentist]]" in opening and "The dentist is Harbour Dental." in offered
+    assert message.count("The dentist is Harbour Dental.") == 1 and "[[memory/Dentist]]" in message
     assert "Lindqvist" not in message
 
 

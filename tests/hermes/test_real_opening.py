@@ -17,7 +17,10 @@ def test_every_lesson_reaches_the_model_before_any_dream(home, user, repository,
         hermes = RealHermes(home, user, model)
         hermes.install(repository)
         hermes.set(memory=True, auto_dream=False, notes_path=str(vault))
-        hermes.turn("metric from now on", ("recall_note", {"text": noted, "page": "lessons"}))
+        hermes.turn(
+            "give me distances in kilometres from now on",
+            ("recall_note", {"text": noted, "page": "lessons"}),
+        )
         message, _ = hermes.turn("who directed Blade Runner?")
         model.shutdown()
     before, lessons, after = message.replace("</recall-l", "<recall-l").split("<recall-lessons>")

@@ -70,11 +70,11 @@ def test_a_dream_writes_no_live_markup(keeper, data):
         keeper.llm = SimpleNamespace(complete=complete)
         return keeper.command_line("dream")
 
-    keeper.turn("Hello")
+    cut_open_in_the_index = f"Use `{TAG} {'and so on ' * 20}`"
+    keeper.turn(cut_open_in_the_index)
     for text in LIVE:
         assert "was rejected" in dream(A=text).get("error", ""), text
     joined_by_repair = f"[[none|!]]{PICTURE[1:]}"
-    cut_open_in_the_index = f"Use `{TAG} {'and so on ' * 20}`"
     assert dream(A=joined_by_repair, B=cut_open_in_the_index)["turns"] == 1
     assert live_markup(data / "recall-notes") == []
 

@@ -52,7 +52,7 @@ _SECRETS = [
         r"(?P<keep>(?:://|(?<![^\s\"'=]))(?!mailto:)[\w.%-]{1,100}:)(?!//|\d+/)"
         r"(?P<value>[^\s\"']{1,200})(?=@(?!sha256:)[\w\[])",
         rf"(?P<keep>\b(?:echo|printf) +(?:-n +)?)(?P<value>{_VALUE})"
-        r"(?= *\|[^\n;&|]{0,200}(?:sudo -S|-stdin|passwd|--with-token|secret))",
+        r"(?= *\|[^\n;&|]{0,200}(?: -S\b|-stdin|passwd|--with-token|secret))",
     ]
 ]
 _VARIABLE = re.compile(r"""\\?["']?\$(?:\{?[A-Z_][A-Z\d_]*\}?\\?["']?$|\()""")
