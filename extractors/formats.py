@@ -13,6 +13,7 @@ import importlib
 import re
 from dataclasses import dataclass, replace
 
+from .common.link_choice import DOCUMENT_ALLOWANCE, with_chosen_addresses
 from .detect import true_extension
 from .model import Document, Limits, Reason, Section, Source, Unreadable
 
@@ -110,6 +111,7 @@ def extract(data: bytes, name: str, limits: Limits) -> Document:
         bool(_PAGE.fullmatch(s.where)) for s in document.sections
     )
     document.sections = [s for s in document.sections if s.text.strip() or s.pictures or s.source]
+    document.sections = with_chosen_addresses(document.sections, DOCUMENT_ALLOWANCE)
     if limits.keeps_sources:
         kept = data if row.name in limits.keeps_sources else b""
         document.sections.insert(

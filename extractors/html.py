@@ -5,15 +5,18 @@ from base64 import b64decode
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import partial
-from typing import Any, cast
+from typing import Any, NamedTuple, cast
 from urllib.parse import unquote
 
 from lxml import etree
 
 from .common.decoding import decode
+from .common.link_choice import WEB_ALLOWANCE, names_an_action, with_chosen_addresses
+from .common.links import after_label
 from .common.numerals import mark_exponent, numeral
 from .common.outline import Block, outline_sections
 from .common.properties import real_fields
+from .common.struck_styles import StruckStyles
 from .common.struck_text import add_run
 from .common.tables import table_row
 from .images import MIN_PICTURE_BYTES, picture, picture_sections
@@ -21,7 +24,9 @@ from .model import Document, Limits, Section
 
 _INVISIBLE = set("script style template title xml rp desc metadata annotation datalist".split())
 _NOT_DISPLAYED = re.compile(r"(?<![\w-])display\s*:\s*none", re.IGNORECASE)
-_STRUCK = ("s", "strike", "del")
+_NAVIGATION = re.compile(
+    r"(?:(?:main|top|site)[_-]?)?(?:nav(?:igation|bar)?|menu(?:bar)?|breadcrumbs?|sidebar)", re.I
+)
 _LISTS = ("ol", "ul", "menu")
 _HEADINGS = {f"h{level}": level for level in range(1, 7)}
 _BLOCK_NAMES = """
@@ -29,6 +34,7 @@ _BLOCK_NAMES = """
     figcaption figure footer form header hr legend li main nav noscript ol p section summary ul
 """
 _BLOCKS = frozenset(_BLOCK_NAMES.split())
+_LINK_ENDS = _BLOCKS | _HEADINGS.keys() | {"td", "th"}
 # These elements get a space around them. Any other inline tag may be in the middle of a word.
 _BOXES = {"button", "img", "input", "label", "option", "select", "text", "textarea"}
 _VALUE_NOT_SHOWN = {"checkbox", "hidden", "password", "radio"}
@@ -66,7 +72,8 @@ def _parse(html: str, limits: Limits) -> Document:
     parser = etree.HTMLParser(target=target, encoding="utf-8", huge_tree=True)
     parser.feed(_END_OF_PAGE.sub("<br>", html).encode("utf-8", "replace") or b" ")
     parser.close()
-    sections = outline_sections(page.blocks) + base64_pictures(page.pictures, limits)
+    sections = with_chosen_addresses(outline_sections(page.blocks), WEB_ALLOWANCE)
+    sections += base64_pictures(page.pictures, limits)
     return Document(sections, " ".join(page.title.split()), fields=real_fields(page.author))
 
 
@@ -75,6 +82,28 @@ def _is_hidden(tag: str, attributes: Mapping[str, str]) -> bool:
         return False
     is_marked = attributes.get("hidden", "until-found") != "until-found"
     return is_marked or bool(_NOT_DISPLAYED.search(attributes.get("style", "")))
+
+
+def _is_navigation(tag: str, attributes: Mapping[str, str]) -> bool:
+    if tag in ("div", "ul") and attributes:
+        # Only the first class: the others often describe a layout, as in "page has-sidebar".
+        names = (attributes.get(name, "").partition(" ")[0] for name in ("role", "id", "class"))
+        return any(map(_NAVIGATION.fullmatch, names))
+    return tag == "nav"
+
+
+class _Inherited(NamedTuple):
+    """What an open element passes on to those inside it."""
+
+    is_struck: bool = False
+    is_navigation: bool = False
+
+
+@dataclass(slots=True)
+class _Link:
+    address: str
+    label: str = ""
+    picture_label: str = ""
 
 
 @dataclass(slots=True)
@@ -91,7 +120,11 @@ class _Page:
         self.title = self.author = ""
         self.pictures: list[str] = []
         self._hidden_tags: list[str] = []
-        self._open = dict.fromkeys(["pre", "sup", "svg", "td", *_STRUCK], 0)
+        self._open = dict.fromkeys(["pre", "sup", "svg", "td"], 0)
+        self._inherited = [_Inherited()]
+        self._struck_styles = StruckStyles()
+        self._style_sheet: list[str] = []
+        self._link: _Link | None = None
         self._level = 0
         self._cells: list[str] = []
         self._pieces: list[str] = []
@@ -110,7 +143,10 @@ class _Page:
             is_tooltip = tag == "title" and (self._open["svg"] or self.title)
             self._hidden_tags.append("tooltip" if is_tooltip else tag)
             return
+        self._end_link(tag)
         self._boundary(tag, 1)
+        self._inherit(tag, attributes)
+        self._begin_link(tag, attributes)
         if tag in ("td", "th"):
             self._cells += [""] * self._tables[-1].skipped_before(attributes)
         elif tag == "tr":
@@ -132,8 +168,13 @@ class _Page:
 
     def end(self, tag: str) -> None:
         if self._hidden_tags:
-            self._hidden_tags.pop()
+            if self._hidden_tags.pop() == "style":
+                self._struck_styles.add("".join(self._style_sheet))
+                self._style_sheet = []
             return
+        self._end_link(tag)
+        if len(self._inherited) > 1:
+            self._inherited.pop()
         if tag == "select":
             options, self._options = self._options, None
             if options:  # a drop-down shows the selected option, or else the first
@@ -149,6 +190,7 @@ class _Page:
     def data(self, text: str) -> None:
         if self._hidden_tags:
             self.title += text if self._hidden_tags == ["title"] else ""
+            self._style_sheet += [text] if self._hidden_tags[-1] == "style" else []
         elif self._options:
             self._options[-1].text += text
         else:
@@ -157,12 +199,39 @@ class _Page:
             if self._label and text.strip():
                 self._pieces.append(self._label)
                 self._length, self._label = self._length + len(self._label), ""
-            add_run(self._pieces, text, any(self._open[tag] for tag in _STRUCK))
+            add_run(self._pieces, text, self._inherited[-1].is_struck)
+            if self._link:
+                self._link.label += text
             self._length += len(text.strip())
             self._after_link = False
 
     def close(self) -> None:
         self._end_line()
+
+    def _inherit(self, tag: str, attributes: Mapping[str, str]) -> None:
+        outer = self._inherited[-1]
+        is_struck = outer.is_struck or self._struck_styles.strikes(tag, attributes)
+        is_navigation = outer.is_navigation or _is_navigation(tag, attributes)
+        self._inherited.append(_Inherited(is_struck, is_navigation))
+
+    def _begin_link(self, tag: str, attributes: Mapping[str, str]) -> None:
+        if tag == "a" and not (self._inherited[-1].is_navigation or self._open["pre"]):
+            # Outlook keeps there the address that Safe Links replaced.
+            self._link = _Link(attributes.get("originalsrc") or attributes.get("href", ""))
+        elif tag == "img" and self._link:
+            self._link.picture_label += attributes.get("alt", "")
+
+    def _end_link(self, tag: str) -> None:
+        """A link around several lines or cells has its address after the first."""
+        link = self._link
+        if not link or not (tag == "a" or (tag in _LINK_ENDS and link.label.strip())):
+            return
+        if not link.label.strip() and names_an_action(link.picture_label):  # a button
+            self.data(link.picture_label)
+        if address := after_label(link.label, link.address):
+            is_spaced = bool(self._pieces) and not "".join(self._pieces[-2:])[-1:].strip()
+            self._pieces.append(address + " " * is_spaced)
+        self._link = None
 
     def _boundary(self, tag: str, step: int) -> None:
         if tag in _BLOCKS:
@@ -184,7 +253,7 @@ class _Page:
             self._pieces.append(" ")  # adjacent links are often separated only by CSS
         if tag == "a":
             self._after_link = step < 0
-        if tag in ("pre", "sup", "svg", *_STRUCK):
+        if tag in ("pre", "sup", "svg"):
             self._open[tag] += step
 
     def _end_cell(self, even_if_empty: bool = False) -> None:

@@ -5,6 +5,11 @@ from urllib.parse import quote, unquote
 
 from .link_tracking import without_tracking
 
+# Tells an address that a reader added from one that was typed, until link_choice.py removes it.
+ADDED_MARK = "\u2063"
+ADDED = re.compile(rf" ?<{ADDED_MARK}([^\s<>]*)>")
+
+_MAX_ADDRESS = 2000
 _SCHEME = re.compile(r"(?:https?|s?ftp)://(?=[^/?#])|mailto:(?=[^?])|tel:(?=.)", re.IGNORECASE)
 # These would end the address, a table's cell or struck text, or begin a picture in Markdown.
 _MARKUP = re.compile(r"""[\s<>"`|\\\x00-\x1f]|~(?=~)|(?<=!)\[|(?<=\])\(""")
@@ -21,7 +26,11 @@ def with_address(label: str, address: str) -> str:
 def after_label(label: str, address: str) -> str:
     """What follows a link's label: a space and the address, or nothing."""
     address = usable_address(address) if label.strip() else ""
-    return f" <{address}>" if address and not is_printed(address, label) else ""
+    return f" <{ADDED_MARK}{address}>" if address and not is_printed(address, label) else ""
+
+
+def without_addresses(text: str) -> str:
+    return ADDED.sub("", text) if ADDED_MARK in text else text
 
 
 def usable_address(address: str) -> str:
@@ -30,7 +39,7 @@ def usable_address(address: str) -> str:
     if address[:4].lower() == "www.":
         address = "http://" + address
     address = without_tracking(address)
-    if not (scheme := _SCHEME.match(address)):
+    if len(address) > _MAX_ADDRESS or not (scheme := _SCHEME.match(address)):
         return ""
     rest = address[scheme.end() :]
     if not scheme[0].endswith("/"):  # a prepared subject and body are not part of the address
@@ -43,7 +52,8 @@ def is_printed(address: str, text: str) -> bool:
     bare = _letters(re.sub(r"^\w+:(?://)?(?:www\.)?", "", address))
     if address.startswith("tel:"):
         return bare[-7:] in _letters(text)
-    return bare in _letters(text)
+    # "Book in" does not spell book.in.
+    return "." in text and bare in _letters(text)
 
 
 def field_address(instruction: str) -> str:

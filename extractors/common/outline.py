@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from ..model import Section
+from .links import without_addresses
 
 Block = tuple[str, int]  # a paragraph and its heading level, which is 0 for body text
 
@@ -44,6 +45,7 @@ def _section(lines: list[str], titles: dict[int, str]) -> Section:
 
 def headed_section(text: str, headings: list[str]) -> Section:
     """A section cited by the last of `headings`, which run from the outermost inwards."""
+    headings = [without_addresses(heading) for heading in headings]
     cited = headings[-1]
     if len(cited) > _MAX_CITED_HEADING:
         cited = cited[:_MAX_CITED_HEADING].rsplit(" ", 1)[0] + "…"

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 
 from ..model import Section
+from .links import without_addresses
 from .outline import Block
 
 # Empty rows stay as empty lines so that row numbers hold; a longer gap starts a new section.
@@ -78,12 +79,12 @@ def sheet_sections(rows: Iterable[tuple[int, Row]], name: str = "") -> list[Sect
             runs.append((number, lines))
         last, labels = number, headings if cells is headings else labels
     where = f"sheet {name}" if name else ""
-    heading = ": ".join(filter(None, [name, line(headings, {})]))[:_MAX_HEADING]
+    heading = without_addresses(": ".join(filter(None, [name, line(headings, {})])))[:_MAX_HEADING]
     return [Section("\n".join(lines), where, "row", first, heading) for first, lines in runs]
 
 
 def _labelled(cell: str, heading: str) -> str:
-    return f"{heading.strip()[:_MAX_HEADING]}: {cell}" if heading else cell
+    return f"{without_addresses(heading).strip()[:_MAX_HEADING]}: {cell}" if heading else cell
 
 
 def _sheet_row(cells: list[str]) -> str:
@@ -129,6 +130,7 @@ def _is_record(row: Row, below: list[Row]) -> bool:
 
 
 def _kind(cell: str) -> str:
+    cell = without_addresses(cell).strip("~")
     if any(map(str.isalpha, cell)):
         return "words"
     return "period" if _PERIOD.fullmatch(cell.strip()) else "number"
