@@ -5,7 +5,6 @@ import marshal
 import sys
 from operator import attrgetter
 
-from ...extractors.formats import FORMATS, NEVER_READ, PLAIN
 from ..profile import Profile
 from ..store.choices import Choices
 from ..support import fs
@@ -31,7 +30,7 @@ class FolderHasher:
             messages.max_bytes(profile.settings),
             recipes.recipe_for("", profile.settings, is_page=True),
             profile.vault,
-            [PLAIN, *FORMATS, sorted(NEVER_READ)],
+            recipes.formats_checksum(),
         )
         self._rules_hash = hashlib.sha256(ascii(rules).encode()).digest()
 

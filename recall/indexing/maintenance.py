@@ -15,7 +15,7 @@ from ..support.deadline import Deadline
 from ..support.skip_reasons import SECRET_CONTENT
 from ..text.dates import DATE_RULES_VERSION
 from ..text.tokenizer import RULES_VERSION
-from ..workers.recipes import is_current
+from ..workers.recipes import formats_checksum, is_current
 from .date_guesses import current_region, settle_folder
 from .ocr_setup import is_final, ocr_setup
 from .stored_fields import add_from_stored_text
@@ -37,6 +37,18 @@ def queue_outdated(index: Index, settings: Settings) -> None:
         if not is_current(readers, settings):
             with index.transaction():
                 index.catalog_writer.requeue_made_by(readers)
+
+
+def queue_unread(index: Index) -> None:
+    """Once the readers have changed, queue the files that they could not read, whole or in part.
+
+    A recipe follows only the extension, and a new reader may know a file by its content.
+    """
+    if index.catalog.meta("formats") != (checksum := formats_checksum()):
+        with index.transaction():
+            for document in index.documents.lacking_a_reader():
+                index.catalog_writer.requeue_document(document)
+            index.catalog.set_meta("formats", checksum)
 
 
 def queue_outdated_ocr(index: Index, settings: Settings) -> None:

@@ -122,6 +122,7 @@ class _Run:
         maintenance.update_terms(index, deadline)
         is_dated = maintenance.update_dates(index, deadline)
         maintenance.queue_outdated(index, profile.settings)
+        maintenance.queue_unread(index)
         maintenance.queue_outdated_ocr(index, profile.settings)
         mailboxes.queue_if_limit_changed(index, profile.settings)
 

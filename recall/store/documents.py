@@ -72,6 +72,13 @@ class Documents:
         query = "SELECT DISTINCT readers FROM documents WHERE recipe NOT NULL"
         return [readers for (readers,) in self._db.execute(query)]
 
+    def lacking_a_reader(self) -> list[int]:
+        """Documents that another reader might make more of, or of a file inside them."""
+        return self._ids(
+            "recipe NOT NULL AND (reason IN ('unknown_type', 'damaged') OR instr(gaps, '(damaged)')"
+            " OR instr(gaps, '(no reader for its kind)') OR instr(gaps, ' more parts'))"
+        )
+
     def find(self, digest: bytes, recipe: str) -> DocumentRow | None:
         condition = "digest = ? AND recipe = ? AND masking = ?"
         return self._one(condition, digest, recipe, MASKING_VERSION)

@@ -7,7 +7,7 @@ are spelled would therefore extract every user's files again.
 import zlib
 from collections.abc import Iterable
 
-from ...extractors.formats import FORMATS, MAIL, PLAIN, format_of
+from ...extractors.formats import FORMATS, MAIL, NEVER_READ, PLAIN, format_of
 from ..privacy.masking.mask import MASKING_VERSION
 from ..privacy.secret_names import is_suspect_name
 from ..settings import Settings
@@ -39,6 +39,11 @@ def readers_of(names: Iterable[str], has_members: bool, excludes: tuple[str, ...
     versions = {row.name: row.version for row in (PLAIN, *FORMATS)}
     parts = [f"{name}:{versions.get(name)}" for name in sorted(names)]
     return " ".join(parts + [f"excludes:{zlib.crc32(ascii(excludes).encode())}"] * has_members)
+
+
+def formats_checksum() -> int:
+    """It changes with any reader, and with the extensions that are read."""
+    return zlib.crc32(ascii([PLAIN, *FORMATS, sorted(NEVER_READ)]).encode())
 
 
 def is_current(readers: str, settings: Settings) -> bool:
