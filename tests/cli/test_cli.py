@@ -33,7 +33,7 @@ def test_exit_statuses(recall, docs, user):
 
 
 def test_json_is_the_tools_own_result(recall, library, demo):
-    recall("index", demo)
+    library.index(demo)
     status, out, _ = recall("search", "acme", "--json", "--limit", "1", "--ext", "pdf")
     assert (status, json.loads(out)) == (0, library.search("acme", limit=1, ext="pdf"))
     assert list(json.loads(recall("search", "x", "--after", "soon", "--json")[1])) == ["error"]

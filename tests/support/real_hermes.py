@@ -10,6 +10,7 @@ import time
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
+import certifi
 import pytest
 from helpers import ROOT
 from ruamel.yaml import YAML
@@ -21,6 +22,7 @@ OFFLINE = {
     "auxiliary": {"title_generation": {"enabled": False}},
     "curator": {"enabled": False},
     "lsp": {"enabled": False},
+    "agent": {"environment_probe": False},
 }
 # Set in the installed copy, so that a busy machine does not cost a test its hint.
 LONGER_TIMEOUTS = [
@@ -104,9 +106,13 @@ class RealHermes:
         self.programs, self.home, self.user, self.model = hermes_programs(), home, user, model
         home.mkdir(parents=True, exist_ok=True)
         endpoint = {"provider": "custom", "default": "mock", "base_url": f"{model.url}/v1"}
-        config = OFFLINE | {"model": endpoint | {"api_key": "none", "context_length": 200_000}}
+        sizes = dict.fromkeys(["context_length", "ollama_num_ctx"], 200_000)
+        config = OFFLINE | {"model": endpoint | sizes | {"api_key": "none"}}
         config["plugins"] = {"entries": {"recall": {"settings": {"ocr": False}}}}
         YAML().dump(config, home / "config.yaml")
+        # Hermes loads every authority's certificate for each HTTP client, a quarter of a turn.
+        first, end, _ = certifi.contents().partition("-----END CERTIFICATE-----\n")
+        (home / "one.pem").write_text(first + end)
         # Two lookups have no switch, and fresh cache files keep them from being tried.
         (home / "models_dev_cache.json").write_text('{"mock": {"models": {}}}')
         stamp = {"ts": time.time(), "behind": 0, "rev": None, "ver": "0.19.0"}
@@ -130,6 +136,7 @@ class RealHermes:
         variables |= dict.fromkeys(["HOME", "USERPROFILE"], str(self.user))
         variables |= dict.fromkeys(["HTTP_PROXY", "HTTPS_PROXY"], self.model.url)
         variables |= {"HERMES_HOME": str(self.home), "NO_PROXY": "127.0.0.1"}
+        variables["SSL_CERT_FILE"] = str(self.home / "one.pem")
         return {**variables, "AWS_EC2_METADATA_DISABLED": "true"}
 
     def run(self, *words, program="hermes", check=True):

@@ -26,7 +26,7 @@ _BEFORE_A_VALUE = [
     r"\bpass:",
     rf"(?i:\$(?:env:)?\w{{0,40}}{_NAME} *= *)",
     r"(?i:\bConvertTo-SecureString +(?:-String +)?)(?!-)",
-    rf"(?:\bsudo -S|-stdin|passwd|--with-token){_SAME_COMMAND}<<< *",
+    rf"(?: -S\b|-stdin|passwd|--with-token){_SAME_COMMAND}<<< *",
     rf"\bsecret set{_SAME_COMMAND}(?:-b|--body|--value)[ =]",
     rf"\bnmcli{_SAME_COMMAND}(?:password|[\w-]+\.psk) +",
     r"\bvault login +(?!-)",

@@ -227,7 +227,7 @@ def _is_header(text: str, row: Row, named: dict[int, Kind], separator: re.Patter
 
 def _is_answered(row: Row, column: int) -> bool:
     """As in "User: | ann | Password: | hunter2", where labels and their values take turns."""
-    label, beside = [*row.cells, ""][column : column + 2]
+    label, beside, *_ = *row.cells[column : column + 2], ""
     return label.endswith(":") and not beside.endswith(":") and _is_data(beside)
 
 
