@@ -20,11 +20,13 @@ _DATA_URI = re.compile(
     rf"""data:[\w/+.-]*+(?:;[\w-]++=[^;,\s]{{0,200}}+)*+;base64,[ ]?
     (?P<encoded>(?:[A-Za-z0-9+/%]++|\\/)*+
         (?:(?:{_BREAK}[A-Za-z0-9+/]{{60,}}+)++
-           (?:{_BREAK}[A-Za-z0-9+/]*+(?==|(?:{_BREAK})?["')>]))?)?
+           (?:{_BREAK}[A-Za-z0-9+/]*+(?==|(?:{_BREAK})?["')>]|\Z))?)?
     =*+)""",
     re.VERBOSE | re.IGNORECASE,
 )
 _BASE64 = re.compile(r"(?:[A-Za-z0-9+/]{40,}+\s*+)++[A-Za-z0-9+/]*+\s*+=?\s*+=?")
+_ELEMENT = re.compile(r"(?<=>)\s*+(?P<encoded>(?:[A-Za-z0-9+/]{60,}+\s*+)++[\w+/]*+=*+)\s*+(?=</)")
+_SVG = re.compile(rb"(?:\s|<[?!][^>]*>)*+<svg\b")
 _NOT_BASE64 = bytes(n for n in range(128) if not (chr(n).isalnum() or chr(n) in "+/"))
 _NOT_TEXT = re.compile("[\0-\x08\x0e-\x1f\ufffd]")
 # Anything shorter is an example or a dot, and is left as it was typed.
@@ -50,10 +52,10 @@ class Base64Files:
         """
         value = value.strip()
         if uri := _DATA_URI.fullmatch(value):
-            return self._take(_decoded(uri["encoded"]), name)
+            return self._take(base64_bytes(uri["encoded"]), name)
         if not _BASE64.fullmatch(value):
             return None
-        data = _decoded(value)
+        data = base64_bytes(value)
         is_named_text = _is_file_name(name) and not _NOT_TEXT.search(data.decode(errors="replace"))
         if len(value) >= _MIN_UNKNOWN_LENGTH or is_named_text or true_extension(data, ""):
             return self._take(data, name)
@@ -61,17 +63,13 @@ class Base64Files:
 
     def take_uris(self, text: str) -> str:
         """The text with each data: URI cut to "data:…picture 1". It has as many lines as before."""
-        if ";base64," not in text:
-            return text
-        # The line breaks inside a URI move to the end of its line, so that its markup stays whole.
-        pieces, end, breaks = [], 0, 0
-        for uri in _DATA_URI.finditer(text):
-            if len(uri["encoded"]) >= _MIN_URI_LENGTH:
-                before = text[end : uri.start()]
-                pieces += [before.replace("\n", "\n" * (breaks + 1), 1), "data:…"]
-                pieces.append(self._take(_decoded(uri["encoded"]), ""))
-                end, breaks = uri.end(), uri[0].count("\n") + (0 if "\n" in before else breaks)
-        return "".join(pieces) + text[end:].replace("\n", "\n" * (breaks + 1), 1)
+        return self._cut(text, _DATA_URI, _MIN_URI_LENGTH, "data:…") if ";base64," in text else text
+
+    def take_from_source(self, text: str) -> str:
+        """`take_uris` for a text that is shown as typed. If it is XML, its elements count too."""
+        if text[:200].lstrip().startswith("<"):
+            text = self._cut(text, _ELEMENT, _MIN_UNKNOWN_LENGTH, "…")
+        return self.take_uris(text)
 
     def add_to(self, document: Document) -> Document:
         """Add the pictures and attachments after the document's text, and return the document."""
@@ -82,12 +80,26 @@ class Base64Files:
         document.gaps += [UNREAD_FILES] * self._has_unread
         return document
 
+    def _cut(self, text: str, pattern: re.Pattern[str], min_length: int, mark: str) -> str:
+        # The line breaks inside a file move to the end of its line, so that its markup stays whole.
+        pieces, end, breaks = [], 0, 0
+        for found in pattern.finditer(text):
+            if len(found["encoded"]) >= min_length:
+                before = text[end : found.start()]
+                pieces += [before.replace("\n", "\n" * (breaks + 1), 1), mark]
+                pieces.append(self._take(base64_bytes(found["encoded"]), ""))
+                end, breaks = found.end(), found[0].count("\n") + (0 if "\n" in before else breaks)
+        return "".join(pieces) + text[end:].replace("\n", "\n" * (breaks + 1), 1)
+
     def _take(self, data: bytes, name: str) -> str:
         kind = true_extension(data, "")
         if format_of(f"a.{kind}") is PICTURES and not _is_file_name(name):
             if len(data) < MIN_PICTURE_BYTES:
                 return ""
             return f"picture {self._pictures.setdefault(data, len(self._pictures) + 1)}"
+        if _SVG.match(data):  # mostly icons and logos
+            self._has_unread |= b"<text" in data
+            return ""
         # Other data is not read even if it is text: that is how settings hold keys and passwords.
         if not (kind or _is_file_name(name)):
             self._has_unread |= len(data) * 4 >= _MIN_UNKNOWN_LENGTH * 3
@@ -98,7 +110,7 @@ class Base64Files:
         return f"attachment {name}"
 
 
-def _decoded(encoded: str) -> bytes:
+def base64_bytes(encoded: str) -> bytes:
     """Stray characters are skipped, and a file that was cut short is decoded as far as it goes."""
     if "%" in encoded or "&" in encoded or "\\" in encoded:
         encoded = re.sub(_BREAK, "", unquote(encoded))

@@ -6,6 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
+from .base64_files import Base64Files
 from .common.decoding import decode
 from .common.tables import sheet_sections
 from .model import Document, Limits
@@ -31,9 +32,11 @@ def read(data: bytes, limits: Limits) -> Document:
         separator = max(_SEPARATORS, key=lambda candidate: _separator_score(sample, candidate))
         if separator == "," and _is_one_column(sample):
             separator = "\t"
-    return Document(
-        sheet_sections((n, dict(enumerate(row))) for n, row in enumerate(_rows(text, separator), 1))
-    )
+    files, rows = Base64Files(limits), _rows(text, separator)
+    if ";base64," in text:
+        rows = ([files.take_uris(cell) for cell in row] for row in rows)
+    numbered = ((number, dict(enumerate(row))) for number, row in enumerate(rows, 1))
+    return files.add_to(Document(sheet_sections(numbered)))
 
 
 def _rows(text: str, separator: str) -> Iterator[list[str]]:

@@ -9,7 +9,7 @@ from zipfile import BadZipFile, ZipFile
 
 from lxml import etree
 
-from .common.decoding import decode
+from .common.decoding import decode_markup
 from .common.outline import headed_section
 from .common.safe_zip import Element, open_archive, read_member
 from .html import html_sections
@@ -41,7 +41,7 @@ def read(data: bytes, limits: Limits) -> Document:
     titles = _chapter_titles(archive, items)
     for number, name in enumerate((name for name in spine if name not in pictures), 1):
         try:
-            sections = html_sections(decode(read_member(archive, name)), limits)
+            sections = html_sections(decode_markup(read_member(archive, name)), limits)
         except _BROKEN:
             document.gaps.append(f"chapter {number} (damaged)")
         else:

@@ -1,16 +1,14 @@
 """Reads the visible text of an HTML page, with one section for each heading."""
 
 import re
-from base64 import b64decode
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import partial
 from typing import Any, NamedTuple, cast
-from urllib.parse import unquote
 
 from lxml import etree
 
-from .common.decoding import decode
+from .base64_files import Base64Files
+from .common.decoding import decode_markup
 from .common.link_choice import WEB_ALLOWANCE, names_an_action, with_chosen_addresses
 from .common.links import after_label
 from .common.numerals import mark_exponent, numeral
@@ -19,7 +17,6 @@ from .common.properties import real_fields
 from .common.struck_styles import StruckStyles
 from .common.struck_text import add_run
 from .common.tables import table_row
-from .images import MIN_PICTURE_BYTES, picture, picture_sections
 from .model import Document, Limits, Section
 
 _INVISIBLE = set("script style template title xml rp desc metadata annotation datalist".split())
@@ -43,38 +40,36 @@ _MAX_DATA_CELL = 200
 _MAX_COLSPAN = 50
 # Browsers go on showing what follows these, but libxml2 before 2.14 stops reading there.
 _END_OF_PAGE = re.compile(r"</(?:body|html)(?:[\s/][^<>]*)?>", re.IGNORECASE)
-_DATA_URI = re.compile(r"\s*data:image/(?!svg)[^,]*;base64,", re.IGNORECASE)
+# The attributes that may hold a whole file, as a data: URI.
+_FILE_ATTRIBUTES = {
+    **dict.fromkeys(["img", "embed", "iframe"], ("src",)),
+    **dict.fromkeys(["a", "image"], ("href", "xlink:href")),
+    "object": ("data",),
+}
 
 
 def read(data: bytes, limits: Limits) -> Document:
-    return _parse(decode(data), limits)
+    return html_document(decode_markup(data), limits)
 
 
 def html_sections(html: str, limits: Limits | None = None) -> list[Section]:
-    return _parse(html, limits or Limits()).sections
+    """Without `limits` there is no policy to ask, so no attachment is read."""
+    return html_document(html, limits or Limits(nesting=0)).sections
 
 
-def base64_pictures(encoded: Iterable[str], limits: Limits) -> list[Section]:
-    """A section for each base64 picture that is large enough to show text."""
-    large = (each for each in dict.fromkeys(encoded) if len(each) * 3 // 4 >= MIN_PICTURE_BYTES)
-    return picture_sections(picture(partial(_decode_base64, each), limits) for each in large)
-
-
-def _decode_base64(encoded: str) -> bytes:
-    return b64decode(unquote(encoded) + "==")  # browsers do not insist on the padding
-
-
-def _parse(html: str, limits: Limits) -> Document:
-    page = _Page()
+def html_document(html: str, limits: Limits) -> Document:
+    files = Base64Files(limits)
+    page = _Page(files)
     # Events rather than a tree: a tree silently ends where unclosed tags nest too deeply. The
     # encoding is given so that the page's own declaration is not applied a second time.
     target = cast(Any, page)  # lxml's stubs demand the handlers that lxml treats as optional
     parser = etree.HTMLParser(target=target, encoding="utf-8", huge_tree=True)
     parser.feed(_END_OF_PAGE.sub("<br>", html).encode("utf-8", "replace") or b" ")
     parser.close()
-    sections = with_chosen_addresses(outline_sections(page.blocks), WEB_ALLOWANCE)
-    sections += base64_pictures(page.pictures, limits)
-    return Document(sections, " ".join(page.title.split()), fields=real_fields(page.author))
+    blocks = ((files.take_uris(text), level) for text, level in page.blocks)
+    sections = with_chosen_addresses(outline_sections(blocks), WEB_ALLOWANCE)
+    title = " ".join(page.title.split())
+    return files.add_to(Document(sections, title, fields=real_fields(page.author)))
 
 
 def _is_hidden(tag: str, attributes: Mapping[str, str]) -> bool:
@@ -115,10 +110,10 @@ class _Option:
 class _Page:
     """An lxml parser target that gathers the text into blocks. A table row is one block."""
 
-    def __init__(self) -> None:
+    def __init__(self, files: Base64Files) -> None:
         self.blocks: list[Block] = []
         self.title = self.author = ""
-        self.pictures: list[str] = []
+        self._files = files
         self._hidden_tags: list[str] = []
         self._open = dict.fromkeys(["pre", "sup", "svg", "td"], 0)
         self._inherited = [_Inherited()]
@@ -163,8 +158,9 @@ class _Page:
             self._options.append(_Option("selected" in attributes))
         elif tag == "input" and attributes.get("type", "").lower() not in _VALUE_NOT_SHOWN:
             self.data(attributes.get("value", ""))
-        elif tag == "img" and (uri := _DATA_URI.match(attributes.get("src", ""))):
-            self.pictures.append(uri.string[uri.end() :])
+        for name in _FILE_ATTRIBUTES.get(tag, ()):
+            if ";base64," in (address := attributes.get(name, "")):
+                self._files.take_value(address, attributes.get("download", ""))
 
     def end(self, tag: str) -> None:
         if self._hidden_tags:

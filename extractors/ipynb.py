@@ -5,15 +5,15 @@ import re
 from typing import Any
 
 from .attachments import include
+from .base64_files import Base64Files
 from .common.decoding import clean_text, decode
-from .html import base64_pictures, html_sections
+from .html import html_sections
 from .model import Document, Limits, Section
 
-_DATA_URI = re.compile(r"data:([\w/+.-]+);base64,([\w+/=]+)")
 _HEADING = re.compile(r"^#{1,6} +(.+)", re.MULTILINE)
 # What Python prints for something that has a richer form: "<Figure size 640x480 with 1 Axes>".
 _PLACEHOLDER = re.compile(r"\[?<[^\n]*>\]?")
-_PICTURE_KINDS = ("image/png", "image/jpeg", "png", "jpeg")
+_PICTURE_KINDS = ("image/png", "image/jpeg", "image/gif", "image/webp", "png", "jpeg")
 
 
 def read(data: bytes, limits: Limits) -> Document:
@@ -23,24 +23,24 @@ def read(data: bytes, limits: Limits) -> Document:
     document = Document()
     heading = ""
     for number, cell in enumerate(cells, 1):
-        source = _joined(cell.get("source") or cell.get("input"))
+        files = Base64Files(limits)
+        source = files.take_uris(_joined(cell.get("source") or cell.get("input")))
         if cell.get("cell_type") == "markdown" and (found := _HEADING.search(source)):
             heading = found[1].strip()
             document.title = document.title or heading
         outputs = cell.get("outputs") or []
-        output_text = "\n".join(filter(None, map(_output_text, outputs)))
+        output_text = "\n".join(filter(None, (_output_text(each, files) for each in outputs)))
         bundles = [each.get("data", each) for each in outputs]
         bundles += (cell.get("attachments") or {}).values()
-        pictures = [_joined(each[k]) for each in bundles for k in _PICTURE_KINDS if k in each]
-        pictures += [body for kind, body in _DATA_URI.findall(source) if kind in _PICTURE_KINDS]
-        texts = [(source, ""), (output_text, "output")]
-        sections = [Section(_DATA_URI.sub("", text), where) for text, where in texts if text]
-        sections += base64_pictures(pictures, limits)
-        include(document, Document(sections), f"cell {number}", heading)
+        for encoded in (each[kind] for each in bundles for kind in _PICTURE_KINDS if kind in each):
+            files.take_value(_joined(encoded))
+        texts = [(source, ""), (files.take_uris(output_text), "output")]
+        sections = [Section(text, where) for text, where in texts if text]
+        include(document, files.add_to(Document(sections)), f"cell {number}", heading)
     return document
 
 
-def _output_text(output: dict[str, Any]) -> str:
+def _output_text(output: dict[str, Any], files: Base64Files) -> str:
     if "ename" in output:
         return clean_text(f"{output['ename']}: {output.get('evalue', '')}")
     forms = output.get("data", output)
@@ -48,7 +48,7 @@ def _output_text(output: dict[str, Any]) -> str:
         return markdown
     # A table's plain form leaves out the columns that do not fit a terminal.
     if html := _joined(forms.get("text/html") or forms.get("html")):
-        sections = html_sections(html)
+        sections = html_sections(files.take_uris(html))
         if text := "\n".join(section.text for section in sections).strip():
             return text
     text = _joined(forms.get("text/plain") or forms.get("text"))

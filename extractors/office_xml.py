@@ -1,4 +1,4 @@
-"""Reads Word and Excel documents that Office saved as a single XML file."""
+"""Reads documents that Office or LibreOffice saved as a single XML file."""
 
 import io
 import re
@@ -9,17 +9,21 @@ from zipfile import ZipFile
 
 from lxml import etree
 
+from .base64_files import Base64Files
 from .common.number_formats import formatter_for
 from .common.numerals import mark_exponent
 from .common.outline import Block, outline_sections
 from .common.safe_zip import Element
 from .common.tables import row_text, sheet_sections, table_row
+from .detect import true_extension
 from .formats import extract
 from .model import Document, Limits, Section
 
 _SHEET = "{urn:schemas-microsoft-com:office:spreadsheet}"
 _WORD = "{http://schemas.microsoft.com/office/word/2003/wordml}"
 _PACKAGE = "{http://schemas.microsoft.com/office/2006/xmlPackage}"
+_OPEN = "{urn:oasis:names:tc:opendocument:xmlns:office:1.0}"
+_LINK = "{http://www.w3.org/1999/xlink}href"
 _SUPERSCRIPT = f"{_WORD}rPr/{_WORD}vertAlign[@{_WORD}val='superscript']"
 _NAMED_FORMATS = {"Percent": "0.00%", "Fixed": "0.00", "Standard": "#,##0.00"}
 _HEAD_CHARACTERS = 8000
@@ -29,7 +33,7 @@ _HEADING_STYLE = re.compile(r"heading ?(\d)", re.IGNORECASE)
 def read(text: str, limits: Limits) -> Document | None:
     """The document, or None if this is some other XML."""
     head = text[:_HEAD_CHARACTERS]
-    if not any(namespace.strip("{}") in head for namespace in (_SHEET, _WORD, _PACKAGE)):
+    if not any(namespace.strip("{}") in head for namespace in (_SHEET, _WORD, _PACKAGE, _OPEN)):
         return None
     # Programs that export "Excel" files often forget to escape an ampersand.
     text = re.sub(r"&(?!#?\w+;)", "&amp;", text.lstrip())
@@ -41,7 +45,13 @@ def read(text: str, limits: Limits) -> Document | None:
     if root.tag == f"{_SHEET}Workbook":
         return Document(list(_sheets(root)))
     if root.tag == f"{_WORD}wordDocument":
-        return Document(outline_sections(_blocks(root)))
+        files = Base64Files(limits)
+        for each in root.iter(f"{_WORD}binData"):
+            files.take_value(each.text or "")
+        etree.strip_elements(root, f"{_WORD}rt")  # pronunciation guides
+        return files.add_to(Document(outline_sections(_blocks(root))))
+    if root.tag == f"{_OPEN}document":
+        return extract(_packed_open_document(root), "package.odt", limits)
     if root.tag == f"{_PACKAGE}package":
         return extract(_packed(root), "package.docx", limits)
     return None
@@ -121,4 +131,22 @@ def _packed(package: Element) -> bytes:
                 data = b64decode(part.findtext(f"{_PACKAGE}binaryData", ""))
             archive.writestr(part.get(f"{_PACKAGE}name", "").lstrip("/"), data)
         archive.writestr("[Content_Types].xml", "")  # only its name is looked at
+    return buffer.getvalue()
+
+
+def _packed_open_document(root: Element) -> bytes:
+    """The zip file for a flat OpenDocument file, whose one tree serves as content and as styles."""
+    buffer = io.BytesIO()
+    with ZipFile(buffer, "w") as archive:
+        for number, each in enumerate(root.findall(f".//{_OPEN}binary-data")):
+            data, each.text = b64decode(each.text or ""), ""
+            name = f"Pictures/{number}.{true_extension(data, '')}"
+            next(each.iterancestors()).set(_LINK, name)
+            archive.writestr(name, data)
+        archive.writestr("mimetype", root.get(f"{_OPEN}mimetype", ""))
+        if (meta := root.find(f"{_OPEN}meta")) is not None:
+            archive.writestr("meta.xml", etree.tostring(meta, with_tail=False))
+        content = etree.tostring(root)
+        archive.writestr("content.xml", content)
+        archive.writestr("styles.xml", content)
     return buffer.getvalue()

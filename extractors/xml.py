@@ -5,7 +5,8 @@ from dataclasses import dataclass, field, replace
 from xml.parsers import expat
 
 from . import office_xml
-from .common.decoding import decode
+from .base64_files import Base64Files
+from .common.decoding import decode_markup
 from .common.tables import row_text, sheet_sections
 from .model import Document, Limits, Section
 
@@ -18,19 +19,24 @@ _VALUES = frozenset("value val string integer real date data".split())
 _TECHNICAL_ATTRIBUTE = re.compile(
     r"xmlns|xsi:|xml:|(?:.*:)?(?:class|style|style-name|schemaLocation)$"
 )
-_BASE64 = re.compile(r"(?:data:[\w/+.-]+;base64,)?(?:[A-Za-z0-9+/]{60,}+\s*)++[\w+/]*+=*")
-_MIN_BASE64_LENGTH = 1000
+# What names a file: UBL's filename, FatturaPA's NomeAttachment, and the like.
+_FILE_NAME = re.compile(r"name|nome|nombre|nom(?![a-z])|naam|nazwa", re.IGNORECASE)
 _MARKUP_IN_TEXT = re.compile(r"</?(?:p|br|div|span|a|b|i|ul|ol|li|img|em|strong|h\d)\b[^<>]*>")
 
 
 def read(data: bytes, limits: Limits) -> Document:
-    text = decode(data)
+    text = decode_markup(data)
     if document := office_xml.read(text, limits):
         return document
     try:
-        return _Reader().read(text)
+        return _Reader(limits).read(text)
     except expat.ExpatError:
-        return Document([Section(text.rstrip(), unit="line")])
+        return _as_typed(text, limits)
+
+
+def _as_typed(text: str, limits: Limits) -> Document:
+    files = Base64Files(limits)
+    return files.add_to(Document([Section(files.take_from_source(text).rstrip(), unit="line")]))
 
 
 @dataclass(slots=True)
@@ -43,6 +49,7 @@ class _OpenElement:
     has_text: bool = False
     child_edges: list[int] = field(default_factory=list)
     last_name: str = ""  # what a <key> or <name> child has just said
+    file_name: str = ""  # what an attribute or an earlier child may have called a file in it
 
 
 @dataclass(slots=True)
@@ -54,7 +61,7 @@ class _Piece:
 class _Reader:
     """Gathers pieces of text with their line numbers. Labels are filled in as elements end."""
 
-    def __init__(self) -> None:
+    def __init__(self, limits: Limits) -> None:
         self._parser = expat.ParserCreate()
         self._parser.StartElementHandler = self._start
         self._parser.EndElementHandler = self._end
@@ -64,7 +71,7 @@ class _Reader:
         self._parser.SkippedEntityHandler = lambda name, _: self._data(f"&{name};")
         self._pieces: list[_Piece] = []
         self._stack = [_OpenElement("", 0)]
-        self._gaps: list[str] = []
+        self._limits, self._files = limits, Base64Files(limits)
         self._skipped_lines = 0
 
     def read(self, text: str) -> Document:
@@ -80,7 +87,7 @@ class _Reader:
         )
         sections = [replace(each, unit="line", heading="") for each in sheet_sections(rows)]
         # A file that has only tags is indexed as it is, so that it can be found by them.
-        return Document(sections or [Section(text.rstrip(), unit="line")], gaps=self._gaps)
+        return self._files.add_to(Document(sections)) if sections else _as_typed(text, self._limits)
 
     def _add(self, text: str) -> None:
         self._pieces.append(_Piece(self._parser.CurrentLineNumber + self._skipped_lines, text))
@@ -90,10 +97,11 @@ class _Reader:
         label = parent.last_name if name in _VALUES and parent.last_name else name
         # In <add key="password" value="x"/> it is the first value that labels the second.
         given = next((attributes[key] for key in _NAMING if key in attributes), "")
+        file_name = next((v for key, v in attributes.items() if _names_a_file(key, v)), "")
         shown = [
             f"{(given or label) if key in _VALUES else key.rpartition(':')[2]}: {value}"
-            for key, value in attributes.items()
-            if value and not _TECHNICAL_ATTRIBUTE.match(key) and not self._skip_base64(value)
+            for key, typed in attributes.items()
+            if not _TECHNICAL_ATTRIBUTE.match(key) and (value := self._shown(typed, file_name))
             if not (key in _NAMING and "value" in attributes)
         ]
         if name in _INLINE and not shown and (parent.has_text or parent.is_prose):
@@ -104,6 +112,7 @@ class _Reader:
             self._add(_BREAK + _BREAK.join(shown) + _BREAK)
         parent.child_edges.append(len(self._pieces))
         self._stack.append(_OpenElement(given or label, len(self._pieces), name in _PROSE))
+        self._stack[-1].file_name = file_name
         self._add(_BREAK)
 
     def _end(self, tag: str) -> None:
@@ -121,10 +130,14 @@ class _Reader:
         elif element.has_text:
             inside = pieces[element.start + 1 :]
             text = "".join(piece.text for piece in inside).strip()
-            if self._skip_base64(text):
-                del pieces[element.start + 1 :]
-            elif not element.is_prose and name not in _INLINE:
-                line = next(piece.line for piece in inside if piece.text.strip())
+            line = next(piece.line for piece in inside if piece.text.strip())
+            if _names_a_file(name, text):
+                parent.file_name = text
+            elif (shown := self._shown(text, element.file_name or parent.file_name)) != text:
+                lines = enumerate(shown.split("\n"), line)
+                pieces[element.start + 1 :] = [_Piece(*each) for each in lines]
+                text, parent.file_name = shown, ""
+            if text and not element.is_prose and name not in _INLINE:
                 pieces[element.start] = _Piece(line, f"{_BREAK}{element.label}: ")
                 parent.last_name = text if name in _NAMING else ""
         parent.child_edges.append(len(pieces))
@@ -140,15 +153,17 @@ class _Reader:
         lines = enumerate(text.split("\n"), first)
         self._pieces += [_Piece(number, f"{_BREAK}{line}{_BREAK}") for number, line in lines]
 
-    def _skip_base64(self, value: str) -> bool:
-        """Whether this is a file in base64, which is noted and left out."""
-        if len(value) < _MIN_BASE64_LENGTH or not _BASE64.fullmatch(value):
-            return False
-        self._gaps = ["files held in base64"]
-        return True
+    def _shown(self, value: str, file_name: str) -> str:
+        """The value, with the place of each file in base64 instead of the file."""
+        place = self._files.take_value(value, file_name)
+        return self._files.take_uris(value) if place is None else place
 
     def _refuse_entities(self, *declaration: object) -> None:
         raise expat.ExpatError("entities are never expanded")
+
+
+def _names_a_file(label: str, value: str) -> bool:
+    return "." in value and len(value) < 256 and bool(_FILE_NAME.search(label))
 
 
 def _separator(pieces: list[_Piece], index: int) -> str:

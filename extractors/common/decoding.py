@@ -1,6 +1,7 @@
 """Decodes a text file whose encoding is not known."""
 
 import re
+import unicodedata
 
 import chardet.pipeline.language
 
@@ -14,12 +15,16 @@ _ENCODINGS = """
     cp874 cp1250 cp1251 cp1252 cp1253 cp1254 cp1255 cp1256 cp1257 cp1258
     iso8859-2 koi8-r koi8-u mac-roman big5hkscs cp932 cp949 euc_jis_2004 gb18030 iso2022_jp_2
 """.split()
+# The other encodings that browsers accept. chardet follows a declaration only if it may choose it.
+_ISO_PARTS = (3, 4, 5, 6, 7, 8, 10, 13, 14, 15, 16)
+_DECLARED_ENCODINGS = (*(f"iso8859-{part}" for part in _ISO_PARTS), "cp866", "mac-cyrillic")
 # This private constant turns off chardet's language detection, which is most of a call's time and
 # has no public switch. If a release removes the constant, decoding only gets slower. Only workers
 # load this module, so the host's own use of chardet is not affected.
 chardet.pipeline.language._LANG_SCORE_MAX_BYTES = 0
 _TERMINAL_CODE = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
 _CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x85\u2028\u2029]")
+_SAMPLE_CHARACTERS, _MAX_ODD_SHARE = 4000, 0.01
 
 
 def decode(data: bytes, likely: str = "cp1252", also: tuple[str, ...] = ()) -> str:
@@ -32,11 +37,29 @@ def decode(data: bytes, likely: str = "cp1252", also: tuple[str, ...] = ()) -> s
         prefer_superset=False,
         compat_names=False,
     )
+    encoding = found["encoding"] or ""
+    text = data.decode(encoding or "utf-8", errors="replace")
     # chardet gives no encoding for binary data, nor for text that starts like a binary format
-    # ("BMW" starts like a BMP).
-    if not found["encoding"] and b"\0" in data:
+    # ("BMW" starts like a BMP). It takes many tables of numbers for UTF-16 without its mark.
+    if _is_binary(text) if encoding.endswith(("-le", "-be")) else not encoding and "\0" in text:
         raise Unreadable("unknown_type", "it is not text")
-    return clean_text(data.decode(found["encoding"] or "utf-8", errors="replace"))
+    return clean_text(text)
+
+
+def decode_markup(data: bytes) -> str:
+    """`decode` for HTML and XML, which may declare their encoding."""
+    return decode(data, also=_DECLARED_ENCODINGS)
+
+
+def _is_binary(text: str) -> bool:
+    """Whether it has many characters that no one writes: controls, and unassigned or rare ones."""
+    sample = _TERMINAL_CODE.sub("", text[:_SAMPLE_CHARACTERS]).rstrip("\0\x1a")
+    odd = sum(
+        unicodedata.category(c) in ("Cc", "Cn") or "\u3400" <= c <= "\u4dff"
+        for c in sample
+        if not c.isspace() and c <= "\uffff"
+    )
+    return odd > max(1, _MAX_ODD_SHARE * len(sample))
 
 
 def clean_text(text: str) -> str:

@@ -49,11 +49,14 @@ def extract_facts(document: Document) -> tuple[_Fact, ...]:
         )
         return note.display_line()
 
-    document.sections = [
+    # The files that were pasted into the page come last. Their text makes no notes and no links.
+    own = [
         replace(section, text="\n".join(map(display_line, section.text.split("\n"))))
         for section in document.sections
+        if not section.where.startswith(("picture ", "attachment "))
     ]
-    text = mask(printable("\n\n".join(section.text for section in document.sections)))
+    document.sections[: len(own)] = own
+    text = mask(printable("\n\n".join(section.text for section in own)))
     fields, problem = front_matter_of(text)
     # The values are masked again, because YAML escapes can spell out a secret.
     fields = [(printable(key), mask(printable(value))) for key, value in fields]

@@ -11,11 +11,11 @@ def test_sources_and_text_outputs_are_cited_by_cell():
         {"ename": "KeyError", "evalue": "'c'", "traceback": ["noise"]},
     ]
     data = notebook(
-        {"cell_type": "markdown", "source": "# Herd\n![map](data:image/png;base64,AAAA)"},
+        {"cell_type": "markdown", "source": f"# Herd\n![map](data:image/png;base64,{'A' * 200})"},
         {"cell_type": "code", "source": ["count()"], "outputs": outputs},
     )
     assert places(data, "a.ipynb") == [
-        ("cell 1", "# Herd\n![map]()"),
+        ("cell 1", "# Herd\n![map](data:…)"),
         ("cell 2", "count()"),
         ("cell 2, output", "one\ntwo\na | b\nKeyError: 'c'"),
     ]
