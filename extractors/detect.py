@@ -55,6 +55,7 @@ _PAGE = re.compile(r"<(?:!doctype\s+html|html|head|body)[\s>]", re.IGNORECASE)
 _FRAGMENT = re.compile(r"<(?:table|meta|style|title|div|p|h\d|br|font|center|span|b)\b", re.I)
 _SERVER_CODE = re.compile(rb"<\?(?!xml)|<%|<cf|<jsp:|runat=", re.IGNORECASE)
 _NOT_PROSE = re.compile(r"[\0-\x08\x0e-\x1a]|^PK|^%|\d \d+ obj\b")
+_EVERNOTE = re.compile(rb"(?:\xef\xbb\xbf|\s|<[?!][^<>]*>)*+<en-export\b")
 _CARD = re.compile(r"BEGIN:V(?:(?P<ics>CALENDAR)|(?P<vcf>CARD))\s", re.IGNORECASE)
 _NOTEBOOK = re.compile(r'\{\s*"cells":\s*\[\s*\{.*?"cell_type"', re.DOTALL)
 _HEADER_BLOCK = re.compile(r"(?:[!-9;-~]+:.*\n(?:[ \t].*\n)*)+")
@@ -84,6 +85,10 @@ def true_extension(data: bytes, extension: str) -> str:
     trusts_content = untyped or extension in _DOCUMENTS
     if head.lstrip().startswith(b"{\\rtf") and (trusts_content or _ends_as_rtf(data)):
         return "rtf"
+    if may_be_document and head.startswith(b"bplist00") and b"WebMainResource" in data:
+        return "webarchive"
+    if may_be_document and _EVERNOTE.match(head):
+        return "enex"
     if extension in _TEXTS - _SAVED_AS_TEXT:
         return extension
     text = _head_text(head)

@@ -29,7 +29,7 @@ class Format:
 
 
 # The reader for every extension that no row lists.
-PLAIN = Format("plain", "plain", 1, "")
+PLAIN = Format("plain", "plain", 2, "")
 PICTURES = Format("pictures", "images", 1, "jpg jpeg png tif tiff webp heic heif avif bmp gif")
 MAIL = Format("mail", "mail.eml", 2, "eml emlx mht mhtml")
 MAILBOX = Format("mailbox", "mail.mbox", 2, "mbox")
@@ -52,7 +52,9 @@ FORMATS = (
     Format("zipped", "zip", 2, "zip"),
     Format("epub", "epub", 2, "epub"),
     Format("notebook", "ipynb", 2, "ipynb"),
-    Format("markup", "xml", 1, "xml"),
+    Format("markup", "xml", 2, "xml fodt fods fodp fodg"),
+    Format("evernote", "evernote", 1, "enex"),
+    Format("webarchive", "webarchive", 1, "webarchive"),
     Format("cards", "mail.ics_vcf", 2, "ics vcf"),
     Format("subtitles", "subtitles", 1, "srt vtt"),
     Format("markdown", "markdown", 2, "md markdown mdx"),

@@ -2,8 +2,10 @@
 
 import io
 import json
+import plistlib
 import random
 import struct
+from base64 import encodebytes
 from email.message import EmailMessage
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
@@ -110,6 +112,36 @@ def notebook(*cells):
     return json.dumps({"cells": cells, "nbformat": 4}, indent=1).encode()
 
 
+def enex(*notes):
+    head = '<?xml version="1.0" encoding="UTF-8"?>\n<!DOCTYPE en-export SYSTEM "export4.dtd">\n'
+    return f"{head}<en-export>{''.join(notes)}</en-export>".encode()
+
+
+def evernote_note(title, body, more="", files=()):
+    """`files` holds the name, the media type and the bytes of each."""
+    content = f'<?xml version="1.0"?><!DOCTYPE en-note SYSTEM "enml2.dtd"><en-note>{body}</en-note>'
+    resources = "".join(
+        f"<resource><data>{encodebytes(data).decode()}</data><mime>{kind}</mime>"
+        f"<resource-attributes><file-name>{name}</file-name></resource-attributes></resource>"
+        for name, kind, data in files
+    )
+    text = f"<title>{title}</title><content><![CDATA[{content}]]></content>"
+    return f"<note>{text}{more}{resources}</note>"
+
+
+def web_resource(data, kind="text/html", address="", charset="UTF-8"):
+    return {
+        "WebResourceData": data,
+        "WebResourceMIMEType": kind,
+        "WebResourceURL": address,
+        "WebResourceTextEncodingName": charset,
+    }
+
+
+def webarchive(main, **more):
+    return plistlib.dumps({"WebMainResource": main, **more}, fmt=plistlib.FMT_BINARY)
+
+
 def card(kind, *lines):
     return "\r\n".join([f"BEGIN:{kind}", *lines, f"END:{kind}", ""]).encode()
 
@@ -128,6 +160,13 @@ SAMPLES: dict[str, bytes] = {
     "a.epub": epub({"one.xhtml": "<h1>Stripes</h1><p>The quagga is due.</p>"}),
     "a.ipynb": notebook({"cell_type": "markdown", "source": ["# Herd\n", "The quagga is due."]}),
     "a.xml": b'<?xml version="1.0"?>\n<herd>\n<animal age="4">quagga</animal>\n</herd>\n',
+    "a.enex": enex(
+        evernote_note("Herd", "The quagga is due.", files=[("a.txt", "text/plain", b"Bring hay.")])
+    ),
+    "a.webarchive": webarchive(
+        web_resource(b"<p>The quagga is due.</p>"),
+        WebSubframeArchives=[{"WebMainResource": web_resource(b"<p>Bring hay.</p>")}],
+    ),
     "a.ics": card("VCALENDAR", "BEGIN:VEVENT", "SUMMARY:Feed the quagga", "END:VEVENT"),
     "a.vcf": card("VCARD", "FN:Ada Reed", "NOTE:Keeps a quagga"),
 }

@@ -1,9 +1,11 @@
+import random
+import struct
 import subprocess
 import sys
 
 import chardet
 import pytest
-from hermes_recall.extractors.common.decoding import decode
+from hermes_recall.extractors.common.decoding import decode, decode_markup
 from hermes_recall.extractors.model import Unreadable
 
 
@@ -49,6 +51,56 @@ def test_binary_data_is_not_text():
     with pytest.raises(Unreadable) as caught:
         decode(b"BM" + bytes(range(256)) * 4)
     assert caught.value.reason == "unknown_type"
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        b"".join(struct.pack("<I8sH", n, b"pumpwest", 40 + n) for n in range(50)),
+        b"".join(struct.pack("<f", n * 1.3) for n in range(200)),
+        struct.pack("<200H", *random.Random(1).sample(range(6000), 200)),
+        struct.pack("<200I", *random.Random(1).sample(range(30_000), 200)),
+    ],
+    ids=["records", "floats", "shorts", "integers"],
+)
+def test_numbers_are_not_taken_for_chinese(data):
+    with pytest.raises(Unreadable):
+        decode(data)
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be", "utf-32-le"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "这是三月份的发票，请查收。\n一共 120 元\n",
+        "請求書 No. 12 を送付します\n",
+        "می\u200cروم به خانه 🙂\n",
+    ],
+)
+def test_wide_text_needs_no_byte_order_mark(text, encoding):
+    assert decode(text.encode(encoding)) == text
+
+
+@pytest.mark.parametrize(
+    "declaration", ['<meta charset="{}">', '<?xml version="1.0" encoding="{}"?>']
+)
+@pytest.mark.parametrize(
+    ("label", "text"),
+    [
+        ("iso-8859-4", "Sąskaita už šildymą"),
+        ("iso-8859-5", "Счёт"),
+        ("iso-8859-6", "فاتورة"),
+        ("iso-8859-7", "Άλλο"),
+        ("iso-8859-9", "Ödeme yapıldı"),
+        ("iso-8859-13", "Rēķins"),
+        ("iso-8859-15", "15 €"),
+        ("iso-8859-16", "Chitanță"),
+        ("ibm866", "Счёт"),
+    ],
+)
+def test_markup_is_read_in_the_encoding_that_it_declares(declaration, label, text):
+    page = declaration.format(label) + text
+    assert decode_markup(page.encode(label)) == page
 
 
 def test_chardet_still_has_the_private_constant_that_we_set():
