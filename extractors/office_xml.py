@@ -10,10 +10,12 @@ from zipfile import ZipFile
 from lxml import etree
 
 from .base64_files import Base64Files
+from .common.links import add_address, with_address
 from .common.number_formats import formatter_for
 from .common.numerals import mark_exponent
 from .common.outline import Block, outline_sections
 from .common.safe_zip import Element
+from .common.struck_text import add_run, struck
 from .common.tables import row_text, sheet_sections, table_row
 from .detect import true_extension
 from .formats import extract
@@ -25,6 +27,7 @@ _PACKAGE = "{http://schemas.microsoft.com/office/2006/xmlPackage}"
 _OPEN = "{urn:oasis:names:tc:opendocument:xmlns:office:1.0}"
 _LINK = "{http://www.w3.org/1999/xlink}href"
 _SUPERSCRIPT = f"{_WORD}rPr/{_WORD}vertAlign[@{_WORD}val='superscript']"
+_STRIKES = (f"{_WORD}strike", f"{_WORD}dstrike")
 _NAMED_FORMATS = {"Percent": "0.00%", "Fixed": "0.00", "Standard": "#,##0.00"}
 _HEAD_CHARACTERS = 8000
 _HEADING_STYLE = re.compile(r"heading ?(\d)", re.IGNORECASE)
@@ -63,6 +66,11 @@ def _sheets(workbook: Element) -> Iterator[Section]:
         for style in workbook.iterfind(f"{_SHEET}Styles/*")
         for each in style.iter(f"{_SHEET}NumberFormat")
     }
+    struck_styles = {
+        style.get(f"{_SHEET}ID")
+        for style in workbook.iterfind(f"{_SHEET}Styles/*")
+        if style.find(f"{_SHEET}Font[@{_SHEET}StrikeThrough='1']") is not None
+    }
     for sheet in workbook.iter(f"{_SHEET}Worksheet"):
         rows, number = [], 0
         for row in sheet.iter(f"{_SHEET}Row"):
@@ -72,7 +80,9 @@ def _sheets(workbook: Element) -> Iterator[Section]:
                 column = int(cell.get(f"{_SHEET}Index", column + 1))
                 code = codes.get(cell.get(f"{_SHEET}StyleID"), "")
                 # A comment has data of its own.
-                cells[column] = row_text(_cell(data, code) for data in cell.iter(f"{_SHEET}Data"))
+                text = row_text(_cell(data, code) for data in cell.iter(f"{_SHEET}Data"))
+                text = struck(text) if cell.get(f"{_SHEET}StyleID") in struck_styles else text
+                cells[column] = with_address(text, cell.get(f"{_SHEET}HRef", ""))
                 column += int(cell.get(f"{_SHEET}MergeAcross", 0))
             rows.append((number, cells))
             number += int(row.get(f"{_SHEET}Span", 0))
@@ -111,13 +121,18 @@ def _paragraph(paragraph: Element) -> Block:
         for each in paragraph.iter(f"{_WORD}t", f"{_WORD}tab", f"{_WORD}br")
         if next(each.iterancestors(f"{_WORD}p")) is paragraph
     )
-    text = ""
+    words: list[str] = []
     for each in own:
-        is_superscript = next(each.iterancestors()).find(_SUPERSCRIPT) is not None
-        text += mark_exponent(text, each.text or " ") if is_superscript else each.text or " "
+        run, text, start = next(each.iterancestors()), each.text or " ", len(words)
+        if run.find(_SUPERSCRIPT) is not None:
+            text = mark_exponent("".join(words[-9:]), text)
+        strikes = (setting for setting in run.iterfind(f"{_WORD}rPr/*") if setting.tag in _STRIKES)
+        add_run(words, text, any(setting.get(f"{_WORD}val") != "off" for setting in strikes))
+        for link in run.iterancestors(f"{_WORD}hlink"):
+            add_address(words, start, link.get(f"{_WORD}dest", ""))
     style = paragraph.find(f"{_WORD}pPr/{_WORD}pStyle")
     heading = _HEADING_STYLE.match("" if style is None else style.get(f"{_WORD}val", ""))
-    return text.strip(), int(heading[1]) if heading else 0
+    return "".join(words).strip(), int(heading[1]) if heading else 0
 
 
 def _packed(package: Element) -> bytes:

@@ -10,6 +10,7 @@ ADDED_MARK = "\u2063"
 ADDED = re.compile(rf" ?<{ADDED_MARK}([^\s<>]*)>")
 
 _MAX_ADDRESS = 2000
+_MAX_PIECES = 20
 _SCHEME = re.compile(r"(?:https?|s?ftp)://(?=[^/?#])|mailto:(?=[^?])|tel:(?=.)", re.IGNORECASE)
 # These would end the address, a table's cell or struck text, or begin a picture in Markdown.
 _MARKUP = re.compile(r"""[\s<>"`|\\\x00-\x1f]|~(?=~)|(?<=!)\[|(?<=\])\(""")
@@ -27,6 +28,26 @@ def after_label(label: str, address: str) -> str:
     """What follows a link's label: a space and the address, or nothing."""
     address = usable_address(address) if label.strip() else ""
     return f" <{ADDED_MARK}{address}>" if address and not is_printed(address, label) else ""
+
+
+def add_address(words: list[str], start: int, address: str) -> None:
+    """Ends a link whose label is a paragraph's pieces from `start` on.
+
+    Some programs write a link again for each run of its label. The address then moves to the end.
+    """
+    label = "".join(words[start:])
+    if not (address and (added := after_label(label, address))):
+        return
+    near = max(start - _MAX_PIECES, 0)
+    last = next((at for at in reversed(range(near, start)) if words[at].strip()), start)
+    if words[last] == added:
+        words[last] = ""
+    if is_printed(usable_address(address), without_addresses("".join(words[near:]))):
+        return
+    spaces = label[len(label.rstrip()) :]
+    while not words[-1].strip():
+        words.pop()
+    words[-1:] = [words[-1].rstrip(), added, spaces]
 
 
 def without_addresses(text: str) -> str:

@@ -1,9 +1,13 @@
 """Parts that the two binary Excel formats, xls and xlsb, share."""
 
 import re
-from struct import Struct
+from collections.abc import Container
+from struct import Struct, iter_unpack
 
+from ..common.code_pages import utf16
 from ..common.numerals import column_letters
+from ..office.ole_properties import uint_at
+from .cell_marks import Runs
 
 _ERRORS = {
     0x00: "#NULL!",
@@ -19,6 +23,11 @@ _THREAD_NOTICE = re.compile(r"^\[[^\]]{1,40}\] .{1,500}?linkid=870924\S* ")
 _IN_HUNDREDTHS, _IS_INTEGER = 0x1, 0x2
 _HIGH_HALF = Struct("<4xi")
 DOUBLE = Struct("<d")
+STRUCK_FONT = 0x8
+_TEXT_TOKEN = b"\x17"
+# A formula's operands come first. This is a cell as a label, if any, and the call of HYPERLINK.
+_LINK_CALL = re.compile(rb"(?:[\x24\x44\x64].{4,6})?[\x22\x42\x62][\x01\x02]\x67\x01", re.DOTALL)
+_SPACES = re.compile(rb"\x19\x40..", re.DOTALL)
 
 
 def decode_rk(packed: int) -> float:
@@ -33,6 +42,24 @@ def boolean_or_error(value: int, is_error: bool) -> str:
     if is_error:
         return _ERRORS.get(value, "")
     return "TRUE" if value else "FALSE"
+
+
+def font_runs(stored: bytes, struck_fonts: Container[int]) -> Runs:
+    pairs = iter_unpack("<2H", stored[: len(stored) // 4 * 4])
+    return [(start, font in struck_fonts) for start, font in pairs]
+
+
+def formula_link(tokens: bytes, *, is_xlsb: bool) -> str:
+    """The address of a HYPERLINK formula, if it is a fixed text."""
+    texts, pos = [], 0
+    while tokens.startswith(_TEXT_TOKEN, pos) and len(texts) < 2:
+        # Its length takes two bytes in xlsb. In xls the second says whether the text is wide.
+        is_wide = is_xlsb or uint_at(tokens, pos + 2, 1) & 1
+        end = pos + 3 + uint_at(tokens, pos + 1, 1 + is_xlsb) * (2 if is_wide else 1)
+        stored = tokens[pos + 3 : end]
+        texts.append(utf16(stored) if is_wide else stored.decode("latin-1"))
+        pos = spaces.end() if (spaces := _SPACES.match(tokens, end)) else end
+    return texts[0] if texts and _LINK_CALL.fullmatch(tokens, pos) else ""
 
 
 def cell_note(row: int, column: int, text: str) -> tuple[str, str]:

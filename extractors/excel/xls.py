@@ -6,14 +6,25 @@ from struct import Struct, iter_unpack, unpack_from
 
 from ..common.code_pages import WESTERN, codec_for
 from ..common.number_formats import Formatter, general
+from ..common.struck_text import struck
 from ..common.tables import sheet_sections
 from ..detect import COMPOUND_FILE
 from ..model import Document, Limits, Section, Unreadable
 from ..office import office_art
 from ..office.collector import EMBEDDED_OBJECTS
 from ..office.ole_properties import Container, Properties, build_document, uint_at
-from .biff import DOUBLE, boolean_or_error, cell_note, decode_rk
+from .biff import (
+    DOUBLE,
+    STRUCK_FONT,
+    boolean_or_error,
+    cell_note,
+    decode_rk,
+    font_runs,
+    formula_link,
+)
+from .cell_marks import CellLink, add_links, with_strikes
 from .workbook import side_sections, style_formatters
+from .xls_links import cell_link
 from .xls_records import Strings, records
 
 Records = Iterator[tuple[int, list[bytes]]]
@@ -25,13 +36,14 @@ _FORMAT, _OLD_FORMAT, _STYLE, _OLD_STYLES = 0x041E, 0x001E, 0x00E0, (0x0243, 0x0
 _SHARED_TEXT, _NUMBER, _RK, _RK_ROW, _BOOLEAN = 0x00FD, 0x0203, 0x027E, 0x00BD, 0x0205
 _TEXT, _FORMULA, _FORMULA_TEXT = (0x0204, 0x00D6), (0x0006, 0x0206, 0x0406), 0x0207
 _OLD_INTEGER, _OLD_NUMBER, _OLD_TEXT, _OLD_BOOLEAN, _OLD_FORMULA_TEXT = 2, 3, 4, 5, 7
+_FONT, _LINK = (0x0031, 0x0231), 0x01B8
 _HEADER, _FOOTER, _OTHER_HEADERS = 0x0014, 0x0015, 0x089C
 _DRAWING, _OBJECT, _OBJECT_TEXT, _COMMENT, _CHART_TEXT = 0x00EC, 0x005D, 0x01B6, 0x001C, 0x100D
 
 _EXCEL_97, _WORKBOOK, _CHART = 0x0600, 0x0005, 0x0020
 _BOOLEAN_RESULT, _ERROR_RESULT, _NOT_A_NUMBER = 1, 2, b"\xff\xff"
 _TEXT_BOX, _CONTINUED_COMMENT = 6, 0xFFFF
-_LAST_COLUMN = 255
+_LAST_COLUMN, _SKIPPED_FONT, _TOKENS = 255, 4, 22
 _CELL, _NUMBER_CELL, _INTEGER_CELL = Struct("<3H"), Struct("<3Hd"), Struct("<3Hi")
 
 
@@ -74,6 +86,10 @@ class _Book:
         self.from_1904 = False
         self.names: list[tuple[int, str]] = []
         self.strings: list[str] = []
+        self.runs: dict[int, bytes] = {}  # of those strings that have any
+        self.struck_fonts: set[int] = set()
+        self.struck_styles: set[int] = set()
+        self._next_font = 0
         self.pictures = b""
         self._formats: list[int] = []
         self._formatters: dict[int, Formatter] = {}
@@ -89,10 +105,15 @@ class _Book:
         body = parts[0]
         if kind == _PASSWORD:
             raise Unreadable("encrypted")
-        if kind == _STYLE:
-            self._formats.append(uint_at(body, 2, 2))
-        elif kind in _OLD_STYLES:
-            self._formats.append(uint_at(body, 1, 1))
+        if kind == _STYLE or kind in _OLD_STYLES:
+            size = 2 if kind == _STYLE else 1
+            if uint_at(body, 0, size) in self.struck_fonts:
+                self.struck_styles.add(len(self._formats))
+            self._formats.append(uint_at(body, size, size))
+        elif kind in _FONT:
+            if uint_at(body, 2, 2) & STRUCK_FONT:
+                self.struck_fonts.add(self._next_font)
+            self._next_font += 2 if self._next_font + 1 == _SKIPPED_FONT else 1
         elif kind in (_FORMAT, _OLD_FORMAT):
             key = uint_at(body, 0, 2) if self._is_excel_5_or_later else len(self.codes)
             self.codes[key] = self.string(parts, 2 * (kind == _FORMAT), 1 + self.has_unicode)
@@ -104,7 +125,9 @@ class _Book:
         elif kind == _SHEET:
             self.names.append((uint_at(body, 0), self.string(parts, 6, 1)))
         elif kind == _STRINGS:
-            self.strings = list(Strings(parts, 8))
+            stored = list(Strings(parts, 8).with_runs())
+            self.strings = [text for text, _ in stored]
+            self.runs = {index: runs for index, (_, runs) in enumerate(stored) if runs}
         elif kind == _PICTURES:
             self.pictures += b"".join(parts)
 
@@ -114,7 +137,17 @@ class _Book:
     def format_number(self, value: float, style: int) -> str:
         if not self._formatters:
             self._formatters = style_formatters(self._formats or [0], self.codes, self.from_1904)
-        return self._formatters.get(style, general)(value)
+        return self.styled(self._formatters.get(style, general)(value), style)
+
+    def styled(self, text: str, style: int) -> str:
+        return struck(text) if style in self.struck_styles else text
+
+    def shared_text(self, index: int, style: int) -> str:
+        text = self.strings[index] if 0 <= index < len(self.strings) else ""
+        if not self.struck_fonts:
+            return text
+        runs = font_runs(self.runs.get(index, b""), self.struck_fonts)
+        return with_strikes(text, style in self.struck_styles, runs)
 
     def string(self, parts: list[bytes], pos: int, size: int) -> str:
         """The string whose length is in the `size` bytes at `pos`."""
@@ -130,7 +163,8 @@ class _Sheet:
     def __init__(self, book: _Book) -> None:
         self._book = book
         self._rows: dict[int, dict[int, str]] = defaultdict(dict)
-        self._awaiting_text = (0, 0)  # a formula's text comes in a record of its own
+        self._awaiting_text = (0, 0, 0)  # a formula's text comes in a record of its own
+        self._links: list[CellLink] = []
         self._headers = ["", ""]
         self._drawing: list[bytes] = []
         self._object_id = 0
@@ -140,7 +174,7 @@ class _Sheet:
 
     def read(self, source: Records, is_chart: bool) -> None:
         book, rows = self._book, self._rows
-        strings, format_number = book.strings, book.format_number
+        shared_text, format_number = book.shared_text, book.format_number
         # A chart lies inside its sheet, and stores its numbers again as cells.
         depth, in_chart = 0, is_chart
         for kind, parts in source:
@@ -155,8 +189,8 @@ class _Sheet:
             elif in_chart or len(body) < _CELL.size + 2:
                 self._other_record(kind, parts, is_own=not depth)
             elif kind == _SHARED_TEXT and len(body) >= _INTEGER_CELL.size:
-                row, column, _, index = _INTEGER_CELL.unpack_from(body)
-                rows[row][column] = strings[index] if 0 <= index < len(strings) else ""
+                row, column, style, index = _INTEGER_CELL.unpack_from(body)
+                rows[row][column] = shared_text(index, style)
             elif kind == _RK and len(body) >= _INTEGER_CELL.size:
                 row, column, style, packed = _INTEGER_CELL.unpack_from(body)
                 rows[row][column] = format_number(decode_rk(packed), style)
@@ -175,6 +209,7 @@ class _Sheet:
         book.is_truncated = True
 
     def sections(self, name: str) -> list[Section]:
+        add_links(self._rows, self._links)
         rows = ((row + 1, cells) for row, cells in sorted(self._rows.items()))
         drawing = office_art.record_at(b"".join(self._drawing), 0)
         texts = [*self._texts.values(), *map(office_art.word_art, office_art.shapes(drawing))]
@@ -195,7 +230,7 @@ class _Sheet:
                 return book.format_number(uint_at(body, pos, 2), style)
             kind = {_OLD_NUMBER: _FORMULA[0], _OLD_BOOLEAN: _BOOLEAN}.get(kind, kind)
         if kind in _TEXT:
-            return book.string(parts, pos, 2)
+            return book.styled(book.string(parts, pos, 2), style)
         if kind == _BOOLEAN:
             return boolean_or_error(body[pos], any(body[pos + 1 : pos + 2]))
         result = body[pos : pos + DOUBLE.size]
@@ -205,7 +240,11 @@ class _Sheet:
             return book.format_number(DOUBLE.unpack(result)[0], style)
         if result[0] in (_BOOLEAN_RESULT, _ERROR_RESULT):
             return boolean_or_error(result[2], result[0] == _ERROR_RESULT)
-        self._awaiting_text = row, column
+        self._awaiting_text = row, column, style
+        if book.has_unicode:
+            tokens = body[_TOKENS : _TOKENS + uint_at(body, _TOKENS - 2, 2)]
+            if address := formula_link(tokens, is_xlsb=False):
+                self._links.append(CellLink(row, row, column, address, ""))
         return ""
 
     def _other_record(self, kind: int, parts: list[bytes], is_own: bool) -> None:
@@ -224,8 +263,11 @@ class _Sheet:
         elif not is_own:
             return
         elif kind in (_FORMULA_TEXT, _OLD_FORMULA_TEXT):
-            row, column = self._awaiting_text
-            self._rows[row][column] = book.string(parts, 0, 2 if kind == _FORMULA_TEXT else 1)
+            row, column, style = self._awaiting_text
+            text = book.string(parts, 0, 2 if kind == _FORMULA_TEXT else 1)
+            self._rows[row][column] = book.styled(text, style)
+        elif kind == _LINK:
+            self._links.append(cell_link(b"".join(parts)))
         elif kind in (_HEADER, _FOOTER):
             self._headers[kind - _HEADER] = book.string(parts, 0, 1 + book.has_unicode)
         elif kind == _OTHER_HEADERS:  # those of even pages and of the first

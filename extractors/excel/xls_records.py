@@ -35,12 +35,16 @@ class Strings:
         self._part, self._pos = next(self._parts, b""), pos
 
     def __iter__(self) -> Iterator[str]:
+        return (text for text, _ in self.with_runs())
+
+    def with_runs(self) -> Iterator[tuple[str, bytes]]:
+        """Each string, and the stored positions and fonts of its runs."""
         while self._has_more() and self._pos + _STRING_HEADER.size <= len(self._part):
             length, flags = _STRING_HEADER.unpack_from(self._part, self._pos)
             self._pos += _STRING_HEADER.size
-            extra = 4 * self._number(2) if flags & _HAS_RUNS else 0
-            extra += self._number(4) if flags & _HAS_PRONUNCIATION else 0
-            yield self._characters(length, flags)
+            runs = 4 * self._number(2) if flags & _HAS_RUNS else 0
+            extra = self._number(4) if flags & _HAS_PRONUNCIATION else 0
+            yield self._characters(length, flags), self._bytes(runs) if runs else b""
             self._pos += extra
 
     def counted(self, length: int) -> str:
@@ -54,6 +58,13 @@ class Strings:
                 return False
             self._part, self._pos = part, self._pos - len(self._part)
         return True
+
+    def _bytes(self, size: int) -> bytes:
+        found = b""
+        while len(found) < size and self._has_more():
+            piece = self._part[self._pos : self._pos + size - len(found)]
+            found, self._pos = found + piece, self._pos + len(piece)
+        return found
 
     def _number(self, size: int) -> int:
         self._has_more()

@@ -1,13 +1,16 @@
 """Reads the text of charts and SmartArt diagrams."""
 
 from collections import defaultdict
+from collections.abc import Mapping
 from contextlib import suppress
 
+from ..common.links import add_address
 from ..common.number_formats import formatter_for
 from ..common.numerals import mark_exponent
 from ..common.safe_zip import Element
+from ..common.struck_text import add_run
 from ..common.tables import row_text
-from .ooxml import SCHEMAS
+from .ooxml import SCHEMAS, R
 
 A = f"{{{SCHEMAS}/drawingml/2006/main}}"
 C = f"{{{SCHEMAS}/drawingml/2006/chart}}"
@@ -18,14 +21,21 @@ MATH = f"{{{SCHEMAS}/officeDocument/2006/math}}"
 MATH_TEXT = MATH + "t"
 
 
-def paragraph_text(paragraph: Element) -> str:
-    text = ""
+def paragraph_text(paragraph: Element, addresses: Mapping[str | None, str] | None = None) -> str:
+    """`addresses` has those of its part's links."""
+    words: list[str] = []
     for piece in paragraph.iter(A + "t", A + "br", MATH_TEXT):
-        words = "\n" if piece.tag == A + "br" else piece.text or ""
-        run_format = piece.getprevious()
-        is_superscript = run_format is not None and run_format.get("baseline", "0")[:1] not in "-0"
-        text += mark_exponent(text, words) if is_superscript else words
-    return text.strip()
+        text = "\n" if piece.tag == A + "br" else piece.text or ""
+        run_format, start = piece.getprevious(), len(words)
+        if run_format is None or piece.tag == A + "br":
+            words.append(text)
+            continue
+        if run_format.get("baseline", "0")[:1] not in "-0":
+            text = mark_exponent("".join(words[-9:]), text)
+        add_run(words, text, run_format.get("strike", "noStrike") != "noStrike")
+        if addresses and (link := run_format.find(A + "hlinkClick")) is not None:
+            add_address(words, start, addresses.get(link.get(R + "id"), ""))
+    return "".join(words).strip()
 
 
 def paragraphs(element: Element) -> list[str]:

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterable
 
+from ..common.links import with_address
 from ..common.safe_zip import Element
 from ..common.tables import table_row
 from .charts import CX, DIAGRAM, A, C, chart_lines, diagram_lines, paragraph_text
-from .ooxml import SCHEMAS, Part
+from .ooxml import SCHEMAS, Part, R
 
 ALTERNATIVES = f"{{{SCHEMAS}/markup-compatibility/2006}}AlternateContent"
 P = f"{{{SCHEMAS}/presentationml/2006/main}}"
@@ -13,6 +14,7 @@ P = f"{{{SCHEMAS}/presentationml/2006/main}}"
 GRAPHICS = frozenset({C + "chart", CX + "chart", DIAGRAM + "relIds"})
 
 _PARAGRAPH, _ROW, _OBJECT, _PICTURE = A + "p", A + "tr", P + "oleObj", A + "blip"
+_SHAPE_LINK = f"{{*}}nvSpPr/{{*}}cNvPr/{A}hlinkClick"
 _FORMATTING = frozenset({A + "lstStyle", P + "spPr", P + "style", P + "nvSpPr", P + "extLst"})
 
 
@@ -24,7 +26,7 @@ def drawing_lines(elements: Iterable[Element], part: Part, chart_numbers: bool =
         if tag in _FORMATTING:
             continue
         if tag == _PARAGRAPH:
-            lines.append(paragraph_text(element))
+            lines.append(paragraph_text(element, part.addresses))
         elif tag == _ROW:
             shown = (cell for cell in element.iterchildren(A + "tc") if not _is_covered(cell))
             lines.append(table_row(" ".join(drawing_lines(cell, part)) for cell in shown))
@@ -38,7 +40,10 @@ def drawing_lines(elements: Iterable[Element], part: Part, chart_numbers: bool =
         elif tag == _PICTURE:
             part.collect_picture(element)
         elif len(element):
-            lines += drawing_lines(element, part, chart_numbers)
+            inner = drawing_lines(element, part, chart_numbers)
+            if inner and part.addresses and (link := element.find(_SHAPE_LINK)) is not None:
+                inner[-1] = with_address(inner[-1], part.addresses.get(link.get(R + "id"), ""))
+            lines += inner
     return [line for line in lines if line]
 
 

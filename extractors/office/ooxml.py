@@ -86,14 +86,22 @@ class Part:
     @cached_property
     def links(self) -> dict[str, Link]:
         """The links that lead to a part of this file, by id."""
-        members = self.package.members
-        if self.links_name not in members:
-            return {}
-        links = {}
-        for link_id, link_type, target in _relationships(Part(self.package, self.links_name)):
+        members, links = self.package.members, {}
+        for link_id, link_type, target in self._relationships(is_external=False):
             if (name := _resolved(self._folder, target)) in members:
                 links[link_id] = Link(link_type, Part(self.package, name))
         return links
+
+    @cached_property
+    def addresses(self) -> dict[str | None, str]:
+        """Where its hyperlinks lead, by id."""
+        outside = self._relationships(is_external=True)
+        return {key: target for key, kind, target in outside if kind.endswith("/hyperlink")}
+
+    def _relationships(self, *, is_external: bool) -> list[tuple[str, str, str]]:
+        if self.links_name not in self.package.members:
+            return []
+        return _relationships(Part(self.package, self.links_name))[is_external]
 
     def related(self, kind: str) -> list["Part"]:
         return [link.part for link in self.links.values() if link.kind == kind]
@@ -133,13 +141,13 @@ class PartCache(Generic[T]):
 
 
 @partial(PartCache, max_size=64)
-def _relationships(part: Part) -> list[tuple[str, str, str]]:
-    """The id, type and target of each relationship that stays inside the file."""
-    return [
-        (each.get("Id", ""), each.get("Type", ""), each.get("Target", ""))
-        for each in part.xml().iter("{*}Relationship")
-        if each.get("TargetMode") != "External"
-    ]
+def _relationships(part: Part) -> dict[bool, list[tuple[str, str, str]]]:
+    """The id, type and target of each relationship, by whether it leads out of the file."""
+    found: dict[bool, list[tuple[str, str, str]]] = {False: [], True: []}
+    for each in part.xml().iter("{*}Relationship"):
+        entry = each.get("Id", ""), each.get("Type", ""), each.get("Target", "")
+        found[each.get("TargetMode") == "External"].append(entry)
+    return found
 
 
 @lru_cache(maxsize=1024)  # most files have the same names

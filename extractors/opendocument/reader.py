@@ -7,13 +7,17 @@ from typing import IO
 
 from lxml import etree
 
+from ..common.link_formulas import formula_address
+from ..common.links import with_address
 from ..common.numerals import column_letters
 from ..common.safe_zip import Element, open_archive, parse_xml, read_member
+from ..common.struck_text import struck
 from ..common.tables import Row, sheet_sections
 from ..model import Document, Limits, Section, Unreadable
 from ..office.collector import UNSAVED_FORMULAS, header_footer_section, word_sections
 from ..office.slides import Slide
 from .numbering import paragraph_numbers
+from .struck_styles import column_styles, struck_styles
 from .text import (
     CELL,
     DC,
@@ -53,12 +57,12 @@ def read(data: bytes, limits: Limits) -> Document:
     has_revisions = False
     if kind == "spreadsheet":
         with archive.open("content.xml") as source:
-            sections = _Sheets(reader, limits).sections(source, masters)
+            sections = _Sheets(reader, limits).sections(source, styles, masters)
     else:
         content = parse_xml(read_member(archive, "content.xml"))
         body = content.findall(f"{OFFICE}body/*/*")
         reader.superscript_styles = _styles_with(content, "text-position", "super|[1-9]")
-        reader.struck_styles = _styles_with(content, "text-line-through-style", "(?!none).")
+        reader.struck_styles = struck_styles(content, styles)
         if kind == "text":
             has_revisions = any(content.find(path) is not None for path in _REVISIONS)
             reader.paragraph_numbers = paragraph_numbers(content, styles)
@@ -141,14 +145,20 @@ class _Sheets:
         self._characters_left = limits.characters
         self._drawings: list[str] = []
         self._comments: list[str] = []
+        self._column_styles: list[str | None] = []
         reader.chart_numbers = False
 
-    def sections(self, source: IO[bytes], masters: list[Element]) -> list[Section]:
+    def sections(
+        self, source: IO[bytes], styles: Element | None, masters: list[Element]
+    ) -> list[Section]:
         sections = []
         page_styles: dict[str | None, str | None] = {}
         used = set()
         for sheet, items in groupby(_sheet_items(source), key=lambda pair: pair[0]):
             name = sheet.get(TABLE + "name", "")
+            if not sections:
+                self._reader.struck_styles = struck_styles(sheet.getroottree().getroot(), styles)
+            self._column_styles = column_styles(sheet.iter(TABLE + "table-column"))
             sections += sheet_sections(self._rows(item for _, item in items), name)
             for kind, lines in (("drawings", self._drawings), ("comments", self._comments)):
                 sections.append(Section("\n".join(lines), f"sheet {name}, {kind}", heading=name))
@@ -177,15 +187,17 @@ class _Sheets:
 
     def _cells(self, row: Element, number: int, row_repeats: int) -> Row:
         cells: Row = {}
-        column = 1
+        column, formulas = 1, {}
         for cell in row:
+            is_struck = bool(self._reader.struck_styles) and self._is_struck(cell, row, column)
             repeats = int(cell.get(_CELL_REPEATS, 1))
             if not len(cell):
                 if cell.get(_FORMULA) and cell.get(OFFICE + "value-type") is None:
                     self._reader.collector.gaps.add(UNSAVED_FORMULAS)
                 text = next(filter(None, map(cell.get, _STORED_VALUES)), "")
+                text = struck(text) if is_struck else text
             else:
-                text = self._content(cell, column, number)
+                text = self._content(cell, column, number, is_struck)
             if text and cell.tag == CELL:
                 if repeats * row_repeats > 1:
                     # A repeat count lets a few bytes expand into a whole sheet of copies.
@@ -193,14 +205,25 @@ class _Sheets:
                     if self._characters_left < 0:
                         raise Unreadable("too_large", "it repeats its cells too many times")
                 cells |= dict.fromkeys(range(column, column + repeats), text)
+                if "HYPERLINK(" in (formula := cell.get(_FORMULA, "")):
+                    formulas[column] = formula
             column += repeats
-        return cells
+        return cells | {
+            at: with_address(cells[at], formula_address(formula, cells[at], number, cells))
+            for at, formula in formulas.items()
+            if at in cells
+        }
 
-    def _content(self, cell: Element, column: int, row: int) -> str:
+    def _is_struck(self, cell: Element, row: Element, column: int) -> bool:
+        style = cell.get(TABLE + "style-name") or row.get(TABLE + "default-cell-style-name")
+        style = style or next(iter(self._column_styles[column - 1 : column]), None)
+        return self._reader.struck_styles.get(style, False)
+
+    def _content(self, cell: Element, column: int, row: int, is_struck: bool) -> str:
         first = cell[0]
-        if len(cell) == 1 and not len(first) and first.tag == PARAGRAPH:
+        if len(cell) == 1 and not len(first) and first.tag == PARAGRAPH and not is_struck:
             return first.text or ""
-        text = " ".join(self._reader.lines(cell.iterchildren(PARAGRAPH)))
+        text = " ".join(self._reader.lines(cell.iterchildren(PARAGRAPH), is_struck))
         self._drawings += self._reader.lines(child for child in cell if child.tag != PARAGRAPH)
         for comment in self._reader.take_comments():
             place = f"{column_letters(min(column, _MAX_COLUMNS))}{row}"

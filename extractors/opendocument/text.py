@@ -4,6 +4,7 @@ import posixpath
 from collections.abc import Iterable
 from zipfile import ZipFile
 
+from ..common.links import add_address, with_address
 from ..common.numerals import mark_exponent
 from ..common.outline import Block
 from ..common.safe_zip import Element, parse_xml, read_member
@@ -33,6 +34,12 @@ _NOT_SHOWN = frozenset(
 )
 
 
+def _address_on(shape: Element) -> str:
+    """Where a click on the whole shape leads."""
+    link = shape if shape.tag == DRAW + "a" else shape.find(f"{OFFICE}event-listeners/*")
+    return "" if link is None else link.get(_LINK, "")
+
+
 class TextReader:
     """Reads running text, and collects notes and comments so that they can be cited separately."""
 
@@ -46,7 +53,7 @@ class TextReader:
         self.chart_numbers = True
         self.paragraph_numbers: dict[Element, str] = {}
         self.superscript_styles: set[str | None] = set()
-        self.struck_styles: set[str | None] = set()
+        self.struck_styles: dict[str | None, bool] = {}
 
     def xml(self, name: str) -> Element | None:
         return parse_xml(read_member(self._archive, name)) if name in self._members else None
@@ -55,16 +62,17 @@ class TextReader:
         comments, self._comments = self._comments, []
         return comments
 
-    def lines(self, elements: Iterable[Element]) -> list[str]:
-        return [text for text, _ in self.blocks(elements)]
+    def lines(self, elements: Iterable[Element], is_struck: bool = False) -> list[str]:
+        return [text for text, _ in self.blocks(elements, is_struck)]
 
-    def blocks(self, elements: Iterable[Element]) -> list[Block]:
+    def blocks(self, elements: Iterable[Element], is_struck: bool = False) -> list[Block]:
+        """`is_struck` is for a cell or a shape whose own style strikes its text."""
         blocks: list[Block] = []
         for element in elements:
             tag = element.tag
             if tag in (PARAGRAPH, HEADING):
                 anchored: list[Block] = []
-                if text := self._inline_text(element, anchored).strip():
+                if text := self._inline_text(element, anchored, is_struck).strip():
                     level = int(element.get(TEXT + "outline-level") or 1) if tag == HEADING else 0
                     number = self.paragraph_numbers.get(element)
                     if number and element.find(TEXT + "number") is None:
@@ -87,18 +95,23 @@ class TextReader:
             elif tag not in _NOT_SHOWN and element.get(TEXT + "display") != "none":
                 if tag == DRAW + "image" and element.get(_LINK) in self._members:
                     self.collector.picture(element.get(_LINK, ""))
-                blocks += self.blocks(element)
+                style = element.get(DRAW + "style-name") or element.get(PRESENTATION + "style-name")
+                inner = self.blocks(element, self.struck_styles.get(style, is_struck))
+                if inner and (address := _address_on(element)):
+                    inner[-1] = with_address(inner[-1][0], address), inner[-1][1]
+                blocks += inner
         return blocks
 
-    def _inline_text(self, element: Element, anchored: list[Block]) -> str:
+    def _inline_text(self, element: Element, anchored: list[Block], is_struck: bool = False) -> str:
         words: list[str] = []
-        self._add_inline(element, words, anchored, is_struck=False)
+        self._add_inline(element, words, anchored, is_struck)
         return "".join(words)
 
     def _add_inline(
         self, element: Element, words: list[str], anchored: list[Block], is_struck: bool
     ) -> None:
-        is_struck = is_struck or element.get(TEXT + "style-name") in self.struck_styles
+        is_struck = self.struck_styles.get(element.get(TEXT + "style-name"), is_struck)
+        start = len(words)
         # Line ends in the XML are layout; those in the text are elements.
         add_run(words, (element.text or "").replace("\n", " "), is_struck)
         for child in element:
@@ -117,6 +130,8 @@ class TextReader:
             else:
                 self._add_inline(child, words, anchored, is_struck)
             add_run(words, (child.tail or "").replace("\n", " "), is_struck)
+        if element.tag == TEXT + "a":
+            add_address(words, start, element.get(_LINK, ""))
 
     def _object(self, element: Element) -> list[str]:
         """A chart, formula or sheet, which is a document of its own in a folder of the file."""

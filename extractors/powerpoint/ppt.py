@@ -1,7 +1,6 @@
 """Reads a deck from PowerPoint 97 to 2003, slide by slide. The format is [MS-PPT]."""
 
 from collections import defaultdict
-from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from ..common.code_pages import utf16
@@ -12,16 +11,15 @@ from ..office.collector import EMBEDDED_OBJECTS, MISSING_PARTS, with_author
 from ..office.office_art import DRAWING, GROUP, NOTHING, SHAPE, Record, record_at
 from ..office.ole_properties import Container, build_document, uint_at
 from ..office.slides import Slide
+from .ppt_text import STRING, Text, address_on, link_addresses, texts_in
 
 _DOCUMENT, _DOCUMENT_ATOM, _SLIDE_ATOM, _PAGE_ENTRY, _PAGE_DRAWING = 1000, 1001, 1007, 1011, 1036
 _OBJECTS, _EMBEDDED_OBJECT = 1033, 4044
 _PLACEHOLDER, _HEADER_PLACEHOLDER = 3011, 1056
-_OUTLINE_REFERENCE, _TEXT_KIND, _WIDE_TEXT, _NARROW_TEXT, _STRING = 3998, 3999, 4000, 4008, 4026
+_OUTLINE_REFERENCE = 3998
 _HEADERS, _HEADER_FLAGS, _PAGE_LIST, _EDIT = 4057, 4058, 4080, 4085
 _TAGS, _BINARY_TAG, _TAG_DATA, _COMMENT = 5000, 5002, 5003, 12000
 _TEXT_BOX, _PLACE_IN_GROUP, _SHAPE_DATA = 0xF00D, 0xF00F, 0xF011
-# Slide numbers, dates, headers and footers, which stand in the text as an asterisk.
-_FIELDS = frozenset((4056, 4087, 4088, 4089, 4090, 4117))
 
 _SLIDES, _MASTERS, _NOTES = 0, 1, 2
 _SLIDE_HEADERS, _NOTES_HEADERS = 3, 4
@@ -33,23 +31,11 @@ _IS_TABLE = 0x039F
 _ENCRYPTED = 0xF3D1C4DF
 
 
-@dataclass(slots=True)
-class _Text:
-    kind: int
-    text: str = ""
-    fields: set[int] = field(default_factory=set)
-
-    def lines(self) -> list[str]:
-        text = self.text
-        if self.fields:
-            text = "".join(c for pos, c in enumerate(text) if c != "*" or pos not in self.fields)
-        return [line for part in text.replace("\0", "").splitlines() if (line := part.strip())]
-
-
 class _Page(NamedTuple):
     record: Record
     # Text that the outline view shows is kept apart from the shapes that it fills.
-    outline: list[_Text]
+    outline: list[Text]
+    addresses: dict[int, str]  # of the deck's links
 
 
 def read(data: bytes, limits: Limits) -> Document:
@@ -75,6 +61,7 @@ class _Deck:
         self._document = self._object(self._follow_edits(uint_at(user, 16)))
         if self._document.kind != _DOCUMENT:
             raise Unreadable("damaged", "its list of slides is missing")
+        self._addresses = link_addresses(self._document.child(_OBJECTS))
         self._masters, self._notes = dict(self._pages(_MASTERS)), dict(self._pages(_NOTES))
         self._headers = {each.instance: each for each in self._document.children(_HEADERS)}
         self._seen_lines: set[str] = set()
@@ -135,24 +122,11 @@ class _Deck:
                     entries.append((record, []))
                 elif entries:
                     entries[-1][1].append(record)
-        return [
-            (uint_at(entry.body, 12), _Page(self._object(uint_at(entry.body, 0)), _texts(rest)))
-            for entry, rest in entries
-        ]
-
-
-def _texts(records: list[Record]) -> list[_Text]:
-    texts: list[_Text] = []
-    for kind, _, body in records:
-        if kind == _TEXT_KIND:
-            texts.append(_Text(uint_at(body, 0)))
-        elif texts and kind == _WIDE_TEXT:
-            texts[-1].text = utf16(body)
-        elif texts and kind == _NARROW_TEXT:
-            texts[-1].text = str(body, "latin-1")
-        elif texts and kind in _FIELDS:
-            texts[-1].fields.add(uint_at(body, 0))
-    return texts
+        pages = []
+        for entry, rest in entries:
+            record, outline = self._object(uint_at(entry.body, 0)), texts_in(rest, self._addresses)
+            pages.append((uint_at(entry.body, 12), _Page(record, outline, self._addresses)))
+        return pages
 
 
 def _read_shapes(page: _Page, is_master: bool = False) -> Slide:
@@ -160,14 +134,16 @@ def _read_shapes(page: _Page, is_master: bool = False) -> Slide:
     slide = Slide()
     outline = dict(enumerate(page.outline))
 
-    def text_of(shape: Record) -> _Text:
+    def text_of(shape: Record) -> Text:
         box = shape.child(_TEXT_BOX)
         if (reference := box.child(_OUTLINE_REFERENCE)).kind:
-            return outline.pop(uint_at(reference.body, 0), _Text(_FREE_TEXT))
-        texts = _texts(box.children())
-        return texts[0] if texts else _Text(_FREE_TEXT, office_art.word_art(shape))
+            return outline.pop(uint_at(reference.body, 0), Text(_FREE_TEXT))
+        texts = texts_in(box.children(), page.addresses)
+        if texts and (address := address_on(shape.child(_SHAPE_DATA), page.addresses)):
+            texts[0].links = texts[0].links or [(0, len(box.body), address)]
+        return texts[0] if texts else Text(_FREE_TEXT, office_art.word_art(shape))
 
-    def add(text: _Text, role: int) -> None:
+    def add(text: Text, role: int) -> None:
         if role == _NUMBER_ROLE or (is_master and (role or text.kind != _FREE_TEXT)):
             return
         if role in _HEADER_ROLES:
@@ -198,7 +174,7 @@ def _role(shape: Record) -> int:
     return role or uint_at(data.child(_HEADER_PLACEHOLDER).body, 0, 1)
 
 
-def _table_rows(cells: list[tuple[Record, _Text]]) -> list[str]:
+def _table_rows(cells: list[tuple[Record, Text]]) -> list[str]:
     """The rows of a table, which is stored as a group of text boxes with only their positions."""
     rows: dict[int, dict[int, str]] = defaultdict(dict)
     for cell, text in cells:
@@ -217,7 +193,7 @@ def _header_lines(headers: Record | None) -> list[str]:
     flags = uint_at(headers.child(_HEADER_FLAGS).body, 2, 2)
     return [
         text
-        for string in headers.children(_STRING)
+        for string in headers.children(STRING)
         if flags & _SHOWN_HEADERS.get(string.instance, 0) and (text := utf16(string.body).strip())
     ]
 
@@ -226,7 +202,7 @@ def _comments(slide: Record) -> list[str]:
     comments = []
     for tag in slide.child(_TAGS).children(_BINARY_TAG):
         for comment in tag.child(_TAG_DATA).children(_COMMENT):
-            strings = {each.instance: utf16(each.body) for each in comment.children(_STRING)}
+            strings = {each.instance: utf16(each.body) for each in comment.children(STRING)}
             if text := "\n".join(strings.get(1, "").splitlines()):
                 comments.append(with_author(strings.get(0), text))
     return comments

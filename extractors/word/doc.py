@@ -16,6 +16,7 @@ from ..office.ole_properties import Container, build_document, uint_at
 from .doc_file import Span, Story, Table, WordFile
 from .doc_formatting import Formatting
 from .doc_lists import Lists
+from .fields import OpenFields
 
 _FORM_DATA, _ENDS_CELL, _ANCHOR = "\x01", "\x07", "\x08"
 _FIELD_BEGINS, _FIELD_RESULT, _FIELD_ENDS = "\x13", "\x14", "\x15"
@@ -75,29 +76,30 @@ class _Reader:
         builder, (pos, end) = TableBuilder(), span
         words: list[str] = []
         anchored: list[Block] = []
-        # For each open field, whether we are still in its code rather than its result.
-        fields: list[bool] = []
+        fields = OpenFields()
         for found in _MARK.finditer(self.text, pos, end):
             mark, position = found[0], found.start()
-            if True not in fields:
+            if fields.in_code:
+                fields.add_code(self.text[pos:position].replace("\0", ""))
+            else:
                 self._add_text(words, pos, position)
             pos = position + 1
             if mark == _FIELD_BEGINS:
-                fields.append(True)
+                fields.begin()
             elif mark == _FIELD_RESULT:
-                fields[-1:] = [False]
+                fields.begin_result(words)
             elif mark == _FIELD_ENDS:
-                del fields[-1:]
+                fields.end(words)
             elif mark == _FORM_DATA:
                 offset = self._formatting.data_offset(position)
-                if fields == [True] and offset is not None:
+                if len(fields) == 1 and fields.in_code and offset is not None:
                     words.append(_form_value(self._file.data, offset))
             elif mark == _ANCHOR:
                 anchored += self._drawn_at(position)
             else:
+                fields.end_all(words)
                 self._end_paragraph(builder, "".join(words), anchored, mark, position)
-                # A field that is never closed must not swallow the rest of the document.
-                words, anchored, fields = [], [], []
+                words, anchored = [], []
         return builder.blocks()
 
     def _add_text(self, words: list[str], start: int, end: int) -> None:
@@ -107,7 +109,7 @@ class _Reader:
         for is_struck, run in groupby(range(start, end), self._formatting.is_struck):
             positions = list(run)
             text = self._with_exponents(positions[0], positions[-1] + 1)
-            add_run(words, text.replace("\0", ""), is_struck)
+            add_run(words, text.replace("\0", "").replace("\x0b", "\n"), is_struck)
 
     def _with_exponents(self, start: int, end: int) -> str:
         is_superscript, text = self._formatting.is_superscript, ""

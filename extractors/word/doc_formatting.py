@@ -21,7 +21,9 @@ _STYLE, _OUTLINE_LEVEL, _LIST_DEPTH, _LIST = 0x4600, 0x2640, 0x260A, 0x460B
 _IN_TABLE, _ENDS_ROW, _TABLE_DEPTH = 0x2416, 0x2417, 0x6649
 _ENDS_INNER_CELL, _ENDS_INNER_ROW = 0x244B, 0x244C
 _STORED_ELSEWHERE, _TABLE_LAYOUT = 0x6646, 0xD608
-_PARAGRAPH_STYLE = 1
+_PARAGRAPH_STYLE, _CHARACTER_STYLE = 1, 2
+_RUN_STYLE = 0x4A30
+_AS_STYLE = 0x80  # a toggle with this bit is on if it differs from the style
 
 _VARIABLE = -1
 # The top three bits of a setting's code give the size of its value.
@@ -35,6 +37,7 @@ _OLD_CODES = {
     65: _DELETED,
     66: _INSERTED,
     74: _SYMBOL,
+    87: _STRIKES[0],
     92: _HIDDEN,
 }
 _OLD_SIZES = {
@@ -69,12 +72,13 @@ class Formatting:
         # Few combinations of settings are used, each many times.
         self._settings = cache(self._parse)
         self._paragraph = cache(self._resolve)
+        self._of_style = cache(self._inherited)
         self._styles = list(self._read_styles())
         self._paragraphs = file.runs(Table.PARAGRAPH_PAGES)
         self._characters = file.runs(Table.CHARACTER_PAGES)
         settings = [self._settings(run.detail) for run in self._characters]
         self.has_superscript = any(_POSITION in each for each in settings)
-        self.has_struck = any(map(_is_struck, settings))
+        self.has_struck = any(map(_is_struck, [*settings, *(own for _, own in self._styles)]))
         settings += [self._settings(piece.changes) for piece in file.pieces]
         self.has_revisions = any(
             (each.get(_DELETED, 0) | each.get(_INSERTED, 0)) & 1 for each in settings
@@ -97,7 +101,13 @@ class Formatting:
         return self._character(position).get(_POSITION) == _SUPERSCRIPT
 
     def is_struck(self, position: int) -> bool:
-        return _is_struck(self._character(position))
+        own = self._character(position)
+        paragraph = _run_at(self._paragraphs, self._file.piece_at(position), position)
+        styled = _is_struck(self._of_style(uint_at(paragraph, 0, 2))) or (
+            _RUN_STYLE in own and _is_struck(self._of_style(own[_RUN_STYLE]))
+        )
+        toggles = [own[code] for code in _STRIKES if code in own]
+        return any(each & 1 != (styled and each >= _AS_STYLE) for each in toggles or [_AS_STYLE])
 
     def paragraph(self, mark: int) -> Paragraph:
         """The formatting of the paragraph that ends at this position."""
@@ -130,11 +140,7 @@ class Formatting:
             data = self._file.data
             own = own | self._settings(data[pos + 2 : pos + 2 + uint_at(data, pos, 2)])
         settings = own | self._settings(changes)
-        style, seen = settings.get(_STYLE, uint_at(stored, 0, 2)), set()
-        while style < len(self._styles) and style not in seen:
-            seen.add(style)
-            style, inherited = self._styles[style]
-            settings = inherited | settings
+        settings = self._of_style(settings.get(_STYLE, uint_at(stored, 0, 2))) | settings
         return Paragraph(
             heading_level(settings.get(_OUTLINE_LEVEL, BODY_TEXT)),
             settings.get(_TABLE_DEPTH) or settings.get(_IN_TABLE, 0),
@@ -144,8 +150,18 @@ class Formatting:
             settings.get(_LIST_DEPTH, 0),
         )
 
+    def _inherited(self, style: int) -> Settings:
+        """A style's settings, with those of the styles that it is based on."""
+        settings: Settings = {}
+        seen = set()
+        while style < len(self._styles) and style not in seen:
+            seen.add(style)
+            style, inherited = self._styles[style]
+            settings = inherited | settings
+        return settings
+
     def _read_styles(self) -> Iterator[tuple[int, Settings]]:
-        """For each style, the one it is based on and its own paragraph settings."""
+        """For each style, the one it is based on and its own settings."""
         table = self._file.table(Table.STYLES)
         pos, name_pos = 2 + uint_at(table, 0, 2), uint_at(table, 4, 2)
         for _ in range(min(uint_at(table, 2, 2), len(table) // 2)):
@@ -154,9 +170,13 @@ class Formatting:
             built_in, family = uint_at(style, 0, 2) & 0xFFF, uint_at(style, 2, 2)
             # The first built-in styles after Normal are the nine headings, in every language.
             settings = {_OUTLINE_LEVEL: built_in - 1} if 1 <= built_in <= BODY_TEXT else {}
-            if family & 0xF == _PARAGRAPH_STYLE and not self._file.is_old:
+            if family & 0xF in (_PARAGRAPH_STYLE, _CHARACTER_STYLE) and not self._file.is_old:
                 start = name_pos + 2 * uint_at(style, name_pos, 2) + 4
-                settings |= self._parse(style[start + 4 : start + 2 + uint_at(style, start, 2)])
+                if family & 0xF == _PARAGRAPH_STYLE:
+                    size = uint_at(style, start, 2)
+                    settings |= self._parse(style[start + 4 : start + 2 + size])
+                    start += 2 + size + size % 2
+                settings |= self._parse(style[start + 2 : start + 2 + uint_at(style, start, 2)])
             yield family >> 4, settings
 
     def _parse(self, stored: bytes | int) -> Settings:

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import replace
 
+from ..common.links import add_address, field_address
 from ..common.numerals import mark_exponent
 from ..common.outline import Block
 from ..common.safe_zip import Element
@@ -14,15 +15,16 @@ from ..model import Document, Limits, Unreadable
 from ..office.charts import MATH, MATH_TEXT, A, paragraph_text
 from ..office.collector import with_author, word_sections
 from ..office.drawingml import ALTERNATIVES, GRAPHICS, graphic_lines
-from ..office.ooxml import Package, Part
-from .docx_styles import VAL, Styles, W
+from ..office.ooxml import Package, Part, R
+from .docx_styles import OFF, VAL, Styles, W
+from .fields import OpenFields
 
 _VML = "{urn:schemas-microsoft-com:vml}"
 _OBJECT = "{urn:schemas-microsoft-com:office:office}OLEObject"
 _PARAGRAPH, _RUN, _TEXT, _ROW, _CELL = (W + name for name in ("p", "r", "t", "tr", "tc"))
 _PARAGRAPH_FORMAT, _RUN_FORMAT, _HIDDEN = W + "pPr", W + "rPr", W + "vanish"
 _POSITION = W + "vertAlign"
-_STRIKES = (W + "strike", W + "dstrike")
+_FIELD_CODE = W + "instrText"
 _CHARACTERS = {
     W + "tab": "\t",
     W + "ptab": "\t",
@@ -30,11 +32,11 @@ _CHARACTERS = {
     W + "cr": "\n",
     W + "noBreakHyphen": "-",
 }
-# Deleted text, pronunciation guides, field codes and formatting.
+# Deleted text, pronunciation guides and formatting.
 _NOT_SHOWN = frozenset(
     W + name
     for name in (
-        *("del", "moveFrom", "rt", "instrText", "pPr", "rPr"),
+        *("del", "moveFrom", "rt", "pPr", "rPr"),
         *("sdtPr", "sectPr", "tblPr", "tblGrid", "tcPr"),
     )
 )
@@ -42,7 +44,6 @@ _NOT_SHOWN = frozenset(
 _MATH_SIGNS = {MATH + "den": "/", MATH + "sup": "^"}
 _NOTES = {W + "footnoteReference": "footnote", W + "endnoteReference": "endnote"}
 _REVISIONS = tuple(W + name for name in ("ins", "del", "moveFrom", "moveTo"))
-_OFF = ("0", "false", "off")
 
 
 def read(data: bytes, limits: Limits) -> Document:
@@ -87,8 +88,8 @@ class _Story:
         self._part = part
         self._styles = styles
         self._limits = limits
-        # For each open field, whether we are still in its code rather than its result.
-        self._fields: list[bool] = []
+        self._fields = OpenFields()
+        self._in_struck_paragraph = False
         # The ids of the notes, in the order they are cited, which is how Word numbers them.
         self.notes: dict[str, dict[str | None, None]] = {"footnote": {}, "endnote": {}}
 
@@ -105,21 +106,21 @@ class _Story:
 
     def _walk(self, elements: Iterable[Element], words: list[str], blocks: list[Block]) -> None:
         """Add to the current paragraph's `words`, and to the `blocks` that will follow it."""
-        is_superscript = is_struck = False
+        is_superscript, is_struck = False, self._in_struck_paragraph
         for element in elements:
             tag = element.tag
             if tag in (_TEXT, MATH_TEXT):
-                if not any(self._fields):
-                    text = element.text or ""
+                text = element.text or ""
+                if self._fields.in_code:
+                    self._fields.add_code(text)
+                else:
                     if is_superscript:
                         text = mark_exponent("".join(words[-9:]), text)
                     add_run(words, text, is_struck)
             elif tag == _RUN:
                 self._walk(element, words, blocks)
             elif tag == _RUN_FORMAT:
-                is_struck = any(
-                    each.get(VAL) not in _OFF for each in element.iterchildren(*_STRIKES)
-                )
+                is_struck = self._styles.strikes(element, is_struck)
                 for setting in element.iterchildren(_HIDDEN, _POSITION):
                     if setting.tag == _POSITION:
                         is_superscript = setting.get(VAL) == "superscript"
@@ -140,6 +141,12 @@ class _Story:
         tag = element.tag
         if tag == W + "fldChar":
             self._field(element, words)
+        elif tag == _FIELD_CODE:
+            self._fields.add_code(element.text or "")
+        elif tag in (W + "hyperlink", W + "fldSimple"):
+            start = len(words)
+            self._walk(element, words, blocks)
+            add_address(words, start, self._address(element))
         elif tag in _NOTES:
             self.notes[_NOTES[tag]][element.get(W + "id")] = None
         elif tag == ALTERNATIVES:
@@ -151,7 +158,7 @@ class _Story:
         elif tag in GRAPHICS:
             blocks += [(line, 0) for line in graphic_lines(element, self._part)]
         elif tag in (A + "p", _VML + "textpath"):  # shapes, and WordArt from before 2010
-            if text := element.get("string") or paragraph_text(element):
+            if text := element.get("string") or paragraph_text(element, self._part.addresses):
                 blocks.append((text, 0))
         elif tag in (A + "blip", _VML + "imagedata"):
             self._part.collect_picture(element)
@@ -165,14 +172,22 @@ class _Story:
         else:
             self._walk(element, words, blocks)
 
+    def _address(self, link: Element) -> str:
+        address, anchor = self._part.addresses.get(link.get(R + "id")), link.get(W + "anchor")
+        if not address:
+            return field_address(link.get(W + "instr", ""))
+        return f"{address}#{anchor}" if anchor else address
+
     def _paragraph(self, paragraph: Element) -> list[Block]:
         level, number = 0, ""
         properties = next(paragraph.iterchildren(_PARAGRAPH_FORMAT), None)
         words: list[str] = []
         anchored: list[Block] = []
+        outer = self._in_struck_paragraph
+        self._in_struck_paragraph = self._styles.strikes(properties, inherited=False)
         self._walk(paragraph, words, anchored)
-        # A field that is never closed must not swallow the rest of the document.
-        self._fields.clear()
+        self._in_struck_paragraph = outer
+        self._fields.end_all(words)
         text = "".join(words).strip()
         if properties is not None and (text or not _is_removed(properties.find(_RUN_FORMAT))):
             level, number = self._styles.level_and_number(properties)
@@ -188,12 +203,12 @@ class _Story:
     def _field(self, mark: Element, words: list[str]) -> None:
         kind = mark.get(W + "fldCharType")
         if kind == "begin":
-            self._fields.append(True)
+            self._fields.begin()
             words += _form_value(mark)
-        elif self._fields and kind == "separate":
-            self._fields[-1] = False
-        elif self._fields:
-            self._fields.pop()
+        elif kind == "separate":
+            self._fields.begin_result(words)
+        else:
+            self._fields.end(words)
 
     def _inserted(self, chunk: Element) -> list[Block]:
         """A file in another format, which Word merges into the text when it opens."""
@@ -220,7 +235,8 @@ class _Story:
         for section in inserted.sections:
             trail = section.heading.split(" > ")
             for line in filter(None, section.text.split("\n")):
-                blocks.append((line, trail.index(line) + 1 if line in trail else 0))
+                title = line if line in trail else line.rpartition(" <")[0] or line
+                blocks.append((line, trail.index(title) + 1 if title in trail else 0))
         return blocks
 
 
@@ -238,7 +254,7 @@ def _archived_page(data: bytes) -> bytes:
 
 def _hides_its_run(hidden: Element, run_format: Element) -> bool:
     owner = run_format.getparent()
-    return hidden.get(VAL) not in _OFF and owner is not None and owner.tag == _RUN
+    return hidden.get(VAL) not in OFF and owner is not None and owner.tag == _RUN
 
 
 def _is_removed(properties: Element | None) -> bool:
@@ -256,7 +272,7 @@ def _form_value(mark: Element) -> list[str]:
     """What a tick box or drop-down list shows: unlike other fields, these keep no result text."""
     for box in mark.iter(W + "checkBox"):
         states = box.findall(W + "checked") or box.findall(W + "default")
-        return ["☒" if states and states[0].get(VAL) not in _OFF else "☐"]
+        return ["☒" if states and states[0].get(VAL) not in OFF else "☐"]
     for choices in mark.iter(W + "ddList"):
         picked = choices.findall(W + "result") or choices.findall(W + "default")
         index = int(picked[0].get(VAL, 0)) if picked else 0

@@ -23,6 +23,8 @@ _SERIES = {
     "decimalZero": "01",
     "none": "",
 }
+OFF = ("0", "false", "off")
+_STRIKES = (W + "strike", W + "dstrike")
 _SETTINGS = (W + "pStyle", W + "outlineLvl", W + "numPr")
 
 
@@ -54,6 +56,18 @@ class Styles:
             number = self._lists.advance(settings["numId"], int(settings.get("ilvl", 0)))
         return heading_level(int(settings.get("outlineLvl", BODY_TEXT))), number
 
+    def strikes(self, properties: Element | None, inherited: bool) -> bool:
+        """Whether text is struck, from a run's `rPr` or a paragraph's `pPr`."""
+        if properties is None:
+            return inherited
+        settings = dict.fromkeys(_STRIKES[:1], "1" if inherited else "0")
+        for each in properties.iterchildren(W + "pStyle", W + "rStyle", *_STRIKES):
+            if each.tag in _STRIKES:
+                settings[str(each.tag)] = each.get(VAL, "1")
+            else:
+                settings |= self._of_style(each.get(VAL))
+        return any(settings.get(kind, "0") not in OFF for kind in _STRIKES)
+
     def _of_style(self, style_id: str | None) -> dict[str, str]:
         if style_id not in self._resolved:
             self._resolved[style_id] = {}  # ends a loop of styles based on each other
@@ -67,6 +81,8 @@ class Styles:
                 settings["outlineLvl"] = str(int(heading[1]) - 1)
             if style is not None and (properties := style.find(W + "pPr")) is not None:
                 settings |= _settings(properties)
+            for each in () if style is None else style.iterfind(f"{W}rPr/*"):
+                settings |= {str(each.tag): each.get(VAL, "1")} if each.tag in _STRIKES else {}
             self._resolved[style_id] = settings
         return self._resolved[style_id]
 

@@ -5,6 +5,7 @@ from collections import defaultdict
 from dataclasses import dataclass, field, replace
 
 from ..common.code_pages import MACINTOSH, WESTERN, codec_for, join_surrogates
+from ..common.links import add_address, field_address
 from ..common.numerals import mark_exponent
 from ..common.outline import Block, heading_level
 from ..common.struck_text import add_run
@@ -97,6 +98,8 @@ class _State:
     level: int = 0
     depth: int = 0
     is_superscript: bool = False
+    # Of a field's own group: where its result begins among the words, and where it leads.
+    link: tuple[int, str] | None = None
 
 
 def read(data: bytes, limits: Limits) -> Document:
@@ -159,10 +162,12 @@ class _Reader:
         if len(self._outer) > _MAX_DEPTH:
             raise Unreadable("damaged", "its groups never end")
         self._outer.append(self._state)
-        self._state, self._to_drop = replace(self._state), 0
+        self._state, self._to_drop = replace(self._state, link=None), 0
 
     def _close(self) -> None:
         story, outer = self._state.story, self._outer.pop()
+        if self._state.link:
+            add_address(story.words, *self._state.link)
         if story is not outer.story:
             self._end_paragraph()
             if not outer.is_deleted:
@@ -260,7 +265,7 @@ class _Reader:
             state.story.builder.end_cell()
         elif word in (b"row", b"nestrow"):
             state.story.builder.end_row(1 if word == b"row" else max(state.depth, 2))
-        elif word in (b"v", b"deleted", b"revised", b"strike"):
+        elif word in (b"v", b"deleted", b"revised", b"strike", b"striked"):
             self._setting(word, 1)
         elif word == b"ftnalt" and state.story.kind == "footnote":
             state.story.kind = "endnote"
@@ -290,7 +295,10 @@ class _Reader:
         elif word == b"stylesheet":
             self._styles |= style_levels(self._rest_of_group())
         elif word == b"fldinst":
-            self._write(self._form_value(self._rest_of_group()))
+            code = self._rest_of_group()
+            self._write(self._form_value(code))
+            if b"HYPERLINK" in code:
+                self._outer[-1].link = len(state.story.words), field_address(self._code_text(code))
         elif word == b"upr":  # a group in the code page, then the same in Unicode
             first_group = self._data.find(b"{", self._pos) + 1 or self._pos
             self._pos = rtf_tokens.group_end(self._data, first_group) + 1
@@ -304,6 +312,18 @@ class _Reader:
             return b""
         start, self._pos = self._pos, rtf_tokens.group_end(self._data, self._pos)
         return self._data[start : self._pos]
+
+    def _code_text(self, code: bytes) -> str:
+        text, to_drop = "", 0
+        for token in rtf_tokens.TOKEN.finditer(code):
+            if token["word"] == b"u" and token["number"]:
+                text, to_drop = (
+                    text + chr(int(token["number"]) & 0xFFFF),
+                    self._state.fallback_bytes,
+                )
+            elif token["text"]:
+                text, to_drop = text + self._decoded(rtf_tokens.unescaped(token[0])[to_drop:]), 0
+        return text
 
     def _form_value(self, code: bytes) -> str:
         """What a tick box or drop-down list shows: unlike other fields, these keep no result."""
