@@ -1,0 +1,1 @@
+"""Reads what chat and note programs export, as dated messages and notes."""
