@@ -33,6 +33,7 @@ PLAIN = Format("plain", "plain", 2, "")
 PICTURES = Format("pictures", "images", 1, "jpg jpeg png tif tiff webp heic heif avif bmp gif")
 MAIL = Format("mail", "mail.eml", 2, "eml emlx mht mhtml")
 MAILBOX = Format("mailbox", "mail.mbox", 2, "mbox")
+JSON = Format("json", "json.reader", 1, "json jsonl ndjson jsonc")
 FORMATS = (
     Format("pdf", "pdf.reader", 2, "pdf"),
     Format("word", "word.docx", 2, "docx docm dotx dotm"),
@@ -55,6 +56,7 @@ FORMATS = (
     Format("markup", "xml", 2, "xml fodt fods fodp fodg"),
     Format("evernote", "evernote", 1, "enex"),
     Format("webarchive", "webarchive", 1, "webarchive"),
+    JSON,
     Format("cards", "mail.ics_vcf", 2, "ics vcf"),
     Format("subtitles", "subtitles", 1, "srt vtt"),
     Format("markdown", "markdown", 2, "md markdown mdx"),

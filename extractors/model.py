@@ -132,6 +132,7 @@ class Usage:
     outer_bytes: int = 0  # its own size, which the packing ratio is judged against
     zipped_bytes: int = 0  # what its zips and Office packages unpack to, at every depth
     readers: set[str] = field(default_factory=set)
+    user_names: dict[str, str] = field(default_factory=dict)  # by id, from Slack's users.json
 
 
 @dataclass(frozen=True, slots=True)

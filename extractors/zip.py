@@ -37,6 +37,8 @@ def read(data: bytes, limits: Limits) -> Document:
     ]
     listing = "\n".join(name for name, _ in members if not is_refused(name, limits))
     document = Document([Section(listing, "list of files")])
+    # A Slack export's messages need the names in its users.json, so that is read first.
+    members.sort(key=lambda each: each[0].rpartition("/")[2] != "users.json")
     for name, member in members:
         attach(document, name, member.file_size, partial(_unpack, archive, member), limits)
         check_nested_zip_bomb(limits.used, len(data))

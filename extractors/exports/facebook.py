@@ -16,7 +16,7 @@ def read(root: Any, limits: Limits) -> Document | None:
         # Chats with end-to-end encryption are downloaded apart, and have other keys.
         is_encrypted = "threadName" in root and are_records(messages, "senderName", "timestamp")
         if is_encrypted or are_records(messages, "sender_name", "timestamp_ms"):
-            ordered = sorted(reversed(root["messages"]), key=_milliseconds)
+            ordered = sorted(root["messages"], key=_milliseconds)
             title = root.get("title") or root.get("threadName") or ""
             return Document(chat_sections(map(_message, ordered)), str(title))
         root = next(iter(root.values())) if len(root) == 1 else None

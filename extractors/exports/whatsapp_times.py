@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 # The words of twelve-hour clocks, by the first of the twelve hours that they can stand for.
 _PERIODS = {
-    0: """am,a m,vorm,morgens,fm,f m,ap,dop,de,öö,pg,sa,πμ,π μ,ص,дп,上午,凌晨,清晨,早上,半夜,午前,오전
-        ,לפנה״צ,पू,पूर्वाह्न,सुबह,in the morning,de la mañana,de la madrugada,da manhã,da madrugada
-        ,du matin,pagi,утра""",
+    0: """am,a m,vorm,morgens,fm,f m,ap,dop,de,öö,pg,sa,πμ,π μ,ص,дп,上午,凌晨,清晨,早上
+        ,半夜,午前,오전,לפנה״צ,पू,पूर्वाह्न,सुबह,in the morning,de la mañana,de la madrugada
+        ,da manhã,da madrugada,du matin,pagi,утра""",
     8: "mittags,noon,del mediodía,meio-dia,中午,siang,दोपहर,дня",
     12: """pm,p m,nachm,abends,em,e m,ip,odp,du,ös,ptg,ch,μμ,μ μ,م,пп,下午,傍晚,午後,오후,אחה״צ,अ
         ,अपराह्न,शाम,in the afternoon,in the evening,de la tarde,da tarde,du soir,sore,вечера""",

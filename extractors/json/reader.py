@@ -3,7 +3,9 @@
 import json
 import re
 from contextlib import suppress
+from dataclasses import replace
 
+from ..base64_files import Base64Files
 from ..common.decoding import decode
 from ..exports import facebook, keep, slack, telegram
 from ..model import Document, Limits
@@ -25,7 +27,11 @@ def read(data: bytes, limits: Limits) -> Document:
 
 def read_text(text: str, limits: Limits) -> Document:
     text = with_utf8_repaired(text)
-    return _export(text, limits) or read_values(text, limits)
+    if not (document := _export(text, limits)):
+        return read_values(text, limits)
+    files = Base64Files(limits)
+    document.sections = [replace(s, text=files.take_uris(s.text)) for s in document.sections]
+    return files.add_to(document)
 
 
 def _export(text: str, limits: Limits) -> Document | None:

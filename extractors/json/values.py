@@ -5,7 +5,7 @@ Values keep their quotes, by which masking tells where a password with spaces or
 """
 
 import re
-from itertools import groupby
+from collections.abc import Iterator
 
 from ..base64_files import Base64Files
 from ..common.decoding import clean_text
@@ -14,28 +14,37 @@ from .escapes import STRING, unescaped
 from .paths import parts_of
 
 _TOKEN = re.compile(
-    rf"{STRING}(?P<colon>[ \t]*+:[ \t]*+)?|(?<![^\s,\[{{])(?://.*+|/\*.*?(?:\*/|$))|(?P<edge>[{{}}])",
-    re.MULTILINE,
+    rf"{STRING}(?P<colon>[ \t]*+:[ \t]*+)?|(?<![^\s,\[{{])(?://.*+|/\*.*?(?:\*/|$))|(?P<edge>[{{}}])"
 )
 _NESTED = re.compile(r'\s*+(?:\[\s*+)?\{\s*+"')
+_FIRST_ROW = re.compile(r".*(?:\| |\t)")
 _MAX_NESTING = 4
 _NAMING_KEY = re.compile(r"(?:file_?)?name", re.IGNORECASE)
 _QUOTES = ('""', "``", "''", "«»")
 _SHORTEST_BASE64 = 40
+_SHORT_VALUE_CHARS = 200
 _LONG_LINE_CHARS = 4000
 
 
 def read_values(text: str, limits: Limits) -> Document:
     files = Base64Files(limits)
-    writer, sections, number = _Writer(files), [], 1
-    for is_long, group in groupby(text.rstrip().split("\n"), _is_long):
-        lines = list(group)
-        if is_long:
-            sections += [s for n, line in enumerate(lines, number) for s in writer.parts(line, n)]
-        else:
-            sections.append(Section(writer.values("\n".join(lines)), unit="line", first=number))
-        number += len(lines)
-    return files.add_to(Document(sections))
+    return files.add_to(Document(list(_sections(text.rstrip().split("\n"), _Writer(files)))))
+
+
+def _sections(lines: list[str], writer: "_Writer") -> Iterator[Section]:
+    """Lines are counted as in the file, so one that becomes several is a section of its own."""
+    run: list[str] = []
+    for number, line in enumerate(lines, 1):
+        parts = parts_of(line) if _is_long(line) else [("", line)]
+        written = [(path, writer.values(part)) for path, part in parts]
+        if len(written) == 1 and "\n" not in written[0][1]:
+            run.append(written[0][1])
+            continue
+        yield Section("\n".join(run), unit="line", first=number - len(run))
+        run = []
+        for path, text in written:
+            yield Section(text, f"line {number}, from {path}" if path else f"line {number}")
+    yield Section("\n".join(run), unit="line", first=len(lines) + 1 - len(run))
 
 
 def _is_long(line: str) -> bool:
@@ -51,12 +60,6 @@ class _Writer:
         self._key = ""
         self._name = ""  # of the file that the current object may hold
         self._nesting = 0
-
-    def parts(self, line: str, number: int) -> list[Section]:
-        return [
-            Section(self.values(part), f"line {number}, from {path}" if path else f"line {number}")
-            for path, part in parts_of(line)
-        ]
 
     def values(self, text: str) -> str:
         return _TOKEN.sub(self._token, text)
@@ -75,12 +78,17 @@ class _Writer:
             if (shown := self._files.take_value(value, self._name)) is not None:
                 return f"[{shown or 'base64'}]"
             value = self._files.take_uris(value)
-        if "\\" in value and _NESTED.match(value) and self._nesting < _MAX_NESTING:
+        if _NESTED.match(value) and self._nesting < _MAX_NESTING:
             self._nesting += 1
             value = self.values(value)
             self._nesting -= 1
         opening, closing = _quotes_for(value)
-        return opening + _one_line(value) + closing * bool(token["closed"])
+        # Masking needs a table's rows apart, and a short secret on one line with its quotes.
+        keeps_lines = len(value) > _SHORT_VALUE_CHARS or "|" in value or "\t" in value
+        value = clean_text(value) if keeps_lines else _one_line(value)
+        if "\n" in value and _FIRST_ROW.match(value):
+            opening += "\n"  # or the key would seem part of the first heading
+        return opening + value + closing * bool(token["closed"])
 
 
 def _one_line(value: str) -> str:

@@ -1,7 +1,7 @@
 """Finds the places to cite in each result of a search, and cuts their snippets."""
 
 from collections.abc import Sequence
-from itertools import islice
+from itertools import chain, count, islice
 
 from ..results import OtherPlace
 from ..search.match import Match
@@ -48,7 +48,9 @@ class Places:
                 self._found[document] = self._best(match, document)
             if self._found[document]:
                 return self._found[document]
-        passage = match.passage or document << PASSAGE_BITS
+        excluded = self._ranking.scope.excluded_passages
+        candidates = chain(filter(None, [match.passage]), count(document << PASSAGE_BITS))
+        passage = next(each for each in candidates if each not in excluded)
         weights = self._ranking.highlights.weights
         return [
             Place(passage % 2**PASSAGE_BITS, self._index.documents.passage(passage), 1, weights)
@@ -66,7 +68,8 @@ class Places:
         similarity = vectors.similarity_in(document) if vectors else None
         ranker = PlaceRanker(self._contents[document], wordings, is_in_name, similarity)
         places: dict[object, Place] = {}
-        for place in ranker.places(depth, self._with_the_phrase(document, depth)):
+        among = self._with_the_phrase(document, depth) or self._in_the_period(document, ranker)
+        for place in ranker.places(depth, among):
             if places and place.score < _MIN_SCORE * next(iter(places.values())).score:
                 break
             places.setdefault(_page_of(place), place)
@@ -78,10 +81,18 @@ class Places:
         """Some passages that have the first quoted phrase, if the query has one."""
         for phrase in self._ranking.scope.phrases:
             scores = self._ranking.bm25.passage_scores
-            ranked = sorted(phrase.passages_in(document), key=lambda each: -scores.get(each, 0))
+            inside = self._ranking.scope.filter_passages(list(phrase.passages_in(document)))
+            ranked = sorted(inside, key=lambda each: -scores.get(each, 0))
             if having := list(islice(filter(phrase.begins_in, ranked), limit)):
                 return [each % 2**PASSAGE_BITS for each in having]
         return None
+
+    def _in_the_period(self, document: int, ranker: PlaceRanker) -> list[int] | None:
+        """The matching passages of a chat that `after` and `before` allow, if they bar any."""
+        excluded, first = self._ranking.scope.excluded_passages, document << PASSAGE_BITS
+        if excluded.isdisjoint(range(first, first + self._contents[document].count)):
+            return None
+        return [number for number in ranker.matching() if first + number not in excluded]
 
     def snippet(self, place: Place, width: int, has_context: bool = True) -> Snippet:
         """A row has its column headings before it, and unmarked text the heading that matched."""

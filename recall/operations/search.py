@@ -159,15 +159,16 @@ class Search:
             if file.is_mailbox and not reason:
                 reason = "it is a mailbox, whose messages are found one by one"
             notes.append(f"Found by its name only: {reason or 'it is waiting to be read'}.")
-        if file.date:
-            hit["date"] = file.date
+        days = places[0].passage.days if places else ()
+        if days or file.date:
+            hit["date"] = days[0] if days else file.date
         for fields in self.index.fields.of([file.document or 0]).values():
             if fields.title:
                 hit["title"] = shortened(fields.title, _MAX_TITLE_CHARS)
             if fields.sender:
                 hit["sender"] = shortened(fields.sender, _MAX_SENDER_CHARS)
-        if file.other_date:
-            notes.append(f"Its date can also be read as {file.other_date}.")
+        if other_date := "".join(days[1:]) if days else file.other_date:
+            notes.append(f"Its date can also be read as {other_date}.")
         drafts = self._version_finder.versions_of(found.match, self.ranking.first_batch)
         if versions := list(islice(filter(self.gate.admits, drafts), _MAX_VERSIONS)):
             hit["versions"] = [display_path(version.path) for version in versions]

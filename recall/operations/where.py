@@ -22,6 +22,7 @@ _NUMBERED = re.compile(
 )
 _NUMBERED_PLACE = re.compile(rf"(?:^|, )({_UNITS}) (\d+)(?=, |$)")
 _TIME = re.compile(r"\d{1,3}(:\d\d){1,2}")
+_DAY_AND_TIME = re.compile(r"(?P<place>.*\d-\d\d-\d\d(?: \(\d+\))?)(?:,? (?P<time>\d\d?:\d\d))?")
 _PICTURE = re.compile(r"(?:.*, )?(?:picture|tile) \d+")
 
 
@@ -45,8 +46,9 @@ class _Numbers(NamedTuple):
 def extent_of(text: Text, where: str) -> Extent:
     """What a place such as "page 3", "rows 10-40", "12:30" or "Item 7" stands for."""
     wanted = _normalised(where)
-    if (start := _at_time(text, wanted)) is not None or (start := _cited(text, wanted)) is not None:
-        return Extent(start)
+    for find in (_at_time, _cited, _at_message):
+        if (start := find(text, wanted)) is not None:
+            return Extent(start)
     numbers = _numbers(wanted)
     if numbers and (extent := _numbered(text, numbers)):
         return extent
@@ -77,6 +79,21 @@ def _at_time(text: Text, wanted: str) -> int | None:
     moments = [p for p in text.passages() if _TIME.fullmatch(p.where)]
     earlier = [p for p in moments if _seconds(p.where) <= _seconds(wanted)] or moments[:1]
     return next((p.start for p in earlier if p.where == earlier[-1].where), None)
+
+
+def _at_message(text: Text, wanted: str) -> int | None:
+    """A chat's first message at or after a time, on the day that is named."""
+    if not (found := _DAY_AND_TIME.fullmatch(wanted)):
+        return None
+    starts = (
+        passage.start + position
+        for passage in text.passages()
+        if passage.days
+        and (_is_in(passage.where, found["place"]) or found["place"] in passage.days)
+        for position, time in passage.message_times()
+        if time >= (found["time"] or "").zfill(5)
+    )
+    return next(starts, None)
 
 
 def _cited(text: Text, wanted: str) -> int | None:

@@ -214,7 +214,7 @@ class Candidates:
         allowed, excluded = self._scope.documents, self._scope.excluded_documents
         found: list[int] = []
         for page in self._postings.last_matching(groups, SAMPLE_SIZE, allowed, excluded):
-            found += page
+            found += self._scope.filter_passages(page)
             if self._are_enough(found):  # one huge file can fill a whole page
                 break
         return found

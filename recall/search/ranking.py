@@ -97,6 +97,7 @@ class Ranking:
     def _move_to(self, matcher: ExactMatcher, match: Match) -> bool:
         """Point the match at its best passage with this text. False if no text or name has it."""
         inside, scores = matcher.passages_in(match.files[0].document), self.bm25.passage_scores
+        inside = [each for each in inside if each not in self.scope.excluded_passages]
         ranked = sorted(inside, key=lambda passage: scores.get(passage, 0), reverse=True)
         if passage := next(filter(matcher.begins_in, ranked), None):
             match.passage = passage

@@ -23,6 +23,7 @@ class Scope:
     excluded_text: list[ExactMatcher]
     excluded_documents: set[int]
     excluded_files: set[int] = field(default_factory=set)
+    excluded_passages: set[int] = field(default_factory=set)  # a chat's, outside the period
     files: set[int] | None = None  # None allows all
     documents: set[int] | None = None  # None allows all
     # The prefixes that must be checked against the text.
@@ -39,6 +40,8 @@ class Scope:
             passages = [each for each in passages if each >> PASSAGE_BITS in allowed]
         if excluded := self.excluded_documents:
             passages = [each for each in passages if each >> PASSAGE_BITS not in excluded]
+        if self.excluded_passages:
+            passages = [each for each in passages if each not in self.excluded_passages]
         return passages
 
     def filter_files(self, files: set[int]) -> set[int]:
@@ -83,6 +86,7 @@ def find_scope(
     if filters != Filter():
         passing = index.passing(filters)
         scope.files, scope.documents = set(passing), set(passing.values())
+        scope.excluded_passages = index.passages_of_other_days(filters)
     for phrase in (each for each in scope.phrases if not each.is_common):
         having = phrase.named_documents.union(each >> PASSAGE_BITS for each in phrase.passages)
         scope.documents = having if scope.documents is None else scope.documents & having

@@ -14,8 +14,10 @@ from typing import NamedTuple
 
 from ..text.people import compared_form
 from .database import UNDER, under
+from .schema import PASSAGE_BITS
 
 _MODIFIED = "mtime_ns >= ? AND mtime_ns < ?"
+_ON_DAYS = "SELECT document FROM facts WHERE kind = 'day' AND key BETWEEN ? AND ?"
 # The keys of `meta` that are fields of any document, and the SQL for their compared form.
 _FIELDS = {
     "title": "compared_form(title)",
@@ -65,7 +67,8 @@ class Filter:
         return bool(self.all_people) or any(key in _FIELDS for key, _ in self.fields)
 
     # Whether a file passes in exactly one of any adjoining periods: that of the first day of its
-    # `date`. Otherwise any day of a month or a year will do, and so will `other_date`.
+    # `date`. Otherwise any day of a month or a year will do, and so will `other_date` or
+    # the day of any message of a chat.
     is_exact: bool = False
 
 
@@ -118,7 +121,24 @@ def conditions_of(filters: Filter) -> Iterator[tuple[str, list[object]]]:
         if filters.is_exact:
             own, days = "substr(date || '-01-01', 1, 10) BETWEEN ? AND ?", days[:2]
         times = _times(filters.after, filters.before)
-        yield f"iif(date = '', {_MODIFIED}, {own})", [*times, *days]
+        dated = f"iif(date = '', {_MODIFIED}, {own})"
+        if filters.is_exact:
+            yield dated, [*times, *days]
+        else:
+            yield f"({dated} OR document IN ({_ON_DAYS}))", [*times, *days, *days[:2]]
+
+
+def passages_of_other_days(db: sqlite3.Connection, filters: Filter) -> set[int]:
+    """The ids of the passages outside the period, in the chats that have a message in it."""
+    if not (filters.after or filters.before):
+        return set()
+    first, last = filters.after or datetime.date.min, filters.before or datetime.date.max
+    rows = db.execute(
+        f"SELECT (document << {PASSAGE_BITS}) + value FROM facts WHERE kind = 'day'"
+        f" AND document IN ({_ON_DAYS}) GROUP BY 1 HAVING NOT max(key BETWEEN ? AND ?)",
+        [first.isoformat(), last.isoformat()] * 2,
+    )
+    return {passage for (passage,) in rows}
 
 
 def _with_part(key: str) -> str:

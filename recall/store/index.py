@@ -12,7 +12,7 @@ from .date_guesses import DateGuesses
 from .documents import Documents
 from .facts import Facts
 from .fields import FieldTable
-from .filters import Filter, passing
+from .filters import Filter, passages_of_other_days, passing
 from .mailboxes import Mailboxes
 from .ocr_cache import OcrCache
 from .postings import Postings
@@ -43,6 +43,9 @@ class Index:
 
     def passing(self, filters: Filter) -> dict[int, int]:
         return passing(self._db, filters)
+
+    def passages_of_other_days(self, filters: Filter) -> set[int]:
+        return passages_of_other_days(self._db, filters)
 
     def is_unfinished(self) -> bool:
         """Whether a run has work left. Even outside a run, removing a document may unindex all."""

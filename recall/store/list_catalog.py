@@ -14,6 +14,7 @@ Kind = Literal[
     "any",
     "undated",
     "vaguely dated",
+    "chat",
     "pending",
     "scanned",
     "unreadable",
@@ -30,6 +31,7 @@ _KINDS: dict[Kind, str] = {
     "any": "NOT is_mailbox",
     "undated": "date = '' AND NOT is_mailbox",
     "vaguely dated": "(other_date != '' OR length(date) IN (4, 7))",
+    "chat": "EXISTS (SELECT 1 FROM facts WHERE facts.document = files.document AND kind = 'day')",
     "pending": "pending > 0 AND document IS NULL AND reason = ''",
     "scanned": "reason IN ('scan', 'picture')",
     "unreadable": "reason != ''"

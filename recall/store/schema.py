@@ -119,6 +119,7 @@ TABLES = (
     )""",
     "CREATE INDEX pictures_by_digest ON pictures (digest)",
     # The links, front matter and notes of each page of the notes. wiki/facts.py has the kinds.
+    # The kind "day" has the day and the number of each passage of a chat.
     """CREATE TABLE facts (
         document INTEGER NOT NULL, kind TEXT NOT NULL, key TEXT NOT NULL, value TEXT NOT NULL
     )""",

@@ -5,7 +5,7 @@ import json
 import re
 from collections.abc import Iterable, Iterator
 from enum import IntEnum, auto
-from itertools import takewhile
+from itertools import takewhile, tee
 from typing import Literal, NamedTuple
 
 from .date_order import is_year_first, order_shown, year_shown
@@ -165,9 +165,12 @@ def opening_of(passages: Iterable[Passage]) -> tuple[list[Passage], str]:
 
 def content_dates(passages: Iterable[Passage], created: str) -> ContentDates:
     """The evidence in a document's first passages. `created` is the date in its properties."""
+    passages, again = tee(passages)
     first = list(takewhile(lambda passage: passage.start <= _BILL_CHARS, passages))
     if not first:
         return ContentDates(created=created)
+    if first[0].days:  # a chat is dated by its last message
+        return ContentDates("label", (max(day for each in again for day in each.days[:1]),))
     text = "\n".join(passage.searched for passage in first)
     if first[0].unit == "row":
         text = _above_the_table(text[:OPENING_CHARS])

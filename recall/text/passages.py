@@ -14,6 +14,11 @@ PART_CHARS = 12_000
 _UNPRINTABLE = re.compile(
     "[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]"
 )
+# extractors/exports/ writes these places, and begins each message with its time.
+_DATED_PLACE = re.compile(
+    r"(?:^|, )(?:sent|edited) (\d{4}-\d\d-\d\d)(?: or ([\d-]{10}))?(?: \(\d+\))?$"
+)
+_MESSAGE_TIME = re.compile(r"^\d{4}-\d\d-\d\d (\d\d:\d\d) ", re.MULTILINE)
 
 
 class Span(NamedTuple):
@@ -70,6 +75,17 @@ class Passage(NamedTuple):
         entries = sum(span.end - span.first for span in self.spans if span.role == "contents")
         return bool(entries) and 2 * entries > len(self.body.splitlines())
 
+    @property
+    def days(self) -> tuple[str, ...]:
+        """The day of a chat's messages or of an exported note, and any other that it may be."""
+        found = _DATED_PLACE.search(self.where)
+        return tuple(filter(None, found.groups())) if found else ()
+
+    def message_times(self) -> list[tuple[int, str]]:
+        """The position and the time of each message of a chat that begins in this passage."""
+        found = _MESSAGE_TIME.finditer(self.text) if self.days else ()
+        return [(each.start(), each[1]) for each in found]
+
     def columns(self, position: int = 0) -> str:
         """The column headings that someone who starts to read a table at `position` has missed."""
         if self.unit == "row":
@@ -91,6 +107,8 @@ class Passage(NamedTuple):
 
     def cite(self, position: int = 0) -> str:
         """The place of the character at `position` in this passage."""
+        if times := [time for start, time in self.message_times() if start <= position]:
+            return f"{self.where}, {times[-1]}"
         lines = self.text.count("\n", 0, position) if self.unit else 0
         numbered = f"{self.unit} {self.number + lines}" if self.unit else ""
         part = f"part {self.part}" if self.part > 1 and not lines else ""

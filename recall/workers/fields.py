@@ -41,6 +41,11 @@ def amount_in(passages: Sequence[Passage]) -> Amount | None:
     return Amount(f"{total.value:f}", total.currency, total.line, total.where) if total else None
 
 
+def day_facts(passages: Sequence[Passage]) -> list[Fact]:
+    """The day of each passage of a chat, with its number, for the `after` and `before` filters."""
+    return [("day", day, str(n)) for n, passage in enumerate(passages) for day in passage.days]
+
+
 def front_matter_facts(document: Document) -> list[Fact]:
     """The keys and values at the top of a Markdown file, for the `meta` filter."""
     opening = "".join(section.text for section in document.sections[:1])

@@ -15,7 +15,7 @@ from ..support.skip_reasons import SECRET_CONTENT
 from ..text.document_date import content_dates, opening_of
 from ..text.near_duplicates import near_duplicate_key
 from ..text.passages import Passage, printable, split_text
-from .fields import amount_in, front_matter_facts, stored_fields
+from .fields import amount_in, day_facts, front_matter_facts, stored_fields
 from .labels import masked_label
 from .messages import OCR_FAILED, Ask, Job, Outcome
 from .ocr import OcrStatus, add_picture_text
@@ -152,7 +152,8 @@ def _compress(file: _File) -> None:
 
 def _find_dates(file: _File) -> None:
     dates = content_dates(file.passages, file.document.created)
-    file.content = file.content._replace(dating=dates.pack())
+    facts = [*file.content.facts, *day_facts(file.passages)]
+    file.content = file.content._replace(dating=dates.pack(), facts=facts)
 
 
 def _find_amount(file: _File) -> None:

@@ -18,6 +18,8 @@ TEXTS = {
     "a.txt": "A quagga\ngrazes\n",
     "a.csv": "Animal;Count\nquagga;2\n",
     "a.html": "<html><h1>Herd</h1><table><tr><td>quagga</td></tr></table></html>",
+    "a.json": '[{"type": "message", "ts": "1741080000.000200", "text": "A qu\\u0061gga"}]',
+    "chat.txt": "14/03/2025, 09:05 - Ada: A quagga\n15/03/2025, 10:00 - Bo: Where?\n",
     "a.srt": "1\n00:00:01,000 --> 00:00:02,000\nA quagga.\n",
 }
 

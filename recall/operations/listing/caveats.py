@@ -77,6 +77,11 @@ class Caveats:
         doubtful = self._left_out(self._selection.files(loosely, "vaguely dated"))
         if doubtful:
             yield f"Left out by a guessed or partial date: {_at_least(doubtful, 'file')}."
+        if chats := self._left_out(self._selection.files(loosely, "chat")):
+            yield (
+                "Chats that are dated otherwise but have messages in this period, which a search "
+                f"with the same dates finds: {_at_least(chats, 'file')}."
+            )
 
     def of_the_words(self) -> Iterator[str]:
         """A word that was meant to describe the papers may have cost some of them."""

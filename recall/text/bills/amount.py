@@ -23,7 +23,7 @@ def amount_of(passages: Sequence[Passage]) -> Total | None:
         return None
     stated, printed = [], []
     for _, group in groupby(passages, _attachment):
-        file = list(group)
+        file = [passage for passage in group if not passage.days]  # a chat only speaks of bills
         text = "\n".join(passage.text for passage in file)
         if is_e_invoice(text):
             stated.append(e_invoice_total(lines_of(file)))
