@@ -17,7 +17,6 @@ _TOKEN = re.compile(
     rf"{STRING}(?P<colon>[ \t]*+:[ \t]*+)?|(?<![^\s,\[{{])(?://.*+|/\*.*?(?:\*/|$))|(?P<edge>[{{}}])"
 )
 _NESTED = re.compile(r'\s*+(?:\[\s*+)?\{\s*+"')
-_FIRST_ROW = re.compile(r".*(?:\| |\t)")
 _MAX_NESTING = 4
 _NAMING_KEY = re.compile(r"(?:file_?)?name", re.IGNORECASE)
 _QUOTES = ('""', "``", "''", "«»")
@@ -86,8 +85,6 @@ class _Writer:
         # Masking needs a table's rows apart, and a short secret on one line with its quotes.
         keeps_lines = len(value) > _SHORT_VALUE_CHARS or "|" in value or "\t" in value
         value = clean_text(value) if keeps_lines else _one_line(value)
-        if "\n" in value and _FIRST_ROW.match(value):
-            opening += "\n"  # or the key would seem part of the first heading
         return opening + value + closing * bool(token["closed"])
 
 
