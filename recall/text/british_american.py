@@ -51,7 +51,7 @@ _WITH_SHARED_STEM = frozenset(
     for word in """
         adviser analog arbor caliber calibre check curb defense dependent draft liter meter offense
         practice practiced practicing pretense skillful specialities speciality specialties specialty
-        tire willful
+        skillfully tire willful willfully
     """.split()
     for plural in ("", "s")
 )
@@ -60,7 +60,7 @@ _DOUBTFUL = frozenset("check curb dependent draft meter stories story".split())
 _ENDING = r"(?=(?:e[ds]?|ers?|ing(?:ly)?|abl[ey]|ability|ation(?:s|al|ally)?|ance|ant|ement)$)"
 # Three letters must come before it, which rules out "prise" and "seize".
 _ISE = re.compile(rf"(?:(?<=[a-z]{{3}}i)|(?<=[a-z]{{2}}ly))[sz]{_ENDING}")
-_SPELLING_SUFFIX = "_"
+SPELLING_SUFFIX = "."  # no other term ends with it
 
 
 def spelling_term(word: str, own_stem: str) -> str:
@@ -69,7 +69,7 @@ def spelling_term(word: str, own_stem: str) -> str:
     With it, "tyre" finds "tires" but not "tired", and "authorise" "authorize" but not "author".
     """
     if word in _WITH_SHARED_STEM or ("iz" in word and "iz" not in own_stem and _ISE.search(word)):
-        return own_stem + _SPELLING_SUFFIX
+        return own_stem + SPELLING_SUFFIX
     return ""
 
 

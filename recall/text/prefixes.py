@@ -23,7 +23,7 @@ _HEBREW_PREFIXES = (
 )
 # Common words that only seem to have a prefix, and are another word without it.
 _ARABIC_WHOLE = """
-    والد والدة والدي والدين والدتي والية بالغ بالغة بالون الله الهام التي الذي الذين الان الية الاف
+    والد والدة والدي والدين والدتي والده والدها والدته والدتها والية بالغ بالغة بالون الله الهام التي الذي الذين الان الية الاف
     لجنة لغة لون لقاء لوحة لائحة ليلة لحم لعبة لبن لازم لاحق لباس لبنان لحظة لقب
     بطاقة بعيد بحر برد بريد بحث بيان بناء بند بنك بنت بلد بدل برج بصل بطل بيت بيع بعض بعد بعث بشر
     بركة بداية بديل بسيط بقاء بلاغ براءة برامج بحري بكر بدر بحار بخار بسمة بصمة بطيء
@@ -67,11 +67,11 @@ def with_other_prefixes(word: str) -> Iterator[tuple[str, bool]]:
     else:
         return
     yield from _prefixed(word, usual, doubtful, is_sure=True)
-    for prefix in () if _is_whole(word) else (*usual, *doubtful):
+    for prefix in () if _has_whole_stem(word) else (*usual, *doubtful):
         if word.startswith(prefix) and len(bare := word[len(prefix) :]) >= _MIN_LETTERS:
             bare = bare[1:] if bare.startswith("וו") else bare
             least = _MIN_TO_STRIP if prefix in usual else _MIN_TO_STRIP_ANY
-            is_sure = len(bare) >= least or prefix.endswith("ה") or _is_whole(bare)
+            is_sure = len(bare) >= least or prefix.endswith("ה") or bare in _whole_words()
             yield bare, is_sure
             yield from _prefixed(bare, usual, doubtful * (prefix in usual), is_sure=is_sure)
 
@@ -84,7 +84,7 @@ def _prefixed(
     # Hebrew doubles a first vav after a prefix: ועד, הוועד.
     for spelling in (word, f"ו{word}") if word[0] == "ו" else (word,):
         for prefix in (*usual, *doubtful):
-            if not _is_whole(prefix + spelling):
+            if not _has_whole_stem(prefix + spelling):
                 is_clear = prefix in usual or len(word) >= _MIN_TO_ADD_ANY
                 yield prefix + spelling, is_sure and is_clear
 
@@ -96,16 +96,21 @@ def _plain(word: str) -> str:
 
 def _without_article(word: str) -> str:
     """It may come off twice, so that التزام and الالتزام, which has an article, stay one word."""
-    while (article := _ARTICLE.match(word)) and not _is_whole(word):
+    while (article := _ARTICLE.match(word)) and word not in _whole_words():
         # After li-, the article merges with a word's own first lam: للجنة.
-        if article[0].endswith("لل") and _is_whole(with_lam := word[article.end() - 1 :]):
+        if article[0].endswith("لل") and (with_lam := word[article.end() - 1 :]) in _whole_words():
             return with_lam
         word = word[article.end() :]
     return word
 
 
-def _is_whole(word: str) -> bool:
-    return word in _whole_words()
+def _has_whole_stem(word: str) -> bool:
+    return _ENDINGS.sub("", word) in _whole_stems()
+
+
+@cache
+def _whole_stems() -> frozenset[str]:
+    return frozenset(_ENDINGS.sub("", word) for word in _whole_words())
 
 
 @cache
