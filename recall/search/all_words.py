@@ -1,20 +1,23 @@
 """Finds every file that has all of some words, for a list. Nothing is ranked or corrected."""
 
 import sys
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from os.path import basename
 
 from ..errors import BadArgument
 from ..store.index import Index
 from ..store.list_catalog import ListFile
 from ..store.schema import PASSAGE_BITS
-from ..text.normalisation import is_unspaced
+from ..text.digits import ascii_digits
+from ..text.joined_words import is_written_apart
+from ..text.normalisation import fold, is_unspaced
 from ..text.snippets import HighlightTerms, matched_keys
 from ..text.tokenizer import INFIX_PREFIX, REVERSED_PREFIX, tokenize
 from .exact_match import ExactMatcher, find_phrase, find_prefix, stemmed_phrases
 from .query.expansion import COMPOUND_PART_WEIGHT, expand, name_phrases
 from .query.operators import PREFIX, Operators, split_operators
 from .query.parser import MAX_TERMS, Query, Term, parse
+from .query.respelling import RESPELT_WEIGHT, respellings
 from .query.spelling import Vocabulary
 
 
@@ -27,6 +30,8 @@ class Word:
     documents: set[int]
     named_files: set[int]
     matcher: ExactMatcher | None = None  # reads the text, where the index cannot tell
+    # The documents that have only a spelling that may be another word: "check" for "cheque".
+    doubtful: set[int] = field(default_factory=set)
 
     def is_in(self, file: ListFile) -> bool:
         return file.id in self.named_files or (
@@ -41,7 +46,7 @@ class AllWords:
     def __init__(self, index: Index, text: str) -> None:
         self._index = index
         self._query = parse(text, index.documents.totals().languages)
-        operators = _operators(text)
+        operators = _operators(ascii_digits(text))
         quoted = {word for phrase in operators.phrases for word in phrase.split()}
         plain = [word for word in dict.fromkeys(operators.text.split()) if word not in quoted]
         plain = [word for word in plain if any(tokenize(word))]
@@ -69,7 +74,7 @@ class AllWords:
 
     def _word(self, text: str) -> Word:
         index, query, typed = self._index, self._query, list(tokenize(text))
-        matcher = None
+        matcher, term = None, None
         if any(is_unspaced(token.text) for token in typed):
             forms = stemmed_phrases(typed, query.languages)
         elif prefix := PREFIX.fullmatch(text):
@@ -78,10 +83,18 @@ class AllWords:
                 forms += stems
                 matcher = find_prefix(index, prefix[1], dict.fromkeys(forms, 1), query)
         else:
-            forms = _forms(Term(text[typed[0].start : typed[-1].end]), query)
-        documents = set(index.postings.matching_documents(forms))
+            forms = _forms(term := Term(text[typed[0].start : typed[-1].end]), query)
+        respelt = respellings(term, query) if term else {}
+        sure = [form for form, weight in respelt.items() if weight == RESPELT_WEIGHT]
+        # The index cannot tell "child care" from "child. Care", so those passages are read.
+        apart = [form for form in sure if " " in form and len(typed) == 1]
+        forms = list(dict.fromkeys([*forms, *sure]))
+        documents = set(index.postings.matching_documents([f for f in forms if f not in apart]))
+        documents |= self._written_apart(fold(typed[0].text), apart, documents) if apart else set()
+        doubtful = set(index.postings.matching_documents(respelt.keys() - sure)) - documents
         # Text that was masked since it was indexed must not confirm a guessed secret.
-        for document in documents.intersection(index.documents.with_outdated_masking()):
+        outdated = set(index.documents.with_outdated_masking())
+        for document in documents & outdated:
             if not self._is_in_text(forms, document):
                 documents.remove(document)
         named = index.postings.matching_files(name_phrases(forms, query), "name")
@@ -91,7 +104,18 @@ class AllWords:
             documents,
             set(named) & self._named(matcher) if matcher else set(named),
             matcher,
+            doubtful - outdated,
         )
+
+    def _written_apart(self, word: str, forms: list[str], known: set[int]) -> set[int]:
+        """The documents, besides those that are `known`, that have the word as two."""
+        found: set[int] = set()
+        for each in self._index.postings.matching(forms):
+            if (document := each >> PASSAGE_BITS) not in known and document not in found:
+                passage = self._index.documents.passage(each)
+                if is_written_apart(word, f"{passage.context}\n{passage.searched}"):
+                    found.add(document)
+        return found
 
     def _phrase(self, text: str) -> Word:
         phrase = find_phrase(self._index, text, self._query, sys.maxsize)

@@ -22,6 +22,7 @@ from .candidates import Candidates, sampling_threshold
 from .fusion import VectorMatches, fuse
 from .mail import rank_mail
 from .match import Match
+from .other_spellings import put_typed_spellings_first
 from .other_wordings import OtherWording, add_wordings
 from .query.parser import Query, parse
 from .ranking import Ranking
@@ -89,8 +90,9 @@ def rank(
                 matches = fuse(matches, vectors, terms)
 
             # 7. Boosts: words as typed, mail, name, date, kind, draft or final, recency, template.
+            put_typed_spellings_first(index, matches, terms, query)
             if is_thorough and number == 0:
-                favour_exact_words(index, matches, terms, bm25)
+                favour_exact_words(index, matches, terms, bm25, query)
             rank_mail(index, matches, query, terms)
             apply_boosts(matches, query, terms)
             if templates is not None:

@@ -14,6 +14,7 @@ from ..text.tokenizer import FOREIGN_PREFIX, stem_term, token_terms
 from .query.expansion import COMPOUND_PART_WEIGHT, Expansions, expand, name_phrases
 from .query.intent import Role
 from .query.parser import Query, Term
+from .query.respelling import respellings
 from .query.spelling import Vocabulary
 
 # Weights are relative to an ordinary word as typed. Other roles have a weight of 1.
@@ -45,6 +46,7 @@ class TermStats:
     weight: float
     corrected_from: str = ""  # what was typed, if this is a correction
     positions: set[int] = field(default_factory=set)  # of the query's terms that it stands for
+    respelt: frozenset[str] = frozenset()  # the expansions that are other spellings of it
 
     @property
     def is_absent(self) -> bool:
@@ -70,6 +72,17 @@ class TermLookup:
         self._vocabulary = Vocabulary(index, query.likely_languages)
         self._corrections_left = _MAX_CORRECTIONS if corrects_typos else 0
         self._cache: dict[tuple[str, ...], TermStats] = {}
+        self._respellings = self._known_respellings(query.terms)
+
+    def _known_respellings(self, terms: list[Term]) -> dict[Term, Expansions]:
+        """Those that may be in the index. One look-up of their longest words rules out most."""
+        guesses = {term: respellings(term, self._query) for term in terms}
+        longest = {form: max(form.split(), key=len) for each in guesses.values() for form in each}
+        known = self._postings.known_terms(longest.values()) if longest else {}
+        return {
+            term: {form: weight for form, weight in forms.items() if longest[form] in known}
+            for term, forms in guesses.items()
+        }
 
     def query_terms(self) -> TermSequence:
         sequence = [(t.position, stats) for t in self._query.terms for stats in self._resolve(t)]
@@ -99,10 +112,12 @@ class TermLookup:
 
     def as_typed(self, term: Term) -> TermStats:
         """Return a term's statistics without splitting or correcting it."""
+        if term not in self._respellings:
+            self._respellings |= self._known_respellings([term])
         for expansions in expand(term, self._query):
             if term.is_prefix:
                 expansions |= dict.fromkeys(self._vocabulary.shorter_stems(term.text), 1)
-            if not (stats := self._fetch(term, expansions)).is_absent:
+            if not (stats := self._fetch(term, expansions, self._respellings[term])).is_absent:
                 break
         return stats
 
@@ -149,9 +164,10 @@ class TermLookup:
         longest = max(sorted(known), key=len, default="")
         return (longest,) if len(longest) > _MIN_HALF_CHARS and self._query.language else ()
 
-    def _fetch(self, term: Term, expansions: Expansions) -> TermStats:
-        if cached := self._cache.get(key := tuple(expansions)):
+    def _fetch(self, term: Term, typed: Expansions, respelt: Expansions) -> TermStats:
+        if cached := self._cache.get(key := tuple(typed)):
             return cached
+        expansions = typed | respelt
         completions = {phrase: self._completions(term, phrase) for phrase in expansions}
         freqs = {p: n for p in expansions if (n := self._estimate_freq(term, p, completions[p]))}
         freqs |= self._postings.passage_freqs([p for p in expansions if p not in freqs])
@@ -163,6 +179,8 @@ class TermLookup:
         passage_freq = max([word_freq, *freqs.values()])  # parts of compounds included
         in_names = name_phrases(expansions, self._query)
         named = {c: set(self._postings.matching_files(in_names, c)) for c in ("name", "folder")}
+        if not any(named.values()):
+            expansions = typed | {form: weight for form, weight in respelt.items() if freqs[form]}
         indexed = {phrase: weight for phrase, weight in expansions.items() if freqs[phrase]}
         self._cache[key] = TermStats(
             term=term,
@@ -173,6 +191,7 @@ class TermLookup:
             idf=idf((word_freq + passage_freq) / 2, self._passages),
             named_files={column: files for column, files in named.items() if files},
             weight=term_weight(term),
+            respelt=frozenset(respelt.keys() & expansions),
         )
         return self._cache[key]
 

@@ -28,9 +28,9 @@ _OTHERS = """
     alogue/alog aloguing/aloging alogued/aloged programme/program gramme/gram
     centred/centered centring/centering manoeuvre/maneuver manoeuvred/maneuvered
     manoeuvring/maneuvering manoeuvra/maneuvera mitred/mitered
-    jewellery/jewelry jeweller/jeweler counsellor/counselor councillor/councilor marvellous/marvelous
+    jewellery/jewelry jeweller/jeweler counsellor/counselor councillor/councilor
     woollen/woolen libellous/libelous medallist/medalist panellist/panelist tranquilli/tranquili
-    skilful/skillful wilful/willful instalment/installment chilli/chili
+    skilful/skillful wilful/willful instalment/installment chilli/chili marvellous/marvelous
     aluminium/aluminum aeroplane/airplane ageing/aging artefact/artifact cosy/cozy cosie/cozie
     grey/gray judgement/judgment acknowledgement/acknowledgment mould/mold moult/molt
     moustache/mustache omelette/omelet plough/plow pyjama/pajama sceptic/skeptic smoulder/smolder
@@ -50,8 +50,8 @@ _WITH_SHARED_STEM = frozenset(
     word + plural
     for word in """
         adviser analog arbor caliber calibre check curb defense dependent draft liter meter offense
-        practice practiced practicing pretense skillful specialities speciality specialties specialty
-        skillfully tire willful willfully
+        practice practiced practicing pretense skillful specialities speciality specialties
+        specialty skillfully tire willful willfully
     """.split()
     for plural in ("", "s")
 )

@@ -5,32 +5,34 @@ import re
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
+from .digits import ascii_digits
 from .normalisation import fold
 
 _MONTH_NAMES = (
     "january jan januar janner janvier janv enero ene gennaio janeiro januari stycznia styczen"
-    " январь января январе",
+    " январь января январе يناير",
     "february feb februar fevrier fevr febrero febbraio fevereiro februari lutego luty"
-    " февраль февраля феврале",
-    "march mar marz maerz mrz mars marzo marco maart marts marca marzec март марта марте",
-    "april apr avril avr abril abr aprile kwietnia kwiecien апрель апреля апреле",
-    "may mai mayo maggio maio mei maj maja маи мая мае",
-    "june jun juni juin junio giugno junho czerwca czerwiec июнь июня июне",
-    "july jul juli juillet juil julio luglio julho lipca lipiec июль июля июле",
-    "august aug aout agosto augustus augusti sierpnia sierpien август августа августе",
+    " февраль февраля феврале فبراير",
+    "march mar marz maerz mrz mars marzo marco maart marts marca marzec март марта марте مارس",
+    "april apr avril avr abril abr aprile kwietnia kwiecien апрель апреля апреле ابريل",
+    "may mai mayo maggio maio mei maj maja маи мая мае مايو",
+    "june jun juni juin junio giugno junho czerwca czerwiec июнь июня июне يونيو",
+    "july jul juli juillet juil julio luglio julho lipca lipiec июль июля июле يوليو",
+    "august aug aout agosto augustus augusti sierpnia sierpien август августа августе اغسطس",
     "september sep sept septembre septiembre settembre setembro wrzesnia wrzesien"
-    " сентябрь сентября сентябре",
+    " сентябрь сентября сентябре سبتمبر",
     "october oct oktober okt octobre octubre ottobre outubro pazdziernika pazdziernik"
-    " октябрь октября октябре",
-    "november nov novembre noviembre novembro listopada listopad ноябрь ноября ноябре",
+    " октябрь октября октябре اكتوبر",
+    "november nov novembre noviembre novembro listopada listopad ноябрь ноября ноябре نوفمبر",
     "december dec dezember dez decembre diciembre dic dicembre dezembro desember grudnia grudzien"
-    " декабрь декабря декабре",
+    " декабрь декабря декабре ديسمبر",
 )
 
 MONTHS = {name: number for number, names in enumerate(_MONTH_NAMES, 1) for name in names.split()}
 # Month names that, with no year or day beside them, are more often people, places or other words.
 AMBIGUOUS_MONTHS = frozenset(
     "jan mar mars marco marca may mai mayo mei maj maja julio juli augustus ene dic dez".split()
+    + ["مارس"]
 )
 
 
@@ -44,7 +46,7 @@ _MONTH = r"(?P<month>[01]?[0-9])"
 _SEPARATOR = r"(?:,? +(?:(?:day )?of |de |del )?|[-_./]|)"
 _SHORT_YEAR = r"(?P<short>[0-9]{2})"
 _NOT_A_COUNTER = r"(?<!img.|dsc.|scan)(?<!img|dsc)(?<!\bpo.|\bno.)"  # IMG_2019 is a counter
-_TO_ASCII = str.maketrans("\xa0\u202f\u2010\u2011\u2013０１２３４５６７８９／", "  ---0123456789/")
+_TO_ASCII = str.maketrans("\xa0\u202f\u2010\u2011\u2013／", "  ---/")
 # The most precise patterns come first. A match that overlaps an earlier one is discarded.
 _PATTERNS = [
     re.compile(rf"(?<![0-9])(?<![0-9][.,]){pattern}(?![0-9]|[.,][0-9])", re.IGNORECASE)
@@ -127,7 +129,9 @@ def dates(text: str, *, brief: bool = False, till: bool = False) -> list[Date]:
     `brief` also accepts short spellings, such as 20260314, Mar26 and a bare year. `till` accepts
     those of receipts, such as 25-06-18 and Jun25'18.
     """
-    text = text if text.isascii() else text.translate(_TO_ASCII)
+    if not text.isascii():
+        # Arabic puts a right-to-left mark before each slash, and like dots has the day first.
+        text = ascii_digits(text).translate(_TO_ASCII).replace("\u200f/", ". ")
     patterns = _PATTERNS if _MAY_HAVE_A_DATE.search(text) else []
     if till and _MAY_BE_A_TILLS.search(text):
         patterns = _PATTERNS[:_DAY_PATTERNS] + _TILL_PATTERNS + _PATTERNS[_DAY_PATTERNS:]

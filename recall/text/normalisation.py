@@ -25,6 +25,7 @@ _PUNCTUATION = (
     "\uffe0-\uffff\U0001f000-\U0001ffff"
 )
 LETTER = f"[^{_PUNCTUATION}{UNSPACED}]"
+LETTER_NOT_DIGIT = f"[^0-9{_PUNCTUATION}{UNSPACED}]"
 _IS_UNSPACED = re.compile(f"[{UNSPACED}]")
 # NFKC expands some characters to several words or to punctuation, which no term may contain.
 _NOT_IN_A_TERM = re.compile(r"[^a-z0-9.\x80-\U0010ffff]")

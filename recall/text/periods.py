@@ -6,6 +6,7 @@ import re
 from typing import NamedTuple
 
 from .dates import MONTHS, dates
+from .digits import ascii_digits
 from .normalisation import fold
 
 _MONTHS_IN = {"month": 1, "quarter": 3, "year": 12}
@@ -32,6 +33,7 @@ class Period(NamedTuple):
 
 def periods(text: str, today: datetime.date) -> list[Period]:
     """Each period that the text can mean: none if it is unknown, and two for 03/10/2025."""
+    text = ascii_digits(text)
     words = " ".join(fold(text).split()).removeprefix("the ")
     try:
         named = _counted_from(today, words) or _part_of_a_year(today, words)

@@ -14,7 +14,9 @@ from .normalisation import fold
 _ARABIC_LETTERS = str.maketrans("ٱىیکة", "اييكه")
 _ARTICLE = re.compile("[وف]?(?:[بك]?ال|لل)(?=..)")
 # A feminine, plural or dual ending, and then a pronoun. Three or four letters must remain.
-_ENDINGS = re.compile("(?<=...)(?:ي?(?:ات|ت)?|(?<=....)(?:ين|ون|ان))(?:ها|هما?|هن|نا|كم|وا|[يها])?$")
+_ENDINGS = re.compile(
+    "(?<=...)(?:ي?(?:ات|ت)?|(?<=....)(?:ين|ون|ان))(?:ها|هما?|هن|نا|كم|وا|[يها])?$"
+)
 _ARABIC_PREFIXES = "و ب ل وب ول".split(), "ف ك".split()
 # The second list has those that also make new words: ספר is a book, and מספר a number.
 _HEBREW_PREFIXES = (
@@ -23,7 +25,8 @@ _HEBREW_PREFIXES = (
 )
 # Common words that only seem to have a prefix, and are another word without it.
 _ARABIC_WHOLE = """
-    والد والدة والدي والدين والدتي والده والدها والدته والدتها والية بالغ بالغة بالون الله الهام التي الذي الذين الان الية الاف
+    والد والدة والدي والدين والدتي والده والدها والدته والدتها والية
+    بالغ بالغة بالون الله الهام التي الذي الذين الان الية الاف
     لجنة لغة لون لقاء لوحة لائحة ليلة لحم لعبة لبن لازم لاحق لباس لبنان لحظة لقب
     بطاقة بعيد بحر برد بريد بحث بيان بناء بند بنك بنت بلد بدل برج بصل بطل بيت بيع بعض بعد بعث بشر
     بركة بداية بديل بسيط بقاء بلاغ براءة برامج بحري بكر بدر بحار بخار بسمة بصمة بطيء

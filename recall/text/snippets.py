@@ -64,12 +64,15 @@ class HighlightTerms:
 
     def __init__(self, terms: Iterable[tuple[Iterable[str], float]]) -> None:
         self.keys: dict[str, int] = {}  # by form
+        # A form may stand for several terms, as "childcare" does for "child" and "care".
+        self.all_keys: dict[str, list[int]] = {}
         self.weights: dict[int, float] = {}  # by key
         self.by_first_term: dict[str, list[str]] = {}
         for key, (phrases, weight) in enumerate(terms):
             self.weights[key] = weight
             for phrase in phrases:
                 self.keys[phrase] = key
+                self.all_keys.setdefault(phrase, []).append(key)
                 self.by_first_term.setdefault(phrase.partition(" ")[0], []).append(phrase)
         self.first_terms = frozenset(self.by_first_term)
         self.prefixes = tuple(first[:-1] for first in self.by_first_term if first.endswith("*"))
@@ -186,7 +189,7 @@ def find_matches(text: str, highlights: HighlightTerms, language: str) -> list[W
     for run, at in located:
         for start, end, phrase in beginnings[run]:
             if last := _phrase_end(text, at + start, at + end, phrase, language):
-                matches.append(WordMatch(at + start, last, keys[phrase]))
+                matches += [WordMatch(at + start, last, key) for key in highlights.all_keys[phrase]]
     if highlights.has_numbers and may_be_spaced(text.encode(errors="replace")):
         for amount, start, end in spaced_amounts(text):
             known = (term for term in numbers(amount) if term in keys)

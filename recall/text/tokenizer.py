@@ -18,12 +18,24 @@ from string import ascii_lowercase, ascii_uppercase, punctuation
 from typing import NamedTuple
 
 from . import amounts
+from .british_american import spelling_term
+from .digits import ascii_digits
 from .languages import BY_SCRIPT, COMPOUNDING, ENGLISH, stem, stemmer_for, stop_words
 from .memo import Memo
-from .normalisation import LETTER, UNSPACED, fold, is_unspaced, lower, normalise_width, spelled_out
+from .normalisation import (
+    LETTER,
+    LETTER_NOT_DIGIT,
+    UNSPACED,
+    fold,
+    is_unspaced,
+    lower,
+    normalise_width,
+    spelled_out,
+)
+from .prefixes import arabic_stem
 
 # Increase this with any change to the terms that a text gives, so that stored text is reindexed.
-RULES_VERSION = 1
+RULES_VERSION = 2
 
 # Prefixes of special terms. No English stem begins with one, so they cannot collide.
 FOREIGN_PREFIX = "_"  # a stem in another language than its script's default
@@ -31,25 +43,27 @@ REVERSED_PREFIX = "._"  # a long stem reversed, so that a prefix query finds a c
 INFIX_PREFIX = "._."  # a long stem from where a middle part of a compound may begin
 _BOUNDARY_PREFIX = ".."  # the last token of a passage joined to the first of the next
 
+# Hebrew, Arabic and the scripts of India, which write a prefix or a unit against its number.
+_APART_FROM_NUMBERS = "[\u0590-\u0dff]"
 # A token is a stretch of an unspaced script, a punctuated number, a name such as C++, a currency
 # code before an amount, or letters and digits. A possessive 's is dropped.
 _TOKEN = re.compile(
     rf"([{UNSPACED}]+|(?=[0-9]){amounts.PUNCTUATED}|[A-Za-z](?:\+\+|#)(?![A-Za-z])"
     rf"|(?i:eur|usd|gbp|chf|[ac][au]d|inr|[sdn][eko]k|pln|rs|kr)(?=[0-9]{{1,3}}[.,][0-9])"
+    rf"|(?={_APART_FROM_NUMBERS}){LETTER_NOT_DIGIT}+|[0-9]++(?:\.[0-9]++)*+(?={_APART_FROM_NUMBERS})"
     rf"|{LETTER}+(?:(?<=[0-9])\.[0-9]+)*)(?:['’ʼ][sS](?!{LETTER}))?"
 )
 # Codes and names whose punctuation is part of them: INV-4471, 12/03/2026, O'Brien, Wi-Fi.
 _JOINED = re.compile(
     rf"(?<!{LETTER})(?:[OoDd]['’ʼ]{LETTER}{{3,30}}+"
     r"|(?=[A-Za-z_/-]{0,30}[0-9])[A-Za-z0-9]{1,20}+(?:[-_/][A-Za-z0-9]{1,20}+){1,5}"
-    rf"|(?<!-)[A-Za-z]{{1,2}}-[A-Za-z]{{2,5}}(?!{LETTER}|-))"
+    rf"|(?<!-)[A-Za-z]{{1,2}}-[A-Za-z]{{2,20}}+(?!{LETTER}|-))"
 )
 # Tokens such as iPhone15, USD500 and 3000km.
 _LETTERS_AND_A_NUMBER = re.compile(
     r"(?<![A-Za-z0-9])(?:([A-Za-z]{3,20})([0-9]{1,9}(?:\.[0-9]+)?)|([0-9]{2,9})([A-Za-z]{2,20}))"
     r"(?![A-Za-z0-9])"
 )
-_WIDE_NUMBER = re.compile("[０-９][０-９]*(?:[，．][０-９]+)*")
 # Where a middle part of a compound is likely to begin.
 _COMPOUND_BOUNDARY = re.compile("(?<=.{4})(?<=en|er|.[stz])(?=(?:sch|[^aeiou][lprt]?)?[aeiou].{7})")
 # A character with its combining marks. macOS decomposes Korean and Japanese file names, and
@@ -102,7 +116,7 @@ class Terms(NamedTuple):
 
 def tokenize(text: str) -> Iterator[Token]:
     """The tokens of a text. Scripts without spaces give a character bigram at each character."""
-    for match in _TOKEN.finditer(_normalise_digits(text)):
+    for match in _TOKEN.finditer(ascii_digits(text)):
         token, start = match[1], match.start()
         if token.isascii() or not is_unspaced(token):
             yield Token(token, start, match.end(1))
@@ -115,13 +129,13 @@ def tokenize(text: str) -> Iterator[Token]:
 
 def joined_tokens(text: str) -> Iterator[Token]:
     """A token without the punctuation for each code or name such as INV-4471 or O'Brien."""
-    for match in _JOINED.finditer(text):
+    for match in _JOINED.finditer(ascii_digits(text)):
         yield Token(_JOINING_PUNCTUATION.sub("", match[0]), *match.span())
 
 
 def extra_tokens(text: str) -> Iterator[Token]:
     """The tokens that give extra terms: `joined_tokens`, and both parts of one like USD500."""
-    if _MAY_BE_JOINED.search(text):
+    if _MAY_BE_JOINED.search(text := ascii_digits(text)):
         yield from joined_tokens(text)
     if _DIGIT_BESIDE_A_LETTER.search(text):
         for match in _LETTERS_AND_A_NUMBER.finditer(text):
@@ -185,7 +199,7 @@ def exact_tokens(text: str) -> list[str]:
     if bare.isascii() and bare.isalpha():
         return [bare.lower()[:_MAX_TERM_LENGTH]]
     found: list[str] = []
-    for token in _TOKEN.findall(_normalise_digits(text)):
+    for token in _TOKEN.findall(ascii_digits(text)):
         if token.isascii() or not is_unspaced(token):
             found.append(_EXACT[token])
         elif _SIMPLE_UNSPACED.fullmatch(token):
@@ -211,12 +225,6 @@ def stem_term(token: str, language: str) -> str:
     return "".join(_terms_of_token(token, language)[:1])
 
 
-def _normalise_digits(text: str) -> str:
-    if text.isascii():
-        return text
-    return _WIDE_NUMBER.sub(lambda match: normalise_width(match[0]), text)
-
-
 def _terms_of_token(token: str, language: str) -> tuple[str, ...]:
     if token.isascii() and token.isalnum():
         folded = token.lower()[:_MAX_TERM_LENGTH]
@@ -239,9 +247,12 @@ def _terms_of_token(token: str, language: str) -> tuple[str, ...]:
 def _stems(folded: str, accented: str, language: str) -> tuple[str, ...]:
     """The terms of a word, given without and with its accents. The main term is first."""
     if language == ENGLISH and accented.isascii() and accented == folded:
-        return (stem(folded, ENGLISH),)
+        extra = spelling_term(folded, main := stem(folded, ENGLISH))
+        return (main, extra) if extra else (main,)
     if not (stemmer := stemmer_for(folded, language)):
         return (folded,)
+    if stemmer == "arabic":
+        return (arabic_stem(accented) or folded,)
     if stemmer in BY_SCRIPT:
         return (fold(stem(accented, stemmer)) or folded,)
     if stemmer != ENGLISH and folded in stop_words(stemmer):
@@ -280,14 +291,15 @@ def _run_terms(language: str) -> Memo[bytes, str]:
         if run.isalpha():
             word = run[:_MAX_TERM_LENGTH].decode()
             if language == ENGLISH:
-                return stem(word, ENGLISH)
+                spelling = spelling_term(word, main := stem(word, ENGLISH))
+                return _pack(main, [spelling]) if spelling else main
             main, *extra = _stems(word, word, language)
             return _pack(main, extra)
         if run.isdigit() and not run.startswith(b"0"):
             return run[:_MAX_TERM_LENGTH].decode()
         if _ONLY_WORDS.fullmatch(run) and not _SHORT_PAIR.search(run):
             return " ".join(map(of_run.__getitem__, run.translate(_SEPARATORS_TO_SPACES).split()))
-        return _terms_token_by_token(_normalise_digits(run.decode()), of_token)
+        return _terms_token_by_token(ascii_digits(run.decode()), of_token)
 
     of_run = Memo(terms_of)
     return of_run

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from ...text.snippets import HighlightTerms
 from ..query.expansion import expand
 from ..query.parser import Query, Term
+from ..query.respelling import respellings
 from ..term_stats import TermStats, term_weight
 
 # A word that names the file has done its work once the file is chosen.
@@ -75,7 +76,9 @@ class Wordings:
 def _as_typed(query: Query) -> list[PlaceTerm]:
     terms = [each for term in query.terms for each in (term, *term.parts)]
     return [
-        PlaceTerm(term, forms, term_weight(term))
+        PlaceTerm(
+            term, tuple(dict.fromkeys([*forms, *respellings(term, query)])), term_weight(term)
+        )
         for term in [term for term in terms if not term.is_stop] or terms
-        if (forms := tuple(dict.fromkeys(form for each in expand(term, query) for form in each)))
+        if (forms := [form for each in expand(term, query) for form in each])
     ]

@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from ...text.amounts import SPACED, in_thousands, numbers
+from ...text.british_american import SPELLING_SUFFIX
 from ...text.languages import ENGLISH
 from ...text.normalisation import fold, is_unspaced, normalise_width
 from ...text.tokenizer import (
@@ -88,7 +89,11 @@ def _expand_word(word: str, query: Query) -> Expansions:
         return _expand_number(token_terms(ENGLISH)[word])
     expansions: Expansions = {}
     for language in query.languages:
-        terms = [t for t in token_terms(language)[word] if not t.startswith(REVERSED_PREFIX)]
+        terms = [
+            term
+            for term in token_terms(language)[word]
+            if not (term.startswith(REVERSED_PREFIX) or term.endswith(SPELLING_SUFFIX))
+        ]
         is_foreign = bool(terms) and terms[0].startswith(FOREIGN_PREFIX)
         stem = terms[0].removeprefix(FOREIGN_PREFIX) if is_foreign else ""
         is_unlikely = bool(stem) and query.language == ENGLISH and not word.istitle()

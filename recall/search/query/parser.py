@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field, replace
 from itertools import groupby
 
+from ...text.digits import ascii_digits
 from ...text.languages import COMPOUNDING, ENGLISH, language_of_query, stop_words
 from ...text.normalisation import is_unspaced, lower, normalise_width
 from ...text.snippets import AnswerKind
@@ -14,6 +15,7 @@ from ...text.tokenizer import Token, spaced_amounts, tokenize
 from . import fiscal
 from .direction import Direction, direction_of
 from .framing import answer_kind, descriptions_of_the_file, instructions, pages_named
+from .halves import Halves, halves_in
 from .intent import Intent, Role, Span, detect_intent, role_at
 from .operators import PREFIX, Operators, split_operators
 
@@ -59,6 +61,8 @@ class Query:
     pages: tuple[int, ...] = ()  # those that it names; -1 is the last
     asks_for: AnswerKind = ""
     direction: Direction = field(default_factory=Direction)
+    halves: tuple[Halves, ...] = ()
+    typed: str = ""  # with its digits in their own script; those of the terms are ASCII
 
     @property
     def is_listing(self) -> bool:
@@ -88,6 +92,7 @@ class Query:
 
 def parse(text: str, indexed: Collection[str] = (), *, has_operators: bool = False) -> Query:
     """`indexed` is the languages of the documents. Chat messages have no operators."""
+    as_typed, text = text, ascii_digits(text)
     operators = split_operators(text) if has_operators else Operators(text)
     text = fiscal.in_one_spelling(operators.text)
     language = language_of_query([lower(word.text) for word in tokenize(text)], indexed)
@@ -122,6 +127,8 @@ def parse(text: str, indexed: Collection[str] = (), *, has_operators: bool = Fal
         pages_named(text),
         answer_kind(text),
         direction_of(typed),
+        halves=halves_in(text),
+        typed=as_typed,
     )
 
 

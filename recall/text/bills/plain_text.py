@@ -3,6 +3,7 @@
 import re
 import unicodedata
 
+from ..digits import ascii_digits
 from ..normalisation import fold
 
 WORD = re.compile(r"[^\W\d_]+")
@@ -13,5 +14,5 @@ def plain(text: str) -> str:
     """The text without case or accents, and with its digits and punctuation."""
     if text.isascii():
         return text.lower()
-    text = unicodedata.normalize("NFKC", text).translate(_MARKS)
+    text = unicodedata.normalize("NFKC", ascii_digits(text)).translate(_MARKS)
     return WORD.sub(lambda word: fold(word[0]), text)

@@ -2,6 +2,7 @@
 
 import re
 
+from ..digits import ascii_digits
 from .model import MAX_UNNAMED_CHARS
 
 _MAX_BILL_CHARS = 60_000
@@ -35,7 +36,7 @@ def may_be_a_bill(text: str) -> bool:
     may_be_named = any(stem in opening for stem in _NAME_STEMS)
     if len(text) > MAX_UNNAMED_CHARS and not may_be_named:
         return False
-    lowered = text.lower()
+    lowered = ascii_digits(text).lower()
     for stem in _TOTAL_STEMS:
         for rest in lowered.split(stem)[1:] if stem in lowered else ():
             # The figure may stand under its label, after a blank line.
