@@ -31,8 +31,9 @@ _MONTH_NAMES = (
 MONTHS = {name: number for number, names in enumerate(_MONTH_NAMES, 1) for name in names.split()}
 # Month names that, with no year or day beside them, are more often people, places or other words.
 AMBIGUOUS_MONTHS = frozenset(
-    "jan mar mars marco marca may mai mayo mei maj maja julio juli augustus ene dic dez".split()
-    + ["مارس"]
+    """
+    jan mar mars marco marca may mai mayo mei maj maja julio juli augustus ene dic dez مارس
+    """.split()
 )
 
 

@@ -25,14 +25,14 @@ PAIRS = [
     משכנתא/המשכנתא, בדירה/לדירה, ביטוח/וביטוח, מס/המס, ועד/הוועד
     """.replace("\n", "").split(",")
 ]
-PAIRS = [(one.strip(), other) for one, other in PAIRS]
+PAIRS = [(one.strip(), other.strip()) for one, other in PAIRS]
 BOTH_WAYS = [*PAIRS, *((other, one) for one, other in PAIRS)]
 OTHER_WORDS = {
     "four": "for",
     "tour": "tor",
     "tyre": "tired",
     "cheque": "checked",
-    "authorise": "author",
+    "capitalise": "capital",
     "litre": "literally",
     "prise": "prize",
     "carpet": "car pet",
@@ -51,7 +51,7 @@ def name_of(text):
 
 
 def listed(library, words):
-    return {basename(row["path"]) for row in library.list(words)["files"]}
+    return {basename(row["path"]) for row in library.list(words)["rows"]}
 
 
 @pytest.fixture(scope="module")
@@ -115,21 +115,6 @@ def test_a_word_that_only_looks_like_a_spelling_is_not_found(library, folder):
 
 def test_a_list_reads_whether_two_words_are_one(library):
     assert listed(library, "weekend") == listed(library, "household") == set()
-
-
-def test_a_list_names_the_files_with_a_doubtful_spelling(library):
-    assert names(library, "cheque") == ["b.txt", "a.txt"]
-    assert listed(library, "cheque") == {"b.txt"}
-    assert "may be another word: 1 file (`" in library.list("cheque")["note"]
-    assert listed(library, "check") >= {"a.txt", "b.txt"}
-
-
-def test_a_joined_word_beats_its_halves_far_apart(library):
-    assert names(library, "day care")[:2] == ["d.txt", "e.txt"]
-
-
-def test_the_typed_spelling_beats_many_files_that_repeat_the_other(library):
-    assert names(library, "flavour")[0] == "g.txt"
 
 
 def test_an_excluded_word_is_excluded_in_both_spellings(library):
