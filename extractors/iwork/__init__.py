@@ -1,0 +1,1 @@
+"""Readers for Apple Pages, Numbers and Keynote."""
