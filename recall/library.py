@@ -30,7 +30,7 @@ from .results import (
 )
 from .settings import Settings
 from .store.filters import Filter
-from .support import coercion, fs
+from .support import coercion, fs, packages
 from .support.hermes_home import default_home
 from .support.paths import folded, locate, looks_like_path
 from .support.wording import add_note
@@ -338,7 +338,9 @@ class Library:
     def _file_for(self, path: str) -> str:
         """The path itself, or that of the page of the notes that it names."""
         profile = self._profile
-        if profile.vault and not (looks_like_path(path) or fs.isfile(locate(path, profile.cwd))):
+        if profile.vault and not (
+            looks_like_path(path) or packages.is_file(locate(path, profile.cwd))
+        ):
             from .notes.open import resolve_page_name
 
             path, _, _ = resolve_page_name(profile, path)
@@ -348,7 +350,7 @@ class Library:
         """The folder that a path names, if any. With notes on, a bare name is a page's."""
         profile, path = self._profile, locate(typed, self._profile.cwd)
         is_for_notes = profile.vault and (profile.is_in_vault(path) or not looks_like_path(typed))
-        return path if fs.isdir(path) and not is_for_notes else ""
+        return path if packages.is_folder(path) and not is_for_notes else ""
 
     def _has_conversations(self) -> bool:
         """Whether transcripts exist. They stay on the disk when memory is turned off."""

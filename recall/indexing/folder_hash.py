@@ -2,12 +2,13 @@
 
 import hashlib
 import marshal
+import os
 import sys
 from operator import attrgetter
 
 from ..profile import Profile
 from ..store.choices import Choices
-from ..support import fs
+from ..support import fs, packages
 from ..workers import messages, recipes
 from .skips import Skips
 
@@ -36,6 +37,8 @@ class FolderHasher:
 
     def hash_of(self, folder: str) -> bytes:
         """Empty if the folder must be listed anyway, as when it has a link, whose target varies."""
+        if packages.is_package(folder):  # a root that is one document
+            return b""
         entries: list[object] = []
         try:
             if sys.platform == "win32":
@@ -45,8 +48,12 @@ class FolderHasher:
                 for entry in found:
                     if entry.is_symlink():
                         return b""
-                    # A forgotten folder may have been moved into another's place.
-                    fields = entry.inode() if entry.is_dir() else _stat_fields(entry.stat())
+                    if not entry.is_dir():
+                        fields = _stat_fields(entry.stat())
+                    elif packages.is_package(path := os.path.join(folder, entry.name)):
+                        fields = entry.inode(), _stat_fields(packages.stat(path))
+                    else:
+                        fields = entry.inode()  # a forgotten folder may have taken its place
                     entries.append((entry.name, fields))
         except OSError:
             return b""

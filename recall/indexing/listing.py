@@ -10,7 +10,7 @@ from ..privacy.policy import Refusal, is_litter
 from ..profile import Profile
 from ..store.choices import Choices
 from ..store.schema import NEEDS_EXTRACTION, NEEDS_OCR, NOTHING_PENDING, Entry
-from ..support import file_status, fs
+from ..support import file_status, fs, packages
 from ..support.paths import is_too_long, resolve_last
 from ..workers import messages, recipes
 from .mailboxes import is_mailbox
@@ -60,7 +60,7 @@ class Lister:
             listing.omitted.append((item.name, TOO_DEEP))
             return
         try:
-            add = self._add_folder if item.is_dir() else self._add_file
+            add = self._add_folder if item.is_dir() and not _is_package(path) else self._add_file
             why = add(path, item, listing)
         except FileNotFoundError:
             return  # a link to nothing, or deleted this moment
@@ -97,8 +97,8 @@ class Lister:
             return None
         if path not in self._choices.roots and (why := self._skips.reason(path, is_folder=False)):
             return why
-        status = item.stat()
-        if not stat.S_ISREG(status.st_mode):
+        status = packages.stat(path) if item.is_dir() else item.stat()
+        if not (stat.S_ISREG(status.st_mode) or file_status.is_placeholder(status)):
             return "not_a_regular_file"
         name = os.path.basename(target or path)
         reason: str = reason_not_to_read(name) or ""
@@ -128,6 +128,10 @@ class Lister:
     def _canonical(self, folder: str) -> str:
         cache = self._canonical_folders
         return cache.get(folder) or self._policy.aliases.canonical(folder, cache)
+
+
+def _is_package(path: str) -> bool:
+    return packages.is_package(path) and packages.is_package(resolve_last(path))
 
 
 def _stubs_last(items: Iterable[os.DirEntry[str]]) -> list[os.DirEntry[str]]:

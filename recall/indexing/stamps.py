@@ -15,7 +15,7 @@ from ...extractors.mail.identity import content_key
 from ...extractors.mail.mbox_store import MboxStore
 from ...extractors.mail.stores import HEAD_BYTES, store_kind
 from ..store.schema import NEEDS_RETRY, Entry, File
-from ..support import file_status, fs
+from ..support import file_status, fs, packages
 from .mailboxes import listed
 
 
@@ -24,7 +24,7 @@ def stamp_of(path: str, status: os.stat_result) -> tuple[int, int]:
     inode = status.st_ino
     if not inode and not file_status.is_placeholder(status):
         with suppress(OSError):
-            inode = fs.stat(path).st_ino  # a listing on Windows does not have it
+            inode = packages.stat(path).st_ino  # a listing on Windows does not have it
     return inode % 2**63, status.st_ctime_ns % 2**63
 
 
@@ -53,7 +53,8 @@ def has_indexed_bytes(file: File) -> bool:
     try:
         if fs.realpath(file.path) != resolved:
             return False
-        with open(fs.open(resolved, os.O_RDONLY | file_status.SAFE_OPEN_FLAGS), "rb") as opened:
+        flags = os.O_RDONLY | file_status.SAFE_OPEN_FLAGS
+        with open(fs.open(packages.content_path(resolved), flags), "rb") as opened:
             status = os.fstat(opened.fileno())
             is_fitting = file.message or status.st_size == file.size
             return bool(stat.S_ISREG(status.st_mode) and is_fitting) and _holds(opened, file)

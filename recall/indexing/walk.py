@@ -10,7 +10,7 @@ from ..profile import Profile
 from ..store.choices import Choices, load_choices
 from ..store.index import Index
 from ..store.schema import Entry, File, Folder, UnchangedFolder
-from ..support import fs
+from ..support import fs, packages
 from ..support.deadline import Deadline
 from ..support.paths import resolve_last, within
 from . import policy_check
@@ -95,6 +95,8 @@ class Walk:
             # Asked before any file is removed, since it may have been moved over another.
             self._ambiguous = self._catalog.shared_sizes_and_times()
         is_file_root = path in self._choices.roots and _is_file(path, self._choices)
+        if is_file_root and self._catalog.folder(path):
+            self.remove(path)  # a package that was indexed as a folder
         folder, single_name = os.path.split(path) if is_file_root else (path, None)
         known = self._catalog.folder(folder)
         record = known or Folder(folder, "", [], [])
@@ -191,4 +193,4 @@ class Walk:
 
 def _is_file(root: str, choices: Choices) -> bool:
     """If the root is out of reach, the choices say whether it was a single file."""
-    return fs.isfile(root) or (root in choices.single_files and not fs.isdir(root))
+    return packages.is_file(root) or (root in choices.single_files and not fs.isdir(root))

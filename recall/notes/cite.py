@@ -7,7 +7,7 @@ from ..operations.live_text import current_text
 from ..operations.open import passages_in
 from ..operations.where import extent_of
 from ..profile import Profile
-from ..support import fs
+from ..support import packages
 from ..support.paths import display_path
 from ..text.passages import Passage
 from ..text.snippets import HighlightTerms, matched_keys
@@ -47,7 +47,7 @@ def with_citation(profile: Profile, note: Note, source: str, where: str) -> Note
     before, after = whole[start - 1].isspace(), re.match(r"\s*", whole[end:])
     cited = whole[start - before : end] + (after[0] if after else "")
     digest = text.digest if text.has_pdf else b""
-    fingerprint = fingerprints.fingerprint(cited, fs.stat(path).st_size, digest)
+    fingerprint = fingerprints.fingerprint(cited, packages.stat(path).st_size, digest)
     return note._replace(source=display_path(path), place=where, fingerprint=fingerprint)
 
 

@@ -15,7 +15,7 @@ from ..privacy.prompt_fence import one_line
 from ..profile import Profile
 from ..results import OpenResult
 from ..store.schema import Content
-from ..support import fs
+from ..support import fs, packages
 from ..support.paths import display_path, locate, looks_like_path
 from ..support.wording import add_note, listed, shortened
 from ..text.passages import printable
@@ -35,7 +35,7 @@ _MAX_WARNINGS = 10
 def open_any(profile: Profile, target: str, selection: Selection) -> OpenResult:
     """Opens a document by its path, a page by its path or name, or a folder of the vault."""
     path, heading, remark = locate(target, profile.cwd), "", ""
-    is_name = not (looks_like_path(target) or fs.isfile(path))
+    is_name = not (looks_like_path(target) or packages.is_file(path))
     if not (is_name or profile.is_in_vault(path)):
         return open_document(profile, target, selection)
     sync_notes(profile, SYNC_WAIT_SECONDS, force=True)
@@ -43,7 +43,7 @@ def open_any(profile: Profile, target: str, selection: Selection) -> OpenResult:
         selection = selection._replace(max_chars=min(size, MOST_CHARS - _LINK_CHARS))
     if is_name:
         path, heading, remark = resolve_page_name(profile, target)
-    if fs.isdir(path) and not profile.policy.refusal(path, folder=True):
+    if packages.is_folder(path) and not profile.policy.refusal(path, folder=True):
         Gate(profile).require_to_open(path)
         return _open_folder(profile, path, selection)
     try:

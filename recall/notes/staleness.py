@@ -17,7 +17,7 @@ from ..profile import Profile
 from ..store.filters import Filter
 from ..store.index import Index, open_for_read
 from ..store.schema import PASSAGE_BITS, File
-from ..support import fs
+from ..support import fs, packages
 from ..support.deadline import Deadline
 from ..support.paths import locate
 from ..support.wording import local_time, shortened
@@ -123,12 +123,14 @@ class StalenessChecker:
         """
         if self._profile.source_of(file.path) != self._profile.source_of(note.source):
             return False
-        is_newer = fs.exists(file.path) and local_time(fs.stat(file.path).st_ctime) >= note.day
+        is_newer = (
+            fs.exists(file.path) and local_time(packages.stat(file.path).st_ctime) >= note.day
+        )
         return is_newer and not self._profile.is_in_memory(file.path)
 
     def _has_passage(self, path: str, note: Note) -> bool:
         """Whether the file has the passage that the note cites."""
-        status, fingerprint = fs.stat(path), note.fingerprint
+        status, fingerprint = packages.stat(path), note.fingerprint
         key = path, status.st_size, status.st_mtime_ns, stamp_of(path, status), fingerprint
         if (has_passage := _cache.get(key)) is not None:
             return has_passage

@@ -10,7 +10,7 @@ from ..operations.gate import Gate
 from ..privacy.masking.mask import mask
 from ..profile import Profile
 from ..results import NoteResult
-from ..support import fs
+from ..support import packages
 from ..support.paths import display_path, locate, looks_like_path
 from ..support.wording import add_note, listed, shortened
 from ..text.passages import printable
@@ -71,7 +71,7 @@ def checked_note(profile: Profile, text: str, cite: str, where: str, replaces: s
     if not (note.text or any(note_keys(replaces))):
         raise BadArgument("text is missing. Give one fact, as a sentence that stands by itself.")
     if cite and note.text:
-        if not (looks_like_path(cite) or fs.isfile(locate(cite, profile.cwd))):
+        if not (looks_like_path(cite) or packages.is_file(locate(cite, profile.cwd))):
             cite, _, _ = resolve_page_name(profile, cite)
         note = with_citation(profile, note, cite, where)
     return note

@@ -14,7 +14,7 @@ from ..indexing.skips import Skips
 from ..profile import Profile
 from ..results import RefusedRoot
 from ..store.choices import Choices, editing_choices
-from ..support import fs
+from ..support import fs, packages
 from ..support.paths import display_path, locate
 from ..support.wording import listed
 from .gate import Gate
@@ -113,7 +113,7 @@ def _is_out_of_reach(path: str) -> bool:
 def _add_root(profile: Profile, choices: Choices, path: str, roots: Roots) -> None:
     """Remember the path as a root if it may be one, and record the outcome in `roots`."""
     resolved = fs.realpath(path)
-    is_file = fs.isfile(resolved)
+    is_file = packages.is_file(resolved)
     if refusal := profile.policy.refusal(path, folder=not is_file):
         roots.refused.append(RefusedRoot(path=display_path(path), reason=refusal.sentence(path)))
     elif resolved in choices.roots:

@@ -12,7 +12,7 @@ from ..profile import Profile
 from ..results import State
 from ..store.choices import load_choices
 from ..store.schema import NEEDS_EXTRACTION, NEEDS_RETRY, File
-from ..support import file_status, fs
+from ..support import file_status, fs, packages
 from ..support.paths import display_path
 from ..support.skip_reasons import SECRET_CONTENT
 
@@ -108,7 +108,7 @@ class Gate:
         """How the file differs from what was stored of it. None if its text is current."""
         has_text = file.document is not None and not file.reason
         try:
-            status = fs.stat(file.path)
+            status = packages.stat(file.path)
         except OSError:
             return "name_only" if file.reason == "placeholder" else "offline"
         if file_status.is_placeholder(status):

@@ -21,7 +21,7 @@ from ..store.documents import DocumentRow
 from ..store.index import open_for_read
 from ..store.ocr_cache import Cached
 from ..store.schema import PASSAGE_BITS, Content
-from ..support import file_status, fs
+from ..support import file_status, packages
 from ..support.deadline import Deadline
 from ..support.paths import display_path, locate
 from ..support.skip_reasons import SECRET_CONTENT, STARVED, UNREAD_PRINT, explain, unread_parts
@@ -244,7 +244,7 @@ def _read(
 
 def require_readable(profile: Profile, path: str, name: str) -> None:
     try:
-        mode = fs.stat(path).st_mode
+        status = packages.stat(path)
     except (FileNotFoundError, NotADirectoryError):
         if file_status.has_stub(path):
             raise _unreadable(path, "placeholder") from None
@@ -256,13 +256,15 @@ def require_readable(profile: Profile, path: str, name: str) -> None:
         ) from None
     except OSError as error:
         raise _unreadable(path, "no_access", error.strerror or "") from error
-    if stat.S_ISDIR(mode):
+    if packages.is_package(path) and file_status.is_placeholder(status):
+        raise _unreadable(path, "placeholder")
+    if stat.S_ISDIR(status.st_mode):
         if refusal := profile.policy.refusal(path, folder=True):
             raise Refused(refusal.sentence(path))
         raise CannotRead(
             f"{display_path(path)} is a folder. Search inside it with the `path` filter."
         )
-    if not stat.S_ISREG(mode):
+    if not stat.S_ISREG(status.st_mode):
         raise Refused(Refusal("not_a_regular_file").sentence(path))
     if reason := reason_not_to_read(name):
         raise _unreadable(path, reason)

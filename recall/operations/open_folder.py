@@ -9,7 +9,7 @@ from ..privacy.prompt_fence import one_line
 from ..profile import Profile
 from ..results import OpenResult
 from ..store.index import open_for_read
-from ..support import file_status, fs
+from ..support import file_status, fs, packages
 from ..support.paths import display_path, folded
 from ..support.skip_reasons import SECRET_CONTENT
 from ..support.wording import add_note, local_time, plural
@@ -48,7 +48,7 @@ def _entries(profile: Profile, gate: Gate, folder: str) -> Iterator[tuple[bool, 
         secret = {file.path for file in index.catalog.files_with_reason(SECRET_CONTENT)}
     for name in fs.listdir(folder):
         path = os.path.join(folder, name)
-        resolved, is_folder = fs.realpath(path), fs.isdir(path)
+        resolved, is_folder = fs.realpath(path), packages.is_folder(path)
         if is_litter(name) or resolved in secret or profile.policy.refusal(path, folder=is_folder):
             continue
         if gate.refusal(resolved) or gate.forgotten(path):
@@ -59,7 +59,7 @@ def _entries(profile: Profile, gate: Gate, folder: str) -> Iterator[tuple[bool, 
         elif file_status.name_behind_stub(name):
             if not profile.policy.refusal(os.path.join(folder, shown)):
                 yield True, folded(shown), f"{shown} (in the cloud only)"
-        elif fs.isfile(path):
-            status = fs.stat(path)
+        elif packages.is_file(path):
+            status = packages.stat(path)
             facts = f"{local_time(status.st_mtime)}, {plural(status.st_size, 'byte')}"
             yield True, folded(shown), f"{shown} ({facts})"

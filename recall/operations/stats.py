@@ -10,7 +10,7 @@ from ..results import PathStatus, Stats, Tally
 from ..store.database import database_path
 from ..store.index import Index
 from ..store.schema import NEEDS_EXTRACTION, NEEDS_OCR, File
-from ..support import file_status, fs
+from ..support import file_status, fs, packages
 from ..support.paths import display_path, locate, within
 from ..support.skip_reasons import FAILURES, SECRET_CONTENT, explain, unread_parts
 from ..support.wording import listed, local_time, plural
@@ -99,7 +99,7 @@ def _status_for_others(profile: Profile, index: Visible, path: str) -> tuple[str
 
 def _status_for_owner(profile: Profile, index: Visible, path: str) -> tuple[str, str]:
     gate = index.gate
-    is_folder = fs.isdir(path)
+    is_folder = packages.is_folder(path)
     if refusal := profile.policy.refusal(path, folder=is_folder) or gate.refusal(fs.realpath(path)):
         return "refused", refusal.sentence(path)
     if not (file := index.catalog.file(path)):
@@ -117,7 +117,7 @@ def _status_for_owner(profile: Profile, index: Visible, path: str) -> tuple[str,
         return "offline", advice(barred)
     if not (fs.exists(path) or file_status.has_stub(path)):
         return "missing", "There is no file or folder at this path."
-    if not (is_folder or fs.isfile(path) or file_status.has_stub(path)):
+    if not (is_folder or packages.is_file(path) or file_status.has_stub(path)):
         return "refused", Refusal("not_a_regular_file").sentence(path)
     if not (root := gate.choices.root_of(path)):
         inside = [display_path(root) for root in index.roots if within(root, path)]

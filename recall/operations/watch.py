@@ -21,7 +21,7 @@ from ..privacy.policy import is_litter
 from ..profile import Profile
 from ..results import IndexResult
 from ..store.choices import Choices, load_choices
-from ..support import fs
+from ..support import fs, packages
 from . import index
 from .choose_roots import Roots
 from .unlistable import Unlistable
@@ -131,6 +131,7 @@ def _changes(
 
 def _may_matter(profile: Profile, choices: Choices, skips: Skips, path: str) -> bool:
     """Whether a change calls for a run. A write to the index must not, or runs would never end."""
+    path = packages.enclosing(path) or path
     if profile.policy.refusal_of_resolved(path) or is_litter(os.path.basename(path)):
         return False
     root = choices.nearest(path)

@@ -7,6 +7,7 @@ The rules apply to the resolved path, however its folders are spelt, in this ord
 3. Folders of credentials, at any depth.
 4. Names of credentials.
 5. The user's `excludes`.
+6. The files inside a package, which is one document.
 
 A setting can only add to them. With memory on, the transcripts and the default vault are exempt
 from the first two, although they lie in Hermes's home.
@@ -22,12 +23,12 @@ from functools import cached_property
 from pathlib import Path
 
 from ..errors import Refused
-from ..support import fs
+from ..support import fs, packages
 from ..support.file_identity import Aliases
 from ..support.file_status import is_placeholder
 from ..support.paths import display_path, folded
 from ..support.skip_reasons import REASONS, SECRET_CONTENT
-from .secret_names import NAME_RULES, is_secret_name
+from .secret_names import NAME_RULES, as_document_name, is_secret_name
 
 _VIRTUAL = ("/proc/", "/sys/", "/dev/")
 _APPLICATION_DATA = ("Library", "AppData", ".local")
@@ -48,6 +49,7 @@ RULES = {
     "secret_name": "its name says that it holds a credential",
     SECRET_CONTENT: REASONS[SECRET_CONTENT],
     "excluded": "it matches the excludes setting",
+    "inside_package": "it is a part of a Pages, Numbers or Keynote document, which is read whole",
     "not_a_regular_file": "it is not a regular file",
     "another_person": "it was remembered from someone else's chat, or from a private one",
     "not_served": (
@@ -146,7 +148,7 @@ class Policy:
     def fingerprint(self) -> str:
         """A string that differs between any two policies that may judge a path differently."""
         places = self._hermes, self._application_data, self._cloud_drives, self._exempt
-        names = _SECRET_FOLDERS.pattern, _LITTER.pattern, NAME_RULES
+        names = _SECRET_FOLDERS.pattern, _LITTER.pattern, packages.NAME.pattern, NAME_RULES
         return ascii([*places, *names, self._excludes.expressions])
 
     def _refusal_as_spelt(self, path: str, folder: bool, exempt: tuple[str, ...]) -> Refusal | None:
@@ -168,7 +170,10 @@ def member_test(excludes: Iterable[str]) -> Callable[[str], bool]:
 
     def refuses(name: str) -> bool:
         path = "/" + name.replace("\\", "/")
-        return bool(_refusal_by_name(path, False, patterns, is_on_disk=False))
+        above = (path[: found.end()] for found in packages.NAME.finditer(path[:-1]))
+        return bool(_refusal_by_name(path, False, patterns, is_on_disk=False)) or any(
+            is_secret_name(as_document_name(os.path.basename(package))) for package in above
+        )
 
     return refuses
 
@@ -178,17 +183,20 @@ def _refusal_by_name(
 ) -> Refusal | None:
     if _SECRET_FOLDERS.search(folded(path) + ("/" if folder else "")):
         return Refusal("secret_folder")
-    name = os.path.basename(path)
+    name, folder = os.path.basename(path), folder and not packages.is_package(path)
     if not folder and is_secret_name(name) and not (is_on_disk and _is_keynote_deck(path)):
         return Refusal("secret_name")
-    return Refusal("excluded") if excludes.match(path) else None
+    if excludes.match(path):
+        return Refusal("excluded")
+    return Refusal("inside_package") if is_on_disk and packages.enclosing(path) else None
 
 
 def _is_keynote_deck(path: str) -> bool:
-    """Decks share `.key` with private keys. A deck is a zip, which its first four bytes tell."""
-    stem, extension = os.path.splitext(os.path.basename(path))
-    if extension.lower() != ".key" or is_secret_name(f"{stem}.pptx"):
+    """Decks share `.key` with private keys. A deck is a package, or begins as a zip does."""
+    if is_secret_name(as_document_name(os.path.basename(path))):
         return False
+    if packages.is_package(path):
+        return True
     try:
         status = fs.stat(path)
         if not stat.S_ISREG(status.st_mode) or is_placeholder(status):

@@ -115,7 +115,13 @@ def is_secret_name(name: str) -> bool:
 
 def is_suspect_name(name: str) -> bool:
     """Whether the file is read, and then refused whole if it holds anything to mask."""
+    name = as_document_name(name)
     return _is_document(name) and _judge(name) == "suspect"
+
+
+def as_document_name(name: str) -> str:
+    """The name to judge a Keynote deck by, since private keys have its extension too."""
+    return f"{name[:-4]}.pptx" if name.lower().endswith(".key") else name
 
 
 @lru_cache(maxsize=65_536)  # asked as a file is listed, as it is read, and each time it is found

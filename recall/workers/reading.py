@@ -11,7 +11,7 @@ from ...extractors.formats import extract
 from ...extractors.mail.identity import content_key
 from ...extractors.mail.stores import HEAD_BYTES, Listed, MessageMoved, open_store, store_kind
 from ...extractors.model import Document, Limits, Unreadable
-from ..support import file_status, fs
+from ..support import file_status, fs, packages
 from ..support.deadline import Deadline
 from .messages import GONE, IS_MAILBOX, MOVED, Ask, Job, Outcome, size_detail
 
@@ -90,11 +90,11 @@ def _require_fitting(size: int, job: Job) -> None:
 def _opened(path: str) -> Iterator[BinaryIO]:
     """Raises `NotRead` if the file is not the one that the policy admitted, or cannot be read."""
     try:
-        checked = fs.lstat(path)
-        if not stat.S_ISREG(checked.st_mode):
-            raise NotRead(GONE)
+        checked = fs.lstat(path := packages.content_path(path))
         if file_status.is_placeholder(checked):
             raise NotRead("placeholder")
+        if not stat.S_ISREG(checked.st_mode):
+            raise NotRead(GONE)
         with open(fs.open(path, os.O_RDONLY | file_status.SAFE_OPEN_FLAGS), "rb") as stream:
             opened = os.fstat(stream.fileno())
             if fs.realpath(path) != path or not os.path.samestat(checked, opened):

@@ -16,8 +16,10 @@ from . import fiscal
 
 # Patterns for the words that name a kind of file, and that kind's extensions.
 _KINDS = {
-    "spread.?sheets? workbooks? excel xlsx? tabelle": "xlsx xlsm xlsb xls ods csv tsv",
-    "decks? slides? slideshows? presentations? powerpoints? pptx?": "pptx pptm ppsx ppt pps odp",
+    "spread.?sheets? workbooks? excel xlsx? tabelle": "xlsx xlsm xlsb xls ods numbers csv tsv",
+    "decks? slides? slideshows? presentations? powerpoints? pptx?": (
+        "pptx pptm ppsx ppt pps odp key"
+    ),
     "e-?mails? e-?mailed mails? courriel": "eml emlx msg mbox",
     "pdfs?": "pdf",
     "csvs?": "csv tsv",
