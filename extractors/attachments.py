@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from .formats import extract, reason_not_to_read
+from .iwork.names import may_be_document
 from .model import Document, Limits, Member, Section, Unreadable
 
 _REASON_PHRASES = {
@@ -35,7 +36,7 @@ def attach_member(document: Document, member: Member, limits: Limits) -> None:
         document.sections.append(Section(place, place, member=member))
     elif used.members > limits.members:
         _add_gap(document, f"attachments after the first {limits.members:,}")
-    elif is_refused(name, limits):
+    elif is_refused(name, limits) and not _is_keynote_deck(member, limits):
         _add_gap(document, f"{place} (refused by its name)")
     elif limits.nesting <= 0:
         _add_gap(document, f"{place} (nested too deeply)")
@@ -67,6 +68,21 @@ def _unique_name(name: str, counts: dict[str, int]) -> str:
 def is_refused(name: str, limits: Limits) -> bool:
     """Whether the policy refuses this member, by its path or by its own name."""
     return any(map(limits.refuses, {name, _base_name(name)}))
+
+
+def _is_keynote_deck(member: Member, limits: Limits) -> bool:
+    """Whether a member is refused only for the extension that decks share with private keys."""
+    stem, extension = member.name[:-4], member.name[-4:].lower()
+    fits = limits.used.unpacked_bytes + member.size <= limits.unpacked_bytes
+    if not (extension == ".key" and member.load and fits):
+        return False
+    # As a folder, the name meets the user's excludes and not the rule for keys.
+    if is_refused(f"{stem}.pptx", limits) or limits.refuses(f"{member.name}/"):
+        return False
+    try:
+        return may_be_document(member.load())
+    except Exception:  # noqa: BLE001 - what cannot be unpacked stays refused
+        return False
 
 
 def include(document: Document, inner: Document, place: str, heading: str = "") -> None:

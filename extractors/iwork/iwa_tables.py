@@ -12,15 +12,34 @@ from .values import date_text, duration_text, number_formatter, tick
 # After its header, a cell has a value for each flag that is set, in these orders. Each is an
 # index into one of the table's lists, unless `_SIZES` has it. Those without a name are passed over.
 _LAYOUT = {
-    0x1: "decimal", 0x2: "double", 0x4: "seconds", 0x8: "string", 0x10: "rich text",
+    0x1: "decimal",
+    0x2: "double",
+    0x4: "seconds",
+    0x8: "string",
+    0x10: "rich text",
     **dict.fromkeys((0x20, 0x40, 0x80, 0x100, 0x200, 0x400, 0x800, 0x1000), ""),
-    0x2000: "format", 0x4000: "currency format", 0x8000: "date format",
-    0x10000: "duration format", 0x20000: "", 0x40000: "boolean format", 0x80000: "comment",
+    0x2000: "format",
+    0x4000: "currency format",
+    0x8000: "date format",
+    0x10000: "duration format",
+    0x20000: "",
+    0x40000: "boolean format",
+    0x80000: "comment",
 }
 _LAYOUT_BEFORE_2018 = {
-    0x2: "", 0x80: "", 0x400: "", 0x800: "", 0x4: "format", 0x8: "", 0x100: "",
-    0x200: "rich text", 0x1000: "comment", 0x2000: "", 0x10: "string",
-    0x20: "double", 0x40: "seconds",
+    0x2: "",
+    0x80: "",
+    0x400: "",
+    0x800: "",
+    0x4: "format",
+    0x8: "",
+    0x100: "",
+    0x200: "rich text",
+    0x1000: "comment",
+    0x2000: "",
+    0x10: "string",
+    0x20: "double",
+    0x40: "seconds",
 }
 _SIZES = {"decimal": 16, "double": 8, "seconds": 8}
 

@@ -29,7 +29,9 @@ def may_be_document(head: bytes) -> bool:
 
 def are_parts(lower_names: set[str]) -> bool:
     """Whether a zip with these members is a document."""
-    return bool(lower_names & _OWN_NAMES or (lower_names & _COMMON_NAMES and lower_names & _HISTORY))
+    return bool(
+        lower_names & _OWN_NAMES or (lower_names & _COMMON_NAMES and lower_names & _HISTORY)
+    )
 
 
 def with_packages_as_files(names: list[str]) -> list[str]:

@@ -16,9 +16,8 @@ from ..images import MIN_PICTURE_BYTES, picture
 from ..model import Document, Limits, Picture, Unreadable
 from . import iwa_document, xml_document
 from .iwa import count_unpacked, read_objects
-from .names import INDEX, IWA_ROOT
+from .names import GZIP, INDEX, IWA_ROOT, ZIP
 
-_GZIP = b"\x1f\x8b"
 _UTF8_NAME = 0x800
 # Ways of packing that no zip program knows, with which iWork '09 marks what it has encrypted.
 _ENCRYPTING_METHODS = range(0x6300, 0x6400)
@@ -62,7 +61,7 @@ class _Files:
 
 
 def read(data: bytes, limits: Limits) -> Document:
-    files = _Files(open_archive(data, limits) if data.startswith(b"PK") else None, limits)
+    files = _Files(open_archive(data, limits) if data.startswith(ZIP) else None, limits)
     methods = (member.compress_type for member in files.members.values())
     if ".iwpv2" in files.members or any(method in _ENCRYPTING_METHODS for method in methods):
         raise Unreadable("encrypted")
@@ -90,7 +89,7 @@ def _read_iwa(index: _Files, files: _Files) -> Document:
 
 
 def _unpacked(data: bytes, limits: Limits) -> bytes:
-    if not data.startswith(_GZIP):
+    if not data.startswith(GZIP):
         return data
     chunks = []
     with gzip.open(BytesIO(data)) as stream:

@@ -7,8 +7,19 @@ from ..common.number_formats import Formatter, formatter_for
 
 _EPOCH = datetime(2001, 1, 1)
 _SYMBOLS = {
-    "USD": "$", "EUR": "€", "GBP": "£", "JPY": "¥", "INR": "₹", "KRW": "₩", "ILS": "₪",
-    "AUD": "A$", "CAD": "CA$", "NZD": "NZ$", "HKD": "HK$", "MXN": "MX$", "BRL": "R$",
+    "USD": "$",
+    "EUR": "€",
+    "GBP": "£",
+    "JPY": "¥",
+    "INR": "₹",
+    "KRW": "₩",
+    "ILS": "₪",
+    "AUD": "A$",
+    "CAD": "CA$",
+    "NZD": "NZ$",
+    "HKD": "HK$",
+    "MXN": "MX$",
+    "BRL": "R$",
 }
 # Both kinds of pattern are Unicode's (UTS 35), in which single quotes enclose plain text.
 _NUMBER_TOKEN = re.compile(r"'[^']*'|¤+|E\+?(?=0)|.", re.DOTALL)
@@ -36,10 +47,16 @@ def date_text(seconds: float, pattern: str) -> str:
     numbers = {
         **dict.fromkeys("yYu", moment.year),
         **dict.fromkeys("ML", moment.month),
-        "d": moment.day, "D": moment.timetuple().tm_yday, "w": moment.isocalendar().week,
-        "H": moment.hour, "k": moment.hour or 24,
-        "K": moment.hour % 12, "h": moment.hour % 12 or 12,
-        "m": moment.minute, "s": moment.second, "S": 0,
+        "d": moment.day,
+        "D": moment.timetuple().tm_yday,
+        "w": moment.isocalendar().week,
+        "H": moment.hour,
+        "k": moment.hour or 24,
+        "K": moment.hour % 12,
+        "h": moment.hour % 12 or 12,
+        "m": moment.minute,
+        "s": moment.second,
+        "S": 0,
     }
 
     def shown(token: re.Match[str]) -> str:
