@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from itertools import chain, cycle, groupby
 
-from ..common.code_pages import utf16
+from ..common.code_pages import join_surrogates, utf16
 from ..common.outline import Block
 from ..common.struck_text import add_run
 from ..common.table_builder import TableBuilder
@@ -58,7 +58,7 @@ class _Reader:
         self._file = file
         self._formatting = Formatting(file)
         self._lists = Lists(file)
-        self.text = self._formatting.visible(file.text())
+        self.text = self._formatting.visible(self._formatting.decoded(file.text()))
         self.has_revisions = self._formatting.has_revisions
         # Each box is taken from here when it is read, so that none is read twice.
         self._boxes = {
@@ -156,7 +156,7 @@ class _Reader:
         if mark and paragraph.ends_row:
             builder.end_row(depth)
             return
-        text = self._file.decoded(text)
+        text = join_surrogates(text)
         text = _CONTROL.sub(lambda found: _CONTROL_MEANINGS.get(found[0], ""), text).strip()
         if text and paragraph.list_number:
             number = self._lists.advance(paragraph.list_number, paragraph.list_depth)

@@ -7,9 +7,10 @@ from itertools import accumulate, pairwise
 from struct import unpack_from
 from typing import NamedTuple
 
-from ..common.code_pages import MACINTOSH, WESTERN, join_surrogates
+from ..common.code_pages import MACINTOSH, WESTERN
 from ..model import Unreadable
 from ..office.ole_properties import Container, uint_at
+from .doc_fonts import language_codec
 
 Span = tuple[int, int]
 
@@ -44,6 +45,7 @@ class Table(IntEnum):
     HEADERS = 11
     CHARACTER_PAGES = 12
     PARAGRAPH_PAGES = 13
+    FONTS = 15
     PIECES = 33
     AUTHORS = 36
     ANCHORS = 40
@@ -92,9 +94,10 @@ class WordFile:
         table_name = "1Table" if flags & _SECOND_TABLE else "0Table"
         self._tables = main if self.is_old else container.stream(table_name)
         is_mac = uint_at(main, 0x14, 2) == _MACINTOSH_CHARACTERS
-        self._codec = MACINTOSH if is_mac else container.codec
-        if self._codec.startswith("utf"):  # that code page applies only to the properties
-            self._codec = WESTERN
+        self.codec = MACINTOSH if is_mac else container.codec
+        # Unicode applies only to the properties, and Western may mean that there are none.
+        if self.codec.startswith("utf") or self.codec == WESTERN:
+            self.codec = language_codec(uint_at(main, 6, 2))
         lengths = unpack_from("<8I", main, 0x34 if self.is_old else 0x4C)
         self.stories: list[Span] = list(pairwise(accumulate(lengths, initial=0)))
         if self.is_old and not flags & _FAST_SAVED:
@@ -120,7 +123,7 @@ class WordFile:
         return _entries(self.table(table), size)
 
     def text(self) -> str:
-        """The raw text, with one character for each position. Pass a slice of it to `decoded`."""
+        """The raw text, with one character for each position. Word 6 text is not decoded yet."""
         parts = []
         for start, end, offset, width, _ in self.pieces:
             stored = self.main[offset : offset + (end - start) * width]
@@ -131,11 +134,6 @@ class WordFile:
                 part = _ASTRAL.sub(_surrogates, part)
             parts.append(part.ljust(end - start, "\0"))
         return "".join(parts)
-
-    def decoded(self, text: str) -> str:
-        if self.is_old:
-            return text.encode("latin-1", "replace").decode(self._codec, "replace")
-        return join_surrogates(text)
 
     def piece_at(self, position: int) -> Piece:
         return self.pieces[bisect_right(self._starts, position) - 1]

@@ -1,15 +1,18 @@
 """Reads the formatting of a doc file that affects its text: hidden runs, headings and tables."""
 
+import codecs
 import re
 from bisect import bisect_right
 from collections.abc import Iterator
 from functools import cache
+from itertools import groupby
 from operator import attrgetter
 from typing import NamedTuple
 
 from ..common.outline import BODY_TEXT, heading_level
 from ..office.ole_properties import uint_at
 from .doc_file import Entry, Piece, Table, WordFile
+from .doc_fonts import font_codecs
 
 Settings = dict[int, int]
 
@@ -22,14 +25,13 @@ _IN_TABLE, _ENDS_ROW, _TABLE_DEPTH = 0x2416, 0x2417, 0x6649
 _ENDS_INNER_CELL, _ENDS_INNER_ROW = 0x244B, 0x244C
 _STORED_ELSEWHERE, _TABLE_LAYOUT = 0x6646, 0xD608
 _PARAGRAPH_STYLE, _CHARACTER_STYLE = 1, 2
-_RUN_STYLE = 0x4A30
+_RUN_STYLE, _FONT = 0x4A30, 0x4A4F
 _AS_STYLE = 0x80  # a toggle with this bit is on if it differs from the style
 
 _VARIABLE = -1
 # The top three bits of a setting's code give the size of its value.
 _SIZES = (1, 1, 2, 4, 2, 2, _VARIABLE, 3)
-# Word 6 has one-byte codes, stored in rising order, so parsing can stop after the last that we
-# need.
+# Word 6 has one-byte codes, mostly stored in rising order, so parsing can stop at a late one.
 _OLD_CODES = {
     2: _STYLE,
     24: _IN_TABLE,
@@ -39,18 +41,22 @@ _OLD_CODES = {
     74: _SYMBOL,
     87: _STRIKES[0],
     92: _HIDDEN,
+    93: _FONT,
 }
 _OLD_SIZES = {
-    **dict.fromkeys((*range(4, 15), 24, 25, 65, 66, 67, 71, 75, *range(85, 93)), 1),
-    **dict.fromkeys((2, 16, 17, 18, 19, 21, 22, 69, 72, 80), 2),
+    **dict.fromkeys((*range(4, 15), 24, 25, 65, 66, 67, 71, 75, *range(85, 93), 94, 98, 100), 1),
+    **dict.fromkeys((2, 16, 17, 18, 19, 21, 22, 69, 72, 80, 93, 96, 97, 99, 101), 2),
     **dict.fromkeys((3, 12, 15, 23, 68, 74, 81, 82), _VARIABLE),
     20: 4,
     70: 4,
     73: 3,
     83: 0,
+    95: 3,
 }
 # Everything but the marks of comments, cells, paragraphs and fields.
 _CONTENT = re.compile("[^\x05\x07\r\x13-\x15]+")
+# In a code page of two bytes a character, the second may be an ASCII letter.
+_NOT_ASCII = re.compile("(?:[\x80-\xff][\x31-\x7e]?)+")
 
 
 class Paragraph(NamedTuple):
@@ -83,6 +89,26 @@ class Formatting:
         self.has_revisions = any(
             (each.get(_DELETED, 0) | each.get(_INSERTED, 0)) & 1 for each in settings
         )
+
+    def decoded(self, text: str) -> str:
+        """A Word 6 text in its fonts' code pages. A NUL stands for the first of two bytes."""
+        if not self._file.is_old:
+            return text
+        fonts = font_codecs(self._file.table(Table.FONTS))
+
+        def codec_at(position: int) -> str:
+            return fonts.get(self._font(position), self._file.codec) if fonts else self._file.codec
+
+        def decode(found: re.Match[str]) -> str:
+            characters = []
+            for codec, positions in groupby(range(*found.span()), codec_at):
+                decoder = codecs.getincrementaldecoder(codec)("replace")
+                characters += [
+                    decoder.decode(bytes([ord(text[n])]))[-1:] or "\0" for n in positions
+                ]
+            return "".join(characters)
+
+        return _NOT_ASCII.sub(decode, text)
 
     def visible(self, text: str) -> str:
         """The file's text with a NUL for each deleted or hidden character."""
@@ -121,6 +147,12 @@ class Formatting:
     def _character(self, position: int) -> Settings:
         piece = self._file.piece_at(position)
         return self._settings(_run_at(self._characters, piece, position))
+
+    def _font(self, position: int) -> int:
+        piece = self._file.piece_at(position)
+        style = uint_at(_run_at(self._paragraphs, piece, position), 0, 2)
+        sources = self._settings(piece.changes), self._character(position), self._of_style(style)
+        return next((each[_FONT] for each in sources if _FONT in each), 0)
 
     def _hidden_spans(self, piece: Piece, hidden: list[Entry]) -> Iterator[tuple[int, int]]:
         if _is_hidden(self._settings(piece.changes)):
@@ -170,8 +202,11 @@ class Formatting:
             built_in, family = uint_at(style, 0, 2) & 0xFFF, uint_at(style, 2, 2)
             # The first built-in styles after Normal are the nine headings, in every language.
             settings = {_OUTLINE_LEVEL: built_in - 1} if 1 <= built_in <= BODY_TEXT else {}
-            if family & 0xF in (_PARAGRAPH_STYLE, _CHARACTER_STYLE) and not self._file.is_old:
-                start = name_pos + 2 * uint_at(style, name_pos, 2) + 4
+            if family & 0xF in (_PARAGRAPH_STYLE, _CHARACTER_STYLE):
+                if self._file.is_old:
+                    start = (name_pos + uint_at(style, name_pos, 1) + 3) & ~1
+                else:
+                    start = name_pos + 2 * uint_at(style, name_pos, 2) + 4
                 if family & 0xF == _PARAGRAPH_STYLE:
                     size = uint_at(style, start, 2)
                     settings |= self._parse(style[start + 4 : start + 2 + size])

@@ -17,7 +17,7 @@ from ..office.collector import with_author, word_sections
 from ..office.drawingml import ALTERNATIVES, GRAPHICS, graphic_lines
 from ..office.ooxml import Package, Part, R
 from .docx_styles import OFF, VAL, Styles, W
-from .fields import OpenFields
+from .fields import OpenFields, ruby_word
 
 _VML = "{urn:schemas-microsoft-com:vml}"
 _OBJECT = "{urn:schemas-microsoft-com:office:office}OLEObject"
@@ -147,6 +147,8 @@ class _Story:
             start = len(words)
             self._walk(element, words, blocks)
             add_address(words, start, self._address(element))
+            if len(words) == start and (word := ruby_word(element.get(W + "instr", ""))):
+                words.append(word)
         elif tag in _NOTES:
             self.notes[_NOTES[tag]][element.get(W + "id")] = None
         elif tag == ALTERNATIVES:

@@ -1,8 +1,22 @@
 """Follows the fields of a docx or doc paragraph, which have a hidden code and then a result."""
 
+import re
 from dataclasses import dataclass
 
 from ..common.links import add_address, field_address
+
+# Word sets a pronunciation guide as an equation: EQ \o\ad(\s\up 9(guide),word).
+_RUBY = re.compile(
+    r"\s*EQ\b[^()]*(?:\([^()]*\)[^()]*)??\\o(?:\s*\\a[a-z])?\s*\(\s*\\s\s*\\up[ \d-]*"
+    r"\((?:\\.|[^\\)])*\)\s*[,;](?!\s*\\s\s*\\do)(?P<word>(?:\\.|[^\\)])*)\)",
+    re.IGNORECASE,
+)
+
+
+def ruby_word(code: str) -> str:
+    """The word under a pronunciation guide. It is in the field's code, and there is no result."""
+    found = _RUBY.match(code[:2000])
+    return re.sub(r"\\(.)", r"\1", found["word"]) if found else ""
 
 
 @dataclass(slots=True)
@@ -36,8 +50,14 @@ class OpenFields:
             self._open[-1].result = len(words)
 
     def end(self, words: list[str]) -> None:
-        if self._open and (field := self._open.pop()).result is not None:
+        if not self._open:
+            return
+        field = self._open.pop()
+        if field.result is not None:
             add_address(words, field.result, field_address(field.code))
+        has_result = field.result is not None and any(words[field.result :])
+        if not (has_result or self.in_code) and (word := ruby_word(field.code)):
+            words.append(word)
 
     def end_all(self, words: list[str]) -> None:
         """A field that is never closed must not swallow the rest of the document."""

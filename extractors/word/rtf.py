@@ -14,6 +14,7 @@ from ..model import Document, Limits, Unreadable
 from ..office.collector import EMBEDDED_OBJECTS, with_author, word_sections
 from ..office.ole_properties import Properties, build_document
 from . import rtf_tokens
+from .fields import ruby_word
 from .rtf_fonts_and_styles import decoded, font_codecs, style_levels
 
 _CHARACTERS = {
@@ -197,8 +198,9 @@ class _Reader:
         if text:
             self._write(self._decoded(text))
 
-    def _decoded(self, text: bytes) -> str:
-        font = self._default_font if self._state.font is None else self._state.font
+    def _decoded(self, text: bytes, state: _State | None = None) -> str:
+        font = (state or self._state).font
+        font = self._default_font if font is None else font
         return decoded(text, self._fonts.get(font, self._codec))
 
     def _write(self, text: str) -> None:
@@ -299,6 +301,8 @@ class _Reader:
             self._write(self._form_value(code))
             if b"HYPERLINK" in code:
                 self._outer[-1].link = len(state.story.words), field_address(self._code_text(code))
+            elif b"\\\\up" in code:
+                self._write(ruby_word(self._code_text(code)))
         elif word == b"upr":  # a group in the code page, then the same in Unicode
             first_group = self._data.find(b"{", self._pos) + 1 or self._pos
             self._pos = rtf_tokens.group_end(self._data, first_group) + 1
@@ -315,14 +319,22 @@ class _Reader:
 
     def _code_text(self, code: bytes) -> str:
         text, to_drop = "", 0
+        state, outer = replace(self._state), []
         for token in rtf_tokens.TOKEN.finditer(code):
-            if token["word"] == b"u" and token["number"]:
-                text, to_drop = (
-                    text + chr(int(token["number"]) & 0xFFFF),
-                    self._state.fallback_bytes,
-                )
+            word, number = token["word"], int(token["number"] or 0)
+            if token["open"]:
+                outer.append(replace(state))
+            elif token["close"] and outer:
+                state = outer.pop()
+            elif word == b"f":
+                state.font = number
+            elif word == b"uc":
+                state.fallback_bytes = max(number, 0)
+            elif word == b"u":
+                text, to_drop = text + chr(number & 0xFFFF), state.fallback_bytes
             elif token["text"]:
-                text, to_drop = text + self._decoded(rtf_tokens.unescaped(token[0])[to_drop:]), 0
+                text += self._decoded(rtf_tokens.unescaped(token[0])[to_drop:], state)
+                to_drop = 0
         return text
 
     def _form_value(self, code: bytes) -> str:

@@ -2,41 +2,12 @@
 
 import re
 
-from ..common.code_pages import codec_for
+from ..common.code_pages import CHARSET_CODE_PAGES, codec_for
 from ..common.outline import BODY_TEXT, heading_level
 
 # Fonts of these two kinds hold no letters of a code page.
 SYMBOL, DINGBATS = "symbol", "dingbats"
 
-_CODE_PAGES = {
-    0: 1252,
-    77: 10000,
-    78: 10001,
-    79: 10003,
-    80: 10008,
-    81: 10002,
-    84: 10004,
-    85: 10006,
-    86: 10081,
-    88: 10029,
-    89: 10007,
-    128: 932,
-    129: 949,
-    130: 1361,
-    134: 936,
-    136: 950,
-    161: 1253,
-    162: 1254,
-    163: 1258,
-    177: 1255,
-    178: 1256,
-    186: 1257,
-    204: 1251,
-    222: 874,
-    238: 1250,
-    254: 437,
-    255: 850,
-}
 _SYMBOL_CHARSET = 2
 _SYMBOL_FONT = str.maketrans(
     "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ£³´¸¹»®¬¥·",
@@ -60,7 +31,7 @@ def font_codecs(table: bytes) -> dict[int, str]:
                 codecs[int(number)] = SYMBOL
             elif b"dings" in entry:
                 codecs[int(number)] = DINGBATS
-        elif page := settings.get(b"cpg") or _CODE_PAGES.get(charset):
+        elif page := settings.get(b"cpg") or CHARSET_CODE_PAGES.get(charset):
             codecs[int(number)] = codec_for(page)
     return codecs
 

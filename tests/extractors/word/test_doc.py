@@ -1,3 +1,4 @@
+from itertools import accumulate
 from struct import pack
 
 import pytest
@@ -112,6 +113,65 @@ def test_word_6_text_is_in_the_code_page_of_the_file():
     file = compound_file({"WordDocument": main, "\x05SummaryInformation": summary("Отчёт", 1251)})
     assert places(file, "a.doc") == [("", "Привет")]
     assert read(file, "a.doc").title == "Отчёт"
+
+
+def word_6(runs, fonts=(), language=0x409, style_font=0):
+    """Each run is its bytes and its font's number, or None for that of the style."""
+    text = b"".join(data for data, _ in runs) + b"\r"
+    main = bytearray(
+        pack("<2H2xH16xI24xI", 0xA5DC, 101, language, 1024, len(text)).ljust(1024, b"\0")
+    )
+    main += text.ljust(512, b"\0")
+    bounds = accumulate((len(data) for data, _ in runs), initial=1024)
+    page = pack(f"<{len(runs) + 1}I", *bounds)
+    page += bytes(0 if font is None else 128 + 2 * n for n, (_, font) in enumerate(runs))
+    page = page.ljust(256, b"\0") + b"".join(pack("<2BH", 3, 93, font or 0) for _, font in runs)
+    main += page.ljust(511, b"\0") + bytes([len(runs)])
+    style = pack("<4HB7s3HBHx", 0, 0xFFF1, 2, 0, 6, b"Normal", 2, 0, 3, 93, style_font)
+    listed = (pack("<B3xBx", len(name) + 6, charset) + name + b"\0" for name, charset in fonts)
+    for number, table in {
+        1: pack("<4H", 4, 1, 8, len(style)) + style,
+        12: pack("<2IH", 1024, 1024 + len(text), 3),
+        15: b"\0\0" + b"".join(listed),
+    }.items():
+        main[0x58 + 8 * number : 0x60 + 8 * number] = pack("<2I", len(main), len(table))
+        main += table
+    return compound_file({"WordDocument": bytes(main)})
+
+
+def test_word_6_text_is_in_the_code_page_of_each_font():
+    fonts = [(b"Arial", 0), (b"Arial", 238), (b"Arial Cyr", 0), (b"Mincho", 128), (b"Arial", 161)]
+    runs = [
+        ("crème sø".encode("cp1252"), 0),
+        ("ř".encode("cp1250"), 1),
+        ("è ".encode("cp1252"), 0),
+        ("счёт ".encode("cp1251"), 2),
+        ("表示ア ".encode("cp932"), 3),
+        ("νερό".encode("cp1253"), None),
+    ]
+    assert places(word_6(runs, fonts, style_font=4), "a.doc") == [
+        ("", "crème søřè счёт 表示ア νερό")
+    ]
+
+
+@pytest.mark.parametrize(
+    ("language", "codec", "text"),
+    [(0x405, "cp1250", "před lety"), (0x404, "cp950", "發票"), (0x40C, "cp1252", "crème")],
+)
+def test_word_6_without_properties_is_in_the_code_page_of_its_language(language, codec, text):
+    assert places(word_6([(text.encode(codec), None)], language=language), "a.doc") == [("", text)]
+
+
+@pytest.mark.parametrize(
+    ("code", "word"),
+    [
+        (r'EQ \* jc2 \* "Font:Mincho (Body)" \* hps10 \o\ad(\s\up 9(とうきょう),東京)', "東京"),
+        (r" eq \o(\s\up 11(a\)b);c\,d) ", "c,d"),
+        (r"EQ \f(1,2)", ""),
+    ],
+)
+def test_the_word_under_a_pronunciation_guide_is_read(code, word):
+    assert places(doc(f"明日\x13{code}\x15へ\r"), "a.doc") == [("", f"明日{word}へ")]
 
 
 def test_pictures_are_offered_once_and_icons_never():

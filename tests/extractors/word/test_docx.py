@@ -192,3 +192,15 @@ def test_each_file_is_read_with_its_own_styles():
         styles = xml("w:styles", f'<w:style w:styleId="Own"><w:name w:val="{name}"/></w:style>')
         sections = read(docx(body, styles=part("styles", styles)), "a.docx").sections
         assert sections[-1].heading == ("Rent" if name == "heading 1" else "")
+
+
+def test_the_word_under_a_pronunciation_guide_is_read_in_every_form():
+    code = r"EQ \* jc2 \o\ad(\s\up 9(とうきょう),東京)"
+    forms = [
+        f"<w:r><w:ruby><w:rt>{run('とうきょう')}</w:rt><w:rubyBase>{run('東京')}</w:rubyBase></w:ruby></w:r>",
+        f"{field('begin')}<w:r><w:instrText>{code}</w:instrText></w:r>{field('end')}",
+        f'<w:fldSimple w:instr="{code}"/>',
+    ]
+    assert [text_of(paragraph("明日", after=form + run("へ"))) for form in forms] == [
+        "明日東京へ"
+    ] * 3

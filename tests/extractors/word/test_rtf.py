@@ -25,6 +25,11 @@ def rtf(body):
         ("{^listtext 2.^tab}Two^par{^listtext ^'b7^tab}Dot", "2. Two\nDot"),
         ("a{^*^objdata^bin3 }}{}b", "ab"),
         ("first^par}^pard after a stray brace^par", "first\nafter a stray brace"),
+        ("a{^field{^*^fldinst EQ ^^o^^ad(^^s^^up 9(^u12392?),^u26481?)}{^fldrslt}}b", "a東b"),
+        (
+            "{^fonttbl^f1^fcharset128 A;}{^field{^*^fldinst EQ ^^o(^^s^^up 9(x),{^f1^'93^'fa})}}",
+            "日",
+        ),
         ("{{never closed", "never closed"),
     ],
 )
