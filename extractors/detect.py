@@ -8,6 +8,8 @@ import codecs
 import io
 import re
 
+from .iwork import names as iwork
+
 _HEAD_BYTES = 16_384
 COMPOUND_FILE = bytes.fromhex("d0cf11e0a1b11ae1")
 _STREAMS = {
@@ -68,6 +70,10 @@ _TRANSPORT_HEADERS = set(
 def true_extension(data: bytes, extension: str) -> str:
     """The extension that fits the content, or the given one if nothing contradicts it."""
     head = data[:_HEAD_BYTES]
+    if iwork.is_xml(head) or (extension in iwork.EXTENSIONS and head.startswith(iwork.GZIP)):
+        return "pages"  # one reader takes all three kinds
+    if extension in ("pages", "numbers") and b"\0" not in head:
+        extension = "txt"  # a list that someone has named so
     untyped = bool(_NO_TYPE.fullmatch(extension))
     # Programs build their own formats on zip and TIFF, and those are not documents.
     may_be_document = untyped or extension in _READABLE
@@ -125,6 +131,8 @@ def _zip_kind(data: bytes, extension: str) -> str:
     for prefix, kind in _MEDIA_TYPES.items():
         if media_type.startswith(prefix):
             return kind
+    if iwork.are_parts(names):
+        return extension if extension in iwork.EXTENSIONS else "pages"
     if "[content_types].xml" in names:
         if "xl/workbook.bin" in names:
             return "xlsb"

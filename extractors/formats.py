@@ -40,6 +40,7 @@ FORMATS = (
     Format("workbook", "excel.xlsx", 2, "xlsx xlsm xltx xltm"),
     Format("slides", "powerpoint.pptx", 2, "pptx pptm ppsx ppsm potx potm"),
     Format("opendocument", "opendocument.reader", 2, "odt ott ods ots odp otp odg"),
+    Format("iwork", "iwork.reader", 1, "pages numbers key"),
     Format("webpage", "html", 2, "html htm xhtml"),
     Format("delimited", "csv", 2, "csv tsv"),
     Format("legacy_word", "word.doc", 2, "doc dot"),

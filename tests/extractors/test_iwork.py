@@ -37,7 +37,9 @@ def test_pages_gives_each_part_its_place():
     )
     boxes = [{1: doc.shape("Lower", 90.0)}, {1: doc.shape("Upper", 10.0)}]
     doc.text("In the undo history")
-    assert places(doc.file(10000, {4: body, 3: doc.add(10010, {1: {1: 1, 4: boxes}})}), "a.pages") == [
+    assert places(
+        doc.file(10000, {4: body, 3: doc.add(10010, {1: {1: 1, 4: boxes}})}), "a.pages"
+    ) == [
         ("", "Dear all"),
         ("section Costs", "Costs\nThe hall\nFees\nItem | In | Out\nHall | | 380\nThank you"),
         ("text boxes of page 2", "Upper\nLower"),
@@ -88,7 +90,9 @@ def test_a_picture_is_kept_for_ocr_or_named_as_a_gap():
         doc = Objects()
         doc.add(11006, {4: {1: 9, 4: "reçu.png"}})
         image = doc.add(2003, {1: doc.add(3005, {11: {1: 9}})})
-        return read(doc.file(10000, {4: doc.text("See", ("\ufffc", {9: image}))}, members), "a.pages")
+        return read(
+            doc.file(10000, {4: doc.text("See", ("\ufffc", {9: image}))}, members), "a.pages"
+        )
 
     assert with_members({"Data/reçu.png": png()}).sections[1].pictures[0].load().size == (40, 40)
     assert with_members({}).gaps == ["pictures"]
@@ -208,7 +212,9 @@ def test_numbers_09():
         f'<sf:d sf:ct="510" sf:cell-date="{AUGUST_19}"/><sf:cb sf:v="true"/>'
         '<sf:f><sf:r><sf:rn sf:v="2.5"><sf:cf-ref sfa:IDREF="m"/></sf:rn></sf:r></sf:f>'
     )
-    sheet = f'<ls:workspace ls:workspace-name="May"><ls:page-info>{table}</ls:page-info></ls:workspace>'
+    sheet = (
+        f'<ls:workspace ls:workspace-name="May"><ls:page-info>{table}</ls:page-info></ls:workspace>'
+    )
     index = xml("ls:document", f"<ls:workspace-array>{sheet}</ls:workspace-array>")
     assert places(zipped({"index.xml.gz": gzip.compress(index)}), "a.numbers") == [
         ("sheet May", "Rent | | €1,200.00\n\n2026-08-19 14:05 | ☒ | €2.50")

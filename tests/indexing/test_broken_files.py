@@ -5,6 +5,7 @@ import random
 import zipfile
 
 import container_files
+import iwork_files
 import legacy_files
 import pytest
 from helpers import names, page_of, write
@@ -33,6 +34,7 @@ def samples(demo):
         "a.odt": opendocument("text", "<text:p>A quagga</text:p>"),
         "a.png": picture.getvalue(),
         **{name: text.encode() for name, text in TEXTS.items()},
+        **iwork_files.SAMPLES,
         **legacy_files.SAMPLES,
         **container_files.SAMPLES,
     }

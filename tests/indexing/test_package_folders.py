@@ -3,7 +3,7 @@
 import os
 
 import pytest
-from helpers import first, names, write
+from helpers import first, names, posix_only, write
 from hermes_recall.recall.errors import Refused
 from iwork_files import keynote, old_pages_index, pages
 
@@ -51,7 +51,7 @@ def test_a_package_is_refused_by_its_name_and_so_are_its_parts(library, docs):
     assert "Passwords" not in library.open(docs)["text"]
 
 
-@pytest.mark.posix_only
+@posix_only
 def test_a_link_does_not_lead_out_of_a_package(library, docs, tmp_path):
     (docs / "Letter.pages").mkdir(parents=True)
     os.symlink(write(tmp_path / "outside.pages", pages("quagga")), docs / "Letter.pages/Index.zip")

@@ -85,7 +85,10 @@ class Objects:
                     data += _cell(*cell[:2], len(formats) - 1, is_old)
             buffers = {3: data, 4: offsets} if is_old else {6: data, 7: offsets}
             tiles.setdefault(number // 256, []).append({1: number % 256, **buffers})
-        store = {19: self.add(6005, {3: {1: 0, 10: comment or []}}), 4: self.add(6005, {3: strings})}
+        store = {
+            19: self.add(6005, {3: {1: 0, 10: comment or []}}),
+            4: self.add(6005, {3: strings}),
+        }
         store[11 if is_old else 22] = self.add(6005, {3: formats})
         store[3] = {1: [{1: n, 2: self.add(6002, {5: each})} for n, each in tiles.items()], 2: 256}
         return self.add(6000, {2: self.add(6001, {4: store, 8: name, 22: 1})})
