@@ -2,6 +2,7 @@
 
 import struct
 from collections.abc import Callable, Iterator
+from decimal import Decimal
 from functools import cache
 
 from ..common.number_formats import Formatter, formatter_for, general
@@ -163,7 +164,10 @@ def _value(cell: Cell) -> float | None:
     if "decimal" in cell:  # IEEE 754's decimal128: a sign, 14 bits of exponent, and the digits
         bits = _index(cell["decimal"])
         digits, exponent = bits & (1 << 113) - 1, (bits >> 113 & 0x3FFF) - 6176
-        return float(f"{'-' * (bits >> 127)}{digits}e{exponent}")
+        number = Decimal(f"{'-' * (bits >> 127)}{digits}e{exponent}")
+        # A float would round a long account number.
+        is_long = 10**15 <= abs(number) < 10**34 and number == int(number)
+        return int(number) if is_long else float(number)
     data = cell.get("seconds") or cell.get("double")
     return struct.unpack("<d", data)[0] if data else None
 
@@ -183,6 +187,8 @@ def _formatter(style: Message) -> Formatter:
     if kind not in (_DECIMAL, _CURRENCY, _PERCENT, _SCIENTIFIC):
         return general
     places = style.number(2, _AUTOMATIC_PLACES)
+    if kind == _DECIMAL and places >= _AUTOMATIC_PLACES and not style.number(5):
+        return general
     decimals = "0" * places if places < _AUTOMATIC_PLACES else "#" * 10
     if kind == _CURRENCY and places >= _AUTOMATIC_PLACES:
         decimals = "00"

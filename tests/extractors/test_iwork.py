@@ -125,6 +125,12 @@ def test_cells_are_shown_as_displayed(cell, shown, is_old):
     assert places(data, "a.numbers") == [("sheet Costs", f"x | {shown}")]
 
 
+def test_a_long_number_keeps_every_digit():
+    doc = Objects()
+    table = doc.table("Table 1", {0: [(2, 12345678901234567891, {1: 256, 2: 253})]})
+    assert places(doc.workbook(A=[table]), "a.numbers") == [("sheet A", "12345678901234567891")]
+
+
 def test_each_table_of_a_sheet_counts_its_own_rows():
     doc = Objects()
     comment = doc.comment("Ann", "Paid")
@@ -231,8 +237,9 @@ def test_keynote_09_leaves_out_masters_and_placeholders_that_are_off():
         f'<key:slide-list><key:slide><key:title-placeholder sfa:ID="t">{text("Welcome")}'
         f"</key:title-placeholder><key:body-placeholder>{text('Off')}</key:body-placeholder>"
         '<key:page><sf:proxy-master-layer><sf:layer-ref sfa:IDREF="m"/></sf:proxy-master-layer>'
-        f'<sf:drawables><sf:shape>{text("A box")}</sf:shape><sf:title-placeholder-ref sfa:IDREF="t"/>'
-        f"</sf:drawables></key:page><key:notes>{text('Smile')}</key:notes></key:slide></key:slide-list>",
+        f"<sf:drawables><sf:shape>{text('A box')}</sf:shape>"
+        '<sf:title-placeholder-ref sfa:IDREF="t"/></sf:drawables></key:page>'
+        f"<key:notes>{text('Smile')}</key:notes></key:slide></key:slide-list>",
     )
     assert places(zipped({"index.apxl": index}), "a.key") == [
         ("slide 1", "Welcome\nA box"),
@@ -260,7 +267,7 @@ def test_the_content_shows_the_kind(name):
 
 
 def test_text_under_these_extensions_is_text_unless_it_is_a_key():
-    assert places(b"555 0100\n", "phone.numbers") == [("", "555 0100\n")]
+    assert places(b"555 0100", "phone.numbers") == [("", "555 0100")]
     assert reason(b"MIIEvQIBADANBg and a few more words", "server.key") == "damaged"
 
 

@@ -21,7 +21,7 @@ def test_a_package_is_indexed_opened_listed_and_refreshed_like_a_file(library, d
     assert "state" not in first(library, "quagga")
     assert "A quagga grazes" in library.open(letter)["text"]
     assert "- Letter.pages (" in library.open(docs)["text"]
-    assert library.list(type="pages")["total"] == 2
+    assert library.list(path="Letter.pages")["total"] == 1
     assert library.index(docs)["indexed"] == 0
 
     # Writing in place leaves the time of the folder as it was.
