@@ -21,6 +21,7 @@ from ..text.normalisation import is_unspaced
 from ..text.tokenizer import FOREIGN_PREFIX, REVERSED_PREFIX
 from .bm25 import ADJACENT, NEAR, QUOTED, Bm25
 from .exact_match import Phrase
+from .query.respelling import RESPELT_WEIGHT
 from .scope import Scope
 from .term_stats import TermSequence, TermStats
 
@@ -142,7 +143,9 @@ class Candidates:
             if stats.passage_freq > MAX_PASSAGES_COUNTED and allowed is not None:
                 self._add_uncounted(stats, self._sample(stats.indexed_expansions))
             else:
-                self.bm25.add_term(stats, self._term_freqs(stats), is_complete=True)
+                self.bm25.add_term(
+                    stats, self._term_freqs(stats, len(terms) == 1), is_complete=True
+                )
             budget -= cost
             self._selectors += stats.indexed_expansions
         return common
@@ -152,11 +155,15 @@ class Candidates:
         has_others = self._is_narrow or bool(self._scope.phrases)
         return has_others and (stats.passage_freq > MAX_PASSAGES_COUNTED or self._is_quoted(stats))
 
-    def _term_freqs(self, stats: TermStats) -> dict[int, float]:
+    def _term_freqs(self, stats: TermStats, is_alone: bool) -> dict[int, float]:
         # One word of the text may match several expansions, so only the heaviest one counts.
         term_freqs: dict[int, float] = {}
+        has_typed = not stats.respelt.issuperset(stats.indexed_expansions)
         for phrase, weight in sorted(stats.indexed_expansions.items(), key=lambda item: item[1]):
             counts = Counter(self._scope.filter_passages(self._postings.occurrences(phrase)))
+            # Or many passages that repeat another spelling would crowd out the one that was typed.
+            if phrase in stats.respelt and has_typed and (is_alone or weight < RESPELT_WEIGHT):
+                counts = Counter(counts.keys())
             term_freqs |= counts if weight == 1 else {p: weight * n for p, n in counts.items()}
         return term_freqs
 
@@ -278,7 +285,11 @@ class Candidates:
 def _form_pairs(one: TermStats, other: TermStats) -> list[tuple[str, str]]:
     """Pair up the two terms' forms. A passage has English stems or foreign ones, never both."""
     ones, others = (
-        [p for p, weight in forms.items() if weight == 1 and not p.startswith(REVERSED_PREFIX)]
+        [
+            p
+            for p, weight in forms.items()
+            if weight >= RESPELT_WEIGHT and not p.startswith(REVERSED_PREFIX)
+        ]
         for forms in (one.indexed_expansions, other.indexed_expansions)
     )
     pairs = list(product(ones, others))

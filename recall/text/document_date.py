@@ -10,6 +10,7 @@ from typing import Literal, NamedTuple
 
 from .date_order import is_year_first, order_shown, year_shown
 from .dates import Date, Order, dates, with_times_apart
+from .digits import ascii_digits
 from .languages import ENGLISH
 from .passages import Passage
 from .year_order import OpenYear
@@ -189,7 +190,7 @@ def dates_in_text(
     text: str, created: str, language: str = ENGLISH, *, is_whole: bool = True
 ) -> ContentDates:
     """Picks the first of the dates that are most likely to be the document's own."""
-    is_bill = _is_bill(text)
+    is_bill = _is_bill(text := ascii_digits(text))
     text = text[: _BILL_CHARS if is_bill and is_whole else OPENING_CHARS]
     mentions = list(_mentions(text, is_bill))
     if len({each.date.interpretations for each in mentions}) > _MAX_DATES_OF_A_BILL:

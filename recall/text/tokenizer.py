@@ -129,7 +129,7 @@ def tokenize(text: str) -> Iterator[Token]:
 
 def joined_tokens(text: str) -> Iterator[Token]:
     """A token without the punctuation for each code or name such as INV-4471 or O'Brien."""
-    for match in _JOINED.finditer(ascii_digits(text)):
+    for match in _JOINED.finditer(text):
         yield Token(_JOINING_PUNCTUATION.sub("", match[0]), *match.span())
 
 
@@ -317,8 +317,13 @@ def _terms_token_by_token(text: str, of_token: Memo[str, tuple[str, ...]]) -> st
             main += [*map(add, token, token[1:]), token[-1]]
         else:
             main += [of_token[bigram.text][0] for bigram in tokenize(token)]
-    for extra_token in extra_tokens(text):
-        extra += of_token[extra_token.text]
+    # The same tokens as `extra_tokens` gives, but without their offsets, which are slow to make.
+    if _MAY_BE_JOINED.search(text):
+        for joined in _JOINED.findall(text):
+            extra += of_token[_JOINING_PUNCTUATION.sub("", joined)]
+    if _DIGIT_BESIDE_A_LETTER.search(text):
+        for parts in _LETTERS_AND_A_NUMBER.findall(text):
+            extra += [term for part in parts if part for term in of_token[part]]
     return _pack(" ".join(main), extra)
 
 

@@ -117,6 +117,21 @@ def test_a_list_reads_whether_two_words_are_one(library):
     assert listed(library, "weekend") == listed(library, "household") == set()
 
 
+def test_a_list_names_the_files_with_a_doubtful_spelling(library):
+    assert names(library, "cheque") == ["b.txt", "a.txt"]
+    assert listed(library, "cheque") == {"b.txt"}
+    assert "may be another word: 1 file (`" in library.list("cheque")["note"]
+    assert listed(library, "check") >= {"a.txt", "b.txt"}
+
+
+def test_a_joined_word_beats_its_halves_far_apart(library):
+    assert names(library, "day care")[:2] == ["d.txt", "e.txt"]
+
+
+def test_the_typed_spelling_beats_many_files_that_repeat_the_other(library):
+    assert names(library, "flavour")[0] == "g.txt"
+
+
 def test_an_excluded_word_is_excluded_in_both_spellings(library):
     assert names(library, "voucher -neighbourhood") == []
 

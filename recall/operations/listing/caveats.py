@@ -92,6 +92,13 @@ class Caveats:
                 "For alternatives, make one list for each."
             )
         for word in selection.words.required:
+            if word.doubtful:
+                others = selection.files(self._filters, without=word)
+                if more := self._left_out(f for f in others if f.document in word.doubtful):
+                    yield (
+                        f"Left out, with only a spelling of “{word.text}” that may be another "
+                        f"word: {_at_least(more, 'file')}."
+                    )
             plain = word.text.lower()
             is_weak = plain in stop_words(ENGLISH) or plain.removesuffix("s") in _KINDS
             in_folders = selection.words.in_folder_names(word)
