@@ -1,7 +1,6 @@
 """Keeps a match that has "color" just below one that has "colour" as it was typed."""
 
 from collections.abc import Iterator
-from heapq import nlargest
 from typing import NamedTuple
 
 from ..store.index import Index
@@ -12,7 +11,6 @@ from .query.respelling import joined_forms
 from .term_stats import TermStats
 
 OTHER_SPELLING = "other spelling"
-_MAX_CHECKED = 30
 # A score above the first share of its rival's is moved to between the two.
 _LOW, _HIGH = 0.9, 0.95
 
@@ -31,11 +29,8 @@ def put_typed_spellings_first(
     """A rival must have all of the match's words, so that spelling never outweighs a word."""
     for stats, typed, others in _spellings(terms, query):
         having = [match for match in matches if stats in match.terms]
-        leading = nlargest(_MAX_CHECKED, having, key=lambda match: match.score)
-        respelt, _ = _partition(index, leading, others)
-        _, respelt = _partition(index, respelt, typed)
-        rivals = [each for each in having if any(each.terms >= match.terms for match in respelt)]
-        exact, _ = _partition(index, rivals, typed)
+        exact, rest = _partition(index, having, typed)
+        respelt, _ = _partition(index, rest, others)
         for match in respelt:
             match.parts.setdefault(OTHER_SPELLING, 0)
             best = max((each.score for each in exact if each.terms >= match.terms), default=0)
