@@ -2,6 +2,7 @@
 
 import posixpath
 import zlib
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from urllib.parse import unquote
@@ -12,7 +13,7 @@ from lxml import etree
 from .common.decoding import decode_markup
 from .common.outline import headed_section
 from .common.safe_zip import Element, open_archive, read_member
-from .html import html_sections
+from .html import html_document
 from .images import MIN_PICTURE_BYTES, picture
 from .model import Document, Limits, Section, Unreadable
 
@@ -39,9 +40,12 @@ def read(data: bytes, limits: Limits) -> Document:
     kinds = {name: item.get("media-type", "") for name, item in items.items()}
     pictures = [name for name, kind in kinds.items() if kind[:6] == "image/" and "svg" not in kind]
     titles = _chapter_titles(archive, items)
+    struck = _styles_that_strike(archive, kinds)
     for number, name in enumerate((name for name in spine if name not in pictures), 1):
         try:
-            sections = html_sections(decode_markup(read_member(archive, name)), limits)
+            page = decode_markup(read_member(archive, name))
+            styles = (css for file, css in struck.items() if posixpath.basename(file) in page)
+            sections = html_document(page, limits, "\n".join(styles)).sections
         except _BROKEN:
             document.gaps.append(f"chapter {number} (damaged)")
         else:
@@ -54,6 +58,15 @@ def read(data: bytes, limits: Limits) -> Document:
             where = f"picture {posixpath.basename(name)}"
             document.sections.append(Section("", where, pictures=(image,)))
     return document
+
+
+def _styles_that_strike(archive: ZipFile, kinds: dict[str, str]) -> dict[str, str]:
+    """The style sheets that strike some text through, by name."""
+    sheets = {}
+    for name in (name for name, kind in kinds.items() if kind == "text/css"):
+        with suppress(*_BROKEN):
+            sheets[name] = read_member(archive, name).decode(errors="replace")
+    return {name: css for name, css in sheets.items() if "line-through" in css}
 
 
 def _with_place(section: Section, title: str, number: int) -> Section:

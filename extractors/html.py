@@ -57,9 +57,10 @@ def html_sections(html: str, limits: Limits | None = None) -> list[Section]:
     return html_document(html, limits or Limits(nesting=0)).sections
 
 
-def html_document(html: str, limits: Limits) -> Document:
+def html_document(html: str, limits: Limits, linked_styles: str = "") -> Document:
     files = Base64Files(limits)
     page = _Page(files)
+    page.struck_styles.add(linked_styles)
     # Events rather than a tree: a tree silently ends where unclosed tags nest too deeply. The
     # encoding is given so that the page's own declaration is not applied a second time.
     target = cast(Any, page)  # lxml's stubs demand the handlers that lxml treats as optional
@@ -117,7 +118,7 @@ class _Page:
         self._hidden_tags: list[str] = []
         self._open = dict.fromkeys(["pre", "sup", "svg", "td"], 0)
         self._inherited = [_Inherited()]
-        self._struck_styles = StruckStyles()
+        self.struck_styles = StruckStyles()
         self._style_sheet: list[str] = []
         self._link: _Link | None = None
         self._level = 0
@@ -165,7 +166,7 @@ class _Page:
     def end(self, tag: str) -> None:
         if self._hidden_tags:
             if self._hidden_tags.pop() == "style":
-                self._struck_styles.add("".join(self._style_sheet))
+                self.struck_styles.add("".join(self._style_sheet))
                 self._style_sheet = []
             return
         self._end_link(tag)
@@ -206,7 +207,7 @@ class _Page:
 
     def _inherit(self, tag: str, attributes: Mapping[str, str]) -> None:
         outer = self._inherited[-1]
-        is_struck = outer.is_struck or self._struck_styles.strikes(tag, attributes)
+        is_struck = outer.is_struck or self.struck_styles.strikes(tag, attributes)
         is_navigation = outer.is_navigation or _is_navigation(tag, attributes)
         self._inherited.append(_Inherited(is_struck, is_navigation))
 

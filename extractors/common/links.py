@@ -14,6 +14,7 @@ _MAX_PIECES = 20
 _SCHEME = re.compile(r"(?:https?|s?ftp)://(?=[^/?#])|mailto:(?=[^?])|tel:(?=.)", re.IGNORECASE)
 # These would end the address, a table's cell or struck text, or begin a picture in Markdown.
 _MARKUP = re.compile(r"""[\s<>"`|\\\x00-\x1f]|~(?=~)|(?<=!)\[|(?<=\])\(""")
+_TYPED = re.compile(r"""https?://[^\s<>"\]]*[^\s<>"\].,;:!?)']""")
 _FIELD = re.compile(r'\s*HYPERLINK\s+(?:\\[a-z]\s+"[^"]*"\s+)*(?:"([^"]*)"|([^\s"\\]\S*))', re.I)
 _FIELD_ANCHOR = re.compile(r'\\l\s+"([^"]+)"')
 
@@ -27,7 +28,11 @@ def with_address(label: str, address: str) -> str:
 def after_label(label: str, address: str) -> str:
     """What follows a link's label: a space and the address, or nothing."""
     address = usable_address(address) if label.strip() else ""
-    return f" <{ADDED_MARK}{address}>" if address and not is_printed(address, label) else ""
+    return added(address) if address and not is_printed(address, label) else ""
+
+
+def added(address: str) -> str:
+    return f" <{ADDED_MARK}{address}>"
 
 
 def add_address(words: list[str], start: int, address: str) -> None:
@@ -36,18 +41,18 @@ def add_address(words: list[str], start: int, address: str) -> None:
     Some programs write a link again for each run of its label. The address then moves to the end.
     """
     label = "".join(words[start:])
-    if not (address and (added := after_label(label, address))):
+    if not (address and (ending := after_label(label, address))):
         return
     near = max(start - _MAX_PIECES, 0)
     last = next((at for at in reversed(range(near, start)) if words[at].strip()), start)
-    if words[last] == added:
+    if words[last] == ending:
         words[last] = ""
     if is_printed(usable_address(address), without_addresses("".join(words[near:]))):
         return
     spaces = label[len(label.rstrip()) :]
     while not words[-1].strip():
         words.pop()
-    words[-1:] = [words[-1].rstrip(), added, spaces]
+    words[-1:] = [words[-1].rstrip(), ending, spaces]
 
 
 def without_addresses(text: str) -> str:
@@ -66,6 +71,16 @@ def usable_address(address: str) -> str:
     if not scheme[0].endswith("/"):  # a prepared subject and body are not part of the address
         rest = unquote(rest.partition("?")[0]).replace(" ", "")
     return scheme[0].lower() + _MARKUP.sub(_escaped, rest)
+
+
+def without_tracking_in(text: str) -> str:
+    """For the plain text of a message, where mail services rewrite every address."""
+
+    def cleaned(found: re.Match[str]) -> str:
+        is_clean = without_tracking(found[0]) == found[0]
+        return found[0] if is_clean else usable_address(found[0]) or found[0]
+
+    return _TYPED.sub(cleaned, text)
 
 
 def is_printed(address: str, text: str) -> bool:

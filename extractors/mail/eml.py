@@ -14,6 +14,7 @@ from itertools import islice
 
 from .. import plain
 from ..common.decoding import clean_text, decode
+from ..common.links import without_tracking_in
 from ..html import html_sections
 from ..model import Document, Limits, Section, Unreadable
 from .message import Attachment, ParsedMessage, fullest_alternative, to_document
@@ -134,7 +135,9 @@ def _text_body(part: Message, limits: Limits) -> list[Document]:
     else:
         if str(part.get_param("delsp")).lower() == "yes":
             text = text.replace(" \n", "")  # such lines may be wrapped in the middle of a word
-        sections = [Section(text.rstrip(), unit="line")] if text.strip() else []
+        sections = (
+            [Section(without_tracking_in(text).rstrip(), unit="line")] if text.strip() else []
+        )
     return [Document(sections)] if sections else []
 
 

@@ -11,6 +11,8 @@ from ..model import Document, Fields, Limits, Member, Section
 
 _MESSAGE_ID = re.compile(r"<([^<>\s]{1,250})>")
 _MAX_REFERENCES = 20
+_MAX_ADDRESS_CHARS = 1500
+_NEARLY_ALL = 0.8
 
 
 @dataclass(frozen=True, slots=True)
@@ -91,7 +93,23 @@ def fullest_alternative(forms: list[list[Document]]) -> list[Document]:
 
     They should say the same, but one is often only "open this in a browser".
     """
-    return max(forms, key=_content_size, default=[])
+    fullest = max(forms, key=_content_size, default=[])
+    richest = forms[-1] if forms else []  # as MIME orders them
+    if richest is fullest or _content_size(richest) < _NEARLY_ALL * _content_size(fullest):
+        return fullest
+    return richest if _is_better_marked(_text(richest), _text(fullest)) else fullest
+
+
+def _is_better_marked(text: str, other: str) -> bool:
+    """Plain text shows nothing as struck, and may have lost its links or be filled by them."""
+    addresses = [sum(len(w) for w in each.split() if "://" in w) for each in (text, other)]
+    has_lost_links = addresses[0] > 0 and addresses[1] == 0
+    is_filled = addresses[1] > addresses[0] + _MAX_ADDRESS_CHARS
+    return ("~~" in text and "~~" not in other) or is_filled or has_lost_links
+
+
+def _text(bodies: list[Document]) -> str:
+    return "\n".join(section.text for body in bodies for section in body.sections)
 
 
 def _content_size(bodies: list[Document]) -> int:

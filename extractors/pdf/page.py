@@ -19,7 +19,7 @@ from .forms.box_glyphs import box_glyphs
 from .forms.drawn_boxes import looks
 from .forms.fill import fill_in
 from .images import PdfPictures
-from .links import link_notes
+from .links import Placed, place_links
 from .text.text_layer import layer_text, usable_text
 from .text.word_map import WordMap
 from .text.words import page_words
@@ -38,6 +38,7 @@ class Page:
     pictures: tuple[Picture, ...] = ()
     is_damaged: bool = False
     attachments: list[pdfium.PdfAttachment] = field(default_factory=list)
+    links: list[Placed] = field(default_factory=list)  # added once the page's structure is known
 
 
 def read_page(
@@ -56,7 +57,6 @@ def read_page(
         glyphs = list(box_glyphs(layer, frame)) if text else []
     bounds, words = frame.bounds, WordMap(printed if text else [])
     annotations = page_annotations(page, frame)
-    links = link_notes(annotations.links, words, text) if text else []
     shapes = visible_shapes(graphics.shapes) if text else []
     figures = find_figures(shapes, graphics.groups, words, bounds)
     shapes = strike_out(words, annotations.struck, shapes)
@@ -65,6 +65,7 @@ def read_page(
     look_at = partial(looks, page, frame)
     rules, unplaced = fill_in(words, annotations, glyphs, outside, rules, look_at)
     lines = lay_out(words.all(), rules, figures, continues)
+    placed, links = place_links(annotations.links if text else [], words, lines, text)
     # A scan's text is still to come, and a note must not pass for it.
     if lines and not any(picture.is_scan for picture in shown):
         if figures or graphics.is_partial:
@@ -72,4 +73,6 @@ def read_page(
         elif has_large_picture(shapes, words, bounds):
             lines.append(Line(_PICTURE_NOTE, bounds, 0, is_note=True))
     notes = "\n".join(filter(None, dict.fromkeys([*unplaced, *annotations.comments, *links])))
-    return Page(lines, bounds, notes, tuple(shown), attachments=annotations.attachments)
+    return Page(
+        lines, bounds, notes, tuple(shown), attachments=annotations.attachments, links=placed
+    )

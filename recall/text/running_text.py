@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from itertools import groupby
 
+from .link_addresses import without_addresses
 from .passages import Passage
 from .tables import Line, lines_of
 
@@ -13,7 +14,7 @@ PART_NAME = "part name"  # the role of a line that is added to name a sheet or a
 _PART = re.compile(r"(?:^|, )(attachment [^,]+|sheet .+?(?=(?:, (?:comments|drawings))?$))")
 _MARGINS = ("running", "repeat", "note")
 _FOOTNOTE_MARK = re.compile(r"\^(\d{1,3})\b")
-_LINK = re.compile(r"\[.*\]\(\S+\)")
+_LINK = re.compile(r"\[Link(?:: .*)?\](?: <\S+>)?")
 
 
 def body_and_margins(
@@ -30,6 +31,8 @@ def body_and_margins(
     for where, group in groupby(lines_of(passages), lambda line: line.passage.where):
         owner, _, own = where.rpartition(", ")
         lines = list(group)
+        if not keeps_links:
+            lines = [line._replace(text=without_addresses(line.text)) for line in lines]
         if own in ("header", "footer") and owner in has_text:
             margins += [line.text for line in lines]
             continue

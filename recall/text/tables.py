@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, groupby, islice
 from typing import NamedTuple
 
+from .link_addresses import without_addresses
 from .passages import Passage
 
 COLUMNS = "columns"  # the role of a sheet's row of column headings
@@ -50,7 +51,7 @@ class Line(NamedTuple):
         """A wide row's filled cells as "Heading: value". Empty if they may not line up."""
         if not self.is_wide:
             return []
-        headings, values = cells(self.columns), cells(self.text)
+        headings, values = cells(without_addresses(self.columns)), cells(self.text)
         if self.passage.unit != "row":  # merged cells may have shifted the rest
             fits = len(values) == len(headings)
         else:
@@ -90,7 +91,9 @@ def _whole_lines(passages: Iterable[Passage]) -> Iterator[Line]:
                 if begun and (begun.text or number or passage.lead):
                     yield begun._replace(text=begun.text + "".join(rest)) if rest else begun
                 role, _, _, label, _ = spans.get(number, ("", 0, 0, "", 0))
-                columns = label if role in ("table", "rows") and label != text else ""
+                columns = (
+                    label if role in ("table", "rows") and label != without_addresses(text) else ""
+                )
                 begun, rest = Line(passage, start, text, role, columns), []
             start += len(text) + 1
     if begun:
@@ -144,6 +147,7 @@ def _two_levels(upper: str, lower: str) -> str:
 
 
 def _is_stored_as(row: str, stored: str) -> bool:
+    row, stored = without_addresses(row), without_addresses(stored)
     return stored.endswith(row) or (len(row) > 200 and row[:200] in stored)
 
 
@@ -167,4 +171,4 @@ def _under_first_rows(lines: Iterable[Line]) -> Iterator[Line]:
 
 
 def _has_figure(row: str) -> bool:
-    return any(map(_FIGURE.fullmatch, cells(row)))
+    return any(map(_FIGURE.fullmatch, cells(without_addresses(row))))

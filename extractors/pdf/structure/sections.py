@@ -8,6 +8,7 @@ from ...common.hyphens import LINE_END_HYPHEN, rejoin_hyphens
 from ...layout.model import Table
 from ...layout.page import text_of
 from ...model import Role, Section, Span
+from ..links import add_addresses
 from ..page import Page
 from .contents import find_contents
 from .headings import Heading, find_headings
@@ -37,6 +38,8 @@ def page_sections(
     ]
     front = next((at for at, entries in enumerate(contents[:_MAX_FRONT_PAGES]) if entries), -1)
     headings = find_headings(pages, skipped, list(bookmarks), list(tags), front)
+    for page in pages:
+        add_addresses(page.lines, page.links)
     _join_split_words(pages, margins)
     tables: set[Table] = set()
     blocks = [

@@ -7,6 +7,7 @@ ahead, so the time is linear in the text.
 import re
 from collections.abc import Iterable, Iterator
 
+from .addresses import secrets_in_addresses
 from .labelled_values import secrets_in_sentences
 from .labels import labels_in
 from .rows import Span
@@ -102,6 +103,7 @@ def _masked_once(text: str) -> str:
             text = re.sub(rf"{start}(?<![A-Za-z0-9]{start}){rest}", MASK, text)
     for introduced in _INTRODUCED:
         text = introduced.sub(_masked_after_keep, text)
+    text = _masked(text, secrets_in_addresses(text))
     labels = labels_in(text)
     spans = [*secrets_in_tables(text, labels), *secrets_in_sentences(text, labels)]
     return _masked(text, [*spans, *_secrets_across_cells(text)])

@@ -1,4 +1,4 @@
-"""Reads laid-out text as running text, without the bars and marks that the readers add.
+"""Reads laid-out text as running text, without the bars, marks and addresses that the readers add.
 
 A reader writes a wide gap as " | ", and so may part a label from its value or cut up either.
 """
@@ -8,17 +8,19 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from itertools import accumulate
 
+from ...text.link_addresses import ADDRESS, without_addresses
 from .rows import Span
 
 _MARKS = ("| ", "~~", "☒ ", "☐ ")
 # One character in each box of a form.
 _COMB = r"(?<!\S)[^\s|](?: \| [^\s|](?!\S)){3,}"
-_ADDED = re.compile(rf"({_COMB})|(?<!\S)[|☒☐] | \|$|~~", re.MULTILINE)
+_ADDED = re.compile(rf"({_COMB})|(?<!\S)[|☒☐] | \|$|~~|{ADDRESS.pattern}", re.MULTILINE)
 _CELL = re.compile(rf"{_COMB}|(?!\|(?!\S))\S+(?:[^\S\n]+(?!\|(?!\S))\S+)*")
 
 
 def without_marks(text: str) -> str:
     """Nearly `RunningText.text`, and much quicker to make."""
+    text = without_addresses(text)
     for mark in _MARKS:
         if mark[0] in text:
             text = text.replace(mark, "")

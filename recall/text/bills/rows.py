@@ -6,6 +6,8 @@ from decimal import Decimal
 from enum import Enum, auto
 from typing import NamedTuple
 
+from ..link_addresses import without_addresses
+from ..struck_text import without_struck
 from ..tables import Line
 from . import words
 from .money import SIGN, Figure, figures
@@ -66,6 +68,8 @@ class Entry(NamedTuple):
 
 def rows_of(lines: Iterator[Line]) -> list[Row]:
     """Leaves out quoted mail, source code and lines too long to be a bill's."""
+    # A struck figure is no longer asked for, and a link's address has no figures of the bill's.
+    lines = (each._replace(text=without_struck(without_addresses(each.text))) for each in lines)
     return [
         Row(line, plain(text))
         for line in lines

@@ -1,0 +1,59 @@
+"""Finds the addresses that follow the labels of links, as in: the portal <https://pay.example/a>.
+
+An address is no part of the wording around it. Only its host and its codes are searched.
+"""
+
+import re
+from collections.abc import Iterator
+
+# One that begins a line or a list item has no label, and is text like any other.
+ADDRESS = re.compile(
+    r"(?<=\S)(?<!^[-*]) ?<(?:(?:https?|s?ftp)://|mailto:|tel:)"
+    r"(?:[^\s<>/@]*@(?=[^\s<>/]*/))?(?:www\.)?(?P<host>[^\s<>/?#]*+)(?P<rest>[^\s<>]*+)>",
+    re.MULTILINE,
+)
+# A tracking or invoice number. Hashes and session ids are longer, or have small letters.
+_CODE = re.compile(r"(?<=[/=#])(?=[A-Z-]*\d{4})[A-Z\d][A-Z\d-]{5,23}(?=[/&?#.]|\Z)")
+_MAX_CODES = 2
+
+
+def without_addresses(text: str) -> str:
+    return ADDRESS.sub("", text) if _may_have_one(text) else text
+
+
+def addresses_in(text: str) -> Iterator[re.Match[str]]:
+    return ADDRESS.finditer(text) if _may_have_one(text) else iter(())
+
+
+def searched_parts(address: re.Match[str]) -> list[tuple[int, int]]:
+    """The spans of its host and its codes."""
+    codes = _CODE.finditer(address.string, *address.span("rest"))
+    return [address.span("host"), *[code.span() for code in codes][:_MAX_CODES]]
+
+
+def searched_words(text: str) -> str:
+    """The hosts and codes of a text's addresses, each once."""
+    spans = (span for address in addresses_in(text) for span in searched_parts(address))
+    return " ".join(dict.fromkeys(text[start:end] for start, end in spans))
+
+
+def with_blank_paths(text: str) -> str:
+    """A text of the same length, with spaces for what is not searched of its addresses."""
+    pieces, done = [], 0
+    for address in addresses_in(text):
+        pieces.append(text[done : address.start()])
+        done = address.start()
+        for start, end in [*searched_parts(address), (address.end(), address.end())]:
+            pieces += [" " * (start - done), text[start:end]]
+            done = end
+    return "".join([*pieces, text[done:]])
+
+
+def shortened(address: re.Match[str]) -> str:
+    """Its host and its codes, in a form that cannot be taken for the whole address."""
+    host, *codes = (address.string[start:end] for start, end in searched_parts(address))
+    return f" <{'…'.join([f'{host}/', *codes])}…>" if address["rest"].strip("/") else f" <{host}>"
+
+
+def _may_have_one(text: str) -> bool:
+    return "<" in text and any(each in text for each in ("<http", "<mailto:", "<tel:", "ftp://"))
