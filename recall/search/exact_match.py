@@ -16,6 +16,7 @@ from os.path import basename
 from ..store.index import Index
 from ..store.schema import PASSAGE_BITS, File
 from ..support.paths import display_path
+from ..text.link_addresses import without_addresses
 from ..text.normalisation import LETTER, fold, is_unspaced, normalise_width
 from ..text.tokenizer import Token, boundary_term, exact_tokens, name_parts, tokenize
 from .query.expansion import Expansions, name_phrases, phrase_of
@@ -99,6 +100,8 @@ class Phrase(ExactMatcher):
         passages = self.index.documents.passages_from(passage_id)
         passage = next(passages)
         texts = [passage.searched, passage.context] if passage.number == 1 else [passage.text]
+        # A phrase may be in an address, or run on around one.
+        texts += [bare] if (bare := without_addresses(texts[0])) != texts[0] else []
         if any(self._is_in(exact_tokens(text)) for text in texts if self._has_plain_words(text)):
             return True
         if passage_id not in self.split_passages:

@@ -18,6 +18,7 @@ from ..store.schema import PASSAGE_BITS
 from ..support.deadline import Deadline
 from ..support.wording import install_command
 from ..text.languages import ENGLISH
+from ..text.link_addresses import without_addresses
 from ..text.passages import Passage
 from ..workers.messages import MEMORY_PER_FILE, RemoteCall
 from ..workers.pool import model_pool
@@ -150,7 +151,8 @@ def _passages_to_embed(index: Index) -> Iterator[tuple[int, tuple[str, str]]]:
 
 def _text_to_embed(passage: Passage) -> str:
     has_heading = passage.heading in " ".join(passage.text.split())
-    text = passage.searched if has_heading else f"{passage.heading}\n{passage.searched}"
+    text = without_addresses(passage.searched)
+    text = text if has_heading else f"{passage.heading}\n{text}"
     return " ".join(_MARKS_AND_FIGURES.sub(" ", text).split()) or text
 
 

@@ -12,7 +12,9 @@ from .date_order import is_year_first, order_shown, year_shown
 from .dates import Date, Order, dates, with_times_apart
 from .digits import ascii_digits
 from .languages import ENGLISH
+from .link_addresses import without_addresses
 from .passages import Passage
+from .struck_text import without_struck
 from .year_order import OpenYear
 
 # A labelled date is looked for in the opening, and an unlabelled one only near the top.
@@ -161,7 +163,7 @@ class _Rank(IntEnum):
 def opening_of(passages: Iterable[Passage]) -> tuple[list[Passage], str]:
     """A document's first passages, and their text."""
     first = list(takewhile(lambda passage: passage.start < OPENING_CHARS, passages))
-    return first, "\n".join(passage.searched for passage in first)[:OPENING_CHARS]
+    return first, without_addresses("\n".join(each.searched for each in first))[:OPENING_CHARS]
 
 
 def content_dates(passages: Iterable[Passage], created: str) -> ContentDates:
@@ -172,7 +174,7 @@ def content_dates(passages: Iterable[Passage], created: str) -> ContentDates:
         return ContentDates(created=created)
     if first[0].days:  # a chat is dated by its last message
         return ContentDates("label", (max(day for each in again for day in each.days[:1]),))
-    text = "\n".join(passage.searched for passage in first)
+    text = "\n".join(without_struck(without_addresses(each.searched)) for each in first)
     if first[0].unit == "row":
         text = _above_the_table(text[:OPENING_CHARS])
     return dates_in_text(text, created, first[0].language, is_whole=first[-1].end <= _BILL_CHARS)

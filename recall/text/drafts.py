@@ -14,7 +14,8 @@ from .tables import Line
 # A figure with its sign, a word, an empty cell, or any other mark. Quotes, dashes, round bullets,
 # rules and Markdown's marks are styling, except where they may be a sign or a unit.
 _TOKEN = re.compile(
-    r"(?:(?<![\w\-–—.,%)])[-−–](?=[$€£¥]?\d))?[$€£¥]?\d+(?:[.,]\d+)*"
+    r"<(?:https?://|mailto:|tel:)[^\s<>]+>"  # a link's address
+    r"|(?:(?<![\w\-–—.,%)])[-−–](?=[$€£¥]?\d))?[$€£¥]?\d+(?:[.,]\d+)*"
     r"|(?<=[|:] )[-–](?= [$€£¥]?\d)|(?<!\S)[-–](?=[$€£¥] \d)|(?<=\d[.,]\d\d)-(?=\s|$)"
     r"|(?<!\S)(?<!\d )[-–](?= [$€£¥]?\d[\d.,]*+(?! [^\W\d_]{2}[a-z]))"  # not in "- 2 keys"
     r"|(?:(?<=\b[A-Z])|(?<=\b[A-Z]{2})|(?<=\b[A-Z]{3}))[-\u2010\u2011–]"  # a grade, such as AA-
@@ -33,6 +34,7 @@ _BULLET = re.compile(r"\s*(?:[-*•·◦‣■-◿\ue000-\uf8ff]|#+)\s")
 # A quotation's marks, a link's address, Markdown's footnote mark, and a rule.
 _MARKUP = re.compile(
     r"^[\s>]*>(?!=|\s*[-−$€£¥]?\d)|(?<=\])\([^()\s]+\)|(?<=\[)\^\d{1,3}|^[\s|:=-]{3,}$"
+    r"|(?<=\S )<(?=https?://|mailto:|tel:)"
 )
 # After a figure or a letter or two, it is an exponent.
 _PDF_FOOTNOTE_MARK = re.compile(r"(?<!\d)(?<!\b\w)(?<!\b\w\w)\^\d{1,3}")

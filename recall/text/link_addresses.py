@@ -4,7 +4,7 @@ An address is no part of the wording around it. Only its host and its codes are 
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 # One that begins a line or a list item has no label, and is text like any other.
 ADDRESS = re.compile(
@@ -15,6 +15,7 @@ ADDRESS = re.compile(
 # A tracking or invoice number. Hashes and session ids are longer, or have small letters.
 _CODE = re.compile(r"(?<=[/=#])(?=[A-Z-]*\d{4})[A-Z\d][A-Z\d-]{5,23}(?=[/&?#.]|\Z)")
 _MAX_CODES = 2
+_MAX_IN_A_SNIPPET, _MAX_LENGTH = 80, 2500
 
 
 def without_addresses(text: str) -> str:
@@ -49,7 +50,27 @@ def with_blank_paths(text: str) -> str:
     return "".join([*pieces, text[done:]])
 
 
-def shortened(address: re.Match[str]) -> str:
+def with_short_addresses(text: str, marked: Sequence[int]) -> str:
+    """For a snippet. An address is shortened if it is long, or has a word to be marked in it."""
+
+    def shown(address: re.Match[str]) -> str:
+        is_marked = any(address.start() <= offset < address.end() for offset in marked)
+        return (
+            _shortened(address) if is_marked or len(address[0]) > _MAX_IN_A_SNIPPET else address[0]
+        )
+
+    return ADDRESS.sub(shown, text) if _may_have_one(text) else text
+
+
+def past_address(text: str, cut: int) -> int:
+    """Moves a cut that would part an address, or part it from its label, to its end."""
+    if (start := text.rfind("<", max(cut - _MAX_LENGTH, 0), cut + 2)) < 0:
+        return cut
+    address = ADDRESS.search(text, max(start - 1, 0), start + _MAX_LENGTH)
+    return address.end() if address and address.start() <= cut < address.end() else cut
+
+
+def _shortened(address: re.Match[str]) -> str:
     """Its host and its codes, in a form that cannot be taken for the whole address."""
     host, *codes = (address.string[start:end] for start, end in searched_parts(address))
     return f" <{'…'.join([f'{host}/', *codes])}…>" if address["rest"].strip("/") else f" <{host}>"

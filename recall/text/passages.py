@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from .link_addresses import past_address
+
 # From the best place to cut to the worst: a paragraph, a line that ends a sentence, any line,
 # a sentence, a word.
 _BREAKS = ("\n\n", ".\n", "\n", ". ", "。", "? ", "! ", "; ", "，", " ")
@@ -121,7 +123,10 @@ def printable(text: str) -> str:
 
 
 def split_text(text: str, size: int) -> Iterator[str]:
-    """Splits text at natural breaks into pieces of at most `size` characters, losing none."""
+    """Splits text at natural breaks into pieces of at most `size` characters, losing none.
+
+    A piece is longer if it would otherwise end in a link's address.
+    """
     start = 0
     while len(text) - start > size:
         # Near the end, split earlier, so that the last piece is not tiny.
@@ -129,6 +134,7 @@ def split_text(text: str, size: int) -> Iterator[str]:
         end = _break_before(
             text, start, start + (size if remaining > size * 1.3 else remaining * 2 // 3)
         )
+        end = past_address(text, end)
         yield text[start:end]
         start = end
     if start < len(text):

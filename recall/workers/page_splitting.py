@@ -6,6 +6,7 @@ from itertools import accumulate
 
 from ...extractors.model import Section
 from ..privacy.masking.mask import MASK, mask
+from ..text.link_addresses import past_address
 from ..text.passages import PART_CHARS, Passage, Span, printable, split_text
 from .labels import masked_label
 
@@ -96,6 +97,7 @@ def _cuts(text: str, starts: list[int], spans: list[Span], size: int) -> Iterato
         ahead = [at for at in breaks if start + shortest <= at <= len(text) - shortest]
         end = min(ahead, default=len(text))
         end = start + len(next(split_text(text[start : min(end, start + 2 * size)], size), ""))
+        end = past_address(text, end)
         if any(first < end < after for first, after in whole_lines):
             line = bisect_right(starts, end - 1)
             end = starts[line] if starts[line] - start <= PART_CHARS else end

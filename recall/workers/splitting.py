@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from ...extractors.model import Document, Section
 from ..privacy.masking.mask import mask
 from ..text.languages import ENGLISH, language_of
+from ..text.link_addresses import without_addresses
 from ..text.passages import PART_CHARS, Passage, printable
 from .labels import masked_label
 from .page_splitting import PageSplitter
@@ -35,7 +36,7 @@ def masked_passages(document: Document, size: int, split: Splitter) -> Iterator[
                     lead=lead,
                     start=start + len(lead),
                     heading=headings if headings or start else _first_line(passage.searched),
-                    language=language_of(passage.text, main_language),
+                    language=language_of(without_addresses(passage.text), main_language),
                 )
                 start, title, lead, previous = start + len(lead) + len(passage.text), "", "", where
             continue
@@ -51,7 +52,7 @@ def masked_passages(document: Document, size: int, split: Splitter) -> Iterator[
             headings = _headings(title, heading)
             if not (start > len(lead) or headings or section.unit == "row"):
                 headings = _first_line(piece)
-            language = language_of(piece, main_language)
+            language = language_of(without_addresses(piece), main_language)
             yield Passage(lead, start, piece, where, section.unit, number, part, headings, language)
             start, title, lead = start + len(piece), "", ""
             if section.unit and "\n" in piece:
@@ -73,7 +74,7 @@ def _language_sample(sections: list[Section]) -> str:
 
 def _first_line(text: str) -> str:
     """The first line, if it is short enough to serve as the title of a document without one."""
-    line, _, rest = text.lstrip().partition("\n")
+    line, _, rest = without_addresses(text).lstrip().partition("\n")
     return " ".join(line.split()) if rest and len(line) <= _MAX_TITLE_CHARS else ""
 
 

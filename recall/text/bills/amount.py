@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from decimal import Decimal
 from itertools import groupby
 
+from ..link_addresses import without_addresses
 from ..passages import Passage
 from ..tables import lines_of
 from .e_invoice import e_invoice_total, is_e_invoice
@@ -24,7 +25,7 @@ def amount_of(passages: Sequence[Passage]) -> Total | None:
     stated, printed = [], []
     for _, group in groupby(passages, _attachment):
         file = [passage for passage in group if not passage.days]  # a chat only speaks of bills
-        text = "\n".join(passage.text for passage in file)
+        text = without_addresses("\n".join(passage.text for passage in file))
         if is_e_invoice(text):
             stated.append(e_invoice_total(lines_of(file)))
         elif may_be_a_bill(text):

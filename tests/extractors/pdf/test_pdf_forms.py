@@ -1,4 +1,5 @@
 import pytest
+from hermes_recall.extractors.common.links import added
 from hermes_recall.extractors.model import Limits
 from hermes_recall.extractors.pdf import reader
 from simple_pdf import assemble, page_objects
@@ -204,17 +205,28 @@ def link(y, address):
     return over(72, y - 2, b"/Link /A << /S /URI /URI (%b) >>" % address, 36, 11)
 
 
-def test_a_links_address_follows_the_text_unless_it_is_printed():
+def test_a_links_address_follows_its_label_unless_it_is_printed():
     printed = [at(50, 700, "Read the rules first."), at(50, 680, "See example.org/fees")]
     links = link(700, b"https://example.org/rules"), link(680, b"https://www.example.org/fees/")
     assert read(printed, *links, link(700, b"javascript:print")) == [
-        "Read the rules first.",
+        "Read the rules" + added("https://example.org/rules") + " first.",
         "See example.org/fees",
-        "[the rules](https://example.org/rules)",
+    ]
+
+
+def test_an_address_follows_the_last_line_of_its_label_and_the_right_one_of_equal_words():
+    printed = [at(50, 700, "Read the rules"), at(50, 688, "here or here, or else here.")]
+    links = (
+        link(700, b"https://example.org/a"),
+        over(84, 686, b"/Link /A << /S /URI /URI (https://example.org/a) >>", 20, 11),
+    )
+    assert read(printed, *links) == [
+        "Read the rules",
+        "here or here" + added("https://example.org/a") + ", or else here.",
     ]
 
 
 def test_links_do_not_flood_a_page():
     links = [link(100, b"https://example.org/%d" % n) for n in range(40)]
     lines = read([at(50, 700, "Index")], *links)
-    assert (len(lines), lines[-1]) == (14, "[28 more links]")
+    assert (len(lines), lines[-1]) == (13, "[Link]" + added("https://example.org/11"))
