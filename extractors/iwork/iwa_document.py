@@ -43,7 +43,7 @@ class Reader:
             file.number(1): file.string(4) for each in metadata for file in each.parts(4)
         }
         self._seen: set[Message] = set()
-        self._is_tracked = False
+        self._is_tracked = self._has_unread_cells = False
 
     def document(self) -> Document:
         if self._root.kind == _PAGES_ROOT:
@@ -58,6 +58,7 @@ class Reader:
         else:
             raise Unreadable("damaged")
         document.tracked = [""] * self._is_tracked
+        document.gaps = ["cells that are shown as ?"] * self._has_unread_cells
         return document
 
     def _pages(self) -> list[Section]:
@@ -157,6 +158,7 @@ class Reader:
     def _add_table(self, model: Message, content: Content) -> None:
         cells = Cells(model, lambda storage: " ".join(self._lines([storage], content)))
         content.items.append(Table(model.string(8), bool(model.number(22)), cells.rows()))
+        self._has_unread_cells |= cells.has_unread
         for row, column, comment in cells.comments:
             content.add_cell_comment(model.string(8), row, column, _thread(comment))
 

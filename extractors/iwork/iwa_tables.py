@@ -1,5 +1,6 @@
 """Reads the cells of a table in the current format."""
 
+import re
 import struct
 from collections.abc import Callable, Iterator
 from decimal import Decimal
@@ -74,12 +75,17 @@ class Cells:
         self._format = cache(self._resolve_format)
         self._formatter = cache(_formatter)
         self.comments: list[tuple[int, int, Message]] = []
+        self.has_unread = False
 
     def rows(self) -> dict[int, Row]:
         """The cells that show something. This also fills `comments`."""
         rows: dict[int, Row] = {}
         for row, column, kind, cell in self._cells():
-            if text := self._text(kind, cell).strip():
+            try:
+                text = self._text(kind, cell).strip()
+            except (LookupError, OverflowError):  # a missing string, or a date past the year 9999
+                text, self.has_unread = "?", True
+            if text:
                 rows.setdefault(row, {})[column] = text
             if "comment" in cell and (entry := self._comments.get(_index(cell["comment"]))):
                 self.comments.append((row, column, entry.target(10)))
@@ -181,6 +187,8 @@ def _formatter(style: Message) -> Formatter:
     if pattern := style.string(18):
         # A custom format's scale includes the hundred of a percentage.
         scale = 1 if "%" in pattern else style.real(19, 1)
+        # Its pattern has a thousands separator even where that is turned off.
+        pattern = pattern if style.number(5) else re.sub("(?<=[0#]),(?=[0#])", "", pattern)
         custom = number_formatter(pattern, currency)
         return lambda value: custom(value * scale)
     kind = style.number(24, kind)  # a slider or a stepper has a second type, for its number

@@ -139,6 +139,7 @@ class Reader:
         rows = read_rows(model, self._index, lambda text: " ".join(self._lines(text, content)))
         shows_name = model.get(SF + "name-is-visible") == "true"
         content.items.append(Table(model.get(SF + "name", ""), shows_name, rows))
+        self._add(model.iterfind(f"{SF}cell-comment-mapping//{SFA}value-ref"), content)
 
     def _add_paragraph(self, paragraph: Element, content: Content) -> None:
         words: list[str] = []
@@ -164,7 +165,7 @@ class Reader:
         change = self._index.resolve(element).get(SF + "kind")
         self._is_tracked |= change in ("insertion", "deletion")
         # Keynote shows placeholder text only while the slide is edited.
-        is_unshown = element.tag in _PLACEHOLDER_TEXT and self._root.tag.startswith(_KEY)
+        is_unshown = element.tag in _PLACEHOLDER_TEXT and self._root.tag == _KEY + "presentation"
         if change == "deletion" or is_unshown or element.tag in _NOT_TEXT:
             return
         if element.tag in (SF + "attachment", SF + "attachment-ref"):

@@ -48,6 +48,7 @@ class FolderHasher:
                 for entry in found:
                     if entry.is_symlink():
                         return b""
+                    fields: object
                     if not entry.is_dir():
                         fields = _stat_fields(entry.stat())
                     elif packages.is_package(path := os.path.join(folder, entry.name)):

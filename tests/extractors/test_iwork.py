@@ -109,7 +109,7 @@ def test_a_picture_is_kept_for_ocr_or_named_as_a_gap():
         ((2, 0.075, {1: 258, 2: 1}), "7.5%"),
         ((2, 2.75, {1: 262, 11: 2**32 - 1}), "2 3/4"),
         ((2, 1500, {1: 259, 2: 1}), "1.5E+03"),
-        ((2, 7, {1: 270, 42: {3: {18: "000' kg'"}}}), "007 kg"),
+        ((2, 7, {1: 270, 42: {3: {18: "0,000' kg'"}}}), "0007 kg"),
         ((5, AUGUST_19, {1: 261, 14: "EEE d MMMM y 'at' h:mm a"}), "Wed 19 August 2026 at 2:05 PM"),
         ((5, -4e9, {1: 261, 14: "dd/MM/yyyy"}), "31/03/1874"),
         ((5, AUGUST_19, {}), "2026-08-19 14:05"),
@@ -129,6 +129,12 @@ def test_a_long_number_keeps_every_digit():
     doc = Objects()
     table = doc.table("Table 1", {0: [(2, 12345678901234567891, {1: 256, 2: 253})]})
     assert places(doc.workbook(A=[table]), "a.numbers") == [("sheet A", "12345678901234567891")]
+
+
+def test_a_cell_that_cannot_be_read_costs_only_itself():
+    doc = Objects()
+    document = read(doc.workbook(A=[doc.table("", {0: [(5, 1e15, {}), "Rent"]})]), "a.numbers")
+    assert (document.sections[0].text, document.gaps) == ("? | Rent", ["cells that are shown as ?"])
 
 
 def test_each_table_of_a_sheet_counts_its_own_rows():
