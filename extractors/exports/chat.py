@@ -26,15 +26,20 @@ def chat_sections(messages: Iterable[Message], chat: str = "") -> list[Section]:
 
     recall/text/passages.py takes a passage's day from these places, and a time from these lines.
     """
-    days: defaultdict[str, list[str]] = defaultdict(list)
+    days: defaultdict[tuple[str, str], list[str]] = defaultdict(list)
     for sent, speaker, text, other_day in messages:
         if text := clean_text(text).strip():
             day = f"sent {sent.date()}" if sent else "undated"
             time = f"{sent:%Y-%m-%d %H:%M} " if sent else ""
             said = f"{' '.join(speaker.split())}: {text}" if speaker else text
-            days[f"{day} or {other_day}" if other_day else day].append(time + said)
+            # With the month's name above it, "plumber in March" finds March's message.
+            heading = f"{chat} > {sent:%B %Y}".removeprefix(" > ") if sent else chat
+            days[f"{day} or {other_day}" if other_day else day, heading].append(time + said)
     prefix = f"chat {chat}, " if chat else ""
-    return [Section("\n".join(days[day]), prefix + day, heading=chat) for day in sorted(days)]
+    return [
+        Section("\n".join(texts), prefix + day, heading=heading)
+        for (day, heading), texts in sorted(days.items())
+    ]
 
 
 def local_time(seconds: float) -> datetime.datetime:

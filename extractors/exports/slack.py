@@ -18,7 +18,7 @@ from .chat import (
     with_struck_text,
 )
 
-_REFERENCE = re.compile(r"<([^<>|\s]+)(?:\|([^<>]*))?>")
+_REFERENCE = re.compile(r"<((?:[@#!]|[a-z]+:)[^<>|\s]+)(?:\|([^<>]*))?>")
 _TIME_STAMP = re.compile(r"\d{9,10}\.\d{6}")
 _ATTACHMENT_KEYS = ("pretext", "author_name", "text", "footer")
 

@@ -11,9 +11,9 @@ from .whatsapp_times import days_of, stamp_of
 _DIRECTION_MARKS = "\u200e\u200f\u061c\u202a\u202b\u202c\u2066\u2067\u2068\u2069\ufeff"
 _DIRECTION_MARK = re.compile(f"[{_DIRECTION_MARKS}]")
 _OPENING = re.compile(rf"[\s{_DIRECTION_MARKS}]*+(?P<bracket>\[)?[{_DIRECTION_MARKS}]*+\d")
-_IOS = re.compile(r"^\[(\d[^\]\n]{8,50})\] ", re.MULTILINE)
-_ANDROID = re.compile(r"^(\d[^\n]{8,50}?) [-–] ", re.MULTILINE)
-_SPEAKER = re.compile(r"([^:\n]{1,80}):(?: |$)", re.MULTILINE)
+_IOS = re.compile(r"^\[(\d[^\]\n]{8,50})\][ \xa0]", re.MULTILINE)
+_ANDROID = re.compile(r"^(\d[^\n]{8,50}?)[ \xa0][-–][ \xa0]", re.MULTILINE)
+_SPEAKER = re.compile(r"([^:\n]{1,80}):(?:[ \xa0]|$)", re.MULTILINE)
 # A program's log has the same shape, with a level or a module where the speaker would be.
 _LOGGER = re.compile(
     r"\b(?:TRACE|DEBUG|INFO|NOTICE|WARN(?:ING)?|ERROR|FATAL|CRITICAL)\b|\w\[\d+\]|\w=\w"
@@ -28,9 +28,15 @@ def read(text: str) -> Document | None:
         return None
     pattern = _IOS if opening["bracket"] else _ANDROID
     text = _DIRECTION_MARK.sub("", text).lstrip()
-    if not ((first := pattern.match(text)) and stamp_of(first[1])):
+    if not ((first := pattern.match(text)) and (model := stamp_of(first[1]))):
         return None
-    headers = [(each, stamp) for each in pattern.finditer(text) if (stamp := stamp_of(each[1]))]
+    # A date that someone typed at the start of a line is seldom in the phone's own style.
+    headers = [
+        (each, stamp)
+        for each in pattern.finditer(text)
+        if (stamp := stamp_of(each[1]))
+        and (stamp.mark, stamp.has_comma) == (model.mark, model.has_comma)
+    ]
     sampled = (_SPEAKER.match(text, header.end()) for header, _ in islice(headers, _SAMPLED))
     speakers = [found[1] for found in sampled if found]
     is_chat = 4 * len(speakers) > min(len(headers), _SAMPLED) or len(speakers) > 20

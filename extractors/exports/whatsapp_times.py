@@ -10,10 +10,11 @@ from typing import NamedTuple
 _PERIODS = {
     0: """am,a m,vorm,morgens,fm,f m,ap,dop,de,öö,pg,sa,πμ,π μ,ص,дп,上午,凌晨,清晨,早上
         ,半夜,午前,오전,לפנה״צ,पू,पूर्वाह्न,सुबह,in the morning,de la mañana,de la madrugada
-        ,da manhã,da madrugada,du matin,pagi,утра""",
+        ,da manhã,da madrugada,du matin,pagi,утра,vm,p d,r n""",
     8: "mittags,noon,del mediodía,meio-dia,中午,siang,दोपहर,дня",
     12: """pm,p m,nachm,abends,em,e m,ip,odp,du,ös,ptg,ch,μμ,μ μ,م,пп,下午,傍晚,午後,오후,אחה״צ,अ
-        ,अपराह्न,शाम,in the afternoon,in the evening,de la tarde,da tarde,du soir,sore,вечера""",
+        ,अपराह्न,शाम,in the afternoon,in the evening,de la tarde,da tarde,du soir,sore,вечера
+        ,nm,m d,i n,pop""",
     18: "nachts,at night,midnight,de la noche,da noite,meia-noite,晚上,malam,रात,ночи",
 }
 _FIRST_HOUR = {word.strip(): hour for hour, words in _PERIODS.items() for word in words.split(",")}
@@ -24,6 +25,7 @@ _STAMP = re.compile(
     (?:[:.]\d\d|\ min\ \d\d\ s)?\ ?(?P<after>\D{0,18})""",
     re.VERBOSE,
 )
+_TIME_FIRST = re.compile(r"^(\d\d?:\d\d[^,/]{0,12}?),? (\d{1,4}[./-]\d\d?[./-]\d{1,4})$")
 _YEARS = range(2009, 2050)  # WhatsApp began in 2009
 _BUDDHIST_ERA = 543
 
@@ -37,6 +39,7 @@ class Stamp(NamedTuple):
 
     numbers: tuple[str, str, str]
     mark: str  # between the numbers
+    has_comma: bool
     time: datetime.time
 
 
@@ -45,7 +48,7 @@ Days = tuple[datetime.date | None, datetime.date | None]
 
 
 def stamp_of(text: str) -> Stamp | None:
-    if not (found := _STAMP.fullmatch(" ".join(text.split()))):
+    if not (found := _STAMP.fullmatch(_TIME_FIRST.sub(r"\2 \1", " ".join(text.split())))):
         return None
     hour, minute = int(found["hour"]), int(found["minute"])
     for words in found.group("before", "after"):
@@ -56,7 +59,8 @@ def stamp_of(text: str) -> Stamp | None:
             return None
     if hour > 24 or minute > 59:
         return None
-    return Stamp((found[1], found[3], found[4]), found["mark"], datetime.time(hour % 24, minute))
+    time = datetime.time(hour % 24, minute)
+    return Stamp((found[1], found[3], found[4]), found["mark"], "," in text, time)
 
 
 def days_of(stamps: Sequence[Stamp]) -> list[Days]:

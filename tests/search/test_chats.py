@@ -30,6 +30,7 @@ def test_a_message_is_cited_opened_and_filtered_by_its_own_time(indexed, docs, d
             assert opened["where"] == place
             assert opened["text"].startswith("2025-03-20 18:30 Bo: I paid\nthe plumber today")
     assert first(library, "", ext="txt", **MARCH)["date"] == "2025-03-20"
+    assert first(library, "plumber in March", ext="txt")["date"] == "2025-03-20"
     assert names(library, "gutter", **MARCH) == []
     assert names(library, "plumber", after="2025-04", before="2025-05") == []
     [row] = library.list(ext="txt")["rows"]

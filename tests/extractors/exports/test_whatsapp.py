@@ -24,6 +24,9 @@ def days(text, name="WhatsApp Chat with Ada.txt"):
         "2025. 3. 14. 오후 9:05 - ",
         "\u200f١٤\u200f/٣\u200f/٢٠٢٥، ٩:٠٥ م - ",
         "14/3/68 21:05 - ",
+        "21:05 14/3/25 - ",
+        "[21:05, 14/03/2025] ",
+        "14/03/2025,\xa021:05\xa0-\xa0",
         "[14/03/2025, 21:05:33] ",
         "\u200e[3/14/25, 9:05:33\u202fPM] ",
         "\ufeff[14.03.25, 21:05:33] ",
@@ -39,13 +42,13 @@ def test_messages_keep_their_lines_and_notices_have_no_speaker():
     chat = (
         "3/4/25, 12:01 AM - Ada created group “Hall”\n"
         "3/4/25, 12:30 PM - \u202a+44 7700 900123\u202c: It is ~450~ 380\n\nAddress: 1 High St\n"
-        "99/99/25, 1:00 PM - not a message\n"
+        "99/99/25, 1:00 PM - not a message\n3/9/25 10:00 - Dentist\n"
         "3/13/25, 1:00 PM - Ada: \u200e<attached: bill.pdf>\n"
     )
     assert days(chat, "_chat.txt") == {
         "sent 2025-03-04": "2025-03-04 00:01 Ada created group “Hall”\n"
         "2025-03-04 12:30 +44 7700 900123: It is ~~450~~ 380\n\nAddress: 1 High St\n"
-        "99/99/25, 1:00 PM - not a message",
+        "99/99/25, 1:00 PM - not a message\n3/9/25 10:00 - Dentist",
         "sent 2025-03-13": "2025-03-13 13:00 Ada: <attached: bill.pdf>",
     }
 
