@@ -59,6 +59,18 @@ def attach_member(document: Document, member: Member, limits: Limits) -> None:
             include(document, inner, place, heading=name)
 
 
+def read_only_member(name: str, data: bytes, limits: Limits) -> Document:
+    """The document of a file that only wraps another, whose fields and failures are its own."""
+    document, load = Document(), partial(bytes, data)
+    if limits.lists_members or limits.nesting <= 0 or is_refused(name, limits):
+        attach(document, name, len(data), load, limits)
+        return document
+    limits.used.members += 1
+    inner = _read(name, len(data), load, replace(limits, nesting=limits.nesting - 1))
+    include(document, inner, f"attachment {name}")
+    return replace(document, title=inner.title, created=inner.created, fields=inner.fields)
+
+
 def _unique_name(name: str, counts: dict[str, int]) -> str:
     """A second "n.txt" is "n.txt (2)", so that a citation leads to one of them."""
     count = counts[name.casefold()] = counts.get(name.casefold(), 0) + 1

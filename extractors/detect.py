@@ -4,6 +4,7 @@ This runs for every file, so it looks at the first 16 KB, and opens only contain
 magic numbers are not used: they would take a note that starts with "GIF89a" for a GIF.
 """
 
+import base64
 import codecs
 import io
 import re
@@ -44,6 +45,18 @@ _READABLE = _DOCUMENTS | _TEXTS | _PICTURES
 # The text after the last dot may not be a file type: "Letter 2.3", "Maildir.host:2,S", "a.bak".
 _NO_TYPE = re.compile(r"\d*|.*[\W_].*|bak|old|orig|tmp|dat|bin|download|file")
 
+_ARCHIVES = frozenset("tar gz bz2 xz tgz tbz tbz2 txz 7z".split())
+_ARCHIVE_SIGNATURES = {
+    "tar": re.compile(rb".{257}ustar(?:\0|  \0)", re.DOTALL),
+    "gz": re.compile(rb"\x1f\x8b\x08"),
+    "bz2": re.compile(rb"BZh[1-9](?:1AY&SY|\x17rE8P\x90)"),
+    "xz": re.compile(rb"\xfd7zXZ\0"),
+    "7z": re.compile(rb"7z\xbc\xaf\x27\x1c"),
+}
+TNEF_FILE = b"x\x9f>\x22"
+# A sequence of any length, and the identifier of signed or of encrypted data.
+_CMS = re.compile(rb"0.{1,5}\x06\t\*\x86H\x86\xf7\r\x01\x07[\2\3]", re.DOTALL)
+_CMS_AS_BASE64 = re.compile(rb"(?:\xef\xbb\xbf)?\s*(?:-----[A-Z7 ]+-----\s+)?(M[A-Za-z\d+/]{23})")
 _PICTURE = re.compile(
     rb"(?P<jpg>\xff\xd8\xff)|(?P<png>\x89PNG\r\n)|(?P<gif>GIF8[79]a)|(?P<webp>RIFF....WEBP)"
     rb"|(?P<bmp>BM....\0{4}....[\x0c\x28\x38\x6c\x7c]\0\0\0)|(?P<tif>II\*\0|MM\0\*)"
@@ -76,7 +89,11 @@ def true_extension(data: bytes, extension: str) -> str:
         extension = "txt"  # a list that someone has named so
     untyped = bool(_NO_TYPE.fullmatch(extension))
     # Programs build their own formats on zip and TIFF, and those are not documents.
-    may_be_document = untyped or extension in _READABLE
+    may_be_document = untyped or extension in _READABLE or extension in _ARCHIVES
+    if may_be_document and (kind := archive_kind(head) or ("p7m" if is_cms(head) else "")):
+        return kind
+    if head.startswith(TNEF_FILE):
+        return "tnef"
     if head.startswith(b"PK\3\4"):
         kind = _zip_kind(data, extension)
         return kind if kind and (may_be_document or kind != "zip") else extension
@@ -107,6 +124,17 @@ def true_extension(data: bytes, extension: str) -> str:
         return "mbox" if is_mailbox else extension
     # A Maildir file's name ends with a host name, and a saved message can have any extension.
     return _mail_kind(text) or extension
+
+
+def archive_kind(data: bytes) -> str:
+    """The usual extension of an archive or a compressed file, other than a zip."""
+    return next((kind for kind, mark in _ARCHIVE_SIGNATURES.items() if mark.match(data)), "")
+
+
+def is_cms(data: bytes) -> bool:
+    """Whether it is signed or encrypted in the syntax of S/MIME and .p7m files."""
+    encoded = _CMS_AS_BASE64.match(data)
+    return bool(_CMS.match(base64.b64decode(encoded[1]) if encoded else data))
 
 
 def _is_whole_page(text: str, data: bytes) -> bool:

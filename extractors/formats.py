@@ -51,7 +51,12 @@ FORMATS = (
     MAIL,
     MAILBOX,
     Format("outlook", "mail.msg", 2, "msg"),
-    Format("zipped", "zip", 2, "zip"),
+    Format("winmail", "mail.tnef", 1, "tnef"),
+    Format("signed", "signed", 1, "p7m p7s"),
+    Format("zipped", "archives.zip", 2, "zip"),
+    Format("tar", "archives.tar", 1, "tar"),
+    Format("compressed", "archives.compressed", 1, "gz bz2 xz tgz tbz tbz2 txz"),
+    Format("seven_zip", "archives.seven_zip", 1, "7z"),
     Format("epub", "epub", 2, "epub"),
     Format("notebook", "ipynb", 2, "ipynb"),
     Format("markup", "xml", 2, "xml fodt fods fodp fodg"),
@@ -71,9 +76,8 @@ _PAGE = re.compile(r"(page|slide) \d+")
 # Files with these extensions are never opened. Any other file is judged by its content.
 NEVER_READ = frozenset(
     """
-    7z aac apk arw avi bz2 class cr2 db deb dll dmg dng dylib exe flac gz ico iso jar m4a m4v mkv
-    mov mp3 mp4 msi nef ogg otf pkg psd pyc rar so sqlite tar tgz ttf wasm wav webm whl wmv woff
-    woff2 xz zst
+    aac apk arw avi class cr2 db deb dll dmg dng dylib exe flac ico iso jar m4a m4v mkv mov mp3
+    mp4 msi nef ogg otf pkg psd pyc rar so sqlite ttf wasm wav webm whl wmv woff woff2 zst
     """.split()
 )
 
@@ -105,7 +109,7 @@ def extract(data: bytes, name: str, limits: Limits) -> Document:
         row = _BY_EXTENSION.get(extension, PLAIN)
         limits.used.readers.add(row.name)
         reader = importlib.import_module(f".{row.module}", __package__)
-        document: Document = reader.read(data, limits)
+        document: Document = reader.read(data, replace(limits, file_name=name))
     except (Unreadable, ImportError, MemoryError):
         raise
     except Exception as error:

@@ -130,7 +130,7 @@ class Usage:
     members: int = 0
     unpacked_bytes: int = 0
     outer_bytes: int = 0  # its own size, which the packing ratio is judged against
-    zipped_bytes: int = 0  # what its zips and Office packages unpack to, at every depth
+    zipped_bytes: int = 0  # what its archives and Office packages unpack to, at every depth
     readers: set[str] = field(default_factory=set)
     user_names: dict[str, str] = field(default_factory=dict)  # by id, from Slack's users.json
 
@@ -146,6 +146,7 @@ class Limits:
     pixels: int = 250_000_000
     # Whether the privacy policy refuses an attachment or archive member of this name.
     refuses: Callable[[str], bool] = lambda name: False
+    file_name: str = ""  # of the file that is being read, which `extract` sets
     # The fallback for a text too short for detection. A zip sets it from its members' names.
     likely_encoding: str = "cp1252"
     # The formats whose bytes are needed to draw their pages. With any, sources are marked.

@@ -35,6 +35,11 @@ def check_zip_bomb(archive: ZipFile, packed: int, used: Usage, max_size: float =
     """Raise `Unreadable` if the archive unpacks to too much, alone or in the file's total."""
     size = sum(member.file_size for member in archive.infolist())
     _check_ratio(size, packed, max_size)
+    count_unpacked(size, packed, used)
+
+
+def count_unpacked(size: int, packed: int, used: Usage) -> None:
+    """Add to what the file unpacks to, and raise `Unreadable` if that is now too much."""
     used.zipped_bytes += size
     check_nested_zip_bomb(used, packed)
 

@@ -17,7 +17,7 @@ from ..common.decoding import clean_text, decode
 from ..common.links import without_tracking_in
 from ..html import html_sections
 from ..model import Document, Limits, Section, Unreadable
-from .message import Attachment, ParsedMessage, fullest_alternative, to_document
+from .message import Attachment, ParsedMessage, fullest_alternative, to_document, without_repeats
 
 _HEADERS = ("From", "Reply-To", "To", "Cc", "Bcc", "Date", "Subject")
 _ENCODED_WORD = r"=\?[^?\s]+\?[bq]\?[^?]*\?="
@@ -93,18 +93,27 @@ def bodies(part: Message, parsed: ParsedMessage, limits: Limits) -> list[Documen
     """The parts that are shown as the message's text. Attachments and gaps go into `parsed`."""
     kind = part.get_content_type()
     is_container = part.get_content_maintype() == "multipart"
-    if kind == "multipart/encrypted" or "enveloped-data" in part.get("Content-Type", ""):
+    if kind == "multipart/encrypted":
         parsed.gaps.append("the body (encrypted)")
         return []
     if is_container and part.is_multipart():
-        children = [bodies(child, parsed, limits) for child in _children(part)]
+        parts = _children(part)
+        if kind == "multipart/signed":
+            del parts[1:2]  # the signature, whatever type it is given
+        children = [bodies(child, parsed, limits) for child in parts]
         if kind == "multipart/alternative":
             return fullest_alternative(children)
-        return [body for child in children for body in child]
+        shown = [body for child in children for body in child]
+        # Outlook sends the text twice: as a plain part, and inside winmail.dat.
+        return without_repeats(shown) if any(map(_is_winmail, parts)) else shown
     name = _decode_header(part.get_filename(""))
     attached = bool(name) or part.get_content_disposition() == "attachment"
     if kind in ("message/rfc822", "message/global"):
         return _forwarded(part, name, attached, parsed, limits)
+    if is_smime(kind, name):
+        return signed_bodies(_payload(part), parsed, limits, part.get("Content-Type", ""))
+    if _is_winmail(part) and (found := _winmail_bodies(part, parsed, limits)) is not None:
+        return found
     if part.is_multipart():  # a delivery report, which is made of headers
         lines = (f"{n}: {value}" for block in _children(part) for n, value in block.items())
         return [Document([Section("\n".join(lines), unit="line")])]
@@ -115,7 +124,7 @@ def bodies(part: Message, parsed: ParsedMessage, limits: Limits) -> list[Documen
     is_picture = part.get_content_maintype() == "image" and "svg" not in kind
     is_page_part = "Content-Location" in part and not attached
     # A saved page comes with its style sheets, scripts and fonts.
-    if kind.endswith(_IGNORED_TYPES) or (is_page_part and not is_picture):
+    if kind.endswith(_IGNORED_TYPES) or name == "smime.p7s" or (is_page_part and not is_picture):
         return []
     name = name or ("picture" if is_picture else "unnamed") + _EXTENSIONS.get(kind, "")
     data = _payload(part)
@@ -126,6 +135,49 @@ def bodies(part: Message, parsed: ParsedMessage, limits: Limits) -> list[Documen
         inline = is_picture and shown and part.get_content_disposition() != "attachment"
         parsed.attachments.append(Attachment(name, data, is_inline_picture=inline))
     return []
+
+
+def is_smime(media_type: str, name: str) -> bool:
+    """Whether a part is the message itself, signed or encrypted, and not an attached .p7m file."""
+    return name.lower() == "smime.p7m" or (media_type.endswith("pkcs7-mime") and not name)
+
+
+def signed_bodies(
+    data: bytes, parsed: ParsedMessage, limits: Limits, content_type: str = ""
+) -> list[Document]:
+    """`bodies` for the content of an smime.p7m."""
+    from ..signed import signed_content
+
+    limits.used.readers.add("signed")
+    try:
+        if limits.nesting <= 0:
+            parsed.gaps.append("the body (nested too deeply)")
+            return []
+        content = signed_content(data, limits)
+    except (Unreadable, ValueError, TypeError, KeyError) as error:
+        reason = error.reason if isinstance(error, Unreadable) else ""
+        is_encrypted = reason == "encrypted" or "enveloped-data" in content_type.lower()
+        parsed.gaps.append(f"the body ({'encrypted' if is_encrypted else 'damaged'})")
+        return []
+    return bodies(parse(content), parsed, replace(limits, nesting=limits.nesting - 1))
+
+
+def _is_winmail(part: Message) -> bool:
+    is_named = part.get_filename("").lower() == "winmail.dat"
+    return is_named or part.get_content_type().endswith("ms-tnef")
+
+
+def _winmail_bodies(part: Message, parsed: ParsedMessage, limits: Limits) -> list[Document] | None:
+    """What it holds becomes the message's own, as Outlook shows it. None if it cannot be parsed."""
+    from . import msg, tnef  # they import this module
+
+    limits.used.readers.update(("winmail", "outlook"))
+    try:
+        item = tnef.parse(_payload(part))
+    except Unreadable:
+        return None
+    parsed.fields += msg.details(item)
+    return msg.item_bodies(item, parsed, limits)
 
 
 def _text_body(part: Message, limits: Limits) -> list[Document]:

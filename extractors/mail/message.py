@@ -13,6 +13,7 @@ _MESSAGE_ID = re.compile(r"<([^<>\s]{1,250})>")
 _MAX_REFERENCES = 20
 _MAX_ADDRESS_CHARS = 1500
 _NEARLY_ALL = 0.8
+_WORD = re.compile(r"\w+")
 
 
 @dataclass(frozen=True, slots=True)
@@ -110,6 +111,16 @@ def _is_better_marked(text: str, other: str) -> bool:
 
 def _text(bodies: list[Document]) -> str:
     return "\n".join(section.text for body in bodies for section in body.sections)
+
+
+def without_repeats(bodies: list[Document]) -> list[Document]:
+    """The bodies, less each whose words are all in another."""
+    words = [set(_WORD.findall(" ".join(s.text for s in body.sections))) for body in bodies]
+    kept: list[int] = []
+    for number in sorted(range(len(bodies)), key=lambda n: -_content_size([bodies[n]])):
+        if not any(words[number] <= words[other] for other in kept):
+            kept.append(number)
+    return [bodies[number] for number in sorted(kept)]
 
 
 def _content_size(bodies: list[Document]) -> int:

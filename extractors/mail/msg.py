@@ -49,17 +49,25 @@ def item_document(message: Item, limits: Limits) -> Document:
     parsed = ParsedMessage([(label, " ".join(value.split())) for label, value in _fields(message)])
     parsed.message_id = message.text(_MESSAGE_ID)
     parsed.references = f"{message.text(_REFERENCES)} {message.text(_IN_REPLY_TO)}"
-    parsed.bodies = _bodies(message, limits) or _rich_body(message, parsed, limits)
+    parsed.bodies = item_bodies(message, parsed, limits)
+    return to_document(parsed, limits)
+
+
+def item_bodies(message: Item, parsed: ParsedMessage, limits: Limits) -> list[Document]:
+    """The message's text. Attachments and gaps go into `parsed`."""
+    bodies = _bodies(message, limits) or _rich_body(message, parsed, limits)
     for item in message.attachments():
         if item is None:
             parsed.gaps.append("an attachment (damaged)")
         elif item.text(_MEDIA_TYPE) == "multipart/signed":
             # A signed message is kept whole, as it was sent.
             signed = eml.parse(item.binary(_CONTENT))
-            parsed.bodies = eml.bodies(signed, parsed, limits) or parsed.bodies
+            bodies = eml.bodies(signed, parsed, limits) or bodies
+        elif eml.is_smime(item.text(_MEDIA_TYPE), item.text(*_FILE_NAMES)):
+            bodies = eml.signed_bodies(item.binary(_CONTENT), parsed, limits) or bodies
         else:
             parsed.attachments.append(_attachment(item))
-    return to_document(parsed, limits)
+    return bodies
 
 
 def _fields(message: Item) -> Iterator[tuple[str, str]]:
@@ -75,9 +83,14 @@ def _fields(message: Item) -> Iterator[tuple[str, str]]:
     elif sent := message.time(_SUBMITTED) or message.time(_DELIVERED):
         yield "Date", format_datetime(sent)
     yield "Subject", message.text(_SUBJECT, _TOPIC)
+    yield from details(message)
+
+
+def details(message: Item) -> Iterator[tuple[str, str]]:
+    """The header lines of an appointment, a task or a contact."""
     yield from _times(message)
     for label, key in _DETAILS:
-        yield label, message.text(key)
+        yield label, " ".join(message.text(key).split())
 
 
 def _times(message: Item) -> Iterator[tuple[str, str]]:

@@ -38,6 +38,11 @@ _SECRET_FOLDERS = re.compile(
     r"|\.config/(gh|gcloud|op|rclone|github-copilot|google-chrome|chromium|bravesoftware)"
     r"|\.?(secrets|credentials|passwords|keyrings|keychains)|[^/]*\.(opvault|agilekeychain))/"
 )
+# An archive does not say which folder was a home, so these are told by what lies in them.
+_BACKED_UP_HOME = re.compile(
+    r"/(\.hermes|\.local/(share|state)|appdata/(local|locallow|roaming)"
+    r"|library/(application support|(group )?containers|preferences|cookies|caches|accounts))/"
+)
 # Lock files of Office and LibreOffice, and what file managers leave behind.
 _LITTER = re.compile(r"~\$|\.~lock\.|\._|(\.ds_store|thumbs\.db|desktop\.ini)$", re.IGNORECASE)
 
@@ -170,6 +175,8 @@ def member_test(excludes: Iterable[str]) -> Callable[[str], bool]:
 
     def refuses(name: str) -> bool:
         path = "/" + name.replace("\\", "/")
+        if _BACKED_UP_HOME.search(folded(path)):
+            return True
         above = (path[: found.end()] for found in packages.NAME.finditer(path[:-1]))
         return bool(_refusal_by_name(path, False, patterns, is_on_disk=False)) or any(
             is_secret_name(as_document_name(os.path.basename(package))) for package in above

@@ -39,6 +39,8 @@ _GLOB = re.compile("|".join(map(fnmatch.translate, _GLOBS.split())))
 _COPY_MARK = re.compile(
     r"(\.(bak|backup|old|orig|save|swp|tmp|txt|\d+)|~)$|( ?\(\d+\)|( -)? copy( \d+)?)(?=\.\w+$|$)"
 )
+# So is a compressed or signed one: "server.pem.gz", "logins.csv.p7m".
+_WRAPPER = re.compile(r"\.(gz|bz2|xz|p7[ms])(?=$|[.~ (])", re.IGNORECASE)
 
 # Matched against the name's words, joined by single spaces. Letters may touch a term
 # ("mysecrets") unless together they make an ordinary word ("secretariat", "keynote").
@@ -104,7 +106,7 @@ _DOCUMENTS = frozenset(
     """.split()
 )
 
-_PATTERNS = _COPY_MARK, _LOOSE_TERMS, _PHRASES, _PASSWORDS, _ABOUT_PASSWORDS, _ONLY_A_TERM
+_PATTERNS = _COPY_MARK, _WRAPPER, _LOOSE_TERMS, _PHRASES, _PASSWORDS, _ABOUT_PASSWORDS, _ONLY_A_TERM
 NAME_RULES = _GLOBS, sorted(_DOCUMENTS), *(each.pattern for each in _PATTERNS)
 
 
@@ -129,6 +131,8 @@ def _judge(name: str) -> Literal["secret", "suspect", "ordinary"]:
     # Windows opens "keys.txt." and "keys.txt:stream" as "keys.txt".
     plain = unicodedata.normalize("NFKC", as_utf8(name)).strip().rstrip(". ")
     if any(map(_matches_glob, {plain.casefold(), plain.casefold().partition(":")[0]})):
+        return "secret"
+    if (inner := _WRAPPER.sub("", plain)) != plain and _judge(inner) == "secret":
         return "secret"
     unaccented = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", plain))
     spellings = {_words(unaccented), _words(unaccented.casefold())}

@@ -42,7 +42,8 @@ _KINDS: dict[Kind, str] = {
     # Format 1 stored a mailbox as one document.
     "unsplit mailbox": "pending > 0 AND NOT is_mailbox"
     " AND (SELECT instr(readers, 'mailbox:1') FROM documents WHERE id = document)",
-    "archive": "folded LIKE '%.zip' AND document NOT NULL AND reason = ''",
+    "archive": "document NOT NULL AND reason = '' AND (folded LIKE '%.zip' OR folded LIKE '%.7z'"
+    " OR folded LIKE '%.tar' OR folded LIKE '%.tar.%' OR folded GLOB '*.t[gbx]z*')",
 }
 _LISTED = "SELECT value FROM json_each(?)"
 
