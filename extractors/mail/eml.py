@@ -103,9 +103,9 @@ def bodies(part: Message, parsed: ParsedMessage, limits: Limits) -> list[Documen
         children = [bodies(child, parsed, limits) for child in parts]
         if kind == "multipart/alternative":
             return fullest_alternative(children)
-        shown = [body for child in children for body in child]
+        texts = [body for child in children for body in child]
         # Outlook sends the text twice: as a plain part, and inside winmail.dat.
-        return without_repeats(shown) if any(map(_is_winmail, parts)) else shown
+        return without_repeats(texts) if any(map(_is_winmail, parts)) else texts
     name = _decode_header(part.get_filename(""))
     attached = bool(name) or part.get_content_disposition() == "attachment"
     if kind in ("message/rfc822", "message/global"):

@@ -115,7 +115,7 @@ def _text(bodies: list[Document]) -> str:
 
 def without_repeats(bodies: list[Document]) -> list[Document]:
     """The bodies, less each whose words are all in another."""
-    words = [set(_WORD.findall(" ".join(s.text for s in body.sections))) for body in bodies]
+    words = [set(_WORD.findall(_text([body]))) for body in bodies]
     kept: list[int] = []
     for number in sorted(range(len(bodies)), key=lambda n: -_content_size([bodies[n]])):
         if not any(words[number] <= words[other] for other in kept):

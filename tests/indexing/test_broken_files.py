@@ -7,6 +7,7 @@ import zipfile
 import container_files
 import iwork_files
 import legacy_files
+import packed_files
 import pytest
 from helpers import names, page_of, write
 from hermes_recall.extractors.formats import FORMATS, format_of
@@ -37,6 +38,7 @@ def samples(demo):
         **iwork_files.SAMPLES,
         **legacy_files.SAMPLES,
         **container_files.SAMPLES,
+        **packed_files.SAMPLES,
     }
 
 

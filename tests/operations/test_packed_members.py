@@ -35,5 +35,5 @@ def test_members_are_found_opened_and_saved(indexed):
         assert word in library.open(hit["path"], where=hit["where"])["text"].lower()
         saved = library.open(hit["path"], where=hit["where"], save=True)["saved"]
         assert Path(saved).expanduser().read_bytes() == content
-    [row] = library.list("boiler")["rows"]
+    [row] = library.list("boiler", sum=True)["rows"]
     assert (row["date"], row["amount"], row["currency"]) == ("2026-03-03", "140.00", "EUR")
