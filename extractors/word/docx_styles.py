@@ -60,13 +60,14 @@ class Styles:
         """Whether text is struck, from a run's `rPr` or a paragraph's `pPr`."""
         if properties is None:
             return inherited
-        settings = dict.fromkeys(_STRIKES[:1], "1" if inherited else "0")
+        settings: dict[str, str] = {}
         for each in properties.iterchildren(W + "pStyle", W + "rStyle", *_STRIKES):
             if each.tag in _STRIKES:
                 settings[str(each.tag)] = each.get(VAL, "1")
             else:
                 settings |= self._of_style(each.get(VAL))
-        return any(settings.get(kind, "0") not in OFF for kind in _STRIKES)
+        own = [settings[kind] not in OFF for kind in _STRIKES if kind in settings]
+        return any(own) if own else inherited
 
     def _of_style(self, style_id: str | None) -> dict[str, str]:
         if style_id not in self._resolved:

@@ -299,8 +299,7 @@ class _Reader:
         elif word == b"fldinst":
             code = self._rest_of_group()
             self._write(self._form_value(code))
-            if b"HYPERLINK" in code:
-                self._outer[-1].link = len(state.story.words), field_address(self._code_text(code))
+            self._outer[-1].link = len(state.story.words), field_address(self._code_text(code))
             elif b"\\\\up" in code:
                 self._write(ruby_word(self._code_text(code)))
         elif word == b"upr":  # a group in the code page, then the same in Unicode
