@@ -9,6 +9,7 @@ import chardet
 
 from ..attachments import attach, is_refused
 from ..common.safe_zip import check_nested_zip_bomb
+from ..iwork.names import with_packages_as_files
 from ..model import Document, Limits, Section
 
 # A member's path, the size that it declares, and a function that unpacks it.
@@ -25,6 +26,9 @@ def read_members(entries: Iterable[Entry], packed: int, limits: Limits) -> Docum
     """The list of the members, and then each member. `packed` is the archive's own size."""
     named = ((_plain_path(name), size, load) for name, size, load in entries)
     members = [each for each in named if not _IGNORED.search(each[0])]
+    if not limits.lists_members:  # a copy that is saved is checked file by file
+        names = with_packages_as_files([name for name, _, _ in members])
+        members = [(name, *each[1:]) for name, each in zip(names, members, strict=True) if name]
     listing = "\n".join(name for name, _, _ in members if not is_refused(name, limits))
     document = Document([Section(listing, "list of files")])
     # A Slack export's messages need the names in its users.json, so that is read first.
