@@ -127,5 +127,5 @@ def _content_size(bodies: list[Document]) -> int:
     """The length of the text, plus some for each picture. URLs do not count: HTML hides them."""
     sections = [section for body in bodies for section in body.sections]
     words = (word for section in sections for word in section.text.split())
-    letters = sum(len(word) for word in words if "://" not in word and word != "|")
+    letters = sum(len(word) for word in words if "://" not in word and word.strip("|()[]<>*=-"))
     return letters + MIN_PICTURE_BYTES * sum(len(section.pictures) for section in sections)

@@ -299,7 +299,8 @@ class _Reader:
         elif word == b"fldinst":
             code = self._rest_of_group()
             self._write(self._form_value(code))
-            self._outer[-1].link = len(state.story.words), field_address(self._code_text(code))
+            if address := field_address(self._code_text(code)):
+                self._outer[-1].link = len(state.story.words), address
             elif b"\\\\up" in code:
                 self._write(ruby_word(self._code_text(code)))
         elif word == b"upr":  # a group in the code page, then the same in Unicode

@@ -68,7 +68,8 @@ def test_docx_styles_and_each_line_of_a_struck_paragraph():
     body = (
         '<w:p><w:r><w:t>Hire </w:t></w:r><w:r><w:rPr><w:rStyle w:val="Older"/></w:rPr>'
         "<w:t>450</w:t></w:r><w:r><w:t> 380</w:t></w:r></w:p>"
-        '<w:p><w:pPr><w:pStyle w:val="Old"/></w:pPr><w:r><w:t>Dogs</w:t><w:br/><w:t>Cats</w:t></w:r>'
+        '<w:p><w:pPr><w:pStyle w:val="Old"/></w:pPr>'
+        "<w:r><w:t>Dogs</w:t><w:br/><w:t>Cats</w:t></w:r>"
         '<w:r><w:rPr><w:dstrike w:val="0"/></w:rPr><w:t> Fish</w:t></w:r></w:p>'
     )
     data = docx(body, styles=part("styles", xml("w:styles", styles)))
