@@ -13,6 +13,7 @@ from .iwork import names as iwork
 
 _HEAD_BYTES = 16_384
 COMPOUND_FILE = bytes.fromhex("d0cf11e0a1b11ae1")
+ONENOTE_SECTION = bytes.fromhex("e4525c7b8cd8a74daeb15378d02996d3")
 _STREAMS = {
     "encryptedpackage": "docx",  # every OOXML reader reports that the file needs a password
     "worddocument": "doc",

@@ -1,0 +1,1 @@
+"""Reads OneNote sections. The format is in Microsoft's [MS-ONE] and [MS-ONESTORE]."""

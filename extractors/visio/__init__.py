@@ -1,0 +1,1 @@
+"""Reads Visio drawings. The format is in Microsoft's [MS-VSDX]."""

@@ -1,0 +1,1 @@
+"""Reads XPS and OpenXPS documents. The format is ECMA-388."""
