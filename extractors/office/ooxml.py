@@ -36,13 +36,13 @@ class Link(NamedTuple):
 class Package:
     """The parts of one file. Strict OOXML namespaces are rewritten as the Transitional ones."""
 
-    def __init__(self, data: bytes, limits: Limits) -> None:
+    def __init__(self, data: bytes, limits: Limits, main: str = "officeDocument") -> None:
         self.archive = open_archive(data, limits)
         self.collector = PartCollector(self.archive, limits)
         self.members = {_key(name): name for name in self.archive.namelist()}
         self.root = Part(self, "")
         self.is_strict = _STRICT in read_member(self.archive, self.members[self.root.links_name])
-        mains = self.root.related("officeDocument")
+        mains = self.root.related(main)
         if not mains:
             raise Unreadable("damaged", "its main part is missing")
         self.main = mains[0]

@@ -70,15 +70,16 @@ def _document(pages: list[Page], sections: list[Section]) -> Document:
     damaged = [number for number, page in enumerate(pages, 1) if page.is_damaged]
     if not sections and (damaged or not pages):
         raise Unreadable("damaged", "no page could be read")
-    gap = f"damaged {'pages' if len(damaged) > 1 else 'page'} {_ranges(damaged)}"
+    gap = f"damaged {page_ranges(damaged)}"
     return Document(sections, gaps=[gap] if damaged else [], pages=len(pages))
 
 
-def _ranges(numbers: list[int]) -> str:
-    """[1, 2, 3, 7] as "1-3, 7"."""
+def page_ranges(numbers: list[int]) -> str:
+    """[1, 2, 3, 7] as "pages 1-3, 7"."""
     grouped = groupby(enumerate(numbers), lambda pair: pair[1] - pair[0])
     runs = [[number for _, number in run] for _, run in grouped]
-    return ", ".join(f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs)
+    ranges = ", ".join(f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs)
+    return f"pages {ranges}" if len(numbers) > 1 else f"page {ranges}"
 
 
 def _pages(pdf: pdfium.PdfDocument, data: bytes, headings: HeadingTags) -> list[Page]:

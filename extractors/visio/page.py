@@ -29,7 +29,7 @@ class Page:
         layers = {} if sheet is None else Shape(sheet).rows("Layer")
         self._hidden = {index for index, layer in layers.items() if layer.get("Visible") == "0"}
         self._names: dict[str, str] = {}  # the text of each shape, or else of the group it is in
-        self._arrows: dict[str, tuple[bool, bool]] = {}
+        self._connectors: dict[str, tuple[str, str]] = {}  # the arrow and the text of each
 
     def lines(self) -> list[str]:
         return _in_order(list(self._labels(self._root, Matrix(), ""))) + self._connections()
@@ -48,17 +48,15 @@ class Page:
             own = [line.strip() for line in shape.text().splitlines() if line.strip()]
             lines = own + _in_order(list(self._labels(element, matrix, own_master)))
             name = " ".join(own or lines)
-            self._arrows[element.get("ID", "")] = (
-                shape.number("BeginArrow") > 0,
-                shape.number("EndArrow") > 0,
-            )
-            if lines:
-                for inner in element.iter(V + "Shape"):
+            arrow = _ARROWS[shape.number("BeginArrow") > 0, shape.number("EndArrow") > 0]
+            self._connectors[element.get("ID", "")] = arrow, name
+            if lines:  # a group with one text is one thing, whichever part of it is connected
+                for inner in element.iter(V + "Shape") if lines == own or len(lines) == 1 else [element]:
                     self._names.setdefault(inner.get("ID", ""), name)
             for link in shape.rows("Hyperlink").values():
                 label = lines.pop() if lines else link.get("Description", "")
                 lines += filter(None, [with_address(label, link.get("Address", ""))])
-            lines += [each for each in shape.data() if each.partition(": ")[2] not in name]
+            lines += [each for each in shape.data() if each.partition(": ")[2] not in lines]
             if lines:
                 size = Box(0, 0, shape.number("Width"), shape.number("Height"))
                 yield _Label(lines, matrix.box(size))
@@ -80,9 +78,9 @@ class Page:
         lines = []
         for connector, names in ends.items():
             first, last = names.get("BeginX"), names.get("EndX")
-            if first and last and (arrows := self._arrows.get(connector)):
-                label = f" ({text})" if (text := self._names.get(connector)) else ""
-                lines.append(f"{first} {_ARROWS[arrows]} {last}{label}")
+            if first and last and connector in self._connectors:
+                arrow, text = self._connectors[connector]
+                lines.append(f"{first} {arrow} {last}" + (f" ({text})" if text else ""))
         return ["Connections:", *lines] if lines else []
 
 

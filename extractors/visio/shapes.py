@@ -8,6 +8,10 @@ from ..common.transforms import Matrix
 from ..office.ooxml import Part
 
 V = "{http://schemas.microsoft.com/office/visio/2012/main}"
+_VALUE = f"{V}Cell[@N='Value']"
+# Any other value is not stored as it is shown: a date is a count of days, and a length is in inches.
+_PLAIN_UNITS = ("", "STR", "NUM", "CY")
+_CODED_TYPES = ("3", "5", "6")  # of shape data: yes or no, dates and durations
 
 
 class Shape:
@@ -59,21 +63,20 @@ class Shape:
         """A field in the master's text has the master's value, and the shape may have its own."""
         if self.element.find(V + "Text") is None:
             row = self.element.find(f"{V}Section[@N='Field']/{V}Row[@IX='{field.get('IX', '0')}']")
-            if row is not None and (value := _cells(row).get("Value")) is not None:
-                return value
+            if row is not None and (value := row.find(_VALUE)) is not None:
+                return value.get("V", "") if value.get("U", "") in _PLAIN_UNITS else ""
         return field.text or ""
 
     def data(self) -> list[str]:
         """The shape data that was filled in for this shape, such as an employee's telephone."""
         own = self.element.iterfind(f"{V}Section[@N='Property']/{V}Row")
-        filled = [row.get("N", "") for row in own if _is_typed(row.find(f"{V}Cell[@N='Value']"))]
+        filled = [row.get("N", "") for row in own if _is_typed(row.find(_VALUE))]
         rows = self.rows("Property") if filled else {}
         return [
             f"{row.get('Label') or name}: {row['Value']}"
             for name in filled
             if (row := rows.get(name)) and row.get("Invisible", "0") == "0"
-            # Dates, durations and yes or no are stored as bare numbers.
-            if row.get("Type", "0") in ("0", "1", "2", "4", "7")
+            if row.get("Type") not in _CODED_TYPES
         ]
 
     def matrix(self) -> Matrix:
@@ -119,4 +122,6 @@ def _is_struck(style: dict[str, str]) -> bool:
 
 
 def _is_typed(value: Element | None) -> bool:
-    return value is not None and bool(value.get("V")) and value.get("F") not in ("Inh", "No Formula")
+    if value is None or value.get("F") in ("Inh", "No Formula"):
+        return False
+    return bool(value.get("V")) and value.get("U", "") in _PLAIN_UNITS
