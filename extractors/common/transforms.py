@@ -28,7 +28,9 @@ class Matrix(NamedTuple):
         return self.a * x + self.c * y + self.x, self.b * x + self.d * y + self.y
 
     def box(self, box: Box) -> Box:
-        return around(self.point(x, y) for x in (box.left, box.right) for y in (box.top, box.bottom))
+        return around(
+            self.point(x, y) for x in (box.left, box.right) for y in (box.top, box.bottom)
+        )
 
     def then(self, outer: "Matrix") -> "Matrix":
         linear = outer._replace(x=0, y=0)

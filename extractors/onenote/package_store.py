@@ -1,4 +1,4 @@
-"""Finds the current objects in a section from OneDrive: [MS-ONESTORE] 2.7-2.8, [MS-FSSHTTPB] 2.2."""
+"""Finds the current objects in a OneDrive download: [MS-ONESTORE] 2.7-2.8, [MS-FSSHTTPB] 2.2."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence

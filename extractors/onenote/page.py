@@ -35,6 +35,8 @@ class Page:
         metadata = space.root(METADATA_ROOT).properties
         page = space.first(manifest, _CONTENT).properties
         self.is_deleted = bool(metadata.get(_IS_DELETED))
+        if not (page or self.is_deleted):
+            raise ValueError("the page has no content")
         self.author = page.text(_AUTHOR)
         self.created = day_of_windows_time(metadata.number(_CREATED))
         if manifest.get(PAGES):

@@ -14,6 +14,7 @@ from .objects import CONTENT_ROOT, Store
 from .page import CHILDREN, PAGES, Page
 
 _PACKAGED = UUID("638DE92F-A6D4-4BC1-9A36-B3FC2511A5B7").bytes_le
+_SECTION = 0x07
 _PAGE_ERRORS = (EOFError, LookupError, RecursionError, TypeError, ValueError, struct.error)
 
 
@@ -25,13 +26,12 @@ def read(data: bytes, limits: Limits) -> Document:
     pages, gaps = [], set()
     for name in dict.fromkeys(listed):
         try:
-            page = Page(store.space(name), limits)
+            pages.append(Page(store.space(name), limits))
         except _PAGE_ERRORS:
             gaps.add("damaged pages")
-        else:
-            pages += [] if page.is_deleted else [page]
-    if not section.roots or (gaps and not pages):
+    if not pages and (gaps or every_series or section.root(CONTENT_ROOT).kind != _SECTION):
         raise Unreadable("damaged", "no page could be read")
+    pages = [page for page in pages if not page.is_deleted]
     document = Document(gaps=sorted(gaps.union(*(page.gaps for page in pages))))
     if pages:
         document.created = min((page.created for page in pages if page.created), default="")

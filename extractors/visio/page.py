@@ -51,7 +51,9 @@ class Page:
             arrow = _ARROWS[shape.number("BeginArrow") > 0, shape.number("EndArrow") > 0]
             self._connectors[element.get("ID", "")] = arrow, name
             if lines:  # a group with one text is one thing, whichever part of it is connected
-                for inner in element.iter(V + "Shape") if lines == own or len(lines) == 1 else [element]:
+                for inner in (
+                    element.iter(V + "Shape") if lines == own or len(lines) == 1 else [element]
+                ):
                     self._names.setdefault(inner.get("ID", ""), name)
             for link in shape.rows("Hyperlink").values():
                 label = lines.pop() if lines else link.get("Description", "")
@@ -98,5 +100,3 @@ def _in_order(labels: list[_Label]) -> list[str]:
 
 def _is_beside(a: Box, b: Box) -> bool:
     return all(x.top <= (y.top + y.bottom) / 2 <= x.bottom for x, y in ((a, b), (b, a)))
-
-

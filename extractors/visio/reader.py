@@ -37,5 +37,3 @@ def _comments(main: Part) -> list[tuple[str | None, str]]:
             for each in root.iter(V + "CommentEntry")
         ]
     return comments
-
-

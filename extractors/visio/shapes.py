@@ -9,7 +9,7 @@ from ..office.ooxml import Part
 
 V = "{http://schemas.microsoft.com/office/visio/2012/main}"
 _VALUE = f"{V}Cell[@N='Value']"
-# Any other value is not stored as it is shown: a date is a count of days, and a length is in inches.
+# Any other value is not stored as it is shown: a date is in days, and a length in inches.
 _PLAIN_UNITS = ("", "STR", "NUM", "CY")
 _CODED_TYPES = ("3", "5", "6")  # of shape data: yes or no, dates and durations
 

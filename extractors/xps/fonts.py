@@ -6,17 +6,16 @@ from collections.abc import Iterator
 from contextlib import suppress
 from functools import cached_property
 
-_USUAL_WIDTH = 0.5
 _SIGNATURES = (b"\0\1\0\0", b"OTTO", b"true", b"ttcf")
 _MAX_CHARACTERS = 0x20000
 
 
 class Font:
-    """A TrueType or OpenType font. One that is missing or damaged has glyphs of a usual width."""
+    """A TrueType or OpenType font. One that is missing or damaged knows no glyphs."""
 
     def __init__(self, data: bytes, name: str) -> None:
         self.is_bold = False
-        self._widths = [_USUAL_WIDTH]
+        self._widths: list[float] = []
         self._cmap = b""
         with suppress(LookupError, ValueError, ZeroDivisionError, struct.error):
             tables = _tables(data if data.startswith(_SIGNATURES) else _unmasked(data, name))
@@ -24,12 +23,14 @@ class Font:
             em, style = struct.unpack_from(">18xH24xH", tables[b"head"])
             (count,) = struct.unpack_from(">34xH", tables[b"hhea"])
             metrics = struct.iter_unpack(">H2x", tables[b"hmtx"][: 4 * count])
-            self._widths = [width / em for (width,) in metrics] or self._widths
+            self._widths = [width / em for (width,) in metrics]
             self.is_bold = bool(style & 1)
 
-    def width(self, glyph: int | None) -> float:
+    def width(self, glyph: int | None) -> float | None:
         """In ems."""
-        return _USUAL_WIDTH if glyph is None else self._widths[min(glyph, len(self._widths) - 1)]
+        if glyph is None or not self._widths:
+            return None
+        return self._widths[min(glyph, len(self._widths) - 1)]
 
     @cached_property
     def glyphs(self) -> dict[str, int]:

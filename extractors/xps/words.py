@@ -3,8 +3,10 @@
 import math
 import re
 from collections.abc import Iterable, Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
+from ..common.numerals import mark_exponent
 from ..common.transforms import Matrix
 from ..layout.direction import RIGHT_TO_LEFT, turned_round
 from ..layout.model import Box, Word
@@ -16,6 +18,8 @@ _INDEX = re.compile(r"\s*(?:\((\d+)(?::(\d+))?\))?\s*(\d*)\s*(?:,([^,]*))?(?:,([
 _RIGHT_LETTER = re.compile(f"[{RIGHT_TO_LEFT}]")
 # In ems.
 _ASCENT, _DESCENT, _WORD_GAP, _SAME_LINE = 0.8, 0.2, 0.17, 0.2
+_USUAL_WIDTH, _WIDEST, _LETTER_SPACING = 0.5, 1.0, 0.22
+_SCRIPT_SIZE, _RAISED = 0.85, 0.55  # of a superscript or subscript
 _SLANT = 0.1  # in radians
 
 
@@ -35,7 +39,7 @@ def words_of(runs: Iterable[Run]) -> list[Word]:
     """A word may be drawn in several runs, and one run may cross the columns of a table."""
     words: list[list[Word]] = []
     last = None
-    seen = set()
+    seen: set[tuple[str, int, int]] = set()
     for piece in (piece for run in runs for piece in pieces_of(run)):
         # Bold type and shadows can be the same text, drawn again close by.
         near = [
@@ -85,17 +89,19 @@ def _clusters(node: Node, font: Font) -> Iterator[tuple[str, float, float]]:
         is_pair = not characters and 0xD8 <= sum(units[at + 1 : at + 2]) <= 0xDB
         end, count = at + 2 * (int(characters or 1 + is_pair) or 1), int(glyphs or 1) or 1
         text = units[at:end].decode("utf-16-le", "ignore")
-        start = right = math.nan
+        start, right = math.inf, -math.inf
         for _, _, index, advance, offset in indexes[used : used + count] or [("",) * 5]:
             glyph = int(index) if index else font.glyphs.get(text[:1])
             if not units:
                 text += font.characters.get(glyph or 0, "\ufffd")
-            own = font.width(glyph)
-            step = float(advance) / 100 if advance.strip() else own
-            if math.isnan(start):
-                start = pen + float(offset.strip() or 0) / 100
+            width = font.width(glyph)
+            if width is None:
+                width = _WIDEST if advance.strip() else _USUAL_WIDTH
+            step = float(advance) / 100 if advance.strip() else width
+            left = pen + float(offset.strip() or 0) / 100
+            start = min(start, left)
             # An advance may hold a tab's worth of space, or only spread the letters out.
-            right = pen + float(offset.strip() or 0) / 100 + (own if step > own + 0.22 else step)
+            right = max(right, left + (width if step > width + _LETTER_SPACING else step))
             pen += step
         yield text, start, max(start, right)
         at, used = end, used + count
@@ -103,15 +109,20 @@ def _clusters(node: Node, font: Font) -> Iterator[tuple[str, float, float]]:
 
 def _touches(last: Word, piece: Word) -> bool:
     gap = max(last.left, piece.left) - min(last.right, piece.right)
+    smaller, larger = sorted((last.size, piece.size))
+    reach = _RAISED if smaller < _SCRIPT_SIZE * larger else _SAME_LINE
     return (
         not (last.is_sideways or piece.is_sideways)
         and gap < _WORD_GAP * piece.size
-        and abs(last.bottom - piece.bottom) < _SAME_LINE * piece.size
+        and abs(last.bottom - piece.bottom) < reach * larger
     )
 
 
 def _joined(pieces: list[Word]) -> Word:
-    text = "".join(piece.text for piece in pieces)
+    text = pieces[0].text
+    for last, piece in pairwise(pieces):
+        is_raised = piece.size < last.size and last.bottom - piece.bottom > _SAME_LINE * last.size
+        text += mark_exponent(text, piece.text) if is_raised else piece.text
     left, right = min(piece.left for piece in pieces), max(piece.right for piece in pieces)
     # Some programs draw Arabic and Hebrew from the left, last letter first.
     if _RIGHT_LETTER.search(text) and pieces[0].left < pieces[-1].left:

@@ -81,7 +81,9 @@ def test_tables_tags_and_lists(section):
 
 def test_struck_text_and_links(section):
     field = ('\ufddfHYPERLINK "https://pay.example/rent"', HIDDEN, LINK)
-    text = paragraph("🏠 ", ("450", STRUCK), " 380 at ", field, ("the ", LINK), ("portal", LINK), ".")
+    text = paragraph(
+        "🏠 ", ("450", STRUCK), " 380 at ", field, ("the ", LINK), ("portal", LINK), "."
+    )
     assert body(section, text) == ["🏠 ~~450~~ 380 at the portal <https://pay.example/rent>."]
 
 

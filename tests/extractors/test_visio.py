@@ -16,7 +16,9 @@ def section(name, **rows):
 
 @pytest.mark.parametrize("name", ["a.vsdx", "a.vsdm", "a.vstx", "a.zip", "a"])
 def test_pages_comments_and_properties(name):
-    comments = '<AuthorEntry ID="1" Name="Bo"/><CommentEntry AuthorID="1" PageID="1">Wider?</CommentEntry>'
+    comments = (
+        '<AuthorEntry ID="1" Name="Bo"/><CommentEntry AuthorID="1" PageID="1">Wider?</CommentEntry>'
+    )
     data = vsdx({"Ground floor": shape("Hall"), "Loft": shape("Tank")}, comments=comments)
     assert places(data, name) == [
         ("page Ground floor", "Hall"),
@@ -67,5 +69,9 @@ def test_struck_text_and_links():
 def test_connectors_say_what_leads_to_what():
     connects = '<Connect FromSheet="3" FromCell="EndX" ToSheet="2"/>'
     connects += '<Connect FromSheet="3" FromCell="BeginX" ToSheet="1"/>'
-    drawn = shape("Paid?", y=9, ID=1), shape("Ship", ID=2), shape("Yes", 1, 5, cells(EndArrow=4), ID=3)
+    drawn = (
+        shape("Paid?", y=9, ID=1),
+        shape("Ship", ID=2),
+        shape("Yes", 1, 5, cells(EndArrow=4), ID=3),
+    )
     assert lines(*drawn, connects=connects)[-2:] == ["Connections:", "Paid? → Ship (Yes)"]

@@ -40,11 +40,16 @@ def test_a_table_that_is_drawn_by_columns_reads_by_rows():
 @pytest.mark.parametrize(
     ("drawn", "text"),
     [
-        (glyphs("Dep", 100, 300) + glyphs("osit", 124, 300) + glyphs("due", 160, 300), "Deposit due"),
+        (
+            glyphs("Dep", 100, 300) + glyphs("osit", 124, 300) + glyphs("due", 160, 300),
+            "Deposit due",
+        ),
         (glyphs("Rentdue", 100, 300, 'Indices=";;;,130"'), "Rent due"),
         (glyphs("office", 100, 300, 'Indices=";(3:1)9,90"') + glyphs("s", 133, 300), "offices"),
         (glyphs("", 100, 300, 'Indices="42;68;86"'), "Gas"),
         (glyphs("Hall", 100, 300) + glyphs("Hall", 100.4, 300.4), "Hall"),
+        (glyphs("Main", 100, 300, 'Indices=",90;,50"').replace("odttf", "lost"), "Main"),
+        (glyphs("10", 100, 300) + glyphs("6", 116, 296).replace('"10"', '"6"'), "10^6"),
         (glyphs("𠮷田", 100, 300), "𠮷田"),
         (glyphs("שלום עולם", 400, 300, 'BidiLevel="1"'), "שלום עולם"),
         (glyphs("םלוע םולש", 400, 300), "שלום עולם"),
@@ -56,17 +61,21 @@ def test_words_are_made_from_runs_of_glyphs(drawn, text):
 
 def test_transforms_and_a_page_on_its_side():
     resources = '<ResourceDictionary><MatrixTransform x:Key="up" Matrix="1,0,0,1,0,-200"/>'
-    moved = glyphs("Upper line", 100, 480, 'RenderTransform="{StaticResource up}"')
+    drawn = glyphs("Lower line", 100, 300)
+    drawn += glyphs("Upper line", 100, 480, 'RenderTransform="{StaticResource up}"')
     assert text_of(
         f"<FixedPage.Resources>{resources}</ResourceDictionary></FixedPage.Resources>",
-        f'<Canvas RenderTransform="0,1,-1,0,816,0">{glyphs("Lower line", 100, 300)}{moved}</Canvas>',
+        f'<Canvas RenderTransform="0,1,-1,0,816,0">{drawn}</Canvas>',
     ).split("\n") == ["Upper line", "Lower line"]
 
 
 def test_text_in_a_visual_brush():
     visual = f"<VisualBrush.Visual><Canvas>{glyphs('Ticket', 9, 30)}</Canvas></VisualBrush.Visual>"
     brush = f'<VisualBrush Viewbox="0,0,99,99" Viewport="90,290,99,99">{visual}</VisualBrush>'
-    assert text_of(f'<Path Data="M 0,0 H 400 V 400 Z"><Path.Fill>{brush}</Path.Fill></Path>') == "Ticket"
+    assert (
+        text_of(f'<Path Data="M 0,0 H 400 V 400 Z"><Path.Fill>{brush}</Path.Fill></Path>')
+        == "Ticket"
+    )
 
 
 def test_struck_text_and_links():
