@@ -29,7 +29,7 @@ _MEDIA_TYPES = {
     b"application/vnd.oasis.opendocument.presentation": "odp",
     b"application/vnd.oasis.opendocument.graphics": "odg",
 }
-_PACKAGE_FOLDERS = {"word": "docx", "xl": "xlsx", "ppt": "pptx"}
+_PACKAGE_FOLDERS = {"word": "docx", "xl": "xlsx", "ppt": "pptx", "visio": "vsdx"}
 _PACKAGE_FILES = {"[content_types].xml", "_rels/.rels", "content.xml", "meta-inf/container.xml"}
 _PROGRAM_FILES = {"meta-inf/manifest.mf", "androidmanifest.xml", "__main__.py"}
 
@@ -98,6 +98,8 @@ def true_extension(data: bytes, extension: str) -> str:
     if head.startswith(b"PK\3\4"):
         kind = _zip_kind(data, extension)
         return kind if kind and (may_be_document or kind != "zip") else extension
+    if head.startswith(ONENOTE_SECTION):
+        return "one"
     if head.startswith(COMPOUND_FILE):
         return _compound_kind(data) or extension
     if (found := _PICTURE.match(head)) and b"\0" in head:
@@ -162,6 +164,8 @@ def _zip_kind(data: bytes, extension: str) -> str:
             return kind
     if iwork.are_parts(names):
         return extension if extension in iwork.EXTENSIONS else "pages"
+    if any(name.partition("/[")[0].endswith(".fdseq") for name in names):
+        return "xps"
     if "[content_types].xml" in names:
         if "xl/workbook.bin" in names:
             return "xlsb"

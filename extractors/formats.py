@@ -41,6 +41,9 @@ FORMATS = (
     Format("slides", "powerpoint.pptx", 2, "pptx pptm ppsx ppsm potx potm"),
     Format("opendocument", "opendocument.reader", 2, "odt ott ods ots odp otp odg"),
     Format("iwork", "iwork.reader", 1, "pages numbers key"),
+    Format("onenote", "onenote.reader", 1, "one"),
+    Format("xps", "xps.reader", 1, "xps oxps"),
+    Format("visio", "visio.reader", 1, "vsdx vsdm vstx vstm"),
     Format("webpage", "html", 2, "html htm xhtml"),
     Format("delimited", "csv", 2, "csv tsv"),
     Format("legacy_word", "word.doc", 2, "doc dot"),
@@ -77,7 +80,8 @@ _PAGE = re.compile(r"(page|slide) \d+")
 NEVER_READ = frozenset(
     """
     aac apk arw avi class cr2 db deb dll dmg dng dylib exe flac ico iso jar m4a m4v mkv mov mp3
-    mp4 msi nef ogg otf pkg psd pyc rar so sqlite ttf wasm wav webm whl wmv woff woff2 zst
+    mp4 msi nef ogg onetoc2 otf pkg psd pyc rar so sqlite ttf wasm wav webm whl wmv woff woff2
+    zst
     """.split()
 )
 

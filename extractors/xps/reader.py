@@ -21,7 +21,7 @@ from ..pdf.drawing.figures import find_figures
 from ..pdf.drawing.graphics import Shape
 from ..pdf.drawing.rules import page_rules, visible_shapes
 from ..pdf.drawing.strikeouts import strike_out
-from ..pdf.links import link_notes
+from ..pdf.links import place_links
 from ..pdf.page import Page
 from ..pdf.reader import page_ranges
 from ..pdf.structure.sections import page_sections
@@ -108,13 +108,13 @@ class _Reader:
         outlines = sum(shape.kind in ("curve", "polygon") for shape in shapes)
         if is_garbled or (is_sparse and outlines >= _MIN_DRAWN_LETTERS):
             self.gaps["text or drawings that are stored as shapes on"].append(number)
-        notes = link_notes(links, words, text)
         shapes = visible_shapes(shapes) if text else []
         figures = find_figures(shapes, [], words, bounds)
         rules = page_rules(strike_out(words, [], shapes), bounds)
         lines = lay_out(words.all(), rules, figures, continues)
+        placed, notes = place_links(links, words, lines, text)
         pictures = self._pictures(images, bounds, is_sparse, number)
-        return Page(lines, bounds, "\n".join(notes), pictures)
+        return Page(lines, bounds, "\n".join(notes), pictures, links=placed)
 
     def _pictures(
         self, images: list[Placed], bounds: Box, is_sparse: bool, number: int

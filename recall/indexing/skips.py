@@ -20,7 +20,7 @@ SKIPPED_FOLDER, IGNORED, DISCARDED_MAIL = "skipped_folder", "gitignore", "discar
 
 _PROGRAMS_FOLDERS = frozenset(
     "node_modules .git .venv __pycache__ .cache appdata .local .trash site-packages .hg .svn .tox"
-    " .trashes $recycle.bin .obsidian".split()
+    " .trashes $recycle.bin onenote_recyclebin .obsidian".split()
 )
 _BUILD_FOLDERS = frozenset({"build", "dist", "target"})
 # A folder named Library that has one of these belongs to macOS or Unity, and holds no books.
@@ -35,7 +35,7 @@ _TRASHED_MESSAGE = re.compile(r".*[:;!]2,[A-S]*T[A-Za-z]*")
 _DISCARDED_MAILDIR = re.compile(r"(.*\.)?(trash|junk|spam|deleted (items|messages))", re.IGNORECASE)
 _MAX_GITIGNORE_BYTES = 100_000
 
-RULES_VERSION = 2  # raise it with any change to the above, and every folder is listed again
+RULES_VERSION = 3  # raise it with any change to the above, and every folder is listed again
 
 
 class _Gitignore(NamedTuple):

@@ -102,6 +102,7 @@ _DOCUMENTS = frozenset(
     """
     pdf doc docx docm dot dotx dotm rtf odt ott pages epub xls xlsx xlsm xlsb xlt xltx xltm ods ots
     numbers ppt pptx pptm pps ppsx ppsm pot potx potm odp otp odg eml emlx msg mbox
+    one xps oxps vsdx vsdm vstx vstm
     jpg jpeg png tif tiff webp heic heif avif bmp gif
     """.split()
 )

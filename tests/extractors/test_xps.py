@@ -84,7 +84,7 @@ def test_struck_text_and_links():
         '<Path Fill="#FF000000" Data="M 140,297 L 164,297 164,297.6 140,297.6 Z"/>',
         glyphs("Pay", 100, 320, 'FixedPage.NavigateUri="https://pay.example/rent"'),
     )
-    assert text.startswith("Hire ~~450~~ 380\nPay") and "https://pay.example/rent" in text
+    assert text == "Hire ~~450~~ 380\nPay <https://pay.example/rent>"
 
 
 def test_the_strips_of_a_scan_are_one_picture():

@@ -5,8 +5,10 @@ import random
 import zipfile
 
 import container_files
+import drawing_files
 import iwork_files
 import legacy_files
+import onenote_files
 import packed_files
 import pytest
 from helpers import names, page_of, write
@@ -38,6 +40,8 @@ def samples(demo):
         **iwork_files.SAMPLES,
         **legacy_files.SAMPLES,
         **container_files.SAMPLES,
+        **drawing_files.SAMPLES,
+        **onenote_files.SAMPLES,
         **packed_files.SAMPLES,
     }
 
