@@ -8,9 +8,10 @@ from .formats import extract, reason_not_to_read
 from .iwork.names import may_be_document
 from .model import Document, Limits, Member, Section, Unreadable
 
+NEEDS_A_PASSWORD = "needs a password"
 _REASON_PHRASES = {
     "damaged": "damaged",
-    "encrypted": "needs a password",
+    "encrypted": NEEDS_A_PASSWORD,
     "too_large": "too large",
     "unknown_type": "no reader for its kind",
 }

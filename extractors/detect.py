@@ -21,6 +21,9 @@ _STREAMS = {
     "book": "xls",
     "powerpoint document": "ppt",
     "__properties_version1.0": "msg",
+    "quill": "pub",
+    "mn0": "wps",
+    "perfectoffice_main": "wpd",
 }
 _MEDIA_TYPES = {
     b"application/epub+zip": "epub",
@@ -28,11 +31,14 @@ _MEDIA_TYPES = {
     b"application/vnd.oasis.opendocument.spreadsheet": "ods",
     b"application/vnd.oasis.opendocument.presentation": "odp",
     b"application/vnd.oasis.opendocument.graphics": "odg",
+    b"application/vnd.sun.xml.": "sxw",
 }
 _PACKAGE_FOLDERS = {"word": "docx", "xl": "xlsx", "ppt": "pptx", "visio": "vsdx"}
 _PACKAGE_FILES = {"[content_types].xml", "_rels/.rels", "content.xml", "meta-inf/container.xml"}
 _PROGRAM_FILES = {"meta-inf/manifest.mf", "androidmanifest.xml", "__main__.py"}
 
+# The formats that LibreOffice converts.
+CONVERTED = "wpd wp wp5 wp6 wps wks pub sxw stw sxc stc sxi sti sxd"
 _SHEETS = frozenset("xls xlt xlsx xlsm ods".split())
 # Programs save plain text under these: exports, Graphviz, gettext, message definitions.
 _OFTEN_TEXT = frozenset("doc dot rtf pot msg".split())
@@ -63,6 +69,10 @@ _PICTURE = re.compile(
     rb"|(?P<bmp>BM....\0{4}....[\x0c\x28\x38\x6c\x7c]\0\0\0)|(?P<tif>II\*\0|MM\0\*)"
     rb"|....ftyp(?:(?P<heic>hei[cxms]|mif1)|(?P<avif>avif))",
     re.DOTALL,
+)
+# Before version 5 it had no signature, but a file begins with codes that each end as they start.
+_WORDPERFECT = re.compile(
+    rb"\xffWPC....\x01\x0a|(?=.{0,80}[\0-\x08])(?:([\xc0-\xf7]).{1,60}?\1){2}", re.DOTALL
 )
 _PDF = re.compile(rb"%PDF-\d\.\d[ \t]*[\r\n%]")
 _PDF_OBJECT = re.compile(rb"\d \d+ obj\b")
@@ -108,6 +118,8 @@ def true_extension(data: bytes, extension: str) -> str:
         return "pdf"
     if extension == "pdf" and b"%PDF-" in head:
         return extension  # PDF viewers skip any bytes before the header
+    if _WORDPERFECT.match(head) and (extension == "doc" or head.startswith(b"\xffWPC")):
+        return "wpd"
     trusts_content = untyped or extension in _DOCUMENTS
     if head.lstrip().startswith(b"{\\rtf") and (trusts_content or _ends_as_rtf(data)):
         return "rtf"
@@ -115,6 +127,8 @@ def true_extension(data: bytes, extension: str) -> str:
         return "webarchive"
     if may_be_document and _EVERNOTE.match(head):
         return "enex"
+    if extension in CONVERTED.split() and not re.search(rb"[\0-\x08]", head):
+        return "rtf" if head.startswith(b"{\\rtf") else "txt"  # such as a public key
     if extension in _TEXTS - _SAVED_AS_TEXT:
         return extension
     text = _head_text(head)

@@ -14,7 +14,8 @@ import re
 from dataclasses import dataclass, replace
 
 from .common.link_choice import DOCUMENT_ALLOWANCE, with_chosen_addresses
-from .detect import true_extension
+from .decryption import decrypted
+from .detect import CONVERTED, true_extension
 from .model import Document, Limits, Reason, Section, Source, Unreadable
 
 
@@ -69,6 +70,7 @@ FORMATS = (
     Format("cards", "mail.ics_vcf", 2, "ics vcf"),
     Format("subtitles", "subtitles", 1, "srt vtt"),
     Format("markdown", "markdown", 2, "md markdown mdx"),
+    Format("converted", "converted", 1, CONVERTED),
     PICTURES,
 )
 _BY_EXTENSION = {extension: row for row in FORMATS for extension in row.extensions.split()}
@@ -114,7 +116,11 @@ def extract(data: bytes, name: str, limits: Limits) -> Document:
         limits.used.readers.add(row.name)
         reader = importlib.import_module(f".{row.module}", __package__)
         document: Document = reader.read(data, replace(limits, file_name=name))
-    except (Unreadable, ImportError, MemoryError):
+    except Unreadable as error:
+        if error.reason == "encrypted" and (plain := decrypted(data, limits)):
+            return extract(plain, name, limits)
+        raise
+    except (ImportError, MemoryError):
         raise
     except Exception as error:
         # Parsers raise all kinds of exception on broken files. The message may quote the file,

@@ -132,6 +132,7 @@ class Usage:
     outer_bytes: int = 0  # its own size, which the packing ratio is judged against
     zipped_bytes: int = 0  # what its archives and Office packages unpack to, at every depth
     readers: set[str] = field(default_factory=set)
+    password: bool = False  # whether it has opened anything
     user_names: dict[str, str] = field(default_factory=dict)  # by id, from Slack's users.json
 
 
@@ -153,6 +154,7 @@ class Limits:
     keeps_sources: frozenset[str] = frozenset()
     # Whether to leave each member unread, refused or not, as one section that has its `member`.
     lists_members: bool = False
+    password: str = field(default="", repr=False)  # to try on a locked PDF or Office file
     used: Usage = field(default_factory=Usage)
 
 

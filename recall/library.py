@@ -27,6 +27,7 @@ from .results import (
     SearchResult,
     Semantic,
     Stats,
+    UnlockResult,
 )
 from .settings import Settings
 from .store.filters import Filter
@@ -233,6 +234,12 @@ class Library:
                 path, turn_heading = place
                 selection = selection._replace(where=selection.where or turn_heading)
         return open_any(self._profile, os.fspath(path), selection)
+
+    def unlock(self, path: StrPath, password: str) -> UnlockResult:
+        """Index the locked files under a path. Their text is stored, and the password is not."""
+        from .operations.unlock import unlock
+
+        return unlock(self._profile, os.fspath(path), lambda count: password)
 
     def stats(self) -> Stats:
         """What is indexed, and what is not."""

@@ -33,6 +33,14 @@ class IndexResult(TypedDict):
     note: NotRequired[str]
 
 
+class UnlockResult(TypedDict):
+    """The files that a password opened, and those that need another."""
+
+    unlocked: list[str]
+    still_locked: list[str]
+    note: NotRequired[str]
+
+
 class OtherPlace(TypedDict):
     """One more place in a document that a search found."""
 

@@ -1,4 +1,4 @@
-"""Lays out a text document or a presentation as a PDF, with LibreOffice."""
+"""Converts a document with LibreOffice, with its macros and remote content off."""
 
 import os
 import shutil
@@ -23,6 +23,7 @@ _SETTINGS = {
         "BlockUntrustedRefererLinks": "true",  # linked pictures, on the web or on this disk
     },
     "Office.Writer/Content/Update": {"Link": "0"},  # never
+    "Office.Calc/Content/Update": {"Link": "1"},  # which is never, in Calc
     # Each slide must be the page of its number.
     "Office.Common/Filter/PDF/Export": {"ExportHiddenSlides": "true"},
     "Office.Common/Misc": {"UseLocking": "false"},
@@ -30,7 +31,7 @@ _SETTINGS = {
 
 
 class ConversionError(Exception):
-    """LibreOffice gave no PDF."""
+    """LibreOffice gave no file."""
 
 
 def find_program() -> str:
@@ -43,19 +44,28 @@ def find_program() -> str:
     return found or shutil.which("soffice", path=installed) or ""
 
 
-def to_pdf(program: str, data: bytes, extension: str, folder: Path, memory: int) -> bytes:
+def convert(
+    program: str,
+    data: bytes,
+    extension: str,
+    folder: Path,
+    memory: int,
+    target: str = "pdf",
+    import_filter: str = "",
+) -> bytes:
     """All that LibreOffice writes goes into `folder`, which the caller must remove."""
     source, profile = folder / f"document.{extension}", folder / "profile"
     source.write_bytes(data)
     command = [program, f"-env:UserInstallation={profile.as_uri()}", "--headless", "--norestore"]
-    command += ["--convert-to", "pdf", "--outdir", str(folder), str(source)]
+    command += [f"--infilter={import_filter}"] if import_filter else []
+    command += ["--convert-to", target, "--outdir", str(folder), str(source)]
     # A request that the settings do not stop goes to this proxy, which accepts no connection.
     with socket.socket() as proxy:
         proxy.bind(("127.0.0.1", 0))
         _write_settings(profile, proxy.getsockname()[1])
         _run(command, folder, memory)
     try:
-        return source.with_suffix(".pdf").read_bytes()
+        return source.with_suffix(f".{target}").read_bytes()
     except FileNotFoundError:
         raise ConversionError("it could not open the file") from None
 

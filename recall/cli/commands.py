@@ -14,7 +14,7 @@ from ..api.service import service_for
 from ..api.tools import INDEX, LIST, SEARCH, TOOLS, Tool
 from ..errors import BadArgument, ServerError
 from ..profile import Profile
-from ..support.wording import listed
+from ..support.wording import listed, plural
 from ..text.passages import printable
 from .image_file import save_image
 from .render import render
@@ -80,6 +80,20 @@ class Command:
             if not number or result["indexed"] or result["skipped"] or result["removed"]:
                 show("index", result, self.as_json)
         return {}
+
+    def _unlock(self, profile: Profile) -> Result:
+        from getpass import getpass
+
+        from ..operations.unlock import STORED_UNENCRYPTED, unlock
+
+        def ask_password(count: int) -> str:
+            _say(f"{plural(count, 'file')} to try. {STORED_UNENCRYPTED} The password is not.")
+            return getpass("Password: ")
+
+        # Through a pipe, it could come from a chat and stay in that chat's history.
+        if not sys.stdin.isatty():
+            raise BadArgument("A password is only taken at a terminal. Run this in one yourself.")
+        return unlock(profile, self.arguments["path"], ask_password)
 
     def _semantic(self, profile: Profile) -> Result:
         from ..operations import semantic

@@ -35,6 +35,7 @@ _IMAGE = Argument("image", "text", "Save the page or picture to this new file")
 # The commands that are not tools.
 _OTHER_COMMANDS = {
     "watch": ("Keep the remembered folders current until stopped.", [_JSON]),
+    "unlock": ("Ask for a password, and index the locked files that it opens.", [_JSON]),
     "semantic": ("Also search by meaning, with a small model that is downloaded once.", [_JSON]),
     "lint": ("List what is amiss in the notes, such as links that lead nowhere.", [_JSON]),
     "dream": (
@@ -101,6 +102,8 @@ def add_commands(parser: argparse.ArgumentParser) -> None:
             _add_flag(command, _IMAGE if flag.name == "image" else flag)
     for verb, (summary, flags) in _OTHER_COMMANDS.items():
         command = commands.add_parser(verb, help=summary, description=summary)
+        if verb == "unlock":
+            command.add_argument("recall_path", metavar="PATH", help="A file or a folder")
         if verb == "semantic":
             command.add_argument("recall_state", metavar="on|off", choices=["on", "off"])
         for flag in flags:
@@ -147,6 +150,8 @@ def run(
 def _exit_status(verb: str, result: Result) -> int:
     if "error" in result or (verb == "index" and not result["roots"]):
         return ERROR
+    if verb == "unlock" and result["still_locked"] and not result["unlocked"]:
+        return NO_MATCH
     found_nothing = 0 in (result.get("count"), result.get("total")) or (
         verb == "open"
         and not (result["text"] or result.get("outline"))

@@ -209,7 +209,13 @@ def _dream(result: Result) -> Iterator[str]:
     yield f"{plural(result['turns'], 'turn')} folded in, {result['turns_pending']:,} pending."
 
 
+def _unlock(result: Result) -> Iterator[str]:
+    yield from (f"Unlocked: {path}" for path in result["unlocked"])
+    yield from (f"Needs another password: {path}" for path in result["still_locked"])
+
+
 _RENDERERS = {
+    "unlock": _unlock,
     "dream": _dream,
     "index": _index,
     "list": table,

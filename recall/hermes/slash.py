@@ -84,6 +84,8 @@ def _run_command(profile: Profile, line: str) -> str:
             return render("forget", call(FORGET, found.groupdict()))
         if (path := _as_path(profile, rest)) is not None:
             return render("forget", call(FORGET, {"path": path}))
+    if verb == "unlock" and _as_path(profile, next(iter(rest.split()), "")) is not None:
+        return "Never type a password in a chat. Run `recall unlock PATH` in a terminal."
     if verb == "semantic" and rest.lower() in ("on", "off"):
         return _semantic(profile, rest.lower() == "on")
     return render("search", call(SEARCH, {"query": line, "limit": 5}))

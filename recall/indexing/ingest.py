@@ -34,7 +34,7 @@ _MAX_FILES_PER_WORKER, _MAX_SUBMITTED_BYTES = 256, 20_000_000
 class Ingester:
     """Extracts files in the workers and stores them, until a deadline.
 
-    With `ocr`, the text of their pictures is extracted too.
+    With `ocr`, the text of their pictures is extracted too. With a `password`, locked ones are.
     """
 
     def __init__(
@@ -45,9 +45,10 @@ class Ingester:
         deadline: Deadline,
         pool: Pool | None = None,
         ocr: OcrSetup | None = None,
+        password: str = "",
     ) -> None:
         self._profile, self._index, self._report = profile, index, report
-        self._deadline, self._ocr = deadline, ocr
+        self._deadline, self._ocr, self._password = deadline, ocr, password
         usual_pool = ocr_pool if ocr else indexing_pool
         python = profile.settings.worker_python
         self._pool = pool or usual_pool(python, background=profile.is_background)
@@ -119,7 +120,7 @@ class Ingester:
             return None
         job = messages.job_for(resolved, self._profile.settings, recipes.is_for_a_page(file.recipe))
         message = mailboxes.listed(file)[:] if file.message else ()
-        job = job._replace(lists_messages=True, message=message)
+        job = job._replace(lists_messages=True, message=message, password=self._password)
         ocr = OcrScheduler(
             self._profile, file.path, self._ocr, self._deadline, message=file.message
         )
@@ -127,7 +128,7 @@ class Ingester:
         def answer(question: str, *details: Any) -> Any:
             if question == "known":
                 [digest] = details
-                return (digest, file.recipe) in self._known
+                return not self._password and (digest, file.recipe) in self._known
             if question == "has_picture_text":
                 return details[0] in self._recognised
             if question == "earlier_listing":

@@ -6,11 +6,13 @@ from operator import attrgetter
 from ..settings import Settings
 from ..store.documents import DocumentRow
 from ..store.index import Index
-from ..store.schema import NEEDS_OCR, NEEDS_RETRY, NOTHING_PENDING, File
+from ..store.schema import NEEDS_OCR, NEEDS_RETRY, NOTHING_PENDING, UNLOCKED, Content, File
 from ..support.skip_reasons import STARVED, explain
+from ..support.wording import plural
 from ..text.document_date import ContentDates
 from ..workers import messages
 from ..workers.messages import Outcome
+from ..workers.recipes import excludes_part
 from .mailboxes import save_listing
 from .report import Report
 
@@ -81,9 +83,24 @@ def without_text(file: File) -> File:
 
 def _find_or_add_document(index: Index, file: File, outcome: Outcome) -> DocumentRow | None:
     stored, content = index.documents.find(outcome.digest, file.recipe), outcome.content
-    if content and (not stored or content.pictures < stored.pictures):
+    if content and outcome.is_unlocked:
+        stored = index.documents.add(outcome.digest, UNLOCKED, _as_final(content))
+    elif content and (not stored or content.pictures < stored.pictures):
         stored = index.documents.add(outcome.digest, file.recipe, content)
     return stored
+
+
+def _as_final(content: Content) -> Content:
+    """Without its password no later run can read it, with OCR or with a newer reader."""
+    advice = "install OCR, and unlock it again"
+    gaps = [f"{plural(content.scans, 'scanned page')} ({advice})"] if content.scans else []
+    return content._replace(
+        readers=excludes_part(content.readers),
+        pictures=0,
+        scans=0,
+        gaps=[*content.gaps, *gaps],
+        detail=advice if content.reason and content.pictures else content.detail,
+    )
 
 
 def _with_content(file: File, outcome: Outcome, stored: DocumentRow) -> File:

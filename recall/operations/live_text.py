@@ -213,7 +213,7 @@ def _read(
             return _has_picture_text(profile, details[0])
         if job.ocr or question != "known":
             return question != "known" and scheduler.answer(question, *details)
-        for text in (_text_cache.get((details[0], recipe)), _stored(profile, details[0], recipe)):
+        for text in (_stored(profile, details[0], recipe), _text_cache.get((details[0], recipe))):
             if text and recipes.is_current(text.document.readers, profile.settings):
                 known.append(text)
         return bool(known)
@@ -274,6 +274,9 @@ def _stored(profile: Profile, digest: bytes, recipe: str) -> Text | None:
     # Opening a file does not need the index.
     with suppress(StoreError), open_for_read(profile.data) as index:
         if stored := index.documents.find(digest, recipe):
+            if index.documents.has_outdated_masking(stored.id):  # it was unlocked long ago
+                passages = index.documents.passages_from(stored.id << PASSAGE_BITS)
+                return Text(stored, _packed(passages), digest)
             return Text(stored, index.documents.blocks(stored.id), digest)
     return None
 

@@ -12,9 +12,12 @@ from ..text.near_duplicates import parse_file_name
 from ..text.tokenizer import name_terms
 from .catalog import Catalog
 from .database import UNDER, under
-from .schema import NEEDS_EXTRACTION, Entry, File, Folder
+from .schema import NEEDS_EXTRACTION, UNLOCKED, Entry, File, Folder
 
 _NO_FAILURES = "ocr_failures = 0, read_failure = '', read_failures = 0"
+
+# What a password gave cannot be extracted again.
+_STOP_REUSING = f"UPDATE documents SET recipe = NULL WHERE recipe != '{UNLOCKED}' AND"
 
 
 class CatalogWriter:
@@ -100,9 +103,7 @@ class CatalogWriter:
         if self._db.execute(query, [NEEDS_EXTRACTION, *under(root)]).fetchone():
             return
         self._db.execute(
-            f"UPDATE documents SET recipe = NULL WHERE id IN"
-            f" (SELECT document FROM files WHERE {UNDER})",
-            under(root),
+            f"{_STOP_REUSING} id IN (SELECT document FROM files WHERE {UNDER})", under(root)
         )
         self._requeue(UNDER, *under(root))
 
@@ -113,7 +114,7 @@ class CatalogWriter:
 
     def requeue_document(self, document: int) -> None:
         self._requeue("document = ?", document)
-        self._db.execute("UPDATE documents SET recipe = NULL WHERE id = ?", [document])
+        self._db.execute(f"{_STOP_REUSING} id = ?", [document])
 
     def remove_files(self, files: Iterable[File]) -> None:
         """A mailbox goes with its messages."""

@@ -14,7 +14,7 @@ from ..text.document_date import ContentDates, content_dates
 from ..text.passages import Passage
 from . import text_blocks
 from .fields import FieldTable
-from .schema import PASSAGE_BITS, Content, StoredFields
+from .schema import PASSAGE_BITS, UNLOCKED, Content, StoredFields
 from .term_writer import TermWriter
 
 # The SQL condition for a document that is in use.
@@ -80,8 +80,18 @@ class Documents:
         )
 
     def find(self, digest: bytes, recipe: str) -> DocumentRow | None:
+        """The text that a password gave, or else that which today's rules would give."""
         condition = "digest = ? AND recipe = ? AND masking = ?"
-        return self._one(condition, digest, recipe, MASKING_VERSION)
+        unlocked = self._one("digest = ? AND recipe = ?", digest, UNLOCKED)
+        return unlocked or self._one(condition, digest, recipe, MASKING_VERSION)
+
+    def unlocked(self) -> set[int]:
+        return set(self._ids("recipe = ?", UNLOCKED))
+
+    def locked_twins_of_unlocked(self) -> list[int]:
+        """The other documents with the same bytes as one that is unlocked."""
+        digests = "SELECT digest FROM documents WHERE recipe = ?1"
+        return self._ids(f"recipe IS NOT ?1 AND digest IN ({digests})", UNLOCKED)
 
     def get(self, document: int) -> DocumentRow | None:
         return self._one("id = ?", document)

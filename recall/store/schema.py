@@ -12,6 +12,9 @@ FORMAT_VERSION = 2
 # match names its document without a lookup.
 PASSAGE_BITS = 20
 
+# The recipe of text that a password gave. It serves for any other recipe.
+UNLOCKED = "unlocked"
+
 # Values of `files.pending`: the work that a file still needs.
 NOTHING_PENDING = 0
 NEEDS_EXTRACTION = 1  # it is new or changed

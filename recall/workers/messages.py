@@ -56,6 +56,7 @@ class Job(NamedTuple):
     start_at: str = ""  # the place where OCR begins
     lists_messages: bool = False  # what to do if the file is a mailbox
     message: tuple[Any, ...] = ()  # the fields of a `Listed`, to read only that message
+    password: str = ""  # to try on the file and its attachments, if they are locked
 
 
 class Outcome(NamedTuple):
@@ -72,6 +73,7 @@ class Outcome(NamedTuple):
     failure: str = ""
     detail: str = ""
     messages: list[tuple[int, bytes, int, int, int, int]] | None = None  # of a mailbox
+    is_unlocked: bool = False  # the job's password opened it, or a file inside it
 
 
 class RemoteCall(NamedTuple):

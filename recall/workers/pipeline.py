@@ -100,7 +100,7 @@ def _read_bytes(file: _File) -> Outcome | None:
 def _extract(file: _File) -> Outcome | None:
     """Parse the file, with OCR if the job asks for it. Ends here if it holds a credential."""
     job, members = file.job, MemberPolicy(file.job.excludes)
-    limits = Limits(refuses=members.refuses)
+    limits = Limits(password=job.password, refuses=members.refuses)
     assert file.parse
     try:
         document = file.parse(limits)
@@ -108,6 +108,7 @@ def _extract(file: _File) -> Outcome | None:
     except Unreadable as error:
         document, ocr = Document(), OcrStatus(unreadable=error)
     readers = readers_of(limits.used.readers, bool(limits.used.members), job.excludes)
+    file.outcome = file.outcome._replace(is_unlocked=limits.used.password)
     if is_suspect_name(job.name) and holds_secret([Section(document.title), *document.sections]):
         return file.outcome._replace(content=Content(readers, reason=SECRET_CONTENT))
     members.drop_those_with_secrets(document)

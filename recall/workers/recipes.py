@@ -8,6 +8,7 @@ import zlib
 from collections.abc import Iterable
 
 from ...extractors.formats import FORMATS, MAIL, NEVER_READ, PLAIN, format_of
+from ...extractors.rendering import libreoffice
 from ..privacy.masking.mask import MASKING_VERSION
 from ..privacy.secret_names import is_suspect_name
 from ..settings import Settings
@@ -41,9 +42,14 @@ def readers_of(names: Iterable[str], has_members: bool, excludes: tuple[str, ...
     return " ".join(parts + [f"excludes:{zlib.crc32(ascii(excludes).encode())}"] * has_members)
 
 
+def excludes_part(readers: str) -> str:
+    return " ".join(part for part in readers.split() if part.startswith("excludes:"))
+
+
 def formats_checksum() -> int:
-    """It changes with any reader, and with the extensions that are read."""
-    return zlib.crc32(ascii([PLAIN, *FORMATS, sorted(NEVER_READ)]).encode())
+    """It changes with any reader, with the extensions that are read, and with LibreOffice."""
+    has_libreoffice = bool(libreoffice.find_program())
+    return zlib.crc32(ascii([PLAIN, *FORMATS, sorted(NEVER_READ), has_libreoffice]).encode())
 
 
 def is_current(readers: str, settings: Settings) -> bool:

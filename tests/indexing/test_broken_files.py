@@ -38,6 +38,7 @@ def samples(demo):
         "a.png": picture.getvalue(),
         **{name: text.encode() for name, text in TEXTS.items()},
         **iwork_files.SAMPLES,
+        "a.wpd": legacy_files.wordperfect("A quagga"),
         **legacy_files.SAMPLES,
         **container_files.SAMPLES,
         **drawing_files.SAMPLES,
@@ -73,7 +74,7 @@ def test_each_broken_file_gives_text_or_a_reason(home, data, docs, samples, seed
     paths = [
         write(docs / str(number) / name, damaged(sample, generator))
         for name, sample in samples.items()
-        for number in range(DAMAGES_OF_EACH)
+        for number in range(2 if name == "a.wpd" else DAMAGES_OF_EACH)  # LibreOffice starts slowly
     ]
     write(docs / "sound.txt", "zebra", age_days=1)
     library = Library(home, Settings(budget_s=600))

@@ -268,3 +268,8 @@ SAMPLES: dict[str, bytes] = {
     "sample.ppt": ppt({2: slide(text_box("Animals", kind=0), text_box("A quagga grazed."))}),
     "sample.rtf": rb"{\rtf1\ansi{\fonttbl{\f0\fcharset0 Arial;}}\pard A {\b quagga} grazed.\par}",
 }
+
+
+def wordperfect(text):
+    """Version 4.2, in which a file begins with its margins and its page length."""
+    return b"\xc0\x0a\x4a\x09\x4a\xc0\xd0\x42\x6c\x42\x70\xd0\xc5\7\0\5\0\xc5" + text.encode()

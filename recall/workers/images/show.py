@@ -215,7 +215,7 @@ class _Request:
         if data not in _laid_out:
             folder = Path(os.fsdecode(self._wanted.folder))
             try:
-                pdf = libreoffice.to_pdf(self._program, data, extension, folder, self._job.memory)
+                pdf = libreoffice.convert(self._program, data, extension, folder, self._job.memory)
             except (libreoffice.ConversionError, OSError) as error:
                 raise _NotShown(NOT_DRAWN, f"LibreOffice failed: {error}.") from error
             _laid_out.clear()

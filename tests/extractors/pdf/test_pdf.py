@@ -1,4 +1,3 @@
-import hashlib
 import random
 
 import pypdfium2
@@ -7,8 +6,7 @@ from hermes_recall.extractors.model import Limits, Section, Unreadable
 from hermes_recall.extractors.pdf import reader
 from hermes_recall.extractors.pdf.ocr_layer import is_poor_ocr
 from hermes_recall.extractors.pdf.text.text_layer import is_gibberish
-from pdfminer.arcfour import Arcfour
-from pdfminer.pdfdocument import PDFStandardSecurityHandler
+from locked_files import locked_pdf
 from simple_pdf import assemble, page_objects, pdf_bytes, stream, text_commands
 
 PICTURE = b"q 595 0 0 842 0 0 cm BI /W 1 /H 1 /CS /G /BPC 8 ID \x80 EI Q\n"
@@ -45,18 +43,6 @@ def with_font_map(content, characters):
     objects = [*page_objects([content]), stream(table.encode())]
     extend(objects, 3, b"/ToUnicode 6 0 R")
     return assemble(objects)
-
-
-def encrypted(text, user_password):
-    """One page under PDF's first cipher, 40-bit RC4, with copying forbidden."""
-    padding, owner = PDFStandardSecurityHandler.PASSWORD_PADDING, b"o" * 32
-    seed = (user_password + padding)[:32] + owner + (-64).to_bytes(4, "little", signed=True)
-    key = hashlib.md5(seed + b"id").digest()[:5]
-    content_key = hashlib.md5(key + b"\5\0\0\0\0").digest()[:10]
-    objects = page_objects([Arcfour(content_key).encrypt(text_commands(text))])
-    user = Arcfour(key).encrypt(padding).hex().encode()
-    objects.append(b"<< /Filter /Standard /V 1 /R 2 /P -64 /O (%s) /U <%s> >>" % (owner, user))
-    return assemble(objects, b"/Encrypt 6 0 R /ID [(id) (id)]")
 
 
 def test_each_page_is_cited_by_number_and_a_blank_one_is_no_gap():
@@ -186,11 +172,11 @@ def test_the_title_is_kept_unless_it_is_a_placeholder(title, kept):
 
 
 def test_an_owner_password_does_not_stop_reading():
-    assert texts(encrypted("Statement", b"")) == ["Statement"]
+    assert texts(locked_pdf("Statement", b"")) == ["Statement"]
 
 
 def test_a_user_password_is_reported():
-    assert reason(encrypted("Statement", b"open")) == "encrypted"
+    assert reason(locked_pdf("Statement", b"open")) == "encrypted"
 
 
 def for_ocr(data):
