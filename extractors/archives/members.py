@@ -17,6 +17,7 @@ Entry = tuple[str, int, Callable[[], bytes]]
 
 _IGNORED = re.compile(
     r"(?:^|/)(?:(?:__macosx|\.git|\.hg|\.svn|\.tox|\.cache|node_modules|__pycache__"
+    r"|onenote_recyclebin"
     r"|site-packages|\.venv)/|(?:\._|~\$|\.~lock\.)[^/]*$|(?:\.ds_store|thumbs\.db|desktop\.ini)$)",
     re.IGNORECASE,
 )

@@ -1,6 +1,5 @@
 """Cites pages that have names and no numbers, as those of a notebook or a diagram."""
 
-import re
 from collections import Counter
 
 _MAX_NAME = 80
@@ -16,7 +15,7 @@ class PageNames:
         name = " ".join(name.split()) or "Untitled"
         if len(name) > _MAX_NAME:
             name = name[:_MAX_NAME].rsplit(" ", 1)[0] + "…"
-        if re.match(r"\d+(,|$)", name):  # it would pass for a page's number
+        if name.isdecimal() or ", " in name:  # it would pass for a number, or a part of a page
             name = f"“{name}”"
         return f"page {self._unique(name)}"
 

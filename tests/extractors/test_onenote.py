@@ -35,11 +35,14 @@ def body(section, *contents):
 
 def test_pages_are_cited_by_title_and_read_from_the_top(section):
     first = page("Hall", outline("Lower", top=9), outline("Upper", "Next", top=2))
-    data = section(first, page("Hall"), page("2026"), page("", outline("Loose")))
+    data = section(
+        first, page("Hall"), page("2026"), page("Hall, keys"), page("", outline("Loose"))
+    )
     assert places(data, "a.one") == [
         ("page Hall", "Hall\nUpper\nNext\nLower"),
         ("page Hall (2)", "Hall"),
         ("page “2026”", "2026"),
+        ("page “Hall, keys”", "Hall, keys"),
         ("page Untitled", "Loose"),
     ]
     document = read(data, "no extension")
@@ -111,6 +114,12 @@ def test_a_damaged_page_or_a_loop_costs_nothing_else(section):
     assert ([s.text for s in document.sections], document.gaps) == (["T\nOnce"], ["damaged pages"])
 
 
-def test_a_downloaded_notebook_is_read_without_its_table_of_contents():
-    data = zipped({"Home/Bills.one": packaged(page("Gas")), "Home/Open Notebook.onetoc2": b"\0\1"})
+def test_a_downloaded_notebook_is_read_without_its_recycle_bin():
+    data = zipped(
+        {
+            "Home/Bills.one": packaged(page("Gas")),
+            "Home/Open Notebook.onetoc2": b"\0\1",
+            "Home/OneNote_RecycleBin/OneNote_DeletedPages.one": packaged(page("Old")),
+        }
+    )
     assert places(data, "a.zip")[1:] == [("attachment Home/Bills.one, page Gas", "Gas")]
