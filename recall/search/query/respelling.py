@@ -13,7 +13,7 @@ from ...text.tokenizer import stem_term, tokenize
 from .expansion import Expansions, phrase_of
 from .parser import Query, Term
 
-RESPELT_WEIGHT = 0.8
+RESPELT_WEIGHT = 0.95
 # For a form that is often another word, as "check" is. Lists and exclusions leave these out.
 DOUBTFUL_WEIGHT = 0.4
 _HYPHENS = "-\u2010\u2011"
