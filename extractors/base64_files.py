@@ -17,7 +17,7 @@ UNREAD_FILES = "files held in base64"
 _BREAK = r"(?:\s|&[#](?:1[03]|x0?[adAD]);|\\[nr])++"
 # A short last line counts only if padding or the end of the address follows, as it may be a word.
 _DATA_URI = re.compile(
-    rf"""data:[\w/+.-]*+(?:;[\w-]++=[^;,\s]{{0,200}}+)*+;base64,[ ]?
+    rf"""data:[\w/+.-]*+(?:;[\w-]++=[^;,\s]{{0,200}}+){{0,4}}+;base64,[ ]?
     (?P<encoded>(?:[A-Za-z0-9+/%]++|\\/)*+
         (?:(?:{_BREAK}[A-Za-z0-9+/]{{60,}}+)++
            (?:{_BREAK}[A-Za-z0-9+/]*+(?==|(?:{_BREAK})?["')>]|\Z))?)?
