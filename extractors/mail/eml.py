@@ -13,6 +13,7 @@ from functools import partial
 from itertools import islice
 
 from .. import plain
+from ..base64_files import Base64Files
 from ..common.decoding import clean_text, decode
 from ..common.links import without_tracking_in
 from ..html import html_sections
@@ -187,9 +188,9 @@ def _text_body(part: Message, limits: Limits) -> list[Document]:
     else:
         if str(part.get_param("delsp")).lower() == "yes":
             text = text.replace(" \n", "")  # such lines may be wrapped in the middle of a word
-        sections = (
-            [Section(without_tracking_in(text).rstrip(), unit="line")] if text.strip() else []
-        )
+        files = Base64Files(limits)
+        lines = Section(without_tracking_in(files.take_uris(text)).rstrip(), unit="line")
+        return [files.add_to(Document([lines]))] if lines.text else []
     return [Document(sections)] if sections else []
 
 

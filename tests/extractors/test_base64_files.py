@@ -1,8 +1,11 @@
 import json
 from base64 import b64encode, encodebytes
+from dataclasses import replace
 
 import pytest
-from container_files import notebook, places, png, read, zipped
+from container_files import message, notebook, places, png, read, zipped
+from hermes_recall.recall.wiki import facts
+from hermes_recall.recall.wiki.page import extract_facts
 
 PICTURE = b64encode(png()).decode()
 WRAPPED = encodebytes(png()).decode().strip()
@@ -63,6 +66,20 @@ def test_lines_keep_their_numbers_after_a_wrapped_picture(line_break):
     assert lines[1].startswith('<image href="data:…picture 1')
     assert lines.index("<text>Plan</text>") == source.count("\n")
     assert document.sections[1].pictures[0].load().tobytes()
+
+
+def test_a_picture_pasted_into_a_plain_message():
+    assert places(message(f"See {URI} here"), "a.eml")[1:] == [
+        ("body", "See data:…picture 1 here"),
+        ("body, picture 1", ""),
+    ]
+
+
+def test_the_text_of_a_pasted_picture_makes_no_links_on_a_notes_page():
+    document = read(f"See [[Flat]] ![]({URI})".encode(), "a.md")
+    document.sections[1] = replace(document.sections[1], text="[[Other]]")
+    assert [key for kind, key, _ in extract_facts(document) if kind == facts.LINK] == ["flat"]
+    assert document.sections[1].text == "[[Other]]"
 
 
 def test_a_word_after_a_picture_and_a_short_example_stay():
