@@ -9,8 +9,8 @@ from typing import NamedTuple
 from ..model import Section
 from .links import ADDED, ADDED_MARK, without_addresses
 
-# How many characters the addresses of one host may take, or a tenth of the text if that is more.
-# All long addresses count as one host's. A page or a newsletter links to much that nobody chose.
+# How many characters the addresses of one host may take. All long addresses count as one host's.
+# Web pages and mail have less, as most of their links come from a template.
 DOCUMENT_ALLOWANCE, WEB_ALLOWANCE = 8000, 1000
 _LONG = 120
 # Of a host with more than that, only the links to something that a person may have to do.
@@ -62,14 +62,11 @@ def with_chosen_addresses(sections: list[Section], allowance: int) -> list[Secti
     """The sections with the addresses that are worth showing, and with none in their places."""
     if not any(ADDED_MARK in section.text for section in sections):
         return sections
-    share = sum(len(without_addresses(section.text)) for section in sections) // 10
     by_host: dict[str, list[_Link]] = defaultdict(list)
     for link in _links(sections):
         host = _HOST.match(link.address)
         by_host[host[1] if host and len(link.address) <= _LONG else ""].append(link)
-    shown = {
-        link.place for links in by_host.values() for link in _chosen(links, max(allowance, share))
-    }
+    shown = {link.place for links in by_host.values() for link in _chosen(links, allowance)}
     return [_finished(section, number, shown) for number, section in enumerate(sections)]
 
 

@@ -5,6 +5,7 @@ from datetime import timedelta
 from email.utils import format_datetime
 from functools import partial
 
+from ..common.links import without_tracking_in
 from ..formats import extract
 from ..html import html_sections
 from ..model import Document, Limits, Section, Unreadable
@@ -118,7 +119,7 @@ def _person(item: Item, names: tuple[int, ...], addresses: tuple[int, ...]) -> s
 def _bodies(message: Item, limits: Limits) -> list[Document]:
     forms = []
     if text := message.text(_PLAIN):
-        forms.append([Document([Section(text, unit="line")])])
+        forms.append([Document([Section(without_tracking_in(text), unit="line")])])
     if (html := message.internet_text(_HTML)) and (sections := html_sections(html, limits)):
         forms.append([Document(sections)])
     return fullest_alternative(forms)
