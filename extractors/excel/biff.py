@@ -51,7 +51,8 @@ def font_runs(stored: bytes, struck_fonts: Container[int]) -> Runs:
 
 def formula_link(tokens: bytes, *, is_xlsb: bool) -> str:
     """The address of a HYPERLINK formula, if it is a fixed text."""
-    texts, pos = [], 0
+    texts: list[str] = []
+    pos = 0
     while tokens.startswith(_TEXT_TOKEN, pos) and len(texts) < 2:
         # Its length takes two bytes in xlsb. In xls the second says whether the text is wide.
         is_wide = is_xlsb or uint_at(tokens, pos + 2, 1) & 1

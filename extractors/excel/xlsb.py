@@ -54,8 +54,8 @@ class _Cells:
         self._struck_styles: set[int] = set()
         self._formatters: dict[int, Formatter] = {}
         for part in book.related("styles"):
-            codes, formats, in_cell_styles = {}, [], False
-            fonts = 0
+            codes, fonts, in_cell_styles = {}, 0, False
+            formats: list[int] = []
             for kind, body in _records(part):
                 if kind == _FORMAT:
                     codes[uint_at(body, 0, 2)] = _string(body, 2)
@@ -111,7 +111,7 @@ class _Cells:
 
     def _cell_text(self, kind: int, body: bytes, pos: int) -> str:
         if kind in _SHARED_TEXT:
-            text, runs = self._strings[_STYLE_AND_INTEGER.unpack_from(body, pos)[1]]
+            text, runs = self._strings[uint_at(body, pos + 4)]
         elif kind == _RICH_TEXT:
             text, runs = self._rich_text(body, pos + 4)
         else:

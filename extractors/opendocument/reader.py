@@ -151,7 +151,7 @@ class _Sheets:
     def sections(
         self, source: IO[bytes], styles: Element | None, masters: list[Element]
     ) -> list[Section]:
-        sections = []
+        sections: list[Section] = []
         page_styles: dict[str | None, str | None] = {}
         used = set()
         for sheet, items in groupby(_sheet_items(source), key=lambda pair: pair[0]):

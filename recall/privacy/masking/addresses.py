@@ -7,10 +7,8 @@ from .rows import Span
 
 _ADDRESS = re.compile(r"://[^\s/?#<>\"']{1,300}+(?P<rest>[^\s<>\"'`]{1,4000}+)")
 # Also of an address that is encoded inside another.
-_PARAMETER = re.compile(
-    r"(?:[?&#;]|%3F|%26)(?P<name>[\w.-]{1,40})(?:=|%3D)(?=(?P<value>(?:(?!%26)[^&#()\[\]])++))",
-    re.IGNORECASE,
-)
+_PARAMETER = re.compile(r"(?:[?&#;]|%3F|%26)(?P<name>[\w.-]{1,40})(?:=|%3D)", re.IGNORECASE)
+_VALUE = re.compile(r"(?![${])(?:(?!%26)[^&#()\[\]])++")
 _PASSWORD = re.compile(r"(?:.*[_.-])?(?:pass(?:w(?:or)?d|code)?|pwd?|otp|pin)", re.IGNORECASE)
 _SECRET = re.compile(
     r"(?!.*(?:page|next|continuation))(?:.*(?:token|secret|signature|credential|jwt|hmac"
@@ -47,9 +45,11 @@ def secrets_in_addresses(text: str) -> Iterator[Span]:
         start = address.start("rest")
         end = start + len(address["rest"].rstrip(".,;:!?*"))
         for each in _PARAMETER.finditer(text, start, end):
-            is_long = len(each["value"]) >= _MIN_SECRET and each["value"][0] not in "${"
-            if _PASSWORD.fullmatch(each["name"]) or (is_long and _SECRET.fullmatch(each["name"])):
-                yield each.span("value")
+            is_password = _PASSWORD.fullmatch(each["name"])
+            is_secret = is_password or _SECRET.fullmatch(each["name"])
+            value = _VALUE.match(text, each.end(), end) if is_secret else None
+            if value and (is_password or len(value[0]) >= _MIN_SECRET):
+                yield value.span()
         if _is_for_signing_in(text, address):
             parts = _PART.finditer(text, start, end)
             yield from (part.span() for part in parts if not _READABLE.fullmatch(part[0]))
