@@ -127,8 +127,8 @@ class RemoteService:
             raise self._error("there is no token here. Set RECALL_TOKEN to the server's")
         speaker = speaker if profile.person else replace(speaker, sender="")
         # Only a note is checked against the person's message.
-        message = speaker.message if fields.get("name") == NOTE.name else None
-        speaker = replace(speaker, message=message and trim_middle(message))
+        said = speaker.message if fields.get("name") == NOTE.name else None
+        speaker = replace(speaker, message=said and trim_middle(said))
         body = json.dumps(fields | {"speaker": asdict(speaker)}).encode()
         path = self._parts.path.rstrip("/").removesuffix(MCP_ROUTE) + RECALL_ROUTE + route
         headers = {"Authorization": f"Bearer {token}", "Content-Type": "application/json"}
