@@ -70,6 +70,7 @@ def library(folder):
         "more/d.txt": "The daycare voucher for the neighborhood nursery is enclosed.",
         "more/e.txt": "Every day we take the best care of them that we possibly can.",
         "more/f.txt": "Invoice\nDate: ١٩/٠٨/٢٠٢٥\nINV-٤٤٧١\nTotal AED ٤٬١٢٠٫٥٠",
+        "more/k.txt": "Die Kfz-Versicherung ist bei uns und der Vermieter hat sie.",
         "more/g.txt": "We liked the flavour, as did all of the guests who came to the party.",
         **{f"more/h{n}.txt": f"Flavor, flavor and more flavor {n}" for n in range(40)},
     }
@@ -115,6 +116,10 @@ def test_a_word_that_only_looks_like_a_spelling_is_not_found(library, folder):
 
 def test_a_list_reads_whether_two_words_are_one(library):
     assert listed(library, "weekend") == listed(library, "household") == set()
+
+
+def test_a_hyphen_is_bridged_in_other_languages(library):
+    assert listed(library, "Kfzversicherung") == {"k.txt"}
 
 
 def test_a_list_names_the_files_with_a_doubtful_spelling(library):

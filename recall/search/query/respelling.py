@@ -47,7 +47,8 @@ def _of_word(word: str, query: Query) -> Iterator[tuple[str, bool]]:
     yield from _same_word(word)
     if word.isascii():
         for first, second in splits(word):
-            yield f"{stem(first, ENGLISH)} {stem(second, ENGLISH)}", True
+            for language in query.likely_languages:
+                yield f"{stem_term(first, language)} {stem_term(second, language)}", True
     # Every form of the word gets the same forms, so that a repeated word stays one term.
     own = stem(word, ENGLISH)
     for pair in query.halves:
