@@ -12,6 +12,7 @@ from os.path import basename
 from ..search.bm25 import ADJACENT, NEAR
 from ..search.match import Match
 from ..search.query.intent import Role
+from ..search.query.spaced_numbers import has_spaced_identifier
 from ..search.ranking import Ranking
 from ..search.term_stats import TermStats
 from ..text.normalisation import is_unspaced
@@ -55,9 +56,13 @@ _IDENTIFIER = re.compile(r"[A-Za-z]\S{0,20}\d{3}|\d{5}")
 
 def is_worth_a_search(cues: Cues) -> bool:
     """False for a task, small talk or general knowledge, unless it names a document."""
-    names_one = cues.names_any_document or _IDENTIFIER.search(cues.text)
+    names_one = cues.names_any_document or _has_identifier(cues.text)
     is_other = cues.asks_to_make or cues.is_about_the_agent or cues.is_general
     return bool(cues.text and (names_one or not is_other))
+
+
+def _has_identifier(text: str) -> bool:
+    return bool(_IDENTIFIER.search(text)) or has_spaced_identifier(text)
 
 
 def is_about(cues: Cues, ranking: Ranking, match: Match, *, is_first: bool) -> bool:
@@ -91,7 +96,7 @@ def features(cues: Cues, ranking: Ranking, match: Match) -> dict[str, float]:
     in_path = {stats for stats in ranking.terms if stats.is_in_path(match.files[0])}
     together, anywhere = terms_together(ranking, match), match.terms | _fitted(ranking, match)
     keywords = [s for s in together if information[s] and s.term.text.lower() not in EVERYDAY_WORDS]
-    has_identifier = any(_IDENTIFIER.search(stats.term.text) for stats in keywords)
+    has_identifier = any(_has_identifier(stats.term.text) for stats in keywords)
     is_owned = any(stats.term.text.lower() in cues.owned for stats in keywords)
     # Two shared words are enough for a question or a bare title, but a remark needs three.
     is_title = len(keywords) == len(ranking.terms)

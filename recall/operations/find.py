@@ -3,6 +3,7 @@
 import functools
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from os.path import basename
 
 from ..errors import StoreError
@@ -14,6 +15,7 @@ from ..search.query.parser import Query, parse
 from ..store.choices import load_choices
 from ..store.documents import DocumentRow
 from ..store.index import open_for_read
+from ..text.date_order import document_order
 from ..text.passages import Passage
 from ..text.snippets import HighlightTerms
 from ..text.tokenizer import exact_tokens, name_terms
@@ -37,6 +39,7 @@ def best_passages(
     passages = list(passages)
     languages = {passage.language for passage in passages}
     query = parse(find, languages, has_operators=True)
+    query = replace(query, date_order=document_order(passages))
     wordings = Wordings.of_queries([query, *(parse(each, languages) for each in also)])
     in_name = set(name_terms(basename(path)).split())
 

@@ -1,7 +1,7 @@
 """Finds every file that has all of some words, for a list. Nothing is ranked or corrected."""
 
 import sys
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from os.path import basename
 
 from ..errors import BadArgument
@@ -10,14 +10,17 @@ from ..store.list_catalog import ListFile
 from ..store.schema import PASSAGE_BITS
 from ..text.digits import ascii_digits
 from ..text.joined_words import is_written_apart
+from ..text.languages import ENGLISH, stop_words
 from ..text.normalisation import fold, is_unspaced
 from ..text.snippets import HighlightTerms, matched_keys
 from ..text.tokenizer import INFIX_PREFIX, REVERSED_PREFIX, tokenize
 from .exact_match import ExactMatcher, find_phrase, find_prefix, stemmed_phrases
+from .query.date_forms import days_in
 from .query.expansion import COMPOUND_PART_WEIGHT, expand, name_phrases
 from .query.operators import PREFIX, Operators, split_operators
 from .query.parser import MAX_TERMS, Query, Term, parse
 from .query.respelling import RESPELT_WEIGHT, respellings
+from .query.spaced_numbers import spaced_numbers
 from .query.spelling import Vocabulary
 
 
@@ -48,11 +51,14 @@ class AllWords:
         self._query = parse(text, index.documents.totals().languages)
         operators = _operators(ascii_digits(text))
         quoted = {word for phrase in operators.phrases for word in phrase.split()}
-        plain = [word for word in dict.fromkeys(operators.text.split()) if word not in quoted]
+        rest, self._numbers, self._codes = _split_numbers(operators)
+        plain = [
+            word for word in dict.fromkeys([*rest.split(), *self._numbers]) if word not in quoted
+        ]
         plain = [word for word in plain if any(tokenize(word))]
         if len(plain) > MAX_TERMS:
             raise BadArgument(f"A list takes {MAX_TERMS} words at most.")
-        self.required = [*map(self._word, plain), *map(self._phrase, operators.phrases)]
+        self.required = [*map(self._word_or_code, plain), *map(self._phrase, operators.phrases)]
         self.excluded = [
             *map(self._word, operators.excluded_words),
             *map(self._phrase, operators.excluded_phrases),
@@ -72,10 +78,24 @@ class AllWords:
         phrases = name_phrases(word.forms, self._query)
         return set(self._index.postings.matching_files(phrases, "folder"))
 
+    def _word_or_code(self, text: str) -> Word:
+        """A document with ZX999ZZ has both words of "zx99 9zz"."""
+        word = self._word(text)
+        for code in (self._word(code) for code in self._codes if f" {text} " in f" {code} "):
+            word = replace(
+                word,
+                forms=word.forms + code.forms,
+                documents=word.documents | code.documents,
+                named_files=word.named_files | code.named_files,
+            )
+        return word
+
     def _word(self, text: str) -> Word:
         index, query, typed = self._index, self._query, list(tokenize(text))
         matcher, term = None, None
-        if any(is_unspaced(token.text) for token in typed):
+        if text in self._numbers:
+            forms = _forms(Term(text), query)
+        elif any(is_unspaced(token.text) for token in typed):
             forms = stemmed_phrases(typed, query.languages)
         elif prefix := PREFIX.fullmatch(text):
             forms = _forms(Term(prefix[1], is_prefix=True), query)
@@ -140,6 +160,21 @@ def _operators(text: str) -> Operators:
     if split_operators(operators.text) != Operators(operators.text):
         raise BadArgument("There are too many quoted phrases and excluded words.")
     return operators._replace(text=operators.text[2:])
+
+
+def _split_numbers(operators: Operators) -> tuple[str, list[str], list[str]]:
+    """The text without its dates and identifiers; those; and words that may be one code."""
+    rest, numbers, codes = operators.text, [], []
+    for start, end, is_certain in spaced_numbers(operators.text, stop_words(ENGLISH)):
+        typed = operators.text[start:end]
+        if any(typed in phrase for phrase in operators.phrases) or rest[end : end + 1] == "*":
+            continue
+        if is_certain or days_in(typed):
+            numbers.append(typed)
+            rest = rest[:start] + " " * len(typed) + rest[end:]
+        else:
+            codes.append(typed)
+    return rest, numbers, codes
 
 
 def _forms(term: Term, query: Query) -> list[str]:

@@ -69,6 +69,8 @@ class Candidates:
         for stats in self._common_terms:
             self._add_uncounted(stats, self._candidates_with_term(stats) + with_all_terms)
         self._collect_pairs(sequence)
+        for stats in terms:
+            self._credit_parts(stats)
 
     def find_common_terms_in(self, documents: list[int]) -> None:
         """Look up the common terms in documents that were found by their names or vectors."""
@@ -91,6 +93,12 @@ class Candidates:
             if not clause.is_complete:
                 found = self._postings.matching(stats.indexed_expansions, *required)
                 self.bm25.extend(stats, scope.filter_passages(found))
+
+    def _credit_parts(self, stats: TermStats) -> None:
+        """A passage with 2026-08-19 counts as having each word of "19 August 2026"."""
+        clauses = self.bm25.term_clauses
+        for part in clauses.keys() & stats.parts:
+            self.bm25.extend(part, [p for p, n in clauses[stats].term_freqs.items() if n >= 1])
 
     # Phrases
 

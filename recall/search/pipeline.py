@@ -19,6 +19,7 @@ from .batches import Batches
 from .bm25 import Bm25
 from .boosts import apply_boosts
 from .candidates import Candidates, sampling_threshold
+from .closest_spelling import favour_closest_spelling
 from .fusion import VectorMatches, fuse
 from .mail import rank_mail
 from .match import Match
@@ -95,6 +96,8 @@ def rank(
                 favour_exact_words(index, matches, terms, bm25, query)
             rank_mail(index, matches, query, terms)
             apply_boosts(matches, query, terms)
+            if number == 0:
+                favour_closest_spelling(index, matches, query, terms)
             if templates is not None:
                 demote_templates(matches, query, templates)
             matches = [match for match in matches if match.score or not others]

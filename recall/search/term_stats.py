@@ -47,6 +47,8 @@ class TermStats:
     corrected_from: str = ""  # what was typed, if this is a correction
     positions: set[int] = field(default_factory=set)  # of the query's terms that it stands for
     respelt: frozenset[str] = frozenset()  # the expansions that are other spellings of it
+    # Of a date or number in several words, those words. Where it is, they count as being.
+    parts: list["TermStats"] = field(default_factory=list)
 
     @property
     def is_absent(self) -> bool:
@@ -85,11 +87,25 @@ class TermLookup:
         }
 
     def query_terms(self) -> TermSequence:
-        sequence = [(t.position, stats) for t in self._query.terms for stats in self._resolve(t)]
+        sequence = self._terms_and_numbers()
         for position, stats in sequence:
             stats.positions.add(position)
         self._find_in_joined_names(sequence)
         return sequence
+
+    def _terms_and_numbers(self) -> TermSequence:
+        """A date or number in several words joins or replaces them, if it is indexed."""
+        numbers = {term: self.as_typed(term) for term in self._query.numbers}
+        numbers = {term: stats for term, stats in numbers.items() if not stats.is_absent}
+        sequence = [(term.position, stats) for term, stats in numbers.items()]
+        for term in self._query.terms:
+            if not (wholes := [number for number in numbers if term in number.parts]):
+                sequence += [(term.position, stats) for stats in self._resolve(term)]
+            elif not (any(w.replaces_parts for w in wholes) or self.as_typed(term).is_absent):
+                sequence.append((term.position, stats := self.as_typed(term)))
+                for whole in wholes:
+                    numbers[whole].parts.append(stats)
+        return sorted(sequence, key=lambda each: each[0])
 
     def _find_in_joined_names(self, sequence: TermSequence) -> None:
         """A name may run its words together: "Best Buy" and "Best" both name BESTBUY_2023.pdf."""

@@ -7,6 +7,8 @@ from itertools import pairwise
 
 import deflate
 
+from ..text import numeric_dates
+from ..text.date_order import document_order
 from ..text.passages import Passage, Span
 from ..text.tokenizer import boundary_term, exact_tokens, terms
 from .schema import TermRow
@@ -55,6 +57,9 @@ def terms_of(passages: Sequence[Passage]) -> list[TermRow]:
         context = terms(passage.context, passage.language) if passage.context else ()
         contents = [CONTENTS_TERM] if passage.spans and passage.is_contents else []
         rows.append((text.main, " ".join([*context, text.extra, boundary, *contents])))
+    if any(numeric_dates.EITHER in beside for _, beside in rows):
+        order = document_order(passages)
+        rows = [(body, numeric_dates.settled(beside, order)) for body, beside in rows]
     return rows
 
 

@@ -6,11 +6,12 @@ A document may prove it. If it does not, the other documents in its folder give 
 import datetime
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from .dates import Date, Order
 from .languages import ENGLISH
 from .near_duplicates import NearDuplicateKey
+from .passages import Passage
 from .year_order import YearPlace
 
 _STATES = (
@@ -35,6 +36,12 @@ _DAY_FIRST = re.compile(
     r"|\+(?:[347]\d|5[1-8]|6[0-24-6]|9[01]) ?[\d(][\d ()-]{7}|\.(?:uk|au|nz|ie|my|sg)\b"
     r"|[\u0370-\u052f]{4}"
 )
+_SIGNS: dict[Order, re.Pattern[str]] = {"day": _DAY_FIRST, "month": _MONTH_FIRST}
+_DAY_IS_FIRST = re.compile(r"(?<![0-9/-])(?:1[3-9]|2[0-9]|3[01])([-/])[01]?[0-9]\1(?:19|20|\d\d\b)")
+_MONTH_IS_FIRST = re.compile(
+    r"(?<![0-9/-])(?:0?[1-9]|1[0-2])([-/])(?:1[3-9]|2[0-9]|3[01])\1(?:19|20|\d\d\b)"
+)
+_PASSAGES_READ_FOR_ORDER = 4
 _EAST_ASIAN = re.compile(r"[\u3040-\u30ff\u4e00-\u9fff\uac00-\ud7af]{2}")
 _SWEDISH_TILL = re.compile(r"\b(?:kvitto|att betala)\b", re.IGNORECASE)
 _YEAR_FIRST_LANGUAGES = ("swedish", "hungarian", "lithuanian")
@@ -83,10 +90,9 @@ def order_shown(date: Date, before: str, others: list[Date], text: str, language
         return "day"
     days = [datetime.date.fromisoformat(iso) for iso in known if len(iso) > len("2026-03")]
     months = {iso[:7] for iso in known}
-    signs: dict[Order, re.Pattern[str]] = {"day": _DAY_FIRST, "month": _MONTH_FIRST}
     # A due date often falls in the month of the wrong reading, so the country is asked first.
     return (
-        _only(key for key, sign in signs.items() if sign.search(text))
+        _order_by_country(text)
         or _only(key for key, each in readings.items() if each.isoformat()[:7] in months)
         or _only(
             key
@@ -94,6 +100,20 @@ def order_shown(date: Date, before: str, others: list[Date], text: str, language
             if any(abs((other - each).days) <= _NEAR_DAYS for other in days)
         )
     )
+
+
+def document_order(passages: Sequence[Passage]) -> Order:
+    """Which part comes first, if a document's other dates, its language or its country show it."""
+    first = passages[:_PASSAGES_READ_FOR_ORDER]
+    text = "\n".join(passage.text for passage in first)
+    is_day, is_month = _DAY_IS_FIRST.search(text), _MONTH_IS_FIRST.search(text)
+    if is_day or is_month:
+        return "" if is_day and is_month else "day" if is_day else "month"
+    return "day" if first and first[0].language != ENGLISH else _order_by_country(text)
+
+
+def _order_by_country(text: str) -> Order:
+    return _only(key for key, sign in _SIGNS.items() if sign.search(text))
 
 
 def _only(orders: Iterable[Order]) -> Order:

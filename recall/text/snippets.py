@@ -4,7 +4,7 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterable, Mapping
 from copy import copy
-from functools import partial
+from functools import lru_cache, partial
 from itertools import accumulate, compress, count, islice, pairwise
 from operator import add, not_
 from typing import Literal, NamedTuple
@@ -13,6 +13,7 @@ from .amounts import may_be_spaced, numbers
 from .languages import ENGLISH
 from .memo import Memo
 from .normalisation import is_unspaced
+from .number_terms import is_number_term, number_terms
 from .tokenizer import extra_tokens, spaced_amounts, terms_by_run, token_terms, tokenize
 
 Span = tuple[int, int]
@@ -77,6 +78,9 @@ class HighlightTerms:
         self.first_terms = frozenset(self.by_first_term)
         self.prefixes = tuple(first[:-1] for first in self.by_first_term if first.endswith("*"))
         self.has_numbers = any(first[0].isdigit() for first in self.by_first_term)
+        self.has_number_terms = any(map(is_number_term, self.keys))
+        # By the key of a date or number in several words, the keys of those words.
+        self.parts: dict[int, list[int]] = {}
         self._beginnings: dict[str, Memo[str, list[tuple[int, int, str]]]] = {}
 
     def weighted(self, weights: Mapping[int, float]) -> "HighlightTerms":
@@ -194,6 +198,11 @@ def find_matches(text: str, highlights: HighlightTerms, language: str) -> list[W
         for amount, start, end in spaced_amounts(text):
             known = (term for term in numbers(amount) if term in keys)
             matches += [WordMatch(start, end, keys[term]) for term in known]
+    if highlights.has_number_terms:
+        for term, start, end in number_terms(text):
+            matches += [WordMatch(start, end, key) for key in highlights.all_keys.get(term, ())]
+    if parts := highlights.parts:
+        matches += [m._replace(key=key) for m in matches for key in parts.get(m.key, ())]
     return sorted(set(matches))
 
 
@@ -202,10 +211,18 @@ def _phrase_end(text: str, start: int, end: int, phrase: str, language: str) -> 
     if " " not in phrase:
         return start + 1 if phrase.endswith("*") and is_unspaced(phrase) else end
     rest = phrase.removesuffix("*").split()[1:]
-    following = list(islice(tokenize(text[start : start + 50 * len(rest) + 50]), 1, len(rest) + 1))
-    found = " ".join(term for word in following for term in token_terms(language)[word.text][:1])
+    found, length = _terms_after(text[start : start + 50 * len(rest) + 50], len(rest), language)
     fits = found.startswith(" ".join(rest)) if phrase.endswith("*") else found == " ".join(rest)
-    return start + following[-1].end if fits else 0
+    return start + length if fits else 0
+
+
+# A date has dozens of phrases that begin with the same word.
+@lru_cache(maxsize=8)
+def _terms_after(text: str, count: int, language: str) -> tuple[str, int]:
+    """Return the main terms of so many words after the first, and where the last of them ends."""
+    following = list(islice(tokenize(text), 1, count + 1))
+    found = " ".join(term for word in following for term in token_terms(language)[word.text][:1])
+    return found, following[-1].end if following else 0
 
 
 def _total_weight(matches: list[WordMatch], weights: Mapping[int, float]) -> float:

@@ -32,6 +32,7 @@ from .normalisation import (
     normalise_width,
     spelled_out,
 )
+from .number_terms import number_terms
 from .prefixes import arabic_stem
 
 # Increase this with any change to the terms that a text gives, so that stored text is reindexed.
@@ -157,6 +158,7 @@ def terms(text: str, language: str = ENGLISH) -> Terms:
     if "\1" in main:
         pieces = _PACKED_EXTRA_TERMS.split(main)
         main, extra = "".join(pieces[::2]), extra + pieces[1::2]
+    extra += [term for term, _, _ in number_terms(text) if term not in extra]
     return Terms(main, " ".join(extra))
 
 

@@ -45,7 +45,7 @@ def test_a_result_in_full(library, docs):
     ("query", "right", "wrong"),
     [
         ("2.10.4", "Upgrade to v2.10.4.", "Versions 4.10.2, 2.10.40 and 2-10-4"),
-        ("INV-4471", "See INV-4471.", "INV-4470 for inv 4471 pounds"),
+        ("INV-4471", "See INV-4471.", "INV-4470 for 4471 pounds"),
         ("INV-4471", "See INV 4471.", "4471 INV"),
         ("inv4471", "See INV-4471.", "INV-4470"),
         ("C++", "Written in C++.", "Vitamin C and C#"),

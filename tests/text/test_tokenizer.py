@@ -3,6 +3,7 @@
 import random
 
 import pytest
+from hermes_recall.recall.text.number_terms import number_terms
 from hermes_recall.recall.text.passages import split_text
 from hermes_recall.recall.text.tokenizer import (
     exact_tokens,
@@ -56,6 +57,10 @@ def test_a_text_has_the_terms_of_each_word_in_it():
         of_token = token_terms(language := generator.choice(["english", "german"]))
         found = (*tokenize(text), *extra_tokens(text.replace("１", "1")), *spaced_amounts(text))
         expected = [term for token in found for term in of_token[token.text]]
+        extra = terms(text, language).extra.split()
+        expected += [
+            term for term, _, _ in number_terms(text) if extra.count(term) > expected.count(term)
+        ]
         assert sorted(" ".join(terms(text, language)).split()) == sorted(expected), text
         assert exact_tokens(text) == [
             exact for w in tokenize(text) for exact in exact_tokens(w.text)

@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 from ...text.passages import Passage
 from ...text.snippets import WordMatch
+from ..query.number_forms import has_other_spellings
 from ..term_stats import idf
 from .contents import Contents
 from .meaning import Similarity, meaning_scores
@@ -120,7 +121,8 @@ class PlaceRanker:
         typed = {
             key: term.term.text.lower()
             for key, term in wording
-            if term.term.text.isalpha() and not term.term.is_prefix
+            if (term.term.text.isalpha() and not term.term.is_prefix)
+            or has_other_spellings(term.term.text, term.forms)
         }
         present = {key: weight for key, weight in words.items() if having[key]}
         return Weights(present, pairs, typed, sum(words.values()))

@@ -49,6 +49,10 @@ class Wordings:
         keys = self.highlights.keys
         # Two words that share a form share a key.
         self.keyed = [[(keys[each.forms[0]], each) for each in wording] for wording in wordings]
+        for key, whole in self.keyed[0]:
+            if whole.term in query.numbers:
+                parts = (key for key, each in self.keyed[0] if each.term in whole.term.parts)
+                self.highlights.parts[key] = list(parts)
 
     def subject(self, is_in_name: Callable[[PlaceTerm], bool]) -> str:
         """The query's words without those that name the file, which all of its passages suit."""
@@ -74,7 +78,9 @@ class Wordings:
 
 
 def _as_typed(query: Query) -> list[PlaceTerm]:
-    terms = [each for term in query.terms for each in (term, *term.parts)]
+    grouped = {part for number in query.numbers if number.replaces_parts for part in number.parts}
+    terms = [each for term in query.terms if term not in grouped for each in (term, *term.parts)]
+    terms = sorted([*query.numbers, *terms], key=lambda term: term.start)
     return [
         PlaceTerm(
             term, tuple(dict.fromkeys([*forms, *respellings(term, query)])), term_weight(term)

@@ -21,6 +21,7 @@ from ...text.tokenizer import (
 )
 from . import fiscal
 from .intent import Role
+from .number_forms import number_forms
 from .parser import Query, Term
 
 # Each form with its weight. The word as typed has a weight of 1.
@@ -34,6 +35,19 @@ _MIN_PART_CHARS = 3
 
 def expand(term: Term, query: Query) -> Iterator[Expansions]:
     """Yield sets of forms, the closest first. Use a later set if the index has no earlier form."""
+    is_period = term.role is Role.DATE and fiscal.spellings(term.text)
+    others, is_complete = (
+        ({}, False) if term.is_prefix or is_period else number_forms(term.text, query)
+    )
+    if is_complete:
+        yield others
+        return
+    for as_typed in _expand_tokens(term, query):
+        yield as_typed | {form: w for form, w in others.items() if w > as_typed.get(form, 0)}
+        others = {}
+
+
+def _expand_tokens(term: Term, query: Query) -> Iterator[Expansions]:
     text, languages = term.text, query.languages
     if is_unspaced(text):
         yield {normalise_width(text) + "*" * term.is_prefix: 1}

@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field, replace
 from itertools import groupby
 
+from ...text.dates import Order
 from ...text.digits import ascii_digits
 from ...text.languages import COMPOUNDING, ENGLISH, language_of_query, stop_words
 from ...text.normalisation import is_unspaced, lower, normalise_width
@@ -18,6 +19,7 @@ from .framing import answer_kind, descriptions_of_the_file, instructions, pages_
 from .halves import Halves, halves_in
 from .intent import Intent, Role, Span, detect_intent, role_at
 from .operators import PREFIX, Operators, split_operators
+from .spaced_numbers import SpacedNumber, spaced_numbers
 
 MAX_TERMS = 48
 _MAX_PARTS = 24
@@ -41,6 +43,7 @@ class Term:
     role: Role = Role.CONTENT
     position: int = 0  # among all the query's terms, stop words included
     names_file: bool = False  # it says where to look: "according to the annual report"
+    replaces_parts: bool = False  # they mean nothing apart, as the groups of a phone number
 
     @property
     def is_intent(self) -> bool:
@@ -63,6 +66,9 @@ class Query:
     direction: Direction = field(default_factory=Direction)
     halves: tuple[Halves, ...] = ()
     typed: str = ""  # with its digits in their own script; those of the terms are ASCII
+    # Identifiers and dates that span several of `terms`, which are their `parts`.
+    numbers: tuple[Term, ...] = ()
+    date_order: Order = ""  # of the one document that is searched, if it shows one
 
     @property
     def is_listing(self) -> bool:
@@ -96,10 +102,11 @@ def parse(text: str, indexed: Collection[str] = (), *, has_operators: bool = Fal
     operators = split_operators(text) if has_operators else Operators(text)
     text = fiscal.in_one_spelling(operators.text)
     language = language_of_query([lower(word.text) for word in tokenize(text)], indexed)
-    intent, spans = detect_intent(text, datetime.date.today())
+    stopwords, typed = stop_words(language or ENGLISH), []
+    numbers = spaced_numbers(text, stopwords)
+    intent, spans = detect_intent(_without_identifiers(text, numbers), datetime.date.today())
     spans += [Span(*each, Role.INSTRUCTION) for each in instructions(text)]
     sources = list(descriptions_of_the_file(text))
-    stopwords, typed = stop_words(language or ENGLISH), []
     for position, term in enumerate(_split_terms(text, stopwords, has_operators)):
         is_quoted = any(term.text in phrase for phrase in operators.phrases)
         role = Role.CONTENT if is_quoted else role_at(spans, term.start) or Role.CONTENT
@@ -129,7 +136,35 @@ def parse(text: str, indexed: Collection[str] = (), *, has_operators: bool = Fal
         direction_of(typed),
         halves=halves_in(text),
         typed=as_typed,
+        numbers=tuple(_number_terms(text, numbers, terms, operators)),
     )
+
+
+def _without_identifiers(text: str, numbers: list[SpacedNumber]) -> str:
+    """The 2019 of a phone number is no year."""
+    for start, end, is_certain in numbers:
+        if is_certain:
+            text = text[:start] + "#" * (end - start) + text[end:]
+    return text
+
+
+def _number_terms(
+    text: str, numbers: list[SpacedNumber], terms: list[Term], operators: Operators
+) -> Iterator[Term]:
+    for start, end, is_certain in numbers:
+        typed = text[start:end]
+        parts = tuple(t for t in terms if start <= t.start and t.start + len(t.text) <= end + 1)
+        is_quoted = any(typed in phrase for phrase in operators.phrases)
+        if parts and typed != parts[0].text and not (is_quoted or text[end : end + 1] == "*"):
+            role = Role.DATE if all(part.role is Role.DATE for part in parts) else Role.CONTENT
+            yield Term(
+                typed,
+                start,
+                parts=parts,
+                role=role,
+                position=parts[0].position,
+                replaces_parts=is_certain,
+            )
 
 
 def _split_terms(text: str, stopwords: frozenset[str], has_operators: bool) -> Iterator[Term]:
