@@ -13,7 +13,7 @@ ADDRESS = re.compile(
     re.MULTILINE,
 )
 # A tracking or invoice number. Hashes and session ids are longer, or have small letters.
-_CODE = re.compile(r"(?<=[/=#])(?=[A-Z-]*\d{4})[A-Z\d][A-Z\d-]{5,23}(?=[/&?#.]|\Z)")
+_CODE = re.compile(r"(?<=[/=#])(?!\d{4}-\d\d\b)(?=[A-Z-]*\d{4})[A-Z\d][A-Z\d-]{5,23}(?=[/&?#.]|\Z)")
 _MAX_CODES = 2
 _MAX_IN_A_SNIPPET, _MAX_LENGTH = 80, 2500
 

@@ -11,9 +11,11 @@ from typing import Literal, NamedTuple
 
 from .amounts import may_be_spaced, numbers
 from .languages import ENGLISH
+from .link_addresses import past_address, with_blank_paths, with_short_addresses
 from .memo import Memo
 from .normalisation import is_unspaced
 from .number_terms import is_number_term, number_terms
+from .struck_text import mark_at, with_both_marks
 from .tokenizer import extra_tokens, spaced_amounts, terms_by_run, token_terms, tokenize
 
 Span = tuple[int, int]
@@ -128,7 +130,22 @@ def snippet(
 ) -> Snippet:
     """About `width` characters. `matches` spares finding them again."""
     matches = find_matches(text, highlights, language) if matches is None else matches
-    weights = highlights.weights
+    shown = with_both_marks(with_short_addresses(text, [match.start for match in matches]))
+    if shown == text:
+        return _excerpt(text, matches, highlights.weights, width, asks_for)
+    matches = find_matches(shown, highlights, language)
+    found = _excerpt(shown, matches, highlights.weights, width, asks_for)
+    above = text.split("\n")[: shown.count("\n", 0, found.position)]
+    return found._replace(position=sum(len(line) + 1 for line in above))
+
+
+def _excerpt(
+    text: str,
+    matches: list[WordMatch],
+    weights: Mapping[int, float],
+    width: int,
+    asks_for: AnswerKind,
+) -> Snippet:
     shown = _densest(matches, weights, width * 2 // 3)
     core = (shown[0].start, shown[-1].end) if shown else (0, 0)
     windows = [_window(text, core, width)]
@@ -139,13 +156,14 @@ def snippet(
         opening = _window(text, core, width * 2 // 5)
         windows = [opening, (max(start or answer[0], opening[1]), answer[1])]
     pieces, done = [], 0
-    for start, end in windows:
-        pieces.append("…" if text[done:start].strip() else "\n")
+    for window in windows:
+        start, end = (past_address(text, cut) for cut in window)
+        pieces += ["…" if text[done:start].strip() else "\n", mark_at(text, start)]
         done = start
         for first, last in _merged([(m.start, m.end) for m in matches if start <= m.start < end]):
             pieces += [text[done:first], "[", text[first:last], "]"]
             done = last
-        pieces.append(text[done : (done := max(done, end))])
+        pieces += [text[done : (done := max(done, end))], mark_at(text, done)]
     pieces.append("…" if text[done:].strip() else "")
     return Snippet(_one_line("".join(pieces)), _best_line(text, shown, weights), bool(shown))
 
@@ -182,6 +200,7 @@ def matched_keys(text: str, highlights: HighlightTerms, language: str) -> list[i
 
 def find_matches(text: str, highlights: HighlightTerms, language: str) -> list[WordMatch]:
     """Return every match in the text, in order."""
+    text = with_blank_paths(text)
     beginnings, keys, matches = highlights.beginnings(language), highlights.keys, []
     runs = text.replace("\n", " ").replace("\t", " ").split(" ")
     located: Iterable[tuple[str, int]] = zip(

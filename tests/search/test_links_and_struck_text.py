@@ -1,0 +1,82 @@
+"""What addresses and struck text do to searches, snippets, totals and dates."""
+
+import pytest
+from helpers import first, names
+from hermes_recall.extractors.formats import extract
+from hermes_recall.extractors.model import Limits
+from hermes_recall.recall.text.document_date import content_dates
+from hermes_recall.recall.text.passages import split_text
+from hermes_recall.recall.text.snippets import HighlightTerms, snippet
+from hermes_recall.recall.text.tables import lines_of
+from hermes_recall.recall.workers.fields import amount_in
+from hermes_recall.recall.workers.splitting import masked_passages
+
+URL = "https://pay.fernhollow.example/quagga/2019-01-05/total/99.50?ref=JD0146000031"
+
+
+def passages(page):
+    return list(masked_passages(extract(page.encode(), "a.html", Limits()), 1200, split_text))
+
+
+def shown(text, word, width=60):
+    return snippet(text, HighlightTerms([([word], 1.0)]), width=width)
+
+
+def test_a_host_and_a_code_are_searched_and_a_path_is_not(indexed, docs):
+    page = f'<p>Use <a href="{URL}">the portal</a> before Friday.'
+    library = indexed({"a.html": page, "b.txt": "A quagga grazed."})
+    for query in ("fernhollow", "pay.fernhollow.example", "JD0146000031", '"portal before"'):
+        assert names(library, query)[0] == "a.html", query
+    assert names(library, "quagga") == ["b.txt"]
+    assert "<pay.[fernhollow].example/…JD0146000031…>" in first(library, "fernhollow")["snippet"]
+    assert f"the portal <{URL}> before" in library.open(docs / "a.html")["text"]
+
+
+def test_a_snippet_has_an_address_whole_or_plainly_shortened():
+    text = f"Old <{URL}{'x' * 99}>\n"
+    text += f"Rent is paid on the tenants' portal <https://a.example/{'b' * 50}> now"
+    found = shown(text, "rent")
+    assert f"<https://a.example/{'b' * 50}>" in found.text and found.position == text.index("Rent")
+    assert "[Old] <pay.fernhollow.example/…>" in shown(text, "old").text
+
+
+def test_a_passage_never_ends_in_an_address_or_before_it():
+    text = "word " * 30 + f"label <{URL}{'x' * 200}> end" + " word" * 60
+    for size in (100, 157, 200):
+        pieces = list(split_text(text, size))
+        assert "".join(pieces) == text and any(f"label <{URL}{'x' * 200}>" in p for p in pieces)
+
+
+@pytest.mark.parametrize("marks", [("Rules: ~~", "~~ None."), ("", "~~ None."), ("Rules: ~~", "")])
+def test_a_snippet_from_inside_struck_text_has_both_marks(marks):
+    text = "and so on " * 20 + "dogs are allowed" + " and so on" * 20
+    found = shown(text.join(marks), "dog").text
+    assert found.startswith("…~~") and found.endswith("~~…") and "[dogs]" in found
+
+
+@pytest.mark.parametrize(
+    ("total", "value"),
+    [
+        ("Total <s>£450.00</s> £380.00", "380.00"),
+        ("Total:<s>£450.00</s> £380.00", "380.00"),
+        ("Total £380.00 <s>£450.00</s>", "380.00"),
+        ("<s>Total £450.00</s><p>Total £380.00", "380.00"),
+        ("<table><tr><td>Total<td><s>£450.00</s><td>£380.00</table>", "380.00"),
+        ("Total <s>£450.00</s>", None),
+        (f'<a href="{URL}&a_b=1">Total</a> £380.00', "380.00"),
+    ],
+)
+def test_neither_a_struck_amount_nor_an_address_gives_a_total(total, value):
+    amount = amount_in(passages(f"<p>Invoice no. 1041<p>Hall hire<p>{total}"))
+    assert (amount and amount.value) == value
+
+
+def test_neither_gives_a_documents_date():
+    plain = content_dates(passages("<p>Notice<p>Date: 5 March 2025"), "")
+    page = f'<p><a href="{URL}">Notice</a><p>Date: <s>1 March 2025</s> 5 March 2025'
+    assert content_dates(passages(page), "") == plain != content_dates([], "")
+
+
+def test_a_row_of_linked_figures_is_no_row_of_headings():
+    rows = (f'<tr><td>{item}<td><a href="{URL}{item}">45.00</a>' for item in ("Rent", "Water"))
+    assert [line.columns for line in lines_of(passages("<table>" + "".join(rows)))] == ["", ""]
