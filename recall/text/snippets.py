@@ -67,16 +67,21 @@ class HighlightTerms:
 
     def __init__(self, terms: Iterable[tuple[Iterable[str], float]]) -> None:
         self.keys: dict[str, int] = {}  # by form
-        # A form may stand for several terms, as "childcare" does for "child" and "care".
-        self.all_keys: dict[str, list[int]] = {}
         self.weights: dict[int, float] = {}  # by key
         self.by_first_term: dict[str, list[str]] = {}
+        forms_of: dict[int, list[str]] = {}
         for key, (phrases, weight) in enumerate(terms):
             self.weights[key] = weight
             for phrase in phrases:
                 self.keys[phrase] = key
-                self.all_keys.setdefault(phrase, []).append(key)
+                forms_of.setdefault(key, []).append(phrase)
                 self.by_first_term.setdefault(phrase.partition(" ")[0], []).append(phrase)
+        # A form may stand for several words, as "childcare" does for "child" and "care". Terms that
+        # share their first form are one word.
+        self.all_keys = {form: {key} for form, key in self.keys.items()}
+        for forms in forms_of.values():
+            for form in forms[1:]:
+                self.all_keys[form].add(self.keys[forms[0]])
         self.first_terms = frozenset(self.by_first_term)
         self.prefixes = tuple(first[:-1] for first in self.by_first_term if first.endswith("*"))
         self.has_numbers = any(first[0].isdigit() for first in self.by_first_term)
