@@ -9,7 +9,7 @@ import deflate
 
 from ..text import numeric_dates
 from ..text.date_order import document_order
-from ..text.link_addresses import searched_words, without_addresses
+from ..text.link_addresses import address_term, addresses_in, searched_words, without_addresses
 from ..text.passages import Passage, Span
 from ..text.tokenizer import boundary_term, exact_tokens, terms
 from .schema import TermRow
@@ -57,9 +57,12 @@ def terms_of(passages: Sequence[Passage]) -> list[TermRow]:
     for passage, boundary in zip(passages, [*boundaries, ""], strict=False):
         text = terms(without_addresses(searched := passage.searched), passage.language)
         hosts = terms(words, passage.language) if (words := searched_words(searched)) else ()
+        links = {address_term(address[0]): None for address in addresses_in(searched)}
         context = terms(passage.context, passage.language) if passage.context else ()
         contents = [CONTENTS_TERM] if passage.spans and passage.is_contents else []
-        rows.append((text.main, " ".join([*context, *hosts, text.extra, boundary, *contents])))
+        rows.append(
+            (text.main, " ".join([*context, *hosts, *links, text.extra, boundary, *contents]))
+        )
     if any(numeric_dates.EITHER in beside for _, beside in rows):
         order = document_order(passages)
         rows = [(body, numeric_dates.settled(beside, order)) for body, beside in rows]

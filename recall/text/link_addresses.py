@@ -1,9 +1,10 @@
 """Finds the addresses that follow the labels of links, as in: the portal <https://pay.example/a>.
 
-An address is no part of the wording around it. Only its host and its codes are searched.
+An address is no part of the wording around it. It is found by its host, by its codes, or whole.
 """
 
 import re
+import zlib
 from collections.abc import Iterator, Sequence
 
 # One that begins a line or a list item has no label, and is text like any other.
@@ -14,6 +15,10 @@ ADDRESS = re.compile(
 )
 # A tracking or invoice number. Hashes and session ids are longer, or have small letters.
 _CODE = re.compile(r"(?<=[/=#])(?!\d{4}-\d\d\b)(?=[A-Z-]*\d{4})[A-Z\d][A-Z\d-]{5,23}(?=[/&?#.]|\Z)")
+_HOST_AND_PATH = re.compile(r"(?:\w+://)?(?:www\.)?([\w-]+\.[\w.:-]+)([^?#]*)", re.IGNORECASE)
+TERM_PREFIX = "..link"  # no word's term begins so
+# A query keeps only so many words of one term, with the scheme.
+_MAX_WORDS = 16
 _MAX_CODES = 2
 _MAX_IN_A_SNIPPET, _MAX_LENGTH = 80, 2500
 
@@ -30,6 +35,14 @@ def searched_parts(address: re.Match[str]) -> list[tuple[int, int]]:
     """The spans of its host and its codes."""
     codes = _CODE.finditer(address.string, *address.span("rest"))
     return [address.span("host"), *[code.span() for code in codes][:_MAX_CODES]]
+
+
+def address_term(address: str) -> str:
+    """One term for a host and a path, so that the path's words are not found one by one."""
+    if not (found := _HOST_AND_PATH.match(address.lstrip(" <").rstrip(">"))):
+        return ""
+    words = re.findall(r"[^\W_]+", f"{found[1]}{found[2]}".lower())[:_MAX_WORDS]
+    return f"{TERM_PREFIX}{zlib.crc32(' '.join(words).encode())}"
 
 
 def searched_words(text: str) -> str:
@@ -54,7 +67,7 @@ def with_short_addresses(text: str, marked: Sequence[int]) -> str:
     """For a snippet. An address is shortened if it is long, or has a word to be marked in it."""
 
     def shown(address: re.Match[str]) -> str:
-        is_marked = any(address.start() <= offset < address.end() for offset in marked)
+        is_marked = any(address.start("host") <= offset < address.end() for offset in marked)
         return (
             _shortened(address) if is_marked or len(address[0]) > _MAX_IN_A_SNIPPET else address[0]
         )

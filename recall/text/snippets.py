@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from copy import copy
 from functools import lru_cache, partial
 from itertools import accumulate, compress, count, islice, pairwise
@@ -11,7 +11,14 @@ from typing import Literal, NamedTuple
 
 from .amounts import may_be_spaced, numbers
 from .languages import ENGLISH
-from .link_addresses import past_address, with_blank_paths, with_short_addresses
+from .link_addresses import (
+    TERM_PREFIX,
+    address_term,
+    addresses_in,
+    past_address,
+    with_blank_paths,
+    with_short_addresses,
+)
 from .memo import Memo
 from .normalisation import is_unspaced
 from .number_terms import is_number_term, number_terms
@@ -84,6 +91,7 @@ class HighlightTerms:
                 self.all_keys[form].add(self.keys[forms[0]])
         self.first_terms = frozenset(self.by_first_term)
         self.prefixes = tuple(first[:-1] for first in self.by_first_term if first.endswith("*"))
+        self.has_addresses = any(form.startswith(TERM_PREFIX) for form in self.keys)
         self.has_numbers = any(first[0].isdigit() for first in self.by_first_term)
         self.has_number_terms = any(map(is_number_term, self.keys))
         # By the key of a date or number in several words, the keys of those words.
@@ -205,8 +213,9 @@ def matched_keys(text: str, highlights: HighlightTerms, language: str) -> list[i
 
 def find_matches(text: str, highlights: HighlightTerms, language: str) -> list[WordMatch]:
     """Return every match in the text, in order."""
+    matches = list(_address_matches(text, highlights)) if highlights.has_addresses else []
     text = with_blank_paths(text)
-    beginnings, keys, matches = highlights.beginnings(language), highlights.keys, []
+    beginnings, keys = highlights.beginnings(language), highlights.keys
     runs = text.replace("\n", " ").replace("\t", " ").split(" ")
     located: Iterable[tuple[str, int]] = zip(
         runs, map(add, accumulate(map(len, runs), initial=0), count()), strict=False
@@ -228,6 +237,12 @@ def find_matches(text: str, highlights: HighlightTerms, language: str) -> list[W
     if parts := highlights.parts:
         matches += [m._replace(key=key) for m in matches for key in parts.get(m.key, ())]
     return sorted(set(matches))
+
+
+def _address_matches(text: str, highlights: HighlightTerms) -> Iterator[WordMatch]:
+    for address in addresses_in(text):
+        for key in highlights.all_keys.get(address_term(address[0]), ()):
+            yield WordMatch(text.index("<", address.start()), address.end(), key)
 
 
 def _phrase_end(text: str, start: int, end: int, phrase: str, language: str) -> int:

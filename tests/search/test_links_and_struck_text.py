@@ -25,8 +25,9 @@ def shown(text, word, width=60):
 def test_a_host_and_a_code_are_searched_and_a_path_is_not(indexed, docs):
     page = f'<p>Use <a href="{URL}">the portal</a> before Friday.'
     library = indexed({"a.html": page, "b.txt": "A quagga grazed."})
-    for query in ("fernhollow", "pay.fernhollow.example", "JD0146000031", '"portal before"'):
+    for query in ("fernhollow", "pay.fernhollow.example", "JD0146000031", '"portal before"', URL):
         assert names(library, query)[0] == "a.html", query
+    assert f"[<{URL}>]" in first(library, URL.removeprefix("https://"))["snippet"]
     assert names(library, "quagga") == ["b.txt"]
     assert "<pay.[fernhollow].example/…JD0146000031…>" in first(library, "fernhollow")["snippet"]
     assert f"the portal <{URL}> before" in library.open(docs / "a.html")["text"]

@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator
 from ...text.amounts import SPACED, in_thousands, numbers
 from ...text.british_american import SPELLING_SUFFIX
 from ...text.languages import ENGLISH
+from ...text.link_addresses import address_term
 from ...text.normalisation import fold, is_unspaced, normalise_width
 from ...text.tokenizer import (
     FOREIGN_PREFIX,
@@ -39,6 +40,8 @@ def expand(term: Term, query: Query) -> Iterator[Expansions]:
     others, is_complete = (
         ({}, False) if term.is_prefix or is_period else number_forms(term.text, query)
     )
+    if "/" in term.text and not is_complete and (address := address_term(term.text)):
+        others = others | {address: 1}
     if is_complete:
         yield others
         return
