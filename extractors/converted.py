@@ -3,7 +3,6 @@
 import importlib
 import io
 import re
-import tempfile
 from pathlib import Path
 from zipfile import ZipFile
 
@@ -35,7 +34,7 @@ def read(data: bytes, limits: Limits) -> Document:
     import_filter, target = _conversion(data, limits)
     if not (program := libreoffice.find_program()):
         raise Unreadable("unknown_type", "it would be read if LibreOffice were installed")
-    with tempfile.TemporaryDirectory(prefix="recall-", ignore_cleanup_errors=True) as folder:
+    with libreoffice.private_folder() as folder:
         try:
             converted = libreoffice.convert(
                 program, data, "in", Path(folder), _MEMORY, target, import_filter

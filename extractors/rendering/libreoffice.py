@@ -4,6 +4,7 @@ import os
 import shutil
 import socket
 import subprocess
+import tempfile
 import time
 from contextlib import suppress
 from pathlib import Path
@@ -42,6 +43,24 @@ def find_program() -> str:
     installed = os.pathsep.join(map(str, folders))
     found = shutil.which("soffice") or shutil.which("libreoffice")
     return found or shutil.which("soffice", path=installed) or ""
+
+
+def private_folder() -> "tempfile.TemporaryDirectory[str]":
+    return tempfile.TemporaryDirectory(prefix=f"recall-{os.getpid()}-", ignore_cleanup_errors=True)
+
+
+def remove_folders_of(pid: int) -> None:
+    """Remove the copies that a process left by being ended in the middle of a conversion."""
+    for folder in Path(tempfile.gettempdir()).glob(f"recall-{pid}-*"):
+        shutil.rmtree(folder, ignore_errors=True)
+
+
+def abandon() -> None:
+    """End this process's conversion, and leave nothing of it."""
+    for each in psutil.Process().children(recursive=True):
+        with suppress(psutil.Error):
+            each.kill()
+    remove_folders_of(os.getpid())
 
 
 def convert(

@@ -15,6 +15,7 @@ import signal
 import sys
 import threading
 import time
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -90,6 +91,8 @@ def _listen(requests: BinaryIO, inbox: "queue.SimpleQueue[Any]") -> None:
         while True:
             inbox.put(pickle.load(requests))
     finally:
+        with suppress(Exception):  # nothing may keep it from ending
+            sys.modules[f"{_PACKAGE}.extractors.rendering.libreoffice"].abandon()
         os._exit(0)
 
 

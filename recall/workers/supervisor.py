@@ -13,6 +13,7 @@ from typing import Any
 
 import psutil
 
+from ...extractors.rendering import libreoffice
 from ..errors import RecallError
 from ..store.schema import Content
 from ..support.skip_reasons import STARVED
@@ -134,6 +135,8 @@ class Worker:
             self._kill()
         with suppress(OSError), self._child:
             self._child.kill()
+        with suppress(OSError):
+            libreoffice.remove_folders_of(self._process.pid)
 
     def _exchange(self, message: object) -> tuple[str, Any]:
         """Send a message, and return the kind and value of the next one from the worker."""

@@ -1,9 +1,11 @@
 """The old formats that LibreOffice converts."""
 
+import os
 import subprocess
+import time
 
 import pytest
-from helpers import RECALL, names, write
+from helpers import RECALL, names, posix_only, write
 from hermes_recall.extractors.rendering import libreoffice
 from legacy_files import wordperfect
 from office_files import places, zipped
@@ -41,6 +43,27 @@ def test_a_file_waits_for_libreoffice_and_says_so(library, docs, monkeypatch, tm
         assert "if LibreOffice were installed" in library.status(letter)["reason"]
     library.index()
     assert names(library, "quagga") == ["letter.doc"]
+
+
+@posix_only
+@pytest.mark.slow
+@pytest.mark.parametrize("ended", ["the command", "its worker"])
+def test_no_copy_is_left_by_a_conversion_that_is_cut_short(library, docs, tmp_path, ended):
+    write(docs / "letter.wpd", wordperfect("The quagga grazes."))
+    (temporary := tmp_path / "temporary").mkdir()
+    # A stand-in that ends the worker which started it, or else the command above that.
+    victim = "$PPID" if ended == "its worker" else '"$(cat ../../pid)"'
+    script = f"#!/bin/sh\ntouch ../../started\nkill {victim}\nexec sleep 2\n"
+    (program := write(tmp_path / "bin/soffice", script)).chmod(0o755)
+    path = f"{program.parent}{os.pathsep}{os.environ['PATH']}"
+    environment = os.environ | {"PATH": path, "TMPDIR": str(temporary)}
+    with subprocess.Popen([*RECALL, "index", docs], env=environment) as command:
+        write(tmp_path / "pid", str(command.pid))
+    for _ in range(100):
+        if not any(temporary.iterdir()):
+            break
+        time.sleep(0.05)
+    assert (tmp_path / "started").exists() and not any(temporary.iterdir())
 
 
 def test_a_public_key_is_no_publisher_file():
