@@ -6,7 +6,7 @@ import io
 import lzma
 import re
 
-from ..attachments import read_only_member
+from ..attachments import is_refused, read_only_member
 from ..common.safe_zip import count_unpacked
 from ..detect import archive_kind
 from ..formats import extension_of
@@ -28,8 +28,9 @@ def read(data: bytes, limits: Limits) -> Document:
         return tar.read(content, limits, why_cut)
     if why_cut:
         raise Unreadable("too_large" if why_cut == "too large" else "damaged")
-    if kind == "gz" and not extension_of(name):
-        name = _original_name(data) or name
+    original = _original_name(data) if kind == "gz" else ""
+    if original and (not extension_of(name) or is_refused(original, limits)):
+        name = original
     return read_only_member(name, content, limits)
 
 

@@ -150,6 +150,13 @@ def test_gzip_may_hold_the_name_and_may_have_been_unpacked_already():
     assert places(tarred(MEMBERS), "a.tar.gz") == places(tarred(MEMBERS), "a.tar")
 
 
+def test_a_credential_is_known_by_the_name_that_gzip_kept():
+    with gzip.GzipFile(".env", "wb", fileobj=(saved := io.BytesIO())) as file:
+        file.write(b"hidden")
+    with pytest.raises(Unreadable, match="refused by its name"):
+        read(saved.getvalue(), "backup.txt.gz", refuses=member_test([]))
+
+
 def test_a_programs_own_compressed_format_is_not_read():
     assert reason(gzip.compress(b"<Ableton/>"), "song.als") == "unknown_type"
 
