@@ -4,14 +4,14 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
+from .decryption import CAN_BE_UNLOCKED
 from .formats import extract, reason_not_to_read
 from .iwork.names import may_be_document
 from .model import Document, Limits, Member, Section, Unreadable
 
-NEEDS_A_PASSWORD = "needs a password"
 _REASON_PHRASES = {
     "damaged": "damaged",
-    "encrypted": NEEDS_A_PASSWORD,
+    "encrypted": "needs a password",
     "too_large": "too large",
     "unknown_type": "no reader for its kind",
 }
@@ -46,7 +46,8 @@ def attach_member(document: Document, member: Member, limits: Limits) -> None:
             inner = member.read(replace(limits, nesting=limits.nesting - 1))
         except Unreadable as error:
             if phrase := _REASON_PHRASES.get(error.reason):
-                _add_gap(document, f"{place} ({phrase})")
+                advice = f"; {error.detail}" if error.detail == CAN_BE_UNLOCKED else ""
+                _add_gap(document, f"{place} ({phrase}{advice})")
             elif error.detail:  # the member gave no text, but some of its parts were not read
                 _add_gap(document, f"{error.detail} in {place}")
         except ImportError as error:

@@ -6,6 +6,8 @@ from contextlib import closing
 from .detect import COMPOUND_FILE
 from .model import Limits
 
+# The detail of a locked file that `decrypted` may open. Other kinds have none.
+CAN_BE_UNLOCKED = "`recall unlock` asks for it at a terminal"
 # Excel encrypts some protected workbooks with this, and opens them without asking.
 _EXCELS_DEFAULT = "VelvetSweatshop"
 

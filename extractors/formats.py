@@ -14,8 +14,8 @@ import re
 from dataclasses import dataclass, replace
 
 from .common.link_choice import DOCUMENT_ALLOWANCE, with_chosen_addresses
-from .decryption import decrypted
-from .detect import CONVERTED, true_extension
+from .decryption import CAN_BE_UNLOCKED, decrypted
+from .detect import COMPOUND_FILE, CONVERTED, true_extension
 from .model import Document, Limits, Reason, Section, Source, Unreadable
 
 
@@ -117,9 +117,11 @@ def extract(data: bytes, name: str, limits: Limits) -> Document:
         reader = importlib.import_module(f".{row.module}", __package__)
         document: Document = reader.read(data, replace(limits, file_name=name))
     except Unreadable as error:
-        if error.reason == "encrypted" and (plain := decrypted(data, limits)):
+        if error.reason != "encrypted" or not (row.name == "pdf" or data.startswith(COMPOUND_FILE)):
+            raise
+        if plain := decrypted(data, limits):
             return extract(plain, name, limits)
-        raise
+        raise Unreadable("encrypted", CAN_BE_UNLOCKED) from error
     except (ImportError, MemoryError):
         raise
     except Exception as error:

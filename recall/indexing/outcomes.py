@@ -7,7 +7,7 @@ from ..settings import Settings
 from ..store.documents import DocumentRow
 from ..store.index import Index
 from ..store.schema import NEEDS_OCR, NEEDS_RETRY, NOTHING_PENDING, UNLOCKED, Content, File
-from ..support.skip_reasons import STARVED, explain
+from ..support.skip_reasons import SECRET_CONTENT, STARVED, explain
 from ..support.wording import plural
 from ..text.document_date import ContentDates
 from ..workers import messages
@@ -84,7 +84,9 @@ def without_text(file: File) -> File:
 def _find_or_add_document(index: Index, file: File, outcome: Outcome) -> DocumentRow | None:
     stored, content = index.documents.find(outcome.digest, file.recipe), outcome.content
     if content and outcome.is_unlocked:
-        stored = index.documents.add(outcome.digest, UNLOCKED, _as_final(content))
+        # That refusal goes by the file's name, so it must not serve for a copy or after a move.
+        recipe = file.recipe if content.reason == SECRET_CONTENT else UNLOCKED
+        stored = index.documents.add(outcome.digest, recipe, _as_final(content))
     elif content and (not stored or content.pictures < stored.pictures):
         stored = index.documents.add(outcome.digest, file.recipe, content)
     return stored

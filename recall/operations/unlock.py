@@ -9,6 +9,7 @@ from ..results import UnlockResult
 from ..store.choices import load_choices
 from ..support import fs
 from ..support.paths import display_path, locate
+from ..support.skip_reasons import explain
 from ..support.wording import add_note
 from .choose_roots import choose_roots
 from .index import index
@@ -29,13 +30,18 @@ def unlock(profile: Profile, typed_path: str, ask_password: Callable[[int], str]
         raise BadArgument(refused[0]["reason"])
     result = UnlockResult(unlocked=[], still_locked=[])
     if not (files := locked_files(profile, path)):
-        add_note(result, "No file there needs a password.")
+        add_note(result, "No PDF or Office file there needs a password.")
         return result
     if not (password := ask_password(len(files))):
         raise BadArgument("No password was given.")
-    opened, still_locked = read_with_password(profile, files, password)
+    opened, still_locked, without_text = read_with_password(profile, files, password)
     result["unlocked"] = [display_path(file.label) for file in opened]
     result["still_locked"] = [display_path(file.label) for file in still_locked]
     if opened:
         add_note(result, f"{STORED_UNENCRYPTED} `recall forget` erases it.")
+    elif not without_text:
+        add_note(result, "The password opened no file.")
+    for file in without_text:
+        why = explain(file.reason, file.detail)
+        add_note(result, f"{display_path(file.label)} gives no text: {why}.")
     return result

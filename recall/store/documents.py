@@ -75,7 +75,8 @@ class Documents:
     def lacking_a_reader(self) -> list[int]:
         """Documents that another reader might make more of, or of a file inside them."""
         return self._ids(
-            "recipe NOT NULL AND (reason IN ('unknown_type', 'damaged') OR instr(gaps, '(damaged)')"
+            "recipe NOT NULL AND (reason IN ('unknown_type', 'damaged', 'encrypted')"
+            " OR instr(gaps, '(damaged)') OR instr(gaps, '(needs a password)')"
             " OR instr(gaps, '(no reader for its kind)') OR instr(gaps, ' more parts'))"
         )
 

@@ -11,7 +11,7 @@ REASONS = {
     SECRET_CONTENT: "its name suggests a credential, and it holds one",
     "scan": "it is a scan, which only OCR can read",
     "picture": "it is a picture, which only OCR can read",
-    "encrypted": "it needs a password, which `recall unlock` takes at a terminal",
+    "encrypted": "it needs a password",
     "damaged": "it is damaged, or is not what its extension says",
     "too_large": "it is too large",
     "unknown_type": "recall has no reader for this kind of file",

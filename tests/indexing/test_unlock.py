@@ -3,6 +3,7 @@
 import os
 import subprocess
 
+import py7zr
 import pytest
 from container_files import message
 from helpers import RECALL, first, names, posix_only, stored_bytes, write
@@ -51,6 +52,27 @@ def test_the_text_lasts_while_the_file_is_unchanged(library, home, docs, data, s
         later.open(moved)
     later.index()
     assert names(later, "overdraft") == []
+
+
+def test_copies_are_unlocked_together_and_one_that_is_refused_says_so(library, docs, statement):
+    copy = write(docs / "bank/statement (1).pdf", statement.read_bytes())
+    write(docs / "secret santa.pdf", locked_pdf("password: Hx9!kq27Zp", PASSWORD.encode()))
+    result = library.unlock(docs, PASSWORD)
+    assert set(result["unlocked"]) == {str(statement), str(copy)}
+    assert "secret santa.pdf gives no text: its name suggests a credential" in result["note"]
+    assert "Pending" not in library.search("overdraft").get("note", "")
+    renamed = (docs / "secret santa.pdf").rename(docs / "gifts.pdf")
+    with pytest.raises(RecallError, match="needs a password"):
+        library.open(renamed)
+
+
+def test_unlocking_is_not_offered_for_a_kind_that_it_cannot_open(library, docs):
+    docs.mkdir(exist_ok=True)
+    with py7zr.SevenZipFile(docs / "a.7z", "w", password=PASSWORD) as archive:
+        archive.writestr("Rent", "a.txt")
+    assert library.unlock(docs, PASSWORD)["still_locked"] == []
+    with pytest.raises(RecallError, match=r"it needs a password\.$"):
+        library.open(docs / "a.7z")
 
 
 def test_a_file_with_excels_default_password_needs_none():
