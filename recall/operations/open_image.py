@@ -151,4 +151,6 @@ def _error(profile: Profile, path: str, shown: Shown, where: str) -> RecallError
         return BadArgument(f"{name} has no page or picture{at}. {shown.detail}")
     if shown.failure == NOT_DRAWN:
         return CannotRead(f"{name} cannot be shown. {shown.detail}")
+    if shown.failure == "encrypted":  # unlocking stores only its text
+        return CannotRead(f"{name} cannot be shown: it needs a password. Open its text instead.")
     return CannotRead(f"{name} cannot be shown: {explain(shown.failure, shown.detail)}.")

@@ -79,6 +79,10 @@ def test_a_file_with_excels_default_password_needs_none():
     assert "Prices" in read(locked_docx("Prices", "VelvetSweatshop"), "a.xlsx").sections[0].text
 
 
+def test_unlocking_is_not_offered_for_showing_a_page(host, statement):
+    assert "Open its text instead" in host.call("open", path=str(statement), image=True)["error"]
+
+
 def test_a_chat_takes_no_password(host, statement):
     reply = host.slash(f"unlock {statement} {PASSWORD}")
     assert "in a terminal" in reply and PASSWORD not in reply
