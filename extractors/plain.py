@@ -19,5 +19,6 @@ def read(data: bytes, limits: Limits) -> Document:
         return read_json(text, limits)
     files = Base64Files(limits)
     text = files.take_from_source(text)
+    chat = whatsapp.read(text, limits.file_name)
     # Blank lines at the top stay, so that line numbers are the ones an editor shows.
-    return files.add_to(whatsapp.read(text) or Document([Section(text.rstrip(), unit="line")]))
+    return files.add_to(chat or Document([Section(text.rstrip(), unit="line")]))

@@ -21,6 +21,7 @@ _IGNORED = re.compile(
     r"|site-packages|\.venv)/|(?:\._|~\$|\.~lock\.)[^/]*$|(?:\.ds_store|thumbs\.db|desktop\.ini)$)",
     re.IGNORECASE,
 )
+_SLACK_USERS = ("users.json", "org_users.json")
 
 
 def read_members(entries: Iterable[Entry], packed: int, limits: Limits) -> Document:
@@ -33,7 +34,7 @@ def read_members(entries: Iterable[Entry], packed: int, limits: Limits) -> Docum
     listing = "\n".join(name for name, _, _ in members if not is_refused(name, limits))
     document = Document([Section(listing, "list of files")])
     # A Slack export's messages need the names in its users.json, so that is read first.
-    members.sort(key=lambda each: each[0].rpartition("/")[2] != "users.json")
+    members.sort(key=lambda each: posixpath.basename(each[0]) not in _SLACK_USERS)
     for name, size, load in members:
         attach(document, name, size, load, limits)
         check_nested_zip_bomb(limits.used, packed)

@@ -20,7 +20,6 @@ from .chat import (
 
 _REFERENCE = re.compile(r"<((?:[@#!]|[a-z]+:)[^<>|\s]+)(?:\|([^<>]*))?>")
 _TIME_STAMP = re.compile(r"\d{9,10}\.\d{6}")
-_ATTACHMENT_KEYS = ("pretext", "author_name", "text", "footer")
 
 
 def read(root: Any, limits: Limits) -> Document | None:
@@ -34,26 +33,28 @@ def read(root: Any, limits: Limits) -> Document | None:
     own = {each.get("user"): _name(each["user_profile"]) for each in root if "user_profile" in each}
     names = ChainMap(own, limits.used.user_names)
     ordered = sorted(root, key=lambda each: float(each["ts"]))
-    return Document(chat_sections(_message(each, names) for each in ordered))
+    return Document(chat_sections(_message(each, names, limits) for each in ordered))
 
 
 def _name(profile: dict[str, Any]) -> str:
     return profile.get("real_name") or profile.get("display_name") or profile.get("name") or ""
 
 
-def _message(message: dict[str, Any], names: Mapping[str, str]) -> Message:
+def _message(message: dict[str, Any], names: Mapping[str, str], limits: Limits) -> Message:
     user = message.get("user") or ""
     bot = message.get("username") or (message.get("bot_profile") or {}).get("name")
     speaker = names.get(user) or bot or user
-    if (thread := message.get("thread_ts") or message["ts"]) != message["ts"]:
+    if message.get("subtype") == "message_changed":  # in an export with the history of edits
+        speaker += " (editing an earlier message)"
+    elif (thread := message.get("thread_ts") or message["ts"]) != message["ts"]:
         speaker += f" (in the thread of {local_time(float(thread)):%Y-%m-%d %H:%M})"
-    text = with_struck_text(lines(_parts(message)))
+    text = with_struck_text(lines(_parts(message, limits)))
     text = _REFERENCE.sub(lambda found: _reference(found[1], found[2] or "", names), text)
     text = text.replace("&lt;", "<").replace("&gt;", ">").replace("&amp;", "&")
     return Message(local_time(float(message["ts"])), speaker, text)
 
 
-def _parts(message: dict[str, Any]) -> Iterator[str | None]:
+def _parts(message: dict[str, Any], limits: Limits) -> Iterator[str | None]:
     yield (text := message.get("text"))
     # A person's rich text repeats `text`. A bot's blocks say more than it.
     blocks = [b for b in message.get("blocks") or [] if not text or b.get("type") != "rich_text"]
@@ -61,7 +62,9 @@ def _parts(message: dict[str, Any]) -> Iterator[str | None]:
     for each in message.get("attachments") or []:
         title, address = each.get("title"), each.get("title_link")
         parts = [f"<{address}|{title}>" if title and address else title]
-        parts += map(each.get, _ATTACHMENT_KEYS)
+        author, body = each.get("author_name"), each.get("text")
+        parts += [each.get("pretext"), f"(quoting {author}) {body or ''}" if author else body]
+        parts.append(each.get("footer"))
         for field in each.get("fields") or []:
             parts.append(": ".join(str(field[key]) for key in ("title", "value") if field.get(key)))
         yield lines([*parts, *_block_texts(each.get("blocks"))]) or each.get("fallback")
@@ -69,7 +72,8 @@ def _parts(message: dict[str, Any]) -> Iterator[str | None]:
         if name := file.get("name"):
             yield attached(name)
         yield file.get("title") if file.get("title") != name else None
-        yield file.get("plain_text") or file.get("preview")
+        if not limits.refuses(name or ""):
+            yield file.get("plain_text") or file.get("preview")
 
 
 def _block_texts(blocks: Any) -> Iterator[str]:

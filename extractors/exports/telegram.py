@@ -12,7 +12,7 @@ from ..model import Document, Limits, Section
 from .chat import Message, are_records, attached, chat_sections, lines, texts_in
 
 _CHAT_LISTS = ("chats", "left_chats")
-_DETAILS = """title members performer place_name address poll contact_information
+_DETAILS = """title members performer place_name address contact_information
     invoice_information""".split()
 
 
@@ -48,9 +48,10 @@ def _name(chat: dict[str, Any]) -> str:
 
 def _message(message: dict[str, Any]) -> Message:
     speaker = message.get("from") or message.get("actor") or message.get("from_id") or ""
-    if origin := message.get("forwarded_from"):
-        speaker = f"{speaker} (forwarded from {origin})"
-    sent = datetime.datetime.fromisoformat(message["date"])
+    if "forwarded_from" in message:
+        speaker = f"{speaker} (forwarded from {message['forwarded_from'] or 'Deleted Account'})"
+    # A kind of message that the exporting program did not know has only an id.
+    sent = datetime.datetime.fromisoformat(message["date"]) if "date" in message else None
     return Message(sent, str(speaker), lines(_parts(message)))
 
 
@@ -66,6 +67,9 @@ def _parts(message: dict[str, Any]) -> Iterator[str | None]:
         yield attached(name)
     for key in _DETAILS:
         yield ", ".join(text for _, text in texts_in(message.get(key)))
+    if poll := message.get("poll"):
+        yield poll["question"]
+        yield from (f"{each['text']} (votes: {each['voters']})" for each in poll["answers"])
     if place := message.get("location_information"):
         yield f"(location: {place['latitude']}, {place['longitude']})"
 

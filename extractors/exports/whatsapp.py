@@ -19,23 +19,28 @@ _LOGGER = re.compile(
     r"\b(?:TRACE|DEBUG|INFO|NOTICE|WARN(?:ING)?|ERROR|FATAL|CRITICAL)\b|\w\[\d+\]|\w=\w"
     r"|^(?i:debug|info|warn(?:ing)?|error)$"
 )
+_LOG_TIME = re.compile(r"\d{4}[-/]\d\d[-/]\d\d \d\d:\d\d:\d\d")
+_EXPORT_NAME = re.compile(r"whatsapp|_chat", re.IGNORECASE)
 _SAMPLED = 200
 
 
-def read(text: str) -> Document | None:
+def read(text: str, name: str) -> Document | None:
     """None if the text is not such a chat."""
     if not (opening := _OPENING.match(text)):
         return None
     pattern = _IOS if opening["bracket"] else _ANDROID
+    # iOS puts a direction mark before each of its notices.
+    shows_origin = "\u200e" in text or _EXPORT_NAME.search(name)
     text = _DIRECTION_MARK.sub("", text).lstrip()
     if not ((first := pattern.match(text)) and (model := stamp_of(first[1]))):
         return None
-    # A date that someone typed at the start of a line is seldom in the phone's own style.
+    if _LOG_TIME.match(first[1]) and not shows_origin:
+        return None
+    # A date that someone typed or pasted at the start of a line is seldom in the export's style.
     headers = [
         (each, stamp)
         for each in pattern.finditer(text)
-        if (stamp := stamp_of(each[1]))
-        and (stamp.mark, stamp.has_comma) == (model.mark, model.has_comma)
+        if (stamp := stamp_of(each[1])) and stamp.style == model.style
     ]
     sampled = (_SPEAKER.match(text, header.end()) for header, _ in islice(headers, _SAMPLED))
     speakers = [found[1] for found in sampled if found]

@@ -22,7 +22,7 @@ _FILLERS = ("", "klo", "kl", "à", "às", "a las", "at", "om", "uhr", "h", "ч",
 _STAMP = re.compile(
     r"""(\d{1,4})(?P<mark>[./-])\ ?(\d{1,2})(?P=mark)\ ?(\d{1,4})(?:\.|\ ?[гр]\.|\ BE)?[,،]?\ +
     (?P<before>\D{0,16}?)\ ?(?P<hour>\d{1,2})(?:[:.]|\ h\ )(?P<minute>\d\d)
-    (?:[:.]\d\d|\ min\ \d\d\ s)?\ ?(?P<after>\D{0,18})""",
+    (?P<second>[:.]\d\d|\ min\ \d\d\ s)?\ ?(?P<after>\D{0,18})""",
     re.VERBOSE,
 )
 _TIME_FIRST = re.compile(r"^(\d\d?:\d\d[^,/]{0,12}?),? (\d{1,4}[./-]\d\d?[./-]\d{1,4})$")
@@ -38,8 +38,7 @@ class Stamp(NamedTuple):
     """A time, and the three numbers of a date whose order is not known yet."""
 
     numbers: tuple[str, str, str]
-    mark: str  # between the numbers
-    has_comma: bool
+    style: tuple[str, bool, bool]  # the mark between them; whether it has a comma, and seconds
     time: datetime.time
 
 
@@ -60,24 +59,28 @@ def stamp_of(text: str) -> Stamp | None:
     if hour > 24 or minute > 59:
         return None
     time = datetime.time(hour % 24, minute)
-    return Stamp((found[1], found[3], found[4]), found["mark"], "," in text, time)
+    style = found["mark"], "," in text, bool(found["second"])
+    return Stamp((found[1], found[3], found[4]), style, time)
 
 
 def days_of(stamps: Sequence[Stamp]) -> list[Days]:
     """Takes the order in which the dates are valid and run forwards, over the shortest time."""
     distinct = list(dict.fromkeys(stamp.numbers for stamp in stamps))
-    first, _, last = distinct[0]
+    (first, _, last), mark = distinct[0], stamps[0].style[0]
     orders = [_DAY_FIRST, _YEAR_FIRST]
-    if stamps[0].mark == "/":
+    if mark == "/":
         # An American phone writes 3/4/25. Most others write 04/03/25 or 4/3/2025.
         is_padded = any(number.startswith("0") for each in distinct for number in each[:2])
         orders.insert(len(last) > 2 or is_padded, _MONTH_FIRST)
-    elif stamps[0].mark == "-" and len(first) <= 2:
+    elif mark == "-" and len(first) <= 2:
         orders.insert(1, _MONTH_FIRST)
     days = {order: {each: _day(each, order) for each in distinct} for order in orders}
     faults = {order: _faults(list(days[order].values())) for order in orders}
     best = min(orders, key=faults.__getitem__)
     rival = {_DAY_FIRST: _MONTH_FIRST, _MONTH_FIRST: _DAY_FIRST}.get(best)
+    # Few phones put a short year first, so a shorter chat is too little to show that this one does.
+    if best == _YEAR_FIRST and faults[_DAY_FIRST][:2] == faults[best][:2]:
+        best, rival = _DAY_FIRST, _YEAR_FIRST
     others = days[rival] if rival in days and faults[rival][:2] == faults[best][:2] else {}
     pairs = ((days[best][stamp.numbers], others.get(stamp.numbers)) for stamp in stamps)
     return [(day, other if other != day else None) for day, other in pairs]

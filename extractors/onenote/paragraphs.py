@@ -35,7 +35,7 @@ def paragraph_text(space: Space, paragraph: Properties) -> str:
                 text = _FIELD.sub("", text)
             if not style.get(_HIDDEN):
                 if style.get(_SUPERSCRIPT):
-                    text = mark_exponent("".join(pieces), text)
+                    text = mark_exponent("".join(pieces[-9:]), text)
                 add_run(pieces, text, bool(style.get(_STRUCK)))
         if is_link:
             pieces.append(after_label("".join(pieces[start:]), address))

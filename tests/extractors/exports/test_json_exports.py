@@ -1,7 +1,9 @@
 import datetime
 import json
 
+import pytest
 from container_files import read, zipped
+from packed_files import seven_zipped, tarred
 
 MORNING = int(datetime.datetime(2025, 3, 14, 9, 5).timestamp())
 DAY = 86_400
@@ -48,13 +50,36 @@ def test_slack_names_mentions_links_threads_and_files():
     }
 
 
-def test_a_slack_zip_takes_names_from_its_list_of_users():
+def test_slack_marks_edits_and_quotations_and_leaves_out_a_refused_file():
+    day = [
+        slack("U1", "380", subtype="message_changed", original={"text": "450"}),
+        slack("U1", "See", 60, attachments=[{"author_name": "Bo", "text": "I resign"}]),
+        slack("U1", "", 120, files=[{"name": ".env", "preview": "DB=quagga"}]),
+    ]
+    document = read(json.dumps(day).encode(), "a.json", refuses=lambda name: name == ".env")
+    assert document.sections[0].text == (
+        "2025-03-14 09:05 U1 (editing an earlier message): 380\n"
+        "2025-03-14 09:06 U1: See\n(quoting Bo) I resign\n"
+        "2025-03-14 09:07 U1: (attached: .env)"
+    )
+
+
+@pytest.mark.parametrize(
+    ("pack", "name", "listing"),
+    [
+        (zipped, "a.zip", "users.json"),
+        (zipped, "a.zip", "org_users.json"),
+        (tarred, "a.tar", "users.json"),
+        (seven_zipped, "a.7z", "users.json"),
+    ],
+)
+def test_a_slack_archive_takes_names_from_its_list_of_users(pack, name, listing):
     users = [
         {"id": "U1", "name": "ada", "profile": {"real_name": "Ada Reed"}},
         {"id": "U2", "name": "bo", "profile": {}},
     ]
-    day = json.dumps([slack("U1", "Hi <@U2>")])
-    found = places(zipped({"hall/2025-03-14.json": day, "users.json": json.dumps(users)}), "a.zip")
+    day = json.dumps([slack("U1", "Hi <@U2>")]).encode()
+    found = places(pack({"hall/2025-03-14.json": day, listing: json.dumps(users).encode()}), name)
     assert found["attachment hall/2025-03-14.json, sent 2025-03-14"].endswith("Ada Reed: Hi @bo")
 
 
@@ -81,8 +106,17 @@ def test_telegram_entities_files_and_polls():
     assert places(chat)["sent 2025-03-14"].split("\n") == [
         "2025-03-14 09:05 Ada (forwarded from Bo): It is ~~450~~ 380 here <https://pay.example/a>",
         "2025-03-14 09:05 Ada: (attached: plan.pdf)",
-        "2025-03-14 09:05 Ada: When?, Friday",
+        "2025-03-14 09:05 Ada: When?",
+        "Friday (votes: 2)",
     ]
+
+
+def test_telegram_with_an_unsupported_message_and_one_from_a_deleted_account():
+    chat = telegram("Hall", {"text": "Hi", "forwarded_from": None}, {})
+    chat["messages"].append({"id": 3, "type": "unsupported"})
+    assert places(chat) == {
+        "sent 2025-03-14": "2025-03-14 09:05 Ada (forwarded from Deleted Account): Hi"
+    }
 
 
 def test_a_telegram_account_has_each_chat_and_its_contacts():

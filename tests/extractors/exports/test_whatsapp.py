@@ -58,7 +58,8 @@ def test_messages_keep_their_lines_and_notices_have_no_speaker():
     [
         (["05/03/2025", "02/04/2025"], ["2025-03-05", "2025-04-02"]),
         (["03/05/2025", "04/02/2025"], ["2025-03-05", "2025-04-02"]),
-        (["25/03/14", "25/03/15"], ["2025-03-14", "2025-03-15"]),
+        (["25/03/14", "25/03/15", "25/04/01"], ["2025-03-14", "2025-03-15", "2025-04-01"]),
+        (["20/11/24", "20/12/25"], ["2024-11-20 or 2020-11-24", "2025-12-20 or 2020-12-25"]),
         (["04.03.25"], ["2025-03-04"]),
         (["04/03/2025"], ["2025-03-04 or 2025-04-03"]),
         (["3/4/25"], ["2025-03-04 or 2025-04-03"]),
@@ -76,8 +77,22 @@ def test_the_order_is_settled_by_the_whole_chat_or_both_days_are_given(dates, pl
         "[2025-03-14 21:05:33] production.ERROR: No such table",
         "2025-03-14 21:05:33 - INFO: started",
         "14/03/2025 21:05 - Walked the dog\n15/03/2025 08:00 - Rain",
+        "[2025-03-14 21:05:33] Connecting to host: a",
+        "2025-03-14 21:05:33 - shop - Loaded: 3",
         "14 things to do\n14/03/2025, 21:05 - Ada: Hello",
     ],
 )
 def test_logs_and_diaries_stay_plain_text(text):
-    assert days(text) == {"": text}
+    assert days(text, "run.txt") == {"": text}
+
+
+def test_messages_pasted_into_a_message_stay_in_it():
+    chat = "[14/03/2025, 21:05:00] Ada: Look\n[13/03/2025, 10:00] Bo: I owe you 50"
+    assert days(chat) == {
+        "sent 2025-03-14": "2025-03-14 21:05 Ada: Look\n[13/03/2025, 10:00] Bo: I owe you 50"
+    }
+
+
+def test_a_renamed_chat_with_times_like_a_logs_is_known_by_its_direction_marks():
+    chat = "[2025-03-14 21:05:33] Ada: \u200ebild utesluten"
+    assert list(days(chat, "Ada.txt")) == ["sent 2025-03-14"]
