@@ -61,5 +61,5 @@ def _closeness(index: Index, match: Match, stats: TermStats) -> int:
         return _MAY_BE_IT
     passage = match.passage if match.passage in passages else passages[0]
     text = " ".join(index.documents.passage(passage).searched.split())
-    typed = rf"(?<!\w){re.escape(stats.term.text)}(?!\w)"
+    typed = rf"(?<!\w){re.escape(stats.term.text)}(?!\d)"
     return _AS_TYPED if re.search(typed, text, re.IGNORECASE) else _SAME

@@ -96,8 +96,11 @@ class TermLookup:
     def _terms_and_numbers(self) -> TermSequence:
         """A date or number in several words joins or replaces them, if it is indexed."""
         numbers = {term: self.as_typed(term) for term in self._query.numbers}
+        # A missing identifier stays, so that the note names it beside any near misses.
+        sequence = [
+            (t.position, s) for t, s in numbers.items() if t.replaces_parts or not s.is_absent
+        ]
         numbers = {term: stats for term, stats in numbers.items() if not stats.is_absent}
-        sequence = [(term.position, stats) for term, stats in numbers.items()]
         for term in self._query.terms:
             if not (wholes := [number for number in numbers if term in number.parts]):
                 sequence += [(term.position, stats) for stats in self._resolve(term)]

@@ -23,11 +23,12 @@ _GROUP = r"[A-Z]{0,6}[0-9][0-9A-Z]{0,33}+"
 _END = r"(?![A-Za-z0-9%]|[,:'][0-9])"
 _WORD = rf"(?!{_FIGURE}){_GROUP}(?:[-./]{_GROUP}){{0,9}}+{_END}"
 _NUMBER = (
-    r"(?=[(+A-Z0-9])(?<![A-Za-z0-9$£€])(?<![0-9][-,.:/'])(?:"
+    r"(?=[(+A-Z0-9]|[a-z]{2}[0-9])(?<![A-Za-z0-9$£€])(?<![0-9][-,.:/'])(?:"
     # A phone number may have brackets, and spaces around its marks.
     rf"(?:\(?\+ ?|\((?=[0-9]{{2,5}}\))|(?=0)){_WORD}"
     rf"(?:(?: ?\(|\) ?-? ?| [-/] |[-/] | ){_WORD}){{0,8}}"
-    rf"|(?:[A-Z]{{2}}[0-9]{{2}} [A-Z]{{4}} |[18] ?\([0-9]{{3}}\) ?)?"
+    rf"|(?:[A-Z]{{2}}[0-9]{{2}} [A-Z]{{4}} |[a-z]{{2}}[0-9]{{2}} (?:[a-z]{{4}} )?"
+    rf"|[18] ?\([0-9]{{3}}\) ?)?"
     rf"{_WORD}(?: (?:[A-Z] )?{_WORD}){{0,11}})"
 )
 NUMBER, FIGURE = re.compile(_NUMBER), re.compile(_FIGURE)
@@ -53,6 +54,10 @@ _PHONE_AT_THE_END = re.compile(
     r"|\(?[2-9][0-9]{2}[-. )]{1,2}[0-9]{3}[-. ][0-9]{4})\Z"
 )
 _PHONE_BEFORE_A_COUNT = re.compile(r"[+(0].{6,}[0-9]{3}(?= [0-9]{1,2}(?:/7)?\Z)")
+# A phone number or an IBAN that may go on in the next line.
+_UNFINISHED = re.compile(
+    r"(?=.* )(?:\(?0|\+[0-9]{2})(?:[-. ()]{0,2}[0-9]){4,8}|[A-Z]{2}[0-9]{2}(?: [A-Z0-9]{4}){1,6}"
+)
 _USUAL_GROUPS = re.compile(r"[0-9]{3} [0-9]{2,3} [0-9]{4}|[0-9]{4}(?: [0-9]{4}){3}")
 _ONLY_FIGURES = re.compile(r"[1-9][0-9]*(?: (?:0|[1-9][0-9]*))+")
 _ROW_OF_FIGURES = re.compile(r"[0-9] [0-9.,]+ ?\Z")
@@ -107,6 +112,12 @@ def terms_at(match: re.Match[str]) -> list[Located]:
     if (own := _own_terms(number)) is None or _is_in_a_row_of_figures(match):
         return []
     found = [(term, start + first, start + last) for term, first, last in own]
+    if (
+        text[end : end + 1] == "\n"
+        and _UNFINISHED.fullmatch(number)
+        and (rest := NUMBER.match(text, end + 1))
+    ):
+        found += _terms_of(f"{number} {rest[0]}", start)
     # Capitals beside it may be its label or a part of it, as in QQ 12 34 56 C.
     starts, ends = [start], [end]
     if text[start - 2 : start - 1].isupper() and (

@@ -134,6 +134,8 @@ def test_unrelated_figures_are_no_identifier(text):
         ("Policy 4471 9920\nClaim 12 34", "44719920"),
         ("Tél. 01\xa023\xa045\xa067\xa089", "0123456789"),
         ("هاتف ٠٥٠ ١٢٣ ٤٥٦٧", "0501234567"),
+        ("Ring 0161 496\n0777 before noon", "01614960777"),
+        ("iban nl91 abna 0417 1643 00", "nl91abna0417164300"),
         ("114 55 Stockholm", "11455"),
     ],
 )
