@@ -15,6 +15,7 @@ from ..errors import RecallError
 from ..privacy.masking.mask import MASK
 from ..profile import Profile
 from ..results import Hit, SearchResult, State
+from ..search.closest_spelling import two_readings
 from ..search.fusion import VectorMatches
 from ..search.match import Match
 from ..search.pipeline import Mode, rank
@@ -204,6 +205,8 @@ class Search:
             sentences += self._explain_no_match()
         elif absent := [s.term.text for s in terms if s.is_absent and not s.term.is_intent]:
             sentences.append(f"No file has: {listed(absent, 12)}.")
+        if results:
+            sentences += two_readings(terms)
         matches = [found.match for found in results]
         sentences += omissions_that_fit(
             self._profile, self.index, self.query, self.filters, matches

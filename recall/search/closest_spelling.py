@@ -1,11 +1,13 @@
 """Puts a document that has a number or date as it was typed above one that spells it otherwise."""
 
 import re
+from collections.abc import Iterator
 from heapq import nlargest
 from operator import ge
 
 from ..store.index import Index
 from .match import Match
+from .query.date_forms import days_in
 from .query.intent import Role
 from .query.number_forms import DOUBTFUL, has_other_spellings
 from .query.parser import Query
@@ -43,6 +45,16 @@ def favour_closest_spelling(
     for match in sorted(leading, key=lambda each: closeness[id(each)]):
         further = (other.score for other in leading if is_closer(match, other))
         match.parts[_LABEL] = max(max(further, default=0) * 1.01 - match.score, 0)
+
+
+def two_readings(terms: list[TermStats]) -> Iterator[str]:
+    """A sentence for each date such as 03/10/2025 that found more than its own numbers."""
+    for stats in terms:
+        if DOUBTFUL in stats.indexed_expansions.values():
+            for day in days_in(stats.term.text):
+                if len(day.interpretations) > 1:
+                    either = " or ".join(day.interpretations)
+                    yield f"{stats.term.text} can mean {either}. Both were searched for."
 
 
 def _is_better_dated(one: Match, other: Match) -> bool:

@@ -5,6 +5,9 @@ from pathlib import Path
 
 import pytest
 from helpers import names
+from hermes_recall.recall import Settings
+from hermes_recall.recall.hints.files import hint
+from hermes_recall.recall.profile import Profile
 from hermes_recall.recall.operations.find import best_passages
 from hermes_recall.recall.text.number_terms import number_terms
 from hermes_recall.recall.text.passages import Passage
@@ -102,6 +105,23 @@ def test_a_date_with_two_readings_follows_those_that_are_sure(indexed):
     assert listed(library, "2025-03-10") == ["american.txt", "march.txt"]
     as_written = ["american.txt", "british.txt", "unknown.txt"]
     assert sorted(names(library, "03/10/2025")[:3]) == listed(library, "3/10/2025") == as_written
+    assert "can mean 2025-10-03 or 2025-03-10" in library.search("03/10/2025")["note"]
+
+
+def test_the_hint_knows_other_spellings_of_numbers_and_dates(indexed, home):
+    indexed(ACCOUNTS | {"a.txt": "Plumber: 020 7946 0321", "b.txt": "Scaffold down 19 August 2026"})
+    for message, marked in [
+        ("who is +44 20 7946 0321?", "[020 7946 0321]"),
+        ("which savings account is the one ending 7316?", "[90417316]"),
+        ("is my scaffold down on 19/08/2026?", "[19 August 2026]"),
+    ]:
+        assert marked in hint(Profile(home, Settings(ocr=False)), message).text
+
+
+def test_the_numbers_in_a_link_are_not_searched(indexed):
+    library = indexed({"a.html": '<a href="https://bank.example/2026-08-19/90417316">Account</a>'})
+    assert names(library, "account") == ["a.html"]
+    assert names(library, "ending 7316") == listed(library, "19 August 2026") == []
 
 
 def test_find_puts_the_exact_spelling_first_and_reads_dates_as_the_document_does():
