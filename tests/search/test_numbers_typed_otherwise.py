@@ -7,8 +7,8 @@ import pytest
 from helpers import names
 from hermes_recall.recall import Settings
 from hermes_recall.recall.hints.files import hint
-from hermes_recall.recall.profile import Profile
 from hermes_recall.recall.operations.find import best_passages
+from hermes_recall.recall.profile import Profile
 from hermes_recall.recall.text.number_terms import number_terms
 from hermes_recall.recall.text.passages import Passage
 
@@ -118,8 +118,10 @@ def test_the_hint_knows_other_spellings_of_numbers_and_dates(indexed, home):
         assert marked in hint(Profile(home, Settings(ocr=False)), message).text
 
 
-def test_the_numbers_in_a_link_are_not_searched(indexed):
-    library = indexed({"a.html": '<a href="https://bank.example/2026-08-19/90417316">Account</a>'})
+def test_the_unsearched_part_of_a_link_gives_no_number_or_date(indexed):
+    library = indexed(
+        {"a.html": '<a href="https://bank.example/2026-08-19/session90417316">Account</a>'}
+    )
     assert names(library, "account") == ["a.html"]
     assert names(library, "ending 7316") == listed(library, "19 August 2026") == []
 
