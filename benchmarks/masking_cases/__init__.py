@@ -79,7 +79,7 @@ def _case(line: str, may_be_held_out: bool) -> Case:
     )
     document = extract(_file(kind, re.sub("[⟦⟧]", "", text)), f"case.{kind}", Limits())
     sections = [printable(section.text) for section in document.sections]
-    secrets = re.findall("⟦(.*?)⟧", text)
+    secrets = re.findall("⟦(.*?)⟧", text.replace('\\"', '"'))  # JSON is read without its escapes
     if not sections or not all(secret in "".join(sections) for secret in secrets):
         raise ValueError(f"The reader lost part of this case: {line}")
     return Case(sections, secrets, is_held_out=may_be_held_out and checksum % 2 == 1)
