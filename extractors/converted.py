@@ -1,6 +1,5 @@
 """Reads WordPerfect, Works, Publisher and OpenOffice 1 files, which LibreOffice converts."""
 
-import importlib
 import io
 import re
 from pathlib import Path
@@ -10,17 +9,15 @@ from .common.ole import open_compound
 from .common.safe_zip import check_zip_bomb
 from .detect import COMPOUND_FILE
 from .model import Document, Limits, Unreadable
+from .opendocument import reader as opendocument
 from .rendering import libreoffice
 
 _MEMORY = 2_000_000_000
-_READERS = {"pdf": "pdf.reader"} | dict.fromkeys(
-    ["odt", "ods", "odp", "odg"], "opendocument.reader"
-)
 # LibreOffice's import filter, and the format to convert to. Without a filter it would read a
 # damaged file as plain text.
 _WORDPERFECT = "WordPerfect", "odt"
 _WORKS, _WORKS_SHEET = ("MS_Works", "odt"), ("MS_Works_Calc", "ods")
-_PUBLISHER = "Publisher Document", "pdf"  # only the layout gives its text boxes an order
+_PUBLISHER = "Publisher Document", "odg"  # in a PDF, text boxes that overlap would be mixed up
 _OPENOFFICE = {
     b"text": ("StarOffice XML (Writer)", "odt"),
     b"spreadsheet": ("StarOffice XML (Calc)", "ods"),
@@ -41,11 +38,7 @@ def read(data: bytes, limits: Limits) -> Document:
             )
         except libreoffice.ConversionError as error:
             raise Unreadable("damaged", f"LibreOffice was tried, and {error}") from error
-    reader = importlib.import_module(f".{_READERS[target]}", __package__)
-    document: Document = reader.read(converted, limits)
-    if target == "pdf":
-        document.created = ""  # the day of the conversion
-    return document
+    return opendocument.read(converted, limits)
 
 
 def _conversion(data: bytes, limits: Limits) -> tuple[str, str]:
