@@ -10,7 +10,7 @@ from lxml import etree
 from .base64_files import Base64Files
 from .common.decoding import decode_markup
 from .common.link_choice import WEB_ALLOWANCE, names_an_action, with_chosen_addresses
-from .common.links import after_label
+from .common.links import after_label, resolved
 from .common.numerals import mark_exponent, numeral
 from .common.outline import Block, outline_sections
 from .common.properties import real_fields
@@ -57,9 +57,12 @@ def html_sections(html: str, limits: Limits | None = None) -> list[Section]:
     return html_document(html, limits or Limits(nesting=0)).sections
 
 
-def html_document(html: str, limits: Limits, linked_styles: str = "") -> Document:
+def html_document(
+    html: str, limits: Limits, linked_styles: str = "", address: str = ""
+) -> Document:
+    """`address` is where the page was saved from."""
     files = Base64Files(limits)
-    page = _Page(files)
+    page = _Page(files, address)
     page.struck_styles.add(linked_styles)
     # Events rather than a tree: a tree silently ends where unclosed tags nest too deeply. The
     # encoding is given so that the page's own declaration is not applied a second time.
@@ -111,10 +114,11 @@ class _Option:
 class _Page:
     """An lxml parser target that gathers the text into blocks. A table row is one block."""
 
-    def __init__(self, files: Base64Files) -> None:
+    def __init__(self, files: Base64Files, address: str) -> None:
         self.blocks: list[Block] = []
         self.title = self.author = ""
         self._files = files
+        self._base = address
         self._hidden_tags: list[str] = []
         self._open = dict.fromkeys(["pre", "sup", "svg", "td"], 0)
         self._inherited = [_Inherited()]
@@ -134,6 +138,8 @@ class _Page:
     def start(self, tag: str, attributes: Mapping[str, str]) -> None:
         if tag == "meta" and attributes.get("name", "").lower() == "author":
             self.author = attributes.get("content", "")
+        elif tag == "base":
+            self._base = resolved(attributes.get("href", ""), self._base) or self._base
         if self._hidden_tags or tag in _INVISIBLE or (attributes and _is_hidden(tag, attributes)):
             # A drawing's title is a tooltip, and only the first title names the page.
             is_tooltip = tag == "title" and (self._open["svg"] or self.title)
@@ -214,7 +220,8 @@ class _Page:
     def _begin_link(self, tag: str, attributes: Mapping[str, str]) -> None:
         if tag == "a" and not (self._inherited[-1].is_navigation or self._open["pre"]):
             # Outlook keeps there the address that Safe Links replaced.
-            self._link = _Link(attributes.get("originalsrc") or attributes.get("href", ""))
+            address = attributes.get("originalsrc") or attributes.get("href", "")
+            self._link = _Link(resolved(address, self._base))
         elif tag == "img" and self._link:
             self._link.picture_label += attributes.get("alt", "")
 

@@ -72,7 +72,8 @@ def _page(resource: Archive, limits: Limits) -> Document:
         return document
     # The server's charset counts before the page's own, as it did in the browser.
     charset = resource.get("WebResourceTextEncodingName")
-    return html_document(decode_as(data, charset) if charset else decode_markup(data), limits)
+    html = decode_as(data, charset) if charset else decode_markup(data)
+    return html_document(html, limits, address=resource.get("WebResourceURL", ""))
 
 
 def _data(resource: Archive) -> bytes:

@@ -7,7 +7,8 @@ _TRACKING_PARAMETER = re.compile(
     r"""(?:utm_\w+|(?:pk|mtm|hsa|oly|vero)_\w+|(?:g|d|fb|ms|tw|tt|y)clid|msclkid|[gw]braid|gclsrc
     |gad_\w+|srsltid|_g[al]|mc_[ce]id|_hs(?:enc|mi)|__hs\w+|hsCtaTracking|mkt_tok|igsh(?:id)?
     |li_fat_id|_kx|ck_subscriber_id|ml_subscriber\w*|elq(?:Track\w*|CampaignId)|s_cid|sc_cid
-    |WT\.\w+|trk(?:Email)?|lipi|ref_(?:src|url)?|pd_rd_\w+|pf_rd_\w+|_branch_\w+)(?:=|$)""",
+    |(?:trk|ref_)(?!=(?-i:[A-Z\d-]{4,})$)  # unless it is the number of a parcel or a bill
+    |WT\.\w+|trkEmail|lipi|ref_(?:src|url)|pd_rd_\w+|pf_rd_\w+|_branch_\w+)(?:=|$)""",
     re.IGNORECASE | re.VERBOSE,
 )
 # Each of these pages only sends the visitor on, to the address in the group.

@@ -1,7 +1,7 @@
 """Gives a link's address after its label, as: the portal <https://pay.example/rent>."""
 
 import re
-from urllib.parse import quote, unquote
+from urllib.parse import quote, unquote, urljoin
 
 from .link_tracking import without_tracking
 
@@ -57,6 +57,16 @@ def add_address(words: list[str], start: int, address: str) -> None:
 
 def without_addresses(text: str) -> str:
     return ADDED.sub("", text) if ADDED_MARK in text else text
+
+
+def resolved(address: str, base: str) -> str:
+    """A link's whole address, given the address of its page. An anchor stays as it is."""
+    if (address := address.strip())[:1] in ("", "#") or _SCHEME.match(address):
+        return address
+    try:
+        return urljoin(base or "https:", address) if base or address.startswith("//") else address
+    except ValueError:  # a host with a stray bracket
+        return ""
 
 
 def usable_address(address: str) -> str:

@@ -1,5 +1,6 @@
 """A link's address follows its label in every format, without tracking."""
 
+import plistlib
 from io import BytesIO
 from struct import pack
 from urllib.parse import quote
@@ -260,3 +261,17 @@ def test_plain_mail_is_unwrapped_and_typed_addresses_elsewhere_stay():
     assert text(message(f"Use the portal <{wrapped}> today."), "a.eml") == SHOWN
     typed = "\n".join(f"Source <{click(n)}&utm_term=a>" for n in range(60))
     assert text(typed, "a.txt") == typed
+
+
+def test_a_parcels_or_a_bills_number_is_not_taken_for_tracking():
+    for kept in ("https://a.example/t?trk=JD0146000123", "https://a.example/p?ref_=INV-2231"):
+        assert usable_address(f"{kept}&trk=eml-digest-01&ref_=pe_27063361") == kept
+
+
+def test_a_relative_link_is_completed_where_the_pages_address_is_known():
+    page = b'<p><a href="../pay/7">Pay</a> <a href="#top">Top</a> <a href="//b.example/c">Map</a>'
+    whole = "Pay <https://a.example/pay/7> Top Map <https://b.example/c>"
+    saved = {"WebResourceData": page, "WebResourceURL": "https://a.example/bills/7"}
+    assert whole in text(plistlib.dumps({"WebMainResource": saved}), "a.webarchive")
+    assert text(b'<head><base href="https://a.example/bills/"></head>' + page, "a.html") == whole
+    assert text(page + b'<a href="//[x">', "a.html") == "Pay Top Map <https://b.example/c>"
