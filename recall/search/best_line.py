@@ -8,6 +8,7 @@ from typing import NamedTuple
 from ..store.index import Index
 from ..text.passages import Passage
 from ..text.snippets import HighlightTerms, find_matches
+from ..text.struck_text import mark_at
 from .all_words import AllWords
 
 _MAX_PASSAGES_READ = 12
@@ -54,9 +55,11 @@ class LineFinder:
                 inside := [each for each in matches if line.start() <= each.start < line.end()]
             ):
                 continue
-            start, text = line.start(), line[0]
-            if len(text) > _MAX_LINE_CHARS and inside[0].start - start > _CHARS_BEFORE_MATCH:
-                text = "…" + text[inside[0].start - start - _CHARS_BEFORE_MATCH :]
+            start, end = line.span()
+            is_long = end - start > _MAX_LINE_CHARS
+            cut = max(inside[0].start - _CHARS_BEFORE_MATCH, start) if is_long else start
+            text = "…" * (cut > start) + mark_at(passage.text, cut) + passage.text[cut:end]
+            text += mark_at(passage.text, end)
             # A line with nothing but the words is a label, whose value stands on the next line.
             others = sum(map(str.isalnum, text)) - sum(
                 sum(map(str.isalnum, passage.text[each.start : each.end])) for each in inside

@@ -31,10 +31,11 @@ _LIST_NUMBER = re.compile(
     r"|(\d{1,2}(?:\.\d{1,2})+)(?=\s+[A-Z])|[o+](?=\s+[A-Z]))[*_]*\s+(?=\S)"
 )
 _BULLET = re.compile(r"\s*(?:[-*•·◦‣■-◿\ue000-\uf8ff]|#+)\s")
-# A quotation's marks, a link's address, Markdown's footnote mark, and a rule.
+# A quotation's marks, a link's address, Markdown's footnote mark, a rule, and the marks
+# between two stretches of struck text.
 _MARKUP = re.compile(
     r"^[\s>]*>(?!=|\s*[-−$€£¥]?\d)|(?<=\])\([^()\s]+\)|(?<=\[)\^\d{1,3}|^[\s|:=-]{3,}$"
-    r"|(?<=\S )<(?=https?://|mailto:|tel:)"
+    r"|(?<=\S )<(?=https?://|mailto:|tel:)|~~ *~~"
 )
 # After a figure or a letter or two, it is an exponent.
 _PDF_FOOTNOTE_MARK = re.compile(r"(?<!\d)(?<!\b\w)(?<!\b\w\w)\^\d{1,3}")

@@ -22,7 +22,7 @@ from .link_addresses import (
 from .memo import Memo
 from .normalisation import is_unspaced
 from .number_terms import is_number_term, number_terms
-from .struck_text import mark_at, with_both_marks
+from .struck_text import mark_at
 from .tokenizer import extra_tokens, spaced_amounts, terms_by_run, token_terms, tokenize
 
 Span = tuple[int, int]
@@ -143,7 +143,7 @@ def snippet(
 ) -> Snippet:
     """About `width` characters. `matches` spares finding them again."""
     matches = find_matches(text, highlights, language) if matches is None else matches
-    shown = with_both_marks(with_short_addresses(text, [match.start for match in matches]))
+    shown = with_short_addresses(text, [match.start for match in matches])
     if shown == text:
         return _excerpt(text, matches, highlights.weights, width, asks_for)
     matches = find_matches(shown, highlights, language)

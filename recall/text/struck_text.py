@@ -1,12 +1,12 @@
 """Finds the text that a reader has marked as struck through, as in ~~450~~."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
-# A passage may begin or end inside struck text, and then has only one of its marks.
+# In Markdown it may run over the lines of a paragraph. In a program, "x=~~y" ends nothing.
 _STRUCK = re.compile(
-    r"(?<!~)~~(?=[^\s~]).*?(?<=[^\s~])~~(?!~)"
-    r"|(?<!\S)~~(?=[^\s~]).*+(?=\s*\Z)|\A(?:(?!~~).)+(?<=[^\s~])~~(?![^\s.,;:)])"
+    r"(?<!~)~~(?=[^\s~])(?:(?!~~|\n\s*\n).)++(?<=[^\s~])(?!(?<=[=(\[,+*])~~[A-Za-z(])~~(?!~)",
+    re.DOTALL,
 )
 MARK = "~~"
 
@@ -20,11 +20,17 @@ def without_struck(text: str) -> str:
     return _STRUCK.sub("", text) if MARK in text else text
 
 
-def with_both_marks(passage: str) -> str:
-    """Adds the mark that struck text lacks where the passage begins or ends inside it."""
-    if MARK not in passage:
-        return passage
-    return _STRUCK.sub(lambda found: f"{MARK}{found[0].strip('~ ')}{MARK}", passage)
+def with_own_marks(pieces: Iterable[str], text: str) -> Iterator[str]:
+    """The pieces of a text. Each is read by itself, so struck text is marked again at a cut."""
+    spans, cut, first, last, opening = struck_spans(text), 0, 0, 0, ""
+    for piece in pieces:
+        cut += len(piece)
+        while last <= cut:
+            first, last = next(spans, (len(text), len(text) + 1))
+        closing = MARK if first + len(MARK) < cut < last - len(MARK) else ""
+        before, core, after = piece.partition(piece.strip() or piece)
+        yield before + opening + core + closing + after
+        opening = closing
 
 
 def mark_at(text: str, cut: int) -> str:

@@ -8,6 +8,7 @@ from ..privacy.masking.mask import mask
 from ..text.languages import ENGLISH, language_of
 from ..text.link_addresses import without_addresses
 from ..text.passages import PART_CHARS, Passage, printable
+from ..text.struck_text import with_own_marks
 from .labels import masked_label
 from .page_splitting import PageSplitter
 
@@ -46,7 +47,8 @@ def masked_passages(document: Document, size: int, split: Splitter) -> Iterator[
             where += f" ({seen[where.casefold()]})" if seen[where.casefold()] > 1 else ""
         lead = _lead(where if where != previous else "", is_first=not start)
         number, offset_in_place, previous = section.first, 0, where
-        for piece in split(mask(printable(section.text)).rstrip(), size):
+        text = mask(printable(section.text)).rstrip()
+        for piece in with_own_marks(split(text, size), text):
             start += len(lead)
             part = offset_in_place // PART_CHARS + 1
             headings = _headings(title, heading)

@@ -48,11 +48,31 @@ def test_a_passage_never_ends_in_an_address_or_before_it():
         assert "".join(pieces) == text and any(f"label <{URL}{'x' * 200}>" in p for p in pieces)
 
 
-@pytest.mark.parametrize("marks", [("Rules: ~~", "~~ None."), ("", "~~ None."), ("Rules: ~~", "")])
-def test_a_snippet_from_inside_struck_text_has_both_marks(marks):
-    text = "and so on " * 20 + "dogs are allowed" + " and so on" * 20
-    found = shown(text.join(marks), "dog").text
+@pytest.mark.parametrize("gap", [" ", "\n"])
+def test_a_snippet_from_inside_struck_text_has_both_marks(gap):
+    text = f"and so on{gap}" * 20 + "dogs are allowed" + f"{gap}and so on" * 20
+    found = shown(f"Rules: ~~{text}~~ None.", "dog").text
     assert found.startswith("…~~") and found.endswith("~~…") and "[dogs]" in found
+
+
+def test_the_middle_of_a_long_struck_paragraph_is_struck_wherever_it_is_shown(indexed, docs):
+    filler = " ".join(f"Clause {n} is as usual." for n in range(150))
+    struck = f"<s>{filler} Dogs are allowed. {filler}</s> No pets."
+    library = indexed({"a.html": f"<p>{struck}", "b.html": f"<p>{'New words. ' * 30}{struck}"})
+    found = first(library, "dogs")["snippet"].strip("…")
+    assert found.startswith("~~") and found.endswith("~~")
+    found = library.open(docs / "a.html", find="dogs")["text"].partition("\n")[2]
+    assert found.startswith("~~") and found.endswith("~~")
+    assert "~~" not in first(library, "pets")["snippet"].partition("No [pets]")[2]
+    rows = library.list(line="dogs")["rows"]
+    assert [row["line"].lstrip("…")[:2] for row in rows] == ["~~", "~~"]
+    changes = library.open(docs / "a.html", compare=str(docs / "b.html"))["text"]
+    assert "New words" in changes and "Clause 75" not in changes and len(changes) < 900
+
+
+def test_a_program_gets_no_marks():
+    code = "a=~~b; " + "f(x); " * 600 + "c=~~d;"
+    assert "".join(passage.text for passage in passages(f"<p>{code}")) == code
 
 
 @pytest.mark.parametrize(
