@@ -9,6 +9,7 @@ from itertools import groupby
 from .dates import MONTHS
 from .normalisation import UNSPACED, fold
 from .running_text import FOOTNOTE, PART_NAME
+from .struck_text import MARK
 from .tables import Line
 
 # A figure with its sign, a word, an empty cell, or any other mark. Quotes, dashes, round bullets,
@@ -133,6 +134,9 @@ class Draft:
         self._first_words.append(len(self.words))
         shapes = _positions(_SHAPE, text)
         styled = shapes | _positions(_MARKUP, text)
+        if text.startswith(MARK) and self.words[-2:] == [*MARK]:  # a PDF marks each line
+            self.styling |= {len(self.words) - 2, len(self.words) - 1}
+            styled |= {0, 1}
         if self.is_pdf:
             styled |= _positions(_PDF_FOOTNOTE_MARK, text)
         if line.role == "contents" and (page := _PAGE_REFERENCE.search(text)):

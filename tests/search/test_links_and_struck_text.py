@@ -101,3 +101,10 @@ def test_neither_gives_a_documents_date():
 def test_a_row_of_linked_figures_is_no_row_of_headings():
     rows = (f'<tr><td>{item}<td><a href="{URL}{item}">45.00</a>' for item in ("Rent", "Water"))
     assert [line.columns for line in lines_of(passages("<table>" + "".join(rows)))] == ["", ""]
+
+
+def test_struck_text_that_wraps_elsewhere_is_no_change(indexed, docs):
+    one, two = "Rules: ~~dogs may stay here~~ none.", "Rules: ~~dogs may~~\n~~stay here~~ none."
+    library = indexed({"a.txt": one, "b.txt": two, "c.txt": one.replace("~~", "")})
+    assert not library.open(docs / "a.txt", compare=str(docs / "b.txt"))["text"]
+    assert library.open(docs / "b.txt", compare=str(docs / "c.txt"))["text"]
