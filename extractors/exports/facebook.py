@@ -7,6 +7,8 @@ from ..model import Document, Limits
 from .chat import Message, are_records, attached, chat_sections, lines, local_time, texts_in
 
 _MEDIA = ("photos", "videos", "audio_files", "files", "gifs", "media")
+# A share has a few strings, which the message may repeat. Each comparison reads all of the message.
+_MAX_COMPARED = 8
 
 
 def read(root: Any, limits: Limits) -> Document | None:
@@ -37,7 +39,9 @@ def _message(message: dict[str, Any]) -> Message:
 
 def _parts(message: dict[str, Any]) -> Iterator[str]:
     yield (content := message.get("content") or message.get("text") or "")
-    yield from (text for _, text in texts_in(message.get("share")) if text not in content)
+    for number, (_, text) in enumerate(texts_in(message.get("share"))):
+        if number >= _MAX_COMPARED or text not in content:
+            yield text
     for kind in _MEDIA:
         yield from (attached(path) for key, path in texts_in(message.get(kind)) if key == "uri")
 

@@ -180,3 +180,10 @@ def test_a_keep_note_with_a_checklist_and_a_trashed_one():
     assert places(trashed) == {
         "trashed note, edited 2025-03-14": "(This note is in the trash.)\nOld\nEdited 2025-03-14"
     }
+
+
+def test_only_the_first_strings_of_a_share_are_looked_for_in_the_message():
+    share = {"link": "https://a.example", "more": [*(f"s{n}" for n in range(20)), "See"]}
+    message = {"sender_name": "Bo", "timestamp_ms": MORNING * 1000, "share": share}
+    [text] = places({"messages": [message | {"content": "See https://a.example"}]}).values()
+    assert text.split()[3:] == ["See", "https://a.example", *share["more"]]
