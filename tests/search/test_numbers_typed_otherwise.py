@@ -66,6 +66,13 @@ def test_each_spelling_finds_and_marks_the_others_after_itself(indexed, spelling
         assert [passage.text for passage in found] == [files[name]], spelt[other]
 
 
+def test_what_belongs_to_a_typed_date_or_number_is_not_asked_for_apart(indexed):
+    library = indexed(filed(["21 May 2027", "22 May 2027", "98765 43210"]))
+    for typed in ("21 мая 2027 г.", "21 maja 2027 r.", "21.05.2027 года", "2027-05-21T10:00:00Z"):
+        assert listed(library, typed) == ["a.txt"], typed
+    assert names(library, "098765 43210") == ["c.txt"]
+
+
 ACCOUNTS = {
     "whole.txt": "Savings account 90417316, opened at the branch.",
     "iban.txt": "IBAN DE00 1234 5678 1234 5673 16",

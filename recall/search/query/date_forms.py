@@ -18,13 +18,15 @@ _ENGLISH = "january february march april may june july august september october 
 # A date in numbers that these go on from is a part of another number: 01.23.45.67.89.
 _MORE_DIGITS = re.compile(r"(?<=[-./][0-9]{2})[-./][0-9]")
 _DIGITS_BEFORE = re.compile(r"[0-9][./]\Z")
+# The Russian or Polish word for "year", or the time of a timestamp, is no word to search for.
+_REST = re.compile(r" ?(?:года|г|roku|r)(?![\w&'-])|T[0-9]{2}:[0-9:.]{2,15}(?:Z|[-+][0-9:]{4,5})?")
 _SUFFIXES = {1: "st", 2: "nd", 3: "rd", 21: "st", 22: "nd", 23: "rd", 31: "st"}
 
 
 def days_in(text: str) -> list[Date]:
     """The dates in a query that have a day, a month and a year."""
     return [
-        date
+        date._replace(end=rest.end()) if (rest := _REST.match(text, date.end)) else date
         for date in dates(text, brief=True)
         if len(date.interpretations[0]) == len("2026-08-19")
         and not (_MORE_DIGITS.match(text, date.end) or _DIGITS_BEFORE.search(text, 0, date.start))

@@ -116,6 +116,8 @@ def _guesses(text: str) -> list[str]:
     if len(digits) < _MIN_ACCOUNT_DIGITS or not digits[-4:].isdigit() or text[0] in "+(":
         return []
     guesses = [MASKED_TAIL + digits[-4:]]
+    if len(digits) == 11 and digits[0] == "0":  # India's mobiles are often written without the 0
+        guesses.append(digits[1:])
     if len(digits) > 10 and (parts := country_and_national(f"+{digits}")):
         guesses.append(f"0{parts[1]}")
     return guesses
