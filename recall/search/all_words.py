@@ -169,6 +169,8 @@ def _split_numbers(operators: Operators) -> tuple[str, list[str], list[str]]:
         typed = operators.text[start:end]
         if any(typed in phrase for phrase in operators.phrases) or rest[end : end + 1] == "*":
             continue
+        if is_certain and " " not in typed and rest[end : end + 2].removeprefix("-")[:1].isalpha():
+            continue  # with its check letter it is one word: 12.345.678-Z
         if is_certain or days_in(typed):
             numbers.append(typed)
             rest = rest[:start] + " " * len(typed) + rest[end:]
