@@ -14,6 +14,7 @@ from ..api.service import service_for
 from ..api.tools import INDEX, LIST, SEARCH, TOOLS, Tool
 from ..errors import BadArgument, ServerError
 from ..profile import Profile
+from ..support import coercion
 from ..support.wording import listed, plural
 from ..text.passages import printable
 from .image_file import save_image
@@ -121,6 +122,13 @@ class Command:
         if not self.model:
             raise BadArgument("A dream uses Hermes's model. Run `hermes recall dream`.")
         return dream(profile, self.model, is_dry=self.arguments["dry_run"])
+
+    def _ui(self, profile: Profile) -> Result:
+        from ..ui.server import DEFAULT_PORT, serve_page
+
+        port = coercion.as_int("--port", self.arguments["port"] or DEFAULT_PORT)
+        serve_page(self.load_profile, _say, port, opens=not self.arguments["no_open"])
+        return {}
 
     def _serve(self, profile: Profile) -> Result:
         from ..server.serve import serve

@@ -46,6 +46,13 @@ _OTHER_COMMANDS = {
             _JSON,
         ],
     ),
+    "ui": (
+        "See your documents in the browser.",
+        [
+            Argument("port", "text", "7734 by default; 0 for any that is free"),
+            Argument("no_open", "flag", "Only print the address"),
+        ],
+    ),
     "serve": (
         "Offer the index to other agents and machines, as an MCP server.",
         [
@@ -139,7 +146,7 @@ def run(
     except KeyboardInterrupt:
         kept = " What was done is kept; run it again to go on." if verb == "index" else ""
         print(f"Stopped.{kept}", file=sys.stderr)
-        return DONE if verb in ("watch", "serve") else INTERRUPTED
+        return DONE if verb in ("watch", "serve", "ui") else INTERRUPTED
     except BrokenPipeError:
         # The pipe's reader, such as `head`, has gone. Python must not flush to it again at exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # noqa: TID251

@@ -1,11 +1,9 @@
 """The HTTP transport: MCP's streamable HTTP, and the routes that another recall calls."""
 
 import secrets
-import socket
 from collections.abc import Callable
 from pathlib import Path
 
-import uvicorn
 from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
 from starlette.requests import Request
 from starlette.responses import Response
@@ -21,13 +19,12 @@ from ..api.wire import (
     read_token,
     token_path,
 )
-from ..errors import ServerError
 from ..store.atomic_files import locked, replace_file
 from .endpoints import Endpoints
 from .guard import Guard, json_response
+from .listening import listen, run_app
 from .mcp_adapter import mcp_server, run_in_thread
 
-_MAX_CONNECTIONS = 256
 _MIN_SAFE_TOKEN_CHARS = 16
 
 
@@ -37,19 +34,8 @@ async def serve_http(
     mcp = StreamableHTTPSessionManager(mcp_server(endpoints), json_response=True, stateless=True)
     data = endpoints.profile().data
     token = _read_or_create_token(data)
-    config = uvicorn.Config(
-        Guard(_router(endpoints, mcp), token, host, allowed_hosts),
-        lifespan="off",
-        ws="none",
-        log_config=None,
-        log_level="error",
-        access_log=False,
-        server_header=False,
-        limit_concurrency=_MAX_CONNECTIONS,
-        timeout_keep_alive=60,
-        timeout_graceful_shutdown=2,
-    )
-    with _listen(host, port) as listener:
+    app = Guard(_router(endpoints, mcp), token, host, allowed_hosts)
+    with listen(host, port) as listener:
         address = f"{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}"
         token_source = TOKEN_VARIABLE if environment_token() else token_path(data)
         say(f"Serving http://{address}{MCP_ROUTE} with the token in {token_source}")
@@ -60,7 +46,7 @@ async def serve_http(
                 "This is plain HTTP, which the network can read. Use a tunnel or a private network."
             )
         async with mcp.run():
-            await uvicorn.Server(config).serve([listener])
+            await run_app(app, listener)
 
 
 def _router(endpoints: Endpoints, mcp: StreamableHTTPSessionManager) -> Router:
@@ -92,15 +78,3 @@ def _read_or_create_token(data: Path) -> str:
         if not read_token(data):
             replace_file(token_path(data), secrets.token_urlsafe(32).encode())
         return read_token(data)
-
-
-def _listen(host: str, port: int) -> socket.socket:
-    family = socket.AF_INET6 if ":" in host else socket.AF_INET
-    try:
-        listener = socket.create_server((host, port), family=family)
-    except (OSError, OverflowError) as error:
-        advice = "Give another --host or --port."
-        raise ServerError(f"recall cannot listen on {host}:{port} ({error}). {advice}") from error
-    # Without this, Nagle's algorithm holds each response's body for 40 ms after its headers.
-    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-    return listener

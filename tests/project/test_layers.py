@@ -7,9 +7,9 @@ from helpers import ROOT
 
 PAGE = (ROOT / "docs/architecture.md").read_text("utf-8")
 BASICS = set(re.findall(r"`(\w+)`", PAGE.split("the basics:")[1].split("\n\n")[0]))
-ONLY_IN = dict.fromkeys(["mcp", "starlette", "uvicorn"], "server")
+ONLY_IN = {"mcp": ["server"], "uvicorn": ["server"], "starlette": ["server", "ui"]}
 ONLY_IN |= dict.fromkeys(
-    ["agent", "gateway", "hermes_cli", "hermes_constants", "hermes_state"], "hermes"
+    ["agent", "gateway", "hermes_cli", "hermes_constants", "hermes_state"], ("hermes",)
 )
 
 
@@ -34,7 +34,7 @@ def breaches(parts, source):
             if level := getattr(node, "level", 0):
                 if (other := place_of([*parts[:-level], *path])) not in RULES[place]:
                     yield other
-            elif ONLY_IN.get(path[0], place) != place or path[0] == "hermes_recall":
+            elif place not in ONLY_IN.get(path[0], [place]) or path[0] == "hermes_recall":
                 yield path[0]
 
 

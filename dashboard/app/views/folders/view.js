@@ -1,0 +1,5 @@
+import { empty } from "../../parts.js";
+
+export function foldersView() {
+  return { element: empty("folders"), update() {} };
+}

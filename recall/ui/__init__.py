@@ -1,0 +1,1 @@
+"""Answers the page in the browser, for `recall ui` and for Hermes's dashboard."""

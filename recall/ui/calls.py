@@ -1,0 +1,33 @@
+"""What the page may ask for. Each call hands its arguments to a tool or an operation."""
+
+from collections.abc import Callable, Mapping
+
+from ..api.responses import Result
+from ..api.service import service_for
+from ..api.tools import FORGET, LIST, OPEN, SEARCH, STATS, Tool
+from ..profile import Profile
+from ..support.paths import display_path
+from .download import Download
+
+Arguments = Mapping[str, object]
+Call = Callable[[Profile, Arguments], Result | Download]
+
+
+def _of_tool(tool: Tool) -> Call:
+    return lambda profile, arguments: service_for(profile).call(tool, arguments)
+
+
+def _about(profile: Profile, arguments: Arguments) -> Result:
+    home = profile.home
+    return {
+        "home": display_path(str(home)),
+        "profile": home.name if home.parent.name == "profiles" else "default",
+        "memory": profile.settings.memory,
+        "is_remote": bool(profile.settings.server_url),
+    }
+
+
+CALLS: dict[str, Call] = {
+    **{tool.verb: _of_tool(tool) for tool in (SEARCH, LIST, OPEN, STATS, FORGET)},
+    "about": _about,
+}

@@ -1,0 +1,39 @@
+import shutil
+
+import pytest
+from browsing import HOSTILE_NAME, HOSTILE_TEXT, chromium, recall_ui, watched_page
+from helpers import write
+from hermes_recall.recall import Library, Settings
+from playwright.sync_api import expect
+
+NO_OCR = "plugins: {entries: {recall: {settings: {ocr: false}}}}"
+expect.set_options(timeout=60_000)  # a busy machine must not fail a test
+
+
+@pytest.fixture(scope="package")
+def browser():
+    with chromium() as running:
+        yield running
+
+
+@pytest.fixture(scope="package")
+def papers(tmp_path_factory, demo):
+    """The demo papers and a hostile file, indexed. No test may change them."""
+    user = tmp_path_factory.mktemp("ui").resolve()
+    folder = shutil.copytree(demo, user / "papers")
+    write(folder / HOSTILE_NAME, HOSTILE_TEXT)
+    write(user / ".hermes/config.yaml", NO_OCR)
+    Library(user / ".hermes", Settings(ocr=False)).index(folder)
+    return folder
+
+
+@pytest.fixture(scope="package")
+def address(papers):
+    with recall_ui(papers.parent / ".hermes") as printed:
+        yield printed
+
+
+@pytest.fixture
+def page(browser, address):
+    with watched_page(browser, address) as opened:
+        yield opened
