@@ -6,8 +6,8 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from ..api.background import start_logged
 from ..profile import Profile
-from .background import start_logged
 from .host import ask_model, current_profile
 from .lineage import session_ids
 

@@ -7,13 +7,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
+from ..api.background import REFRESH_EVERY_SECONDS, start_refresh
 from ..errors import RecallError, Refused
 from ..privacy.prompt_fence import blocks_in
 from ..profile import Profile, Speaker
 from ..support.threads import in_thread
 from .access.permissions import GuardedService, is_private
 from .access.speakers import Speakers
-from .background import REFRESH_EVERY_SECONDS, start_refresh
 from .config import current_settings
 from .delivery import for_model
 from .dream_timer import DreamTimer

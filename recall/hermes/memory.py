@@ -8,11 +8,11 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
+from ..api.background import start_logged
 from ..memory.calls import Call, kept_call
 from ..memory.recording import Exchange, maintain, record_turn
 from ..privacy.prompt_fence import blocks_in
 from .access.speakers import speaker_of_hook
-from .background import start_logged
 from .host import current_profile
 from .messages import read_message, text_of, without_summary
 from .turns import Turn, Turns

@@ -6,6 +6,7 @@ import re
 from concurrent.futures import wait
 from typing import Any
 
+from ..api import background
 from ..api.responses import Result, attempt
 from ..api.service import service_for
 from ..api.tools import FORGET, INDEX, LIST, SEARCH, STATS
@@ -14,7 +15,6 @@ from ..errors import BadArgument
 from ..profile import Profile
 from ..support import fs
 from ..support.paths import looks_like_path
-from . import background
 from .access.permissions import GuardedService, require_owner
 from .access.speakers import Speakers
 from .delivery import as_reply, as_written

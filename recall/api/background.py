@@ -14,10 +14,10 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from ..api.responses import Result, attempt, error_message_of
 from ..profile import Profile
 from ..support.threads import in_thread
 from ..support.wording import plural
+from .responses import Result, attempt, error_message_of
 
 if TYPE_CHECKING:
     from ..indexing.report import Report
