@@ -14,6 +14,7 @@ MAX_BYTES = 1_000_000
 MAX_DRAWN_PIXELS = 60_000_000
 # Print stays legible when this many pixels are shrunk to `MAX_SIDE`.
 TILE_SIDE = 2100
+THUMBNAIL_SIDE = 96  # at which a page's ordinary print cannot be read
 _OVERLAP = 60
 _MIN_SIDE, _MAX_ENLARGEMENT = 800, 4
 _MAX_PNG_BYTES = 600_000
@@ -98,6 +99,12 @@ def encode(image: Image.Image) -> Encoded:
     attempts = (_saved(image, "JPEG", quality=quality) for quality in (88, 75, 50, 25, 5))
     data = next(each for each in attempts if len(each) <= MAX_BYTES)
     return Encoded(data, "image/jpeg", width, height)
+
+
+def encode_thumbnail(image: Image.Image) -> Encoded:
+    image.thumbnail((THUMBNAIL_SIDE, THUMBNAIL_SIDE))
+    image.info = {}
+    return Encoded(_saved(image, "JPEG", quality=88), "image/jpeg", *image.size)
 
 
 def _saved(image: Image.Image, kind: str, **options: int) -> bytes:

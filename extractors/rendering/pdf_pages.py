@@ -6,7 +6,7 @@ from contextlib import closing
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
-from .bitmaps import MAX_DRAWN_PIXELS, MAX_SIDE, TILE_SIDE, Drawing
+from .bitmaps import MAX_DRAWN_PIXELS, MAX_SIDE, THUMBNAIL_SIDE, TILE_SIDE, Drawing
 
 _LEGIBLE_PIXELS_PER_POINT = 2
 _OVERSAMPLING = 2
@@ -14,7 +14,7 @@ _OVERSAMPLING = 2
 _PLAIN_SEGMENTS = 20
 
 
-def draw_page(data: bytes, index: int) -> Drawing:
+def draw_page(data: bytes, index: int, *, is_thumbnail: bool = False) -> Drawing:
     with closing(pdfium.PdfDocument(data)) as pdf:
         if pdf.get_formtype() != raw.FORMTYPE_XFA_FULL:
             pdf.init_forms()
@@ -25,6 +25,8 @@ def draw_page(data: bytes, index: int) -> Drawing:
             legible: float = _LEGIBLE_PIXELS_PER_POINT
             if legible * max(width, height) <= TILE_SIDE:
                 legible = MAX_SIDE / max(width, height)
+            if is_thumbnail:
+                legible = THUMBNAIL_SIDE / max(width, height)
             scale = min(legible * _OVERSAMPLING, math.sqrt(MAX_DRAWN_PIXELS / (width * height)))
             image = page.render(scale=scale).to_pil().convert("RGB")
             # An annotation may show words that none of its properties has. This makes them text.

@@ -117,6 +117,12 @@ def opening_pool(python: str) -> Pool:
 
 
 @functools.cache
+def thumbnail_pool(python: str) -> Pool:
+    """One worker at low priority, so that neither a search nor an opened page waits for it."""
+    return Pool(python, size=1, background=True)
+
+
+@functools.cache
 def ocr_pool(python: str, *, background: bool) -> Pool:
     """One worker: an engine takes a gigabyte, and uses several cores by itself."""
     return Pool(python, size=1, background=background)

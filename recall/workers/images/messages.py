@@ -17,6 +17,7 @@ class Wanted(NamedTuple):
     passage: str  # some of that text, which finds its page where places are not pages
     allows_unchecked: bool  # whether to show print that OCR has not checked for secrets
     folder: bytes  # for temporary files. The parent removes it, even if the worker is killed.
+    is_thumbnail: bool = False
 
 
 class Shown(NamedTuple):

@@ -13,7 +13,7 @@ from ....extractors.formats import extract
 from ....extractors.model import Document, Limits, Section, Source, Unreadable
 from ....extractors.office.ooxml import Package
 from ....extractors.rendering import libreoffice
-from ....extractors.rendering.bitmaps import Drawing, draw_picture, encode
+from ....extractors.rendering.bitmaps import Drawing, draw_picture, encode, encode_thumbnail
 from ....extractors.rendering.pdf_pages import draw_page
 from ...privacy.masking.mask import mask
 from ...privacy.secret_names import is_suspect_name
@@ -87,7 +87,8 @@ class _Request:
         self._job, self._wanted, self._document = job, wanted, document
         self._views = places.views_of(document)
         self._ocr = secrets.PictureReader(job)
-        self._program = libreoffice.find_program()
+        self._program = "" if wanted.is_thumbnail else libreoffice.find_program()
+        self._encode = encode_thumbnail if wanted.is_thumbnail else encode
         tile = _TILE.search(wanted.where)
         self._where, self._tile = _TILE.sub("", wanted.where), int(tile[1]) if tile else None
         self._notes: list[str] = []
@@ -113,7 +114,7 @@ class _Request:
             self._notes.append(f"`images` has the first {_MAX_LISTED} of {len(others):,}.")
         return shown._replace(
             where=places.joined(shown.where, f"tile {tile}" if tile else ""),
-            image=encode(drawing.tile(tile))._asdict(),
+            image=self._encode(drawing.tile(tile))._asdict(),
             others=others[:_MAX_LISTED],
             is_checked=not self._ocr.has_missed_print,
             note=" ".join(self._notes),
@@ -187,7 +188,7 @@ class _Request:
         if not 0 <= index < count:
             raise _NotShown(NO_PLACE, f"It has {plural(count, file.unit)}.")
         place, own = file.place(index + first), pages[index]
-        drawing = draw_page(pdf.source.data, index)
+        drawing = draw_page(pdf.source.data, index, is_thumbnail=self._wanted.is_thumbnail)
         text = "\n".join(section.text for section in own)
         earlier = [section for page in pages[:index][-20:] for section in page]
         later = [section for page in pages[index + 1 :][:20] for section in page]
