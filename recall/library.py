@@ -4,12 +4,13 @@ import datetime
 import os
 from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 from .errors import BadArgument
 from .indexing.run import OnProgress
 from .operations import forget, index, search, semantic, stats
 from .operations.choose_roots import choose_roots
+from .operations.listing.overview import Order, Overview, overview_of
 from .operations.listing.reply import Layout, list_documents
 from .operations.open import Selection, open_document
 from .operations.open_folder import open_folder
@@ -180,14 +181,18 @@ class Library:
         )
         sort, group_by = sort.strip().lower(), group_by.strip().lower()
         layout = Layout(sort, limit, offset, line.strip(), sum, group_by)
-        sync_warning = ""
-        if self._profile.vault:
-            from .notes.sync import sync_notes
-            from .notes.vault import SYNC_WAIT_SECONDS
-
-            sync_warning = sync_notes(self._profile, SYNC_WAIT_SECONDS)
+        sync_warning = self._sync_for_list()
         result = list_documents(self._profile, words, filters, layout)
         add_note(result, sync_warning)
+        return result
+
+    def overview(self, order: Order, words: str = "", **given: Any) -> Overview:
+        """A list and its groups, for recall's own page, with the filters of `list`. Not public."""
+        if len(words) > MAX_QUERY_CHARS:
+            raise BadArgument(f"words takes {MAX_QUERY_CHARS:,} characters at most.")
+        filters, sync_warning = self._filters(**given), self._sync_for_list()
+        result = overview_of(self._profile, words, filters, order)
+        result["notes"] += filter(None, [sync_warning])
         return result
 
     def open(
@@ -367,19 +372,28 @@ class Library:
         if not self._profile.vault:
             raise BadArgument("Notes are off. Name their folder in the notes_path setting.")
 
+    def _sync_for_list(self) -> str:
+        """Index the notes' latest changes. Gives a warning if that is unfinished."""
+        if not self._profile.vault:
+            return ""
+        from .notes.sync import sync_notes
+        from .notes.vault import SYNC_WAIT_SECONDS
+
+        return sync_notes(self._profile, SYNC_WAIT_SECONDS)
+
     def _filters(
         self,
         *,
-        path: str,
-        ext: str | Iterable[str],
-        after: When,
-        before: When,
-        modified_after: When,
-        modified_before: When,
-        sender: str,
-        recipient: str,
-        source: str,
-        meta: Mapping[str, object] | None,
+        path: str = "",
+        ext: str | Iterable[str] = (),
+        after: When = None,
+        before: When = None,
+        modified_after: When = None,
+        modified_before: When = None,
+        sender: str = "",
+        recipient: str = "",
+        source: str = "",
+        meta: Mapping[str, object] | None = None,
     ) -> Filter:
         """Check the arguments that narrow down the files, and put them in their compared form."""
         after, before = _period("", after, before)

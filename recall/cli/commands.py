@@ -12,21 +12,21 @@ from typing import TYPE_CHECKING, Any
 from ..api.responses import Result, to_json
 from ..api.service import service_for
 from ..api.tools import INDEX, LIST, SEARCH, TOOLS, Tool
-from ..errors import BadArgument, ServerError
+from ..api.whole_list import all_rows, as_csv, marked_as_utf8
+from ..errors import BadArgument
 from ..profile import Profile
 from ..support import coercion
 from ..support.wording import listed, plural
 from ..text.passages import printable
 from .image_file import save_image
 from .render import render
-from .table import as_csv, totals
+from .table import totals
 
 if TYPE_CHECKING:
     from ..indexing.report import Report
     from ..memory.dream.draft import Model
 
 _NO_LIMIT = {"budget_s": 1e9, "max_files": 10**9}
-_ROWS_PER_PAGE = 200
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,7 +60,7 @@ class Command:
                 if self.as_json or arguments["group_by"]:
                     raise BadArgument("--csv gives rows only, so it takes no --json or --group-by.")
                 if not arguments["limit"]:
-                    return _all_rows(profile, arguments)
+                    return all_rows(profile, arguments)
         if file := arguments.get("image"):
             return save_image(service_for(profile).call(tool, arguments | {"image": True}), file)
         if tool is not INDEX or profile.settings.server_url:
@@ -137,24 +137,6 @@ class Command:
         return {}
 
 
-def _all_rows(profile: Profile, arguments: dict[str, Any]) -> Result:
-    """A whole list. A server gives it a page at a time."""
-    if not profile.settings.server_url:
-        from ..library import Library
-
-        return Library.for_profile(profile).list(**LIST.convert(arguments), limit=None)
-    service, arguments = service_for(profile), arguments | {"limit": _ROWS_PER_PAGE}
-    whole = dict(service.call(LIST, arguments))
-    while offset := whole.get("next_offset"):
-        page = service.call(LIST, arguments | {"offset": offset})
-        if "error" in page:
-            return page
-        if (page["total"], page.get("sums")) != (whole["total"], whole.get("sums")):
-            raise ServerError("The documents changed while they were being listed. Try again.")
-        whole |= {"rows": whole["rows"] + page["rows"], "next_offset": page["next_offset"]}
-    return whole
-
-
 def _index_with_progress(profile: Profile, arguments: dict[str, Any]) -> Result:
     """Shows a bar on a terminal. Elsewhere it only says if the run has to wait for another."""
     from tqdm import tqdm
@@ -194,9 +176,8 @@ def show(verb: str, result: Result, as_json: bool) -> None:
     elif "error" in result:
         print(f"recall: {render(verb, result)}", file=sys.stderr)
     elif verb == "csv":
-        # The byte order mark tells Excel that a file is UTF-8.
         text = as_csv(result)
-        print("\ufeff" * (not (text.isascii() or sys.stdout.isatty())) + text, end="", flush=True)
+        print(text if sys.stdout.isatty() else marked_as_utf8(text), end="", flush=True)
         _say(f"{totals(result)} {result.get('note', '')}".strip())
     else:
         colour = sys.stdout.isatty() and not os.environ.get("NO_COLOR")

@@ -1,21 +1,10 @@
-"""Sets out a list as a table for a person, or as CSV for a spreadsheet."""
+"""Sets out a list as a table for a person."""
 
-import csv
-import io
 import os
-import re
 from collections.abc import Iterator
 
 from ..api.responses import Result
 from ..support.wording import plural
-from ..text.passages import printable
-
-_CSV_COLUMNS = (
-    *("path", "where", "date", "other_date", "modified", "title", "sender"),
-    *("amount", "currency", "amount_line", "amount_where", "line", "copies", "versions", "state"),
-)
-# A spreadsheet runs a cell that begins so. Where its separator is a semicolon, one begins after it.
-_FORMULA = re.compile(r"""(^|;)(?=[\s"]*[-=+@＝＋－＠])""")
 
 
 def table(result: Result) -> Iterator[str]:
@@ -37,24 +26,6 @@ def totals(result: Result) -> str:
     part = f", {shown:,} shown" if shown < result["total"] else ""
     sums = f" Total: {_sums(result['sums'])}." if "sums" in result and result["total"] else ""
     return f"{plural(result['total'], 'document')}{part}.{sums}"
-
-
-def as_csv(result: Result) -> str:
-    """Only `amount` can be read as anything but text: it is ours, and may be negative."""
-    text = io.StringIO()
-    writer = csv.writer(text, lineterminator="\n")
-    writer.writerow(_CSV_COLUMNS)
-    for row in result["rows"]:
-        cells = {column: row.get(column, "") for column in _CSV_COLUMNS}
-        writer.writerow(
-            cell if name == "amount" else _as_text(cell) for name, cell in cells.items()
-        )
-    return text.getvalue()
-
-
-def _as_text(cell: str | list[str]) -> str:
-    text = cell if isinstance(cell, str) else " | ".join(cell)
-    return _FORMULA.sub(r"\1'", re.sub("[\t\n]", " ", printable(text)))
 
 
 def _cells(row: Result) -> list[str]:

@@ -213,7 +213,10 @@ def _read(
             return _has_picture_text(profile, details[0])
         if job.ocr or question != "known":
             return question != "known" and scheduler.answer(question, *details)
-        for text in (_stored(profile, details[0], recipe), _text_cache.get((details[0], recipe))):
+        for text in (
+            stored_text(profile, details[0], recipe),
+            _text_cache.get((details[0], recipe)),
+        ):
             if text and recipes.is_current(text.document.readers, profile.settings):
                 known.append(text)
         return bool(known)
@@ -270,7 +273,7 @@ def require_readable(profile: Profile, path: str, name: str) -> None:
         raise _unreadable(path, reason)
 
 
-def _stored(profile: Profile, digest: bytes, recipe: str) -> Text | None:
+def stored_text(profile: Profile, digest: bytes, recipe: str) -> Text | None:
     # Opening a file does not need the index.
     with suppress(StoreError), open_for_read(profile.data) as index:
         if stored := index.documents.find(digest, recipe):

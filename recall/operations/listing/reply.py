@@ -14,7 +14,7 @@ from ...store.filters import Filter
 from ...store.schema import StoredFields
 from ...support.paths import display_path
 from ...support.wording import add_note, local_time, plural, shortened
-from ..visible_index import visible
+from ..visible_index import Visible, visible
 from .caveats import Caveats
 from .drafts import drafts_among
 from .selection import Listed, Selection
@@ -40,7 +40,7 @@ class Layout(NamedTuple):
 
 
 def list_documents(profile: Profile, words: str, filters: Filter, layout: Layout) -> ListResult:
-    _validate(layout)
+    validate(layout)
     words, people = split_people(words)
     filters = replace(filters, people=people)
     with visible(profile) as index:
@@ -54,28 +54,17 @@ def list_documents(profile: Profile, words: str, filters: Filter, layout: Layout
             selection.add_senders()
         if layout.group_by:
             result["groups"] = _groups(documents, layout)
-        add_note(result, *_notes(Caveats(selection), selection, drafts, layout))
+        add_note(result, *notes_on(selection, drafts, layout))
+        add_note(result, f"limit is at most {MAX_ROWS}." * ((layout.limit or 0) > MAX_ROWS))
         size = layout.limit and min(layout.limit, MAX_ROWS)
-        finder = LineFinder(index, layout.line) if layout.line else None
-        page = documents[layout.offset :][:size]
-        fields = index.fields.of(each.file.document for each in page if not each.file.reason)
-        rows = [
-            _row(
-                each,
-                fields.get(each.file.document, StoredFields()),
-                drafts.get(each.file.id, []),
-                finder,
-                layout,
-            )
-            for each in page
-        ]
+        rows = rows_of(index, documents[layout.offset :][:size], drafts, layout)
     result["rows"] = _fitted(rows, _REPLY_CHARS - _size(result)) if layout.limit else rows
     if (end := layout.offset + len(result["rows"])) < len(documents):
         result["next_offset"] = end
     return result
 
 
-def _validate(layout: Layout) -> None:
+def validate(layout: Layout) -> None:
     if layout.sort not in SORTS:
         raise BadArgument(f"sort must be one of {', '.join(SORTS)}, not {layout.sort[:80]!r}.")
     if layout.group_by not in ("", *GROUPINGS):
@@ -85,9 +74,8 @@ def _validate(layout: Layout) -> None:
         raise BadArgument("offset must be 0 or more, and limit 1 or more.")
 
 
-def _notes(
-    caveats: Caveats, selection: Selection, drafts: dict[int, list[Listed]], layout: Layout
-) -> list[str]:
+def notes_on(selection: Selection, drafts: dict[int, list[Listed]], layout: Layout) -> list[str]:
+    caveats = Caveats(selection)
     is_by_period = selection.has_period or layout.group_by in ("month", "year")
     return [
         *(caveats.of_the_sums() if layout.with_sums else ()),
@@ -99,7 +87,6 @@ def _notes(
         *caveats.of_the_mailboxes(),
         *caveats.of_the_unread(),
         *caveats.of_the_index(),
-        f"limit is at most {MAX_ROWS}." * ((layout.limit or 0) > MAX_ROWS),
     ]
 
 
@@ -115,6 +102,23 @@ def _groups(documents: list[Listed], layout: Layout) -> list[Group]:
             return [*groups, summary(label, rest, layout.with_sums)]
         groups.append(group)
     return groups
+
+
+def rows_of(
+    index: Visible, page: list[Listed], drafts: dict[int, list[Listed]], layout: Layout
+) -> list[Row]:
+    finder = LineFinder(index, layout.line) if layout.line else None
+    fields = index.fields.of(each.file.document for each in page if not each.file.reason)
+    return [
+        _row(
+            each,
+            fields.get(each.file.document, StoredFields()),
+            drafts.get(each.file.id, []),
+            finder,
+            layout,
+        )
+        for each in page
+    ]
 
 
 def _row(
