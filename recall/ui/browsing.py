@@ -62,7 +62,8 @@ def _from_server(profile: Profile, filters: dict[str, object], order: Order) -> 
     is_enough = not first["next_offset"] or (order.limit and not order.is_reversed)
     rows = first["rows"] if is_enough else _checked(all_rows(profile, asked))["rows"]
     if order.is_reversed:
-        rows = sorted(rows[::-1], key=lambda row: order.sort == "amount" and "amount" not in row)
+        rows.reverse()
+        rows.sort(key=lambda row: order.sort == "amount" and "amount" not in row)
     # The groups that did not fit come last as one, by which nothing can be filtered.
     groups = {
         by: [group for group in each["groups"] if not group["key"].startswith("(")]

@@ -7,6 +7,7 @@ from ..api.service import service_for
 from ..api.tools import FORGET, LIST, OPEN, SEARCH, STATS, Tool
 from ..profile import Profile
 from ..support.paths import display_path
+from . import browsing
 from .download import Download
 
 Arguments = Mapping[str, object]
@@ -30,4 +31,7 @@ def _about(profile: Profile, arguments: Arguments) -> Result:
 CALLS: dict[str, Call] = {
     **{tool.verb: _of_tool(tool) for tool in (SEARCH, LIST, OPEN, STATS, FORGET)},
     "about": _about,
+    "browse": browsing.browse,
+    "export": browsing.export,
+    "thumbnail": browsing.thumbnail_of,
 }
