@@ -1,7 +1,7 @@
 """Says how to index, when the owner asks about their papers and no folder has been chosen."""
 
 from ..profile import Profile
-from ..store.choices import load_choices
+from ..operations.likely_folders import has_folders
 from .cues import asks_about_own_papers
 
 HOW_TO_INDEX = (
@@ -15,11 +15,4 @@ def should_say_how_to_index(profile: Profile, message: str, already: str) -> boo
     may_index = profile.role == "owner" and not profile.always_confined
     if not (may_index and profile.settings.max_hints) or HOW_TO_INDEX in already:
         return False
-    return asks_about_own_papers(message) and not _has_folders(profile)
-
-
-def _has_folders(profile: Profile) -> bool:
-    """The user's own notes count, but the agent's memory does not."""
-    choices = load_choices(profile.data)
-    not_chosen = {*profile.own_folders, *choices.obsolete_roots(profile.own_folders)}
-    return bool(profile.settings.notes_path or set(choices.roots) - not_chosen)
+    return asks_about_own_papers(message) and not has_folders(profile)

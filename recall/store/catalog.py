@@ -5,12 +5,12 @@ import os
 import sqlite3
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 from ..support.paths import folded, from_stored
-from ..support.skip_reasons import UNREAD_PRINT
+from ..support.skip_reasons import SECRET_CONTENT, UNREAD_PRINT
 from .database import UNDER, under
-from .schema import NEEDS_OCR, NEEDS_RETRY, File, Folder, UnchangedFolder
+from .schema import NEEDS_EXTRACTION, NEEDS_OCR, NEEDS_RETRY, File, Folder, UnchangedFolder
 
 # The fields of `File` that are not columns of the same name.
 _EXPRESSIONS = {
@@ -22,6 +22,16 @@ _EXPRESSIONS = {
 _FILE_COLUMNS = ", ".join(_EXPRESSIONS.get(name, name) for name in File._fields)
 # Queries repeat `pending > 0`, or SQLite would not use the partial index `files_pending`.
 _UNEXTRACTED = f"pending > 0 AND pending < {NEEDS_OCR}"
+
+
+class Counts(NamedTuple):
+    """How many files and messages a folder has, and how many of them are in each state."""
+
+    files: int
+    messages: int
+    name_only: int
+    to_read: int
+    for_ocr: int
 
 
 class Catalog:
@@ -111,6 +121,12 @@ class Catalog:
     def count_pending(self, state: int) -> int:
         query = "SELECT count(*) FROM files WHERE pending > 0 AND pending = ?"
         return int(self._db.execute(query, [state]).fetchone()[0])
+
+    def count_under(self, path: str) -> Counts:
+        tests = "NOT message", "message > 0", "reason != ''", f"pending = {NEEDS_EXTRACTION}"
+        sums = ", ".join(f"count(nullif({test}, 0))" for test in (*tests, f"pending = {NEEDS_OCR}"))
+        query = f"SELECT {sums} FROM files WHERE {UNDER} AND reason != ?"
+        return Counts._make(self._db.execute(query, [*under(path), SECRET_CONTENT]).fetchone())
 
     def count_reasons(self) -> dict[str, int]:
         """How many files have no text, for each reason."""
