@@ -56,7 +56,7 @@ def start_refresh(profile: Profile, unless_within_s: float) -> None:
     if not (profile.settings.refresh_on_start and is_local):
         return
     with _lock:
-        under_way: list[Future[Any]] = [job.future for job in _index_jobs.get(profile.home, [])]
+        under_way: list[Future[Any]] = [job.future for job in index_jobs(profile)]
         under_way += filter(None, [_refreshes.get(profile.home)])
         if all(future.done() for future in under_way):
             _refreshes[profile.home] = start_logged(
@@ -68,12 +68,12 @@ class IndexJob:
     """Indexes to the end, one bounded run after another, so that other runs get their turn."""
 
     def __init__(self, profile: Profile, roots: "Roots") -> None:
-        self._profile, self._roots = profile, roots
+        self._profile, self.roots = profile, roots
         self._totals: Counter[str] = Counter()
         self._report: Report | None = None
         with _lock:
             self.future = in_thread("index", attempt, self._run)
-            others = [job for job in _index_jobs.get(profile.home, []) if not job.future.done()]
+            others = [job for job in index_jobs(profile) if not job.future.done()]
             _index_jobs[profile.home] = [*others, self]
 
     def progress(self) -> str:
@@ -97,7 +97,7 @@ class IndexJob:
             # The user waits only for the first run, so the later ones get a low priority.
             profile = replace(self._profile, is_background=first is not None)
             result: Result = index(
-                profile, self._roots, settings.budget_s, settings.max_files, self._on_progress
+                profile, self.roots, settings.budget_s, settings.max_files, self._on_progress
             )
             first, self._report = first or result, None
             self._totals.update({name: result[name] for name in _SUMMED_FIELDS})
@@ -109,6 +109,11 @@ class IndexJob:
 
     def _on_progress(self, report: "Report") -> None:
         self._report = report
+
+
+def index_jobs(profile: Profile) -> list[IndexJob]:
+    """Those that are running, and those that have ended since the last one began."""
+    return _index_jobs.get(profile.home, [])
 
 
 def start_semantic(profile: Profile) -> Future[Result]:
@@ -124,7 +129,7 @@ def start_semantic(profile: Profile) -> Future[Result]:
 
 def progress(profile: Profile) -> list[str]:
     """A line for each background job of this profile that is running or has failed."""
-    lines = [line for job in _index_jobs.get(profile.home, []) if (line := job.progress())]
+    lines = [line for job in index_jobs(profile) if (line := job.progress())]
     if (setup := _semantic_setups.get(profile.home)) and not setup.done():
         lines.append("Search by meaning is being set up.")
     elif setup and (error := setup.result().get("error")):

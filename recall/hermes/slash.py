@@ -12,10 +12,10 @@ from ..api.service import service_for
 from ..api.tools import FORGET, INDEX, LIST, SEARCH, STATS
 from ..cli.render import render
 from ..errors import BadArgument
-from ..profile import Profile
+from ..profile import Profile, Speaker
 from ..support import fs
 from ..support.paths import looks_like_path
-from .access.permissions import GuardedService, require_owner
+from .access.permissions import GuardedService, is_private, require_owner
 from .access.speakers import Speakers
 from .delivery import as_reply, as_written
 from .host import current_profile
@@ -57,6 +57,11 @@ def make_handler(ctx: Any, speakers: Speakers) -> Any:
 
 def _run_command(profile: Profile, line: str) -> str:
     call = GuardedService(profile).call
+    if not line and is_private(profile.speaker or Speaker()):
+        from ..cli.welcome import IN_CHAT, is_first_use, welcome
+
+        if is_first_use(profile):
+            return welcome(profile, IN_CHAT)
     verb, *others = line.split(maxsplit=1) or ["stats"]
     verb, rest = verb.lower(), "".join(others)
     # A verb counts only if what follows fits it: "index cards order" is a search.

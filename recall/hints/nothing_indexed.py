@@ -1,7 +1,7 @@
 """Says how to index, when the owner asks about their papers and no folder has been chosen."""
 
-from ..profile import Profile
 from ..operations.likely_folders import has_folders
+from ..profile import Profile
 from .cues import asks_about_own_papers
 
 HOW_TO_INDEX = (
