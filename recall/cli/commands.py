@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 from ..api.responses import Result, to_json
 from ..api.service import service_for
-from ..api.tools import INDEX, LIST, SEARCH, TOOLS, Tool
+from ..api.tools import FORGET, INDEX, LIST, OPEN, SEARCH, TOOLS, Tool
 from ..api.whole_list import all_rows, as_csv, marked_as_utf8
 from ..errors import BadArgument
 from ..profile import Profile
@@ -51,9 +51,17 @@ class Command:
         return run_command(profile)
 
     def _call(self, profile: Profile, tool: Tool) -> Result:
+        from ..store import last_search
+        from . import numbered
+
         arguments = dict(self.arguments)
         if tool is SEARCH:
             arguments["query"] = " ".join(each.strip() for each in arguments["query"])
+            return numbered.remember(profile, service_for(profile).call(tool, arguments))
+        if tool is OPEN:
+            arguments = numbered.with_result(profile, arguments)
+        if tool is FORGET and profile.settings.server_url:
+            last_search.clear(profile.data)  # the server cannot
         if tool is LIST:
             arguments["words"] = " ".join(each.strip() for each in arguments["words"])
             if arguments.pop("csv"):
@@ -169,8 +177,8 @@ def set_output_encoding(as_json: bool) -> None:
             stream.reconfigure(encoding=encoding, errors="replace")
 
 
-def show(verb: str, result: Result, as_json: bool) -> None:
-    """Print a result, or its error."""
+def show(verb: str, result: Result, as_json: bool, *, links: bool = False) -> None:
+    """Print a result, or its error. `links` says that its paths are this machine's."""
     if as_json:
         print(to_json(result), flush=True)
     elif "error" in result:
@@ -180,8 +188,9 @@ def show(verb: str, result: Result, as_json: bool) -> None:
         print(text if sys.stdout.isatty() else marked_as_utf8(text), end="", flush=True)
         _say(f"{totals(result)} {result.get('note', '')}".strip())
     else:
-        colour = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
-        print(render(verb, result, colour=colour), flush=True)
+        takes_escapes = sys.stdout.isatty() and os.environ.get("TERM") != "dumb"
+        colour = takes_escapes and not os.environ.get("NO_COLOR")
+        print(render(verb, result, colour=colour, links=takes_escapes and links), flush=True)
         if verb == "list" and result["next_offset"]:
             _say(f"More follows: add --offset {result['next_offset']}, or --csv for all.")
         if verb == "open":

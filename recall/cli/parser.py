@@ -12,6 +12,7 @@ from ..api.tools import LIST, OPEN, SEARCH, TOOLS, Argument
 from ..profile import Profile
 from ..settings import Settings
 from ..support.hermes_home import default_home
+from ..support.version import version
 
 if TYPE_CHECKING:
     from ..memory.dream.draft import Model
@@ -24,7 +25,7 @@ _EXAMPLES = {
     "index": "recall index ~/Documents",
     "search": "recall search how much notice do I give my landlord",
     "list": "recall list Tesco --after 2025 --before 2025 --sum",
-    "open": 'recall open lease.pdf --where "page 3"',
+    "open": 'recall open lease.pdf --where "page 3", or after a search: recall open 2',
     "stats": "recall stats ~/Documents/lease.pdf",
     "forget": "recall forget ~/Documents/Medical",
     "note": 'recall note "The boiler is serviced in May" --page House',
@@ -88,6 +89,7 @@ class _Parser(argparse.ArgumentParser):
 
 
 def add_commands(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--version", action="version", version=f"recall {version()}")
     # Destinations are prefixed, because `hermes` parses into the same namespace.
     commands = parser.add_subparsers(
         dest="recall_verb", required=True, metavar="COMMAND", parser_class=_Parser
@@ -142,7 +144,9 @@ def run(
     set_output_encoding(command.as_json)
     try:
         if result := attempt(command.run):
-            show("csv" if arguments.get("csv") else verb, result, command.as_json)
+            has_paths = "results" in result or "rows" in result
+            is_local = has_paths and not load_profile().settings.server_url
+            show("csv" if arguments.get("csv") else verb, result, command.as_json, links=is_local)
     except KeyboardInterrupt:
         kept = " What was done is kept; run it again to go on." if verb == "index" else ""
         print(f"Stopped.{kept}", file=sys.stderr)

@@ -8,6 +8,7 @@ from ..api.responses import Result
 from ..privacy.policy import RULES
 from ..support.wording import counted, listed, plural
 from ..text.passages import printable
+from .links import linked
 from .table import table
 
 _BOLD, _DIM, _MATCH = "1", "2", "1;33"
@@ -26,7 +27,7 @@ _SKIPPED_FOLDER_LABELS = {
 }
 
 
-def render(verb: str, result: Result, *, colour: bool = False) -> str:
+def render(verb: str, result: Result, *, colour: bool = False, links: bool = False) -> str:
     """The result of the command `verb`, as text."""
     if "error" in result:
         return _one_line(result["error"])
@@ -38,9 +39,13 @@ def render(verb: str, result: Result, *, colour: bool = False) -> str:
         thread = [_thread_line(entry) for entry in result.get("thread", ())]
         return printable("\n".join(filter(None, [*listing, result["text"], *thread])))
     if verb == "search":
-        lines = list(_search(result, colour))
+        lines = list(_search(result, colour, links))
     else:
         lines = [_one_line(line) for line in _RENDERERS[verb](result)]
+    if verb == "list" and links:
+        for number, row in enumerate(result["rows"]):
+            path = _one_line(row["path"])
+            lines[number] = lines[number].replace(path, linked(path, row), 1)
     if "note" in result:
         lines.append(_one_line(result["note"]))
     return "\n".join(lines).strip()
@@ -56,7 +61,7 @@ def _one_line(text: str) -> str:
     return printable(text).replace("\n", " ")
 
 
-def _search(result: Result, colour: bool) -> Iterator[str]:
+def _search(result: Result, colour: bool, links: bool) -> Iterator[str]:
     def styled(text: str, style: str = "") -> str:
         """Every part of a hit passes through here, so no escape but ours is printed."""
         return f"\x1b[{style}m{_one_line(text)}\x1b[0m" if colour and style else _one_line(text)
@@ -68,7 +73,8 @@ def _search(result: Result, colour: bool) -> Iterator[str]:
         state = _STATE_LABELS.get(hit.get("state"))
         turn = f"turn {hit['turn']}" if "turn" in hit else ""
         facts = filter(None, [hit["where"], printed, day, *mail, turn, state])
-        yield f"{number}. {styled(hit['path'], _BOLD)}"
+        path = styled(hit["path"], _BOLD)
+        yield f"{number}. {linked(path, hit) if links else path}"
         yield "   " + styled(" · ".join(facts), _DIM)
         pieces = re.split(r"(\[[^][]+\])", hit["snippet"])
         yield "   " + "".join(map(styled, pieces, cycle(["", _MATCH])))

@@ -4,7 +4,7 @@ from ..errors import BadArgument, Busy, DamagedIndex
 from ..indexing.maintenance import erase_forgotten, update_terms
 from ..profile import Profile
 from ..results import ForgetResult
-from ..store import saved_files
+from ..store import last_search, saved_files
 from ..store.choices import Choices, editing_choices, load_choices
 from ..store.database import database_path, discard
 from ..store.index import open_for_read, open_for_write
@@ -62,6 +62,7 @@ def _is_known(profile: Profile, choices: Choices, path: str) -> bool:
 
 
 def _erase(profile: Profile, before: Choices, after: Choices) -> ForgetResult:
+    last_search.clear(profile.data)
     result = ForgetResult(files_removed=0, files_remaining=0)
     try:
         with open_for_read(profile.data) as index:

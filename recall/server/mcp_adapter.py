@@ -2,7 +2,6 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable
-from pathlib import Path
 from typing import Any
 
 from mcp import types
@@ -11,10 +10,9 @@ from mcp.server.stdio import stdio_server
 
 from ..api.responses import Result, split_image, to_json
 from ..support.threads import in_thread
+from ..support.version import version
 from .endpoints import Endpoints
 
-_MANIFEST = (Path(__file__).parents[2] / "plugin.yaml").read_text("utf-8")
-_VERSION = _MANIFEST.partition("\nversion:")[2].split()[0]
 _INSTRUCTIONS = (
     "Searches the user's own documents. Use recall_search whenever the answer may be in their "
     "papers, read the place with recall_open, and cite it. For all of something, a count or a "
@@ -52,12 +50,12 @@ def mcp_server(endpoints: Endpoints) -> Any:
     if not hasattr(Server, "call_tool"):
         return Server(
             "recall",
-            version=_VERSION,
+            version=version(),
             instructions=_INSTRUCTIONS,
             on_list_tools=list_tools,
             on_call_tool=lambda context, params: call_tool(params.name, params.arguments),
         )
-    server = Server("recall", version=_VERSION, instructions=_INSTRUCTIONS)
+    server = Server("recall", version=version(), instructions=_INSTRUCTIONS)
     server.list_tools()(list_tools)
     # The SDK's validation would reject "8" for 8, which the tools accept.
     server.call_tool(validate_input=False)(call_tool)
