@@ -1,6 +1,6 @@
 """Set up and run the demo or the tests, from a fresh clone with nothing but Python.
 
-    python scripts/run.py demo [FOLDER QUESTION...]
+    python scripts/run.py demo [--ui] [FOLDER QUESTION...]
     python scripts/run.py test [PYTEST ARGUMENTS...]
 
 All that it installs goes under `.venv` in the clone.
@@ -8,7 +8,9 @@ All that it installs goes under `.venv` in the clone.
 
 import hashlib
 import os
+import shlex
 import shutil
+import signal
 import subprocess
 import sys
 import tempfile
@@ -48,28 +50,42 @@ def own_environment(extras: str = "") -> Path:
 
 
 def demo(arguments: list[str]) -> int:
-    if len(arguments) == 1:
+    own = [each for each in arguments if each != "--ui"]
+    if len(own) == 1:
         sys.exit("Give a folder and then a question, or neither.")
     programs = own_environment()
-    # Not in the system's temporary folder: on Windows that is application data, and is refused.
-    with tempfile.TemporaryDirectory(prefix="recall-demo-", dir=ROOT / ".venv") as scratch:
-        # A home of its own, so that trying recall leaves nothing in Hermes's.
-        variables = {**os.environ, "HERMES_HOME": str(Path(scratch, "home"))}
+    # A home of its own, so that trying recall leaves no index behind, in Hermes's or here.
+    with tempfile.TemporaryDirectory(prefix="recall-demo-", dir=ROOT / ".venv") as home:
 
         def recall(*words: str) -> int:
             print(f"\n$ recall {subprocess.list2cmdline(words)}", flush=True)
+            variables = {**os.environ, "HERMES_HOME": home}
             return subprocess.call([programs / "recall", *words], env=variables)
 
-        if arguments:
-            return recall("index", arguments[0]) or recall("search", " ".join(arguments[1:]))
-        papers = Path(scratch, "papers")
-        maker = ROOT / "examples" / "make_demo_corpus.py"
-        subprocess.run([programs / "python", maker, papers], check=True)
-        return max(
-            recall("index", str(papers)),
-            *(recall("search", question, "--limit", "2") for question in DEMO_QUESTIONS),
-            recall("open", str(papers / "Office" / "lease.pdf"), "--find", "notice"),
-        )
+        if own:
+            status = recall("index", own[0]) or recall("search", " ".join(own[1:]))
+        else:
+            status = max(
+                recall("index", str(demo_papers(programs))),
+                *(recall("search", question, "--limit", "2") for question in DEMO_QUESTIONS),
+                recall("open", "1"),
+            )
+        if "--ui" in arguments:
+            signal.signal(signal.SIGINT, lambda *_: None)  # it stops recall, and then we tidy up
+            return recall("ui", "--port", "0")
+    again = [sys.orig_argv[0], sys.argv[0], "demo", "--ui", *own]
+    command = subprocess.list2cmdline(again) if os.name == "nt" else shlex.join(again)
+    print(f"\nTo see this in your browser, with the pages themselves, run:\n\n    {command}")
+    return status
+
+
+def demo_papers(programs: Path) -> Path:
+    """They stay, so that the links in the results lead somewhere."""
+    papers = ROOT / ".venv" / "demo" / "papers"
+    shutil.rmtree(papers, ignore_errors=True)
+    maker = ROOT / "examples" / "make_demo_corpus.py"
+    subprocess.run([programs / "python", maker, papers], check=True)
+    return papers
 
 
 def test(arguments: list[str]) -> int:
