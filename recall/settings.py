@@ -81,18 +81,23 @@ class Settings:
     @classmethod
     def load(cls, home: Path) -> Self:
         """From the configuration file in a Hermes home, without Hermes."""
-        path = home / "config.yaml"
-        if not path.exists():
-            return cls()
-        from ruamel.yaml import YAML
-        from ruamel.yaml.error import YAMLError
+        return cls.from_config(read_config(home))
 
-        yaml = YAML(typ="safe")
-        yaml.allow_duplicate_keys = True  # as Hermes does
-        try:
-            return cls.from_config(yaml.load(path.read_bytes()))
-        except (OSError, YAMLError) as error:
-            # The parser's own message quotes the file, which may hold keys.
-            mark = getattr(error, "problem_mark", None)
-            near = f" near line {mark.line + 1}" if mark else ""
-            raise BadArgument(f"{path} cannot be read{near}. Correct it and try again.") from error
+
+def read_config(home: Path) -> object:
+    """The whole of Hermes's parsed configuration. None if there is none."""
+    path = home / "config.yaml"
+    if not path.exists():
+        return None
+    from ruamel.yaml import YAML
+    from ruamel.yaml.error import YAMLError
+
+    yaml = YAML(typ="safe")
+    yaml.allow_duplicate_keys = True  # as Hermes does
+    try:
+        return yaml.load(path.read_bytes())
+    except (OSError, YAMLError) as error:
+        # The parser's own message quotes the file, which may hold keys.
+        mark = getattr(error, "problem_mark", None)
+        near = f" near line {mark.line + 1}" if mark else ""
+        raise BadArgument(f"{path} cannot be read{near}. Correct it and try again.") from error

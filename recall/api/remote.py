@@ -108,6 +108,11 @@ class RemoteService:
         answer = self._request("complete", HINT_SECONDS, typed=typed, limit=limit)
         return list(answer.get("paths", []))
 
+    def ping(self) -> str:
+        """Raises unless the server answers, and marks nothing. Returns any warning about it."""
+        self._post("ping", _CONNECT_SECONDS, {})
+        return self._plain_http_warning("result")
+
     def _request(self, route: str, seconds: float, **fields: object) -> dict[str, Any]:
         """The server's answer. A failure marks it as down, and a quick answer clears that."""
         started = time.monotonic()

@@ -60,6 +60,18 @@ def connect(folder: Path, retry: RetryPolicy, *, create: bool) -> Iterator[Write
         raise
 
 
+def checked_format(folder: Path) -> int:
+    """The index's format, or 0 if there is none. It reads all of it, and migrates nothing."""
+    path = database_path(folder)
+    try:
+        with closing(_open(path, create=False)[0]) as db:
+            if db.execute("PRAGMA quick_check(1)").fetchone()[0] != "ok":
+                raise DamagedIndex("The index is damaged.")
+            return format_of(db)
+    except sqlite3.Error as error:
+        raise _store_error(error, path) from error
+
+
 def discard(folder: Path, retry: RetryPolicy = default_retry_policy) -> None:
     """Delete the database, once the caller has closed it. The folder choices are elsewhere."""
     path, started = database_path(folder), time.monotonic()
