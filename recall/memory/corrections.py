@@ -1,7 +1,7 @@
-"""Carries out `recall_note` with memory on, where `replaces` may also quote a claim."""
+"""Corrects or removes a claim: one that `recall_note` quotes, or one chosen in the browser."""
 
 import re
-from collections.abc import Iterator, Set
+from collections.abc import Callable, Iterator, Set
 from functools import partial
 from typing import NamedTuple
 
@@ -18,6 +18,7 @@ from ..support.wording import add_note, listed, shortened
 from ..wiki.bullets import Note, note_in, note_key, note_keys
 from .claims import claim_in, digest, without_lines
 from .dream import commit
+from .entries import uncommented
 from .fact_words import fact_words, has_half_of, has_most_of
 from .forget_claims import rewrite_index_page
 from .lessons import require_own_words
@@ -44,31 +45,61 @@ class _Line(NamedTuple):
     def is_copy_of(self, other: "_Line") -> bool:
         """On two pages the same words may be about different subjects, unless one turn said so."""
         is_related = self.path == other.path or not set(self.turns).isdisjoint(other.turns)
-        return is_related and _key(self.text) == _key(other.text)
+        return is_related and fact_key(self.text) == fact_key(other.text)
 
 
 def remember(
     profile: Profile, text: str, page: str, cite: str, where: str, replaces: str
 ) -> NoteResult:
     if replaces.strip():
-        return _correct(profile, text, page, cite, where, replaces)
+        return _correct(profile, text, page, cite, where, replaces, _line_to_replace)
     if page:
         pages = PageStore(profile, profile.person)
         require_own_words(pages, pages.path_of(page), text)
     return write_note(profile, text, page, cite, where, replaces)
 
 
+def correct_line(profile: Profile, page: str, line_id: str, text: str) -> NoteResult:
+    """Puts a note in place of the line that has this digest."""
+    checked_note(profile, text, "", "", "")  # refuses empty text, which would remove the line
+    return _correct(profile, text, page, "", "", line_id, _line_with_id)
+
+
+def remove_line(profile: Profile, page: str, line_id: str) -> NoteResult:
+    return _correct(profile, "", page, "", "", line_id, _line_with_id)
+
+
+def pages_with_copies(profile: Profile, page: str, line_id: str) -> list[str]:
+    """The other pages that correcting or removing the line would change too."""
+    pages = PageStore(profile, profile.person)
+    lines, path = list(_lines_on(pages, load_state(profile).written)), pages.path_of(page)
+    chosen = _line_with_id(pages, [each for each in lines if each.path == path], line_id)
+    paths = {each.path for each in lines if chosen.is_copy_of(each) and not each.is_edited}
+    return sorted(map(pages.name_of, paths - {path}))
+
+
+def fact_key(text: str) -> str:
+    """The key by which facts are compared. It ignores the markup of links."""
+    return note_key(_LINK_MARKUP.sub("", text))
+
+
 def _correct(
-    profile: Profile, text: str, page: str, cite: str, where: str, replaces: str
+    profile: Profile,
+    text: str,
+    page: str,
+    cite: str,
+    where: str,
+    replaces: str,
+    choose: Callable[[PageStore, list[_Line], str], _Line],
 ) -> NoteResult:
-    """Puts a note in place of the claim or note that `replaces` quotes. No `text` removes it."""
+    """Puts a note in place of the claim or note that `replaces` names. No `text` removes it."""
     note = checked_note(profile, text, cite, where, replaces)
     pages = PageStore(profile, profile.person)
     commit.recover(profile)
     with page_lock(profile):
         lines = list(_lines_on(pages, (state := load_state(profile)).written))
         on_page = [each for each in lines if not page or each.path == pages.path_of(page)]
-        chosen = _line_to_replace(pages, on_page, replaces)
+        chosen = choose(pages, on_page, replaces)
         copies = [each for each in lines if chosen.is_copy_of(each) and not each.is_edited]
         for each in copies:
             require_own_words(pages, each.path, note.text)
@@ -110,14 +141,23 @@ def _lines_on(pages: PageStore, written: Set[str]) -> Iterator[_Line]:
                 yield _Line(path, line, line, line, [], False, True)
 
 
+def _line_with_id(pages: PageStore, lines: list[_Line], line_id: str) -> _Line:
+    line = next((each for each in lines if digest(uncommented(each.line)) == line_id), None)
+    if not line:
+        raise Refused("That line has changed since it was shown, so nothing was done.")
+    if line.is_edited:
+        raise Refused("You wrote or edited that line. Change it in your editor.")
+    return line
+
+
 def _line_to_replace(pages: PageStore, lines: list[_Line], replaces: str) -> _Line:
     """The one line that equals `replaces`, or else contains it."""
-    spellings = {_key(each) for each in note_keys(_CITATIONS.sub("", replaces))} - {""}
+    spellings = {fact_key(each) for each in note_keys(_CITATIONS.sub("", replaces))} - {""}
     if not spellings:
         raise BadArgument("replaces must quote the fact. To delete a turn, use recall_forget.")
     part = re.compile(rf"(?<![a-z0-9]){re.escape(min(spellings, key=len))}(?![a-z0-9])")
-    exact = [each for each in lines if spellings & {*map(_key, note_keys(each.text))}]
-    fitting = exact or [each for each in lines if part.search(_key(each.text))]
+    exact = [each for each in lines if spellings & {*map(fact_key, note_keys(each.text))}]
+    fitting = exact or [each for each in lines if part.search(fact_key(each.text))]
     if fitting and all(each.is_edited for each in fitting):
         raise Refused("The user wrote or edited that line, so it is theirs to change.")
     fitting = [each for each in fitting if not each.is_edited]
@@ -162,13 +202,9 @@ def _with_replaced(page: str, old: Set[str], note: Note, written: Set[str], text
     if at is None:
         raise Refused("The user has just edited that line, so it is theirs to change.")
     staying = facts_in(set(text.splitlines()) - old)
-    if note.text and _key(note.text) not in map(_key, staying):
+    if note.text and fact_key(note.text) not in map(fact_key, staying):
         lines[at] = lines[at].replace(lines[at].strip(), note.line())
     return without_lines(page, "".join(lines), old.__contains__, {*written, *map(digest, old)}).text
-
-
-def _key(text: str) -> str:
-    return note_key(_LINK_MARKUP.sub("", text))
 
 
 def _quoted(pages: PageStore, lines: list[_Line]) -> str:

@@ -38,9 +38,8 @@ class Entry(NamedTuple):
 
 def entries_in(page: str) -> Iterator[Entry]:
     """The page's current entries, without any that came from a tool or a document."""
-    body = front_matter.split(page.removeprefix("\ufeff").replace("\r\n", "\n"))[1]
     headings: dict[int, str] = {}
-    for number, lines in enumerate(_blocks(uncommented(body))):
+    for number, lines in enumerate(_blocks(page)):
         if is_heading(lines[0]):
             level = lines[0].index(" ")
             headings = {above: line for above, line in headings.items() if above < level}
@@ -48,6 +47,12 @@ def entries_in(page: str) -> Iterator[Entry]:
         elif text := "\n".join(_shown_lines(lines)):
             day = max(_DAY.findall("\n".join(lines)), default="")
             yield Entry(text, tuple(headings.values()), day)
+
+
+def lines_in(page: str) -> list[str]:
+    """The page's lines, without front matter and comments. Fenced code counts as one line."""
+    body = front_matter.split(page.removeprefix("\ufeff").replace("\r\n", "\n"))[1]
+    return [found[0].rstrip() for found in _LINE.finditer(uncommented(body))]
 
 
 def uncommented(text: str) -> str:
@@ -70,12 +75,12 @@ def text_of(entries: list[Entry]) -> str:
     return "\n".join(lines)
 
 
-def _blocks(body: str) -> Iterator[list[str]]:
+def _blocks(page: str) -> Iterator[list[str]]:
     """The lines of each heading and each entry."""
     block: list[str] = []
     is_after_a_blank = False
-    for found in _LINE.finditer(body):
-        if line := found[0].rstrip():
+    for line in lines_in(page):
+        if line:
             if block and not _continues(block, line, is_after_a_blank):
                 yield block
                 block = []

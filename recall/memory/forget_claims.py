@@ -1,7 +1,7 @@
 """Takes off one person's pages what rests on turns that are being forgotten."""
 
 import re
-from collections.abc import Set
+from collections.abc import Mapping, Set
 from functools import partial
 from typing import NamedTuple
 
@@ -9,7 +9,7 @@ from ..notes.page_store import INDEX_PAGE, PageStore
 from ..privacy.masking.mask import mask
 from ..support.paths import display_path
 from ..support.wording import shortened
-from .claims import Remainder, claim_in, claims_in, digest, without_lines
+from .claims import Claim, Remainder, claim_in, claims_in, digest, without_lines
 from .index_page import build_index_page, is_generated
 from .journal import Journal
 from .said_again import Outcome, SaidAgain
@@ -36,11 +36,7 @@ def forget_claims(pages: PageStore, turns: Set[str], state: State) -> Changes:
         _CITED_TURN.findall("\n".join(texts.values()))
     ):
         return Changes([], [], 0)
-    journal = Journal(pages.profile)
-    own = (t for day in journal.days() for t in journal.turns(day) if t.person == pages.person)
-    lines = (line for text in texts.values() for line in text.splitlines())
-    claims = claims_in("\n".join(line for line in lines if digest(line) in state.written))
-    outcome = SaidAgain(own, turns).outcome(claims)
+    outcome = _outcome(pages, texts, turns, state.written)
     waiting = (outcome.turns - turns) & state.folded
     state.folded -= waiting
     state.written.update(digest(claim.line()) for claim in outcome.claims.values() if claim)
@@ -61,10 +57,35 @@ def forget_claims(pages: PageStore, turns: Set[str], state: State) -> Changes:
     return Changes(edited, spared, len(waiting))
 
 
+def claims_to_lose(
+    pages: PageStore, turns: Set[str], written: Set[str]
+) -> list[tuple[str, Claim]]:
+    """The claims that forgetting the turns would delete, each with its page's path."""
+    texts = pages.texts()
+    outcome = _outcome(pages, texts, turns, written)
+    written = {*written, *(digest(claim.line()) for claim in outcome.claims.values() if claim)}
+    lost = []
+    for path, text in texts.items():
+        remainder = _remainder(pages.name_of(path), text, turns, outcome, written)
+        staying = {claim.text for claim in claims_in(remainder.text)}
+        lost += [(path, claim) for claim in claims_in(text) if claim.text not in staying]
+    return lost
+
+
 def rewrite_index_page(pages: PageStore) -> list[str]:
     """Brings a generated index page up to date. Returns its path if it changed."""
     index, listing = pages.path_of(INDEX_PAGE), build_index_page(pages, pages.texts())
     return [index] * pages.change(index, lambda text: listing if is_generated(text) else text)
+
+
+def _outcome(
+    pages: PageStore, texts: Mapping[str, str], turns: Set[str], written: Set[str]
+) -> Outcome:
+    journal = Journal(pages.profile)
+    own = (t for day in journal.days() for t in journal.turns(day) if t.person == pages.person)
+    lines = (line for text in texts.values() for line in text.splitlines())
+    claims = claims_in("\n".join(line for line in lines if digest(line) in written))
+    return SaidAgain(own, turns).outcome(claims)
 
 
 def _remainder(

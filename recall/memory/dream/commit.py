@@ -42,6 +42,10 @@ class Pass:
     before: dict[str, str] = field(default_factory=dict)
     after: dict[str, str] = field(default_factory=dict)
 
+    def person(self, profile: Profile) -> str:
+        """Whose pages it changed."""
+        return person_in(os.path.join(profile.vault, MEMORY), next(iter(self.before)))
+
     def diff(self, profile: Profile, path: str) -> list[str]:
         before, after = self.before[path].splitlines(), self.after[path].splitlines()
         name = vault_relative(profile, path)
@@ -68,18 +72,25 @@ def apply(draft: Draft, change: Pass) -> None:
         _log(profile, f"folded in {plural(len(change.turns), 'turn')}", *stats)
 
 
-def undo_last(profile: Profile) -> tuple[Pass, list[str]]:
-    """Undoes the last pass that changed a page.
+def last_pass(profile: Profile) -> Pass | None:
+    """The last pass that changed a page, if its backup is kept. With a speaker, one of theirs."""
+    passes = map(_load, reversed(_backups(profile)))
+    own = (each for each in passes if not profile.speaker or each.person(profile) == profile.person)
+    return next(own, None)
+
+
+def undo_last(profile: Profile, pass_id: str | None = None) -> tuple[Pass, list[str]]:
+    """Undoes the `last_pass`. If `pass_id` is given, it must be that one.
 
     Returns the pass, and the paths that were not restored because they have been edited since.
     """
     with page_lock(profile):
         _recover(profile)
-        if not (backups := _backups(profile)):
+        if not (change := last_pass(profile)):
             raise RecallError("There is no dream to undo.")
-        change = _load(backups[-1])
-        person = person_in(os.path.join(profile.vault, MEMORY), next(iter(change.before)))
-        with changing_pages(pages := PageStore(profile, person)) as withdrawals:
+        if pass_id not in (None, change.id):
+            raise RecallError("That is no longer the last dream, so nothing was undone.")
+        with changing_pages(pages := PageStore(profile, change.person(profile))) as withdrawals:
             returning = ReturningClaims(pages, pages.texts(), withdrawals)
             change.before = returning.taken_from(change.before)
             edited = _restore(profile, change)
@@ -87,7 +98,7 @@ def undo_last(profile: Profile) -> tuple[Pass, list[str]]:
         state.folded.difference_update(change.turns)
         state.tried_at = time.time()
         save_state(profile, state)
-        backups[-1].unlink()
+        _backup_of(profile, change).unlink()
         restored = (vault_relative(profile, path) for path in change.after if path not in edited)
         _log(profile, "undone", *restored)
     return change, edited
@@ -155,7 +166,7 @@ def _recover(profile: Profile) -> None:
         _restore(profile, change)
         record.unlink()
         return
-    record.replace(record.with_name(f"backup-{change.id}.json"))
+    record.replace(_backup_of(profile, change))
     for old in _backups(profile)[:-_MAX_BACKUPS]:
         old.unlink()
 
@@ -168,6 +179,10 @@ def _restore(profile: Profile, change: Pass) -> list[str]:
         for path, text in change.before.items()
         if pages.read(path) != text and not pages.swap(path, change.after[path], text)
     ]
+
+
+def _backup_of(profile: Profile, change: Pass) -> Path:
+    return dreams_folder(profile) / f"backup-{change.id}.json"
 
 
 def _backups(profile: Profile) -> list[Path]:

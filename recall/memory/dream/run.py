@@ -76,10 +76,10 @@ def dream(
     return result
 
 
-def undo(profile: Profile) -> DreamResult:
+def undo(profile: Profile, pass_id: str | None = None) -> DreamResult:
     """Restores the pages that the last pass changed, and makes its turns pending again."""
     with _dream_lock(profile):
-        change, edited = commit.undo_last(profile)
+        change, edited = commit.undo_last(profile, pass_id)
         index_now(profile, list(change.after))
     restored = [display_path(path) for path in change.after if path not in edited]
     remaining = len(pending(profile, load_state(profile)))
