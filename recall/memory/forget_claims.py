@@ -57,9 +57,7 @@ def forget_claims(pages: PageStore, turns: Set[str], state: State) -> Changes:
     return Changes(edited, spared, len(waiting))
 
 
-def claims_to_lose(
-    pages: PageStore, turns: Set[str], written: Set[str]
-) -> list[tuple[str, Claim]]:
+def claims_to_lose(pages: PageStore, turns: Set[str], written: Set[str]) -> list[tuple[str, Claim]]:
     """The claims that forgetting the turns would delete, each with its page's path."""
     texts = pages.texts()
     outcome = _outcome(pages, texts, turns, written)

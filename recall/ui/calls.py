@@ -9,6 +9,7 @@ from ..profile import Profile
 from ..support.paths import display_path
 from . import browsing
 from .download import Download
+from .memory_calls import MEMORY_CALLS
 
 Arguments = Mapping[str, object]
 Call = Callable[[Profile, Arguments], Result | Download]
@@ -31,6 +32,7 @@ def _about(profile: Profile, arguments: Arguments) -> Result:
 CALLS: dict[str, Call] = {
     **{tool.verb: _of_tool(tool) for tool in (SEARCH, LIST, OPEN, STATS, FORGET)},
     "about": _about,
+    **MEMORY_CALLS,
     "browse": browsing.browse,
     "export": browsing.export,
     "thumbnail": browsing.thumbnail_of,
