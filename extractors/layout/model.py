@@ -16,6 +16,16 @@ class Box(NamedTuple):
     bottom: float
 
 
+class PlacedWord(NamedTuple):
+    """A word on a picture. Its edges are shares of the picture's width and height."""
+
+    text: str  # with the space after it, unless it goes on in the next line
+    left: float
+    top: float
+    right: float
+    bottom: float
+
+
 class Word(NamedTuple):
     """A word, or several that must stay together. Its letters are in reading order.
 

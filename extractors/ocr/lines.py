@@ -1,15 +1,15 @@
 """The lines that an engine recognises, and their text as the page lays it out."""
 
 import math
-from collections.abc import Iterable, Sequence
-from itertools import groupby, pairwise
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby, pairwise, product
 from typing import NamedTuple
 
 from PIL.Image import Image
 
 from ..common.hyphens import LINE_END_HYPHEN, rejoin_hyphens
 from ..layout import model, page
-from ..layout.model import Box, Table, Word
+from ..layout.model import Box, PlacedWord, Table, Word
 from .tables import Recognised, Rows, cells_of, is_amount
 
 Point = tuple[float, float]
@@ -41,6 +41,7 @@ class Reading(NamedTuple):
     lines: list[Line]
     image: Image  # as the engine saw it
     skew: float = 0  # turning `image` anticlockwise by so many degrees straightens it
+    turn: float = 0  # `image` is the picture turned anticlockwise by so many degrees
 
 
 def straightened(point: Point, skew: float, size: tuple[int, int]) -> Point:
@@ -48,6 +49,19 @@ def straightened(point: Point, skew: float, size: tuple[int, int]) -> Point:
     cos, sin = math.cos(math.radians(skew)), math.sin(math.radians(skew))
     x, y = point[0] - size[0] / 2, point[1] - size[1] / 2
     return x * cos + y * sin + size[0] / 2, y * cos - x * sin + size[1] / 2
+
+
+def placed_words(reading: Reading, size: tuple[int, int]) -> Iterator[PlacedWord]:
+    """Where the words lie on the picture of this size, before it was enlarged or turned."""
+    (width, height), seen = size, reading.image.size
+    angle = math.radians(reading.turn)
+    scale = seen[0] / (width * abs(math.cos(angle)) + height * abs(math.sin(angle)))
+    for word in (word for line in reading.lines for word in line.words):
+        corners = product((word.left, word.right), (word.top, word.bottom))
+        points = [straightened(each, -reading.skew - reading.turn, seen) for each in corners]
+        across = [(x - seen[0] / 2) / scale / width + 0.5 for x, _ in points]
+        down = [(y - seen[1] / 2) / scale / height + 0.5 for _, y in points]
+        yield PlacedWord(f"{word.text} ", min(across), min(down), max(across), max(down))
 
 
 def laid_out(lines: Iterable[Line], rules: Sequence[Box], width: int) -> Recognised:

@@ -1,14 +1,15 @@
 """Reads the text of a picture: finds its orientation and script, runs an engine and drops noise."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 
 from PIL import Image, ImageOps
 
+from ..layout.model import PlacedWord
 from ..model import Picture, Unreadable
 from . import other_scripts, scripts
 from .engines import Engines
-from .lines import Line, Reading, laid_out
+from .lines import Line, Reading, laid_out, placed_words
 from .preprocessing import enhance_contrast
 from .rules import find_rules
 from .tables import Recognised, Rows
@@ -43,7 +44,16 @@ def recognise(picture: Picture, engines: Callable[[], Engines]) -> Recognised:
         above = len(lines)
         tables += [t._replace(first=t.first + above, end=t.end + above) for t in strip.tables]
         lines += strip.text.split("\n") if strip.text else []
-    return Recognised("\n".join(lines), unread, tables)
+    return Recognised("\n".join(lines), unread, tables, list(_words(readings, strips)))
+
+
+def _words(readings: Iterable[Reading], strips: list[Image.Image]) -> Iterator[PlacedWord]:
+    above, height = 0, sum(strip.height for strip in strips)
+    for reading, strip in zip(readings, strips, strict=True):
+        for word in placed_words(reading, strip.size):
+            top, bottom = ((above + y * strip.height) / height for y in (word.top, word.bottom))
+            yield word._replace(top=top, bottom=bottom)
+        above += strip.height
 
 
 def _read(grey: Image.Image, engines: Engines, is_scan: bool) -> tuple[Reading, str]:
@@ -53,16 +63,15 @@ def _read(grey: Image.Image, engines: Engines, is_scan: bool) -> tuple[Reading, 
         return best, ""
     guess = engines.guess(grey)
     script = scripts.named(guess.script)
-    likely = engines.read(grey.rotate(guess.rotation, expand=True)) if guess.rotation else best
+    likely = _read_turned(grey, guess.rotation, engines) if guess.rotation else best
     best = max(best, likely, key=_confident_length)
     if other_scripts.has_unread_print(likely.lines, is_scan):
         other = other_scripts.read_in_its_script(likely, script, engines)
         if other and _confident_length(other) > _confident_length(best):
-            return other, ""
+            return other._replace(turn=likely.turn + other.turn), ""
     for rotation in (90, 270, 180):
         if rotation != guess.rotation and not _is_upright(best):
-            rotated = engines.read(grey.rotate(rotation, expand=True))
-            best = max(best, rotated, key=_confident_length)
+            best = max(best, _read_turned(grey, rotation, engines), key=_confident_length)
     if not other_scripts.has_unread_print(best.lines, is_scan):
         return best, ""
     if guess.script != "Latin" and other_scripts.is_all_foreign(best.lines):
@@ -72,6 +81,11 @@ def _read(grey: Image.Image, engines: Engines, is_scan: bool) -> tuple[Reading, 
         kept = [line for line in best.lines if line.is_legible]
         return best._replace(lines=kept), other_scripts.why_unread("", engines)
     return best, "" if guess.script == "Latin" else other_scripts.why_unread("", engines)
+
+
+def _read_turned(grey: Image.Image, degrees: int, engines: Engines) -> Reading:
+    reading = engines.read(grey.rotate(degrees, expand=True))
+    return reading._replace(turn=reading.turn + degrees)
 
 
 def _is_upright(reading: Reading) -> bool:

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from ..common.tables import table_row
 from ..layout.cell_kinds import is_figure, is_period
+from ..layout.model import PlacedWord
 from ..layout.table_lines import UNCERTAIN
 from ..model import Span
 
@@ -40,6 +41,7 @@ class Recognised(NamedTuple):
     text: str = ""
     unread: str = ""  # if some of its print could not be read, the cause and the cure
     tables: Sequence[Rows] = ()
+    words: Sequence[PlacedWord] = ()  # not masked, and never stored
 
 
 def is_amount(cell: str) -> bool:

@@ -47,8 +47,9 @@ def read(
     program: str, languages: Sequence[str], image: Image.Image, as_one_block: bool = False
 ) -> Reading:
     image = _enlarged(image)
-    if abs(skew := skew_of(image)) >= 1:  # less than that does not trouble Tesseract
-        image, skew = turned(image, skew), 0
+    skew, turn = skew_of(image), 0.0
+    if abs(skew) >= 1:  # less than that does not trouble Tesseract
+        image, skew, turn = turned(image, skew), 0, skew
     arguments = ["-l", "+".join(languages), *_SETTINGS]
     clean = without_grids(image, skew)
     words = [] if as_one_block else _words(_run(program, clean, arguments))
@@ -56,7 +57,7 @@ def read(
     words = words or _words(_run(program, clean, [*_ONE_BLOCK, *arguments]))
     by_line = groupby(words, lambda word: word.line)
     lines = [_line(list(group), skew, image.size) for _, group in by_line]
-    return Reading(lines, image, skew)
+    return Reading(lines, image, skew, turn)
 
 
 def confidence_in(program: str, language: str, lines: Image.Image) -> float:

@@ -2,10 +2,12 @@
 
 import io
 import math
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from PIL import Image, ImageOps
 
+from ..layout.model import PlacedWord
 from ..model import Picture, Unreadable
 
 # Vision models shrink or refuse much more, and a conversation sends every image again each turn.
@@ -28,6 +30,7 @@ class Drawing(NamedTuple):
     oversampling: float = 1  # how much larger it is than a reader needs, for the sake of OCR
     typed_text: str = ""
     is_all_typed: bool = False  # whether it can show no words but those of `typed_text`
+    words: Sequence[PlacedWord] = ()  # the typed ones, on request
 
     @property
     def grid(self) -> tuple[int, int]:
@@ -42,13 +45,28 @@ class Drawing(NamedTuple):
 
     def tile(self, number: int, margin: int = _OVERLAP) -> Image.Image:
         """Tiles are numbered from 1, row by row. Number 0 is the whole."""
+        return self.image.crop(self._edges(number, margin)) if number else self.image
+
+    def on_tile(
+        self, number: int, words: Iterable[PlacedWord], margin: int | None = None
+    ) -> Iterator[PlacedWord]:
+        """The words that a tile shows, from their places on the whole or on it with a `margin`."""
+        left, top, right, bottom = self._edges(number, _OVERLAP)
+        x0, y0, x1, y1 = self._edges(0, 0) if margin is None else self._edges(number, margin)
+        for text, *box in words:
+            a, c = ((x0 + x * (x1 - x0) - left) / (right - left) for x in box[::2])
+            b, d = ((y0 + y * (y1 - y0) - top) / (bottom - top) for y in box[1::2])
+            if 0 < a + c < 2 and 0 < b + d < 2:
+                yield PlacedWord(text, a, b, c, d)
+
+    def _edges(self, number: int, margin: int) -> tuple[int, int, int, int]:
         if not number:
-            return self.image
+            return 0, 0, *self.image.size
         (width, height), (columns, rows) = self.image.size, self.grid
         (row, column), extra = divmod(number - 1, columns), round(margin * self.oversampling)
         left, right = width * column // columns - extra, width * (column + 1) // columns + extra
         top, bottom = height * row // rows - extra, height * (row + 1) // rows + extra
-        return self.image.crop((max(left, 0), max(top, 0), min(right, width), min(bottom, height)))
+        return max(left, 0), max(top, 0), min(right, width), min(bottom, height)
 
 
 class Encoded(NamedTuple):

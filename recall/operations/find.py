@@ -37,10 +37,7 @@ def best_passages(
     They hold one of the words, or are among the nearest by `cosines`.
     """
     passages = list(passages)
-    languages = {passage.language for passage in passages}
-    query = parse(find, languages, has_operators=True)
-    query = replace(query, date_order=document_order(passages))
-    wordings = Wordings.of_queries([query, *(parse(each, languages) for each in also)])
+    query, wordings = parsed_for(passages, find, also)
     in_name = set(name_terms(basename(path)).split())
 
     def is_in_name(term: PlaceTerm) -> bool:
@@ -58,6 +55,16 @@ def best_passages(
         wordings.highlights.weights |= places[0].weights
     ranked = [place.passage for place in places] + [passages[number] for number in rest]
     return ranked, wordings.highlights
+
+
+def parsed_for(
+    passages: list[Passage], find: str, also: Sequence[str] = ()
+) -> tuple[Query, Wordings]:
+    """The words to find, read in the document's languages and with its order of dates."""
+    languages = {passage.language for passage in passages}
+    query = parse(find, languages, has_operators=True)
+    query = replace(query, date_order=document_order(passages))
+    return query, Wordings.of_queries([query, *(parse(each, languages) for each in also)])
 
 
 def stored_cosines(

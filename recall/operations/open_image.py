@@ -27,9 +27,33 @@ from .where import first_place
 
 # Enough of a passage to tell which page it is on.
 _SAMPLE_CHARS = 300
+_MAX_RECENT = 12
+
+# A person who types sees one page again and again with other marks, and OCR takes seconds.
+_recent: dict[tuple[bytes, messages.Job, Wanted], Shown] = {}
 
 
 def open_image(profile: Profile, typed_path: str, selection: Selection) -> OpenResult:
+    path, text, own, shown = drawn(profile, typed_path, selection)
+    if not shown.image:
+        raise _error(profile, path, shown, selection.where)
+    size = min(selection.max_chars or READING_CHARS, MOST_CHARS)
+    result = _text_result(profile, path, text, own, shown, size)
+    data = b64encode(shown.image["data"]).decode()
+    result["where"], result["image"] = shown.where, Image(**shown.image | {"data": data})  # type: ignore[typeddict-item]
+    if shown.pages:
+        result["pages"] = shown.pages
+    if shown.others:
+        result["images"] = list(shown.others)
+    unchecked = "OCR has not checked it for passwords and keys: repeat none that it shows."
+    add_note(result, shown.note, "" if shown.is_checked else unchecked)
+    return result
+
+
+def drawn(
+    profile: Profile, typed_path: str, selection: Selection, *, with_words: bool = False
+) -> tuple[str, Text | None, list[Passage], Shown]:
+    """The file's path and text, the passages of the place, and its image or why there is none."""
     path = locate(typed_path, profile.cwd)
     resolved = profile.policy.admit(path)
     Gate(profile).require_to_open(path)
@@ -44,29 +68,18 @@ def open_image(profile: Profile, typed_path: str, selection: Selection) -> OpenR
     text_at, sample = _selected(profile, path, text, selection) if text else ("", "")
     where = "" if selection.find or selection.offset else first_place(selection.where)
     message = _message_at(text, text_at or where) if text else ()
-    shown = _draw(profile, resolved, message, where, text_at, sample)
+    wanted = Wanted(where, text_at, sample, profile.role == "owner", b"", with_words=with_words)
+    digest = text.digest if text else b""
+    shown = _draw(profile, resolved, message, wanted, digest)
     if no_text and not shown.digest:
         raise no_text
-    digest = text.digest if text else b""
     if shown.failure == messages.GONE or (digest and shown.digest not in (b"", digest)):
         raise CannotRead(f"{display_path(path)} changed as it was being opened. Try again.")
     own = [p for p in text.passages() if p.where == shown.text_at] if text and shown.text_at else []
     # The text may have been read by OCR that is off now, or that saw more.
     if any(MASK in passage.text for passage in own):
         shown = Shown(failure=MASKED, detail=shown.text_at)
-    if not shown.image:
-        raise _error(profile, path, shown, selection.where)
-    size = min(selection.max_chars or READING_CHARS, MOST_CHARS)
-    result = _text_result(profile, path, text, own, shown, size)
-    data = b64encode(shown.image["data"]).decode()
-    result["where"], result["image"] = shown.where, Image(**shown.image | {"data": data})  # type: ignore[typeddict-item]
-    if shown.pages:
-        result["pages"] = shown.pages
-    if shown.others:
-        result["images"] = list(shown.others)
-    unchecked = "OCR has not checked it for passwords and keys: repeat none that it shows."
-    add_note(result, shown.note, "" if shown.is_checked else unchecked)
-    return result
+    return path, text, own, shown
 
 
 def _selected(profile: Profile, path: str, text: Text, selection: Selection) -> tuple[str, str]:
@@ -101,19 +114,16 @@ def _message_at(text: Text, where: str) -> tuple[object, ...]:
 
 
 def _draw(
-    profile: Profile,
-    resolved: str,
-    message: tuple[object, ...],
-    where: str,
-    text_at: str,
-    sample: str,
+    profile: Profile, resolved: str, message: tuple[object, ...], wanted: Wanted, digest: bytes
 ) -> Shown:
     job = messages.job_for(resolved, profile.settings, is_page=False)._replace(message=message)
     if setup := ocr_setup(profile.settings):
         job = setup.job(job, "")
+    if known := _recent.get((digest, job, wanted)):
+        return known
     with TemporaryDirectory(prefix="recall-", ignore_cleanup_errors=True) as folder:
-        wanted = Wanted(where, text_at, sample, profile.role == "owner", os.fsencode(folder))
-        arguments = job._asdict() | {"path": os.fsencode(resolved)}, wanted._asdict()
+        request = wanted._replace(folder=os.fsencode(folder))
+        arguments = job._asdict() | {"path": os.fsencode(resolved)}, request._asdict()
         call = messages.RemoteCall(
             "workers.images.show", "show", arguments, job.seconds, job.memory
         )
@@ -121,7 +131,12 @@ def _draw(
     if reply.failure:
         cause = reply.detail if reply.failure == "failed" else explain(reply.failure, reply.detail)
         raise CannotRead(f"The image could not be made: {cause}.")
-    return Shown(**reply.value)
+    shown = Shown(**reply.value)
+    if wanted.with_words and shown.image:
+        if len(_recent) >= _MAX_RECENT:
+            _recent.clear()
+        _recent[shown.digest, job, wanted] = shown
+    return shown
 
 
 def _text_result(

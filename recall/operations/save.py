@@ -1,4 +1,4 @@
-"""Copies an attachment or archive member to a file of its own, so that it can be sent."""
+"""Copies an attachment or archive member to a file of its own, to be sent, or gives its bytes."""
 
 import os
 
@@ -7,6 +7,7 @@ from ..indexing.ocr_setup import ocr_setup
 from ..profile import Profile
 from ..results import OpenResult
 from ..store import saved_files
+from ..support import packages
 from ..support.paths import display_path, locate
 from ..support.skip_reasons import explain
 from ..support.wording import add_note, shortened
@@ -18,6 +19,7 @@ from .gate import Gate
 from .live_text import require_readable
 from .mailboxes import Mailbox, numbers_in
 
+MAX_DOWNLOAD_BYTES = 100_000_000  # a download is held in memory
 _HOW_TO_SEND = "To send it in a chat, put MEDIA:PATH in the reply, with that path and no backticks."
 _CHECK_THE_MESSAGE = (
     "Messages are renumbered when a mailbox is compacted, so check that this is the one you meant "
@@ -32,11 +34,7 @@ def save_member(profile: Profile, typed_path: str, where: str) -> OpenResult:
             "`save` is for the owner, on the machine that has the documents: not for a reader, a "
             "server's client or a sandboxed agent. Open the attachment without it for its text."
         )
-    path = locate(typed_path, profile.cwd)
-    resolved = profile.policy.admit(path)
-    Gate(profile).require_to_open(path)
-    require_readable(profile, path, os.path.basename(resolved))
-    job = messages.job_for(resolved, profile.settings, is_page=False)
+    path, job = _admitted(profile, typed_path)
     with saved_files.new_folder(profile.data) as folder:
         saved = _copy(profile, job, where, folder)
         if saved.failure == messages.IS_MAILBOX:
@@ -51,6 +49,35 @@ def save_member(profile: Profile, typed_path: str, where: str) -> OpenResult:
         _name_the_message(result, saved)
     add_note(result, _UNMASKED * saved.has_secret, _HOW_TO_SEND if profile.speaker else "")
     return result
+
+
+def download(profile: Profile, typed_path: str, where: str) -> Saved:
+    """The name and bytes of the attachment at `where`, or of the file. No copy is written."""
+    if profile.is_confined:
+        raise Refused("Downloads are off while the agent is kept to a sandbox.")
+    path, job = _admitted(profile, typed_path)
+    job = job._replace(max_bytes=min(job.max_bytes, MAX_DOWNLOAD_BYTES))
+    if not where and packages.is_package(path):
+        raise CannotRead(f"{display_path(path)} is a folder on the disk. Open it from there.")
+    saved = _copy(profile, job, where, "")
+    if saved.failure == messages.IS_MAILBOX:
+        if not where:
+            raise CannotRead("This is a whole mailbox. Only its attachments can be downloaded.")
+        saved = _copy_from_mailbox(profile, path, job, where, "")
+    Gate(profile).require_to_open(path)  # it may have been forgotten meanwhile
+    if saved.failure == NO_MEMBER:
+        raise CannotRead(f"{display_path(path)} does not hold that attachment.")
+    if saved.failure:
+        raise _error(path, where, saved)
+    return saved
+
+
+def _admitted(profile: Profile, typed_path: str) -> tuple[str, messages.Job]:
+    path = locate(typed_path, profile.cwd)
+    resolved = profile.policy.admit(path)
+    Gate(profile).require_to_open(path)
+    require_readable(profile, path, os.path.basename(resolved))
+    return path, messages.job_for(resolved, profile.settings, is_page=False)
 
 
 def _name_the_message(result: OpenResult, saved: Saved) -> None:

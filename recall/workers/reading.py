@@ -48,6 +48,16 @@ def read(job: Job, ask: Ask) -> tuple[Outcome, Parser | None]:
     return outcome._replace(digest=content_key(data, job.name)), partial(extract, data, job.name)
 
 
+def read_bytes(job: Job) -> bytes:
+    """A file that is not a mailbox, whole. Raises `NotRead`."""
+    with _opened(job.path) as stream:
+        if store_kind(stream.read(HEAD_BYTES), job.name):
+            raise NotRead(IS_MAILBOX)
+        _require_fitting(size := os.fstat(stream.fileno()).st_size, job)
+        stream.seek(0)
+        return stream.read(size)
+
+
 def _list(stream: BinaryIO, kind: str, ask: Ask) -> list[tuple[int, bytes, int, int, int, int]]:
     earlier = [Listed(*each) for each in ask("earlier_listing")]
     listing, due = [], Deadline(_SECONDS_PER_SIGN_OF_LIFE)

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+# The formats whose pages are drawn. LibreOffice lays out all but the first.
+PAGED_FORMATS = frozenset("pdf word legacy_word rtf slides legacy_slides opendocument".split())
 # Failures, besides the reasons for which a file cannot be read.
 MASKED = "masked"  # the detail is the place
 UNCHECKED = "unchecked"
@@ -18,6 +20,7 @@ class Wanted(NamedTuple):
     allows_unchecked: bool  # whether to show print that OCR has not checked for secrets
     folder: bytes  # for temporary files. The parent removes it, even if the worker is killed.
     is_thumbnail: bool = False
+    with_words: bool = False
 
 
 class Shown(NamedTuple):
@@ -29,6 +32,8 @@ class Shown(NamedTuple):
     image: dict[str, Any] | None = None  # the fields of an `Encoded`
     pages: int = 0
     others: Sequence[str] = ()  # the file's other pictures, and attachments that have pages
+    words: Sequence[tuple[str, float, float, float, float]] = ()  # the fields of `PlacedWord`s
+    series: Sequence[str] = ()  # the places of all the pages, slides or tiles that it is one of
     is_checked: bool = True
     note: str = ""
     digest: bytes = b""

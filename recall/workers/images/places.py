@@ -8,8 +8,6 @@ from ....extractors.formats import format_of
 from ....extractors.model import Document, Picture, Section, Source
 from ..labels import masked_label
 
-# The formats whose pages are drawn. LibreOffice lays out all but the first.
-PAGED_FORMATS = frozenset("pdf word legacy_word rtf slides legacy_slides opendocument".split())
 _SLIDE_FORMATS = ("slides", "legacy_slides")
 _PICTURE = re.compile(r"(?:^|, )(?:picture(?: [^,]+)?|page \d+)$")
 _NUMBERED = re.compile(r"(?:(?:page|slide) )?(\d{1,9})(?:, .*)?")
@@ -82,6 +80,13 @@ def named(views: list[View], where: str) -> View | None:
     around = containing(views, where)
     is_page = around and around.number_in(where) is not None and ", picture " not in _key(where)
     return exact or (around if is_page else None)
+
+
+def pages_with(views: list[View], figure: Figure) -> list[str]:
+    """The places of a TIFF's pages, if the figure is one of them."""
+    file, is_page, _ = figure.where.rpartition("page ")
+    page = re.compile(rf"{re.escape(file)}page \d+")
+    return [view.where for view in views if is_page and page.fullmatch(view.where)]
 
 
 def first_within(views: list[View], where: str) -> View | None:

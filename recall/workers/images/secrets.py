@@ -1,10 +1,11 @@
 """Decides whether an image would show something that masking keeps out of the text."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 
 from PIL.Image import Image
 
+from ....extractors.layout.model import PlacedWord
 from ....extractors.model import Picture, Section
 from ...privacy.masking.mask import MASK, mask
 from ...text.passages import printable
@@ -21,6 +22,7 @@ class PictureReader:
     def __init__(self, job: Job) -> None:
         self._job = job
         self.has_missed_print = False
+        self.last_words: Sequence[PlacedWord] = ()  # those of the picture that was read last
 
     def read(self, picture: Picture) -> str:
         if not self._job.ocr:
@@ -29,7 +31,7 @@ class PictureReader:
         from ....extractors.ocr import engines, reader
 
         engine = cache(lambda: engines.choose(self._job.tesseract, self._job.languages))
-        text, unread, _ = reader.recognise(picture, engine)
+        text, unread, _, self.last_words = reader.recognise(picture, engine)
         self.has_missed_print |= bool(unread)
         return text
 

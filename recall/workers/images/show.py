@@ -1,8 +1,9 @@
 """Draws one place of a file, and decides from the same bytes whether it may be shown."""
 
+import math
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import accumulate, pairwise
 from pathlib import Path
@@ -10,6 +11,7 @@ from typing import Any
 
 from ....extractors.attachments import include
 from ....extractors.formats import extract
+from ....extractors.layout.model import PlacedWord
 from ....extractors.model import Document, Limits, Section, Source, Unreadable
 from ....extractors.office.ooxml import Package
 from ....extractors.rendering import libreoffice
@@ -24,7 +26,7 @@ from ..messages import Job
 from ..reading import NotRead, Parser, read
 from ..suspect_files import MemberPolicy, holds_secret
 from . import places, secrets
-from .messages import MASKED, NO_PLACE, NOT_DRAWN, UNCHECKED, Shown, Wanted
+from .messages import MASKED, NO_PLACE, NOT_DRAWN, PAGED_FORMATS, UNCHECKED, Shown, Wanted
 from .places import Figure, Pages, View
 
 _TILE = re.compile(r"(?:^|,\s*)tile (\d{1,4})$", re.IGNORECASE)
@@ -67,7 +69,7 @@ def show(job_fields: dict[str, Any], wanted_fields: dict[str, Any]) -> dict[str,
 def _parsed(key: object, parse: Parser, excludes: tuple[str, ...]) -> Document:
     if not (document := _documents.pop(key, None)):
         members = MemberPolicy(excludes)
-        document = parse(Limits(refuses=members.refuses, keeps_sources=places.PAGED_FORMATS))
+        document = parse(Limits(refuses=members.refuses, keeps_sources=PAGED_FORMATS))
         members.drop_those_with_secrets(document)
     for older in list(_documents)[:-1]:
         del _documents[older]
@@ -98,15 +100,24 @@ class _Request:
         self._check_suspect_files(view.where)
         if isinstance(view, Figure):
             drawing, shown = draw_picture(view.picture), Shown(view.where, view.text_at)
+            shown = shown._replace(series=places.pages_with(self._views, view))
             before, after = self._scans_before(view), ""
         else:
             drawing, shown, before, after = self._page(view, where)
         tile = self._choose_tile(drawing, shown.where)
+        words = list(drawing.on_tile(tile, drawing.words))
         if not drawing.is_all_typed:
             seen = self._ocr.read_image(drawing.tile(tile, _TILE_CONTEXT))
             if secrets.has_secret(seen) or secrets.has_secret_between(before, seen, after):
                 raise _NotShown(MASKED, shown.where)
             shown = shown._replace(text=shown.text or printable(seen))
+            if self._wanted.with_words:
+                words += _not_among(
+                    words, drawing.on_tile(tile, self._ocr.last_words, _TILE_CONTEXT)
+                )
+        if tile:
+            tiles = range(1, math.prod(drawing.grid) + 1)
+            shown = shown._replace(series=[places.joined(shown.where, f"tile {n}") for n in tiles])
         if self._ocr.has_missed_print and not self._wanted.allows_unchecked:
             raise _NotShown(UNCHECKED)
         others = [each.where for each in self._views if each is not view and each.where]
@@ -115,6 +126,7 @@ class _Request:
         return shown._replace(
             where=places.joined(shown.where, f"tile {tile}" if tile else ""),
             image=self._encode(drawing.tile(tile))._asdict(),
+            words=[word[:] for word in words],
             others=others[:_MAX_LISTED],
             is_checked=not self._ocr.has_missed_print,
             note=" ".join(self._notes),
@@ -188,7 +200,12 @@ class _Request:
         if not 0 <= index < count:
             raise _NotShown(NO_PLACE, f"It has {plural(count, file.unit)}.")
         place, own = file.place(index + first), pages[index]
-        drawing = draw_page(pdf.source.data, index, is_thumbnail=self._wanted.is_thumbnail)
+        drawing = draw_page(
+            pdf.source.data,
+            index,
+            is_thumbnail=self._wanted.is_thumbnail,
+            with_words=self._wanted.with_words,
+        )
         text = "\n".join(section.text for section in own)
         earlier = [section for page in pages[:index][-20:] for section in page]
         later = [section for page in pages[index + 1 :][:20] for section in page]
@@ -206,10 +223,13 @@ class _Request:
             raise _NotShown(MASKED, place)
         if any(section.pictures for section in own):  # such as a font whose codes mean nothing
             drawing = drawing._replace(is_all_typed=False)
+        if any(picture.replaces_text for section in own for picture in section.pictures):
+            drawing = drawing._replace(words=())
+        shown = Shown(place, pages=count, series=[file.place(n + first) for n in range(count)])
         if file.is_pdf or file.unit == "slide":
-            return drawing, Shown(place, place, pages=count), before, after
+            return drawing, shown._replace(text_at=place), before, after
         self._notes.append("LibreOffice laid it out, so its pages may differ from the author's.")
-        return drawing, Shown(place, text=mask(printable(text)), pages=count), before, after
+        return drawing, shown._replace(text=mask(printable(text))), before, after
 
     def _as_pdf(self, file: Pages) -> Pages:
         _, extension, data, _ = file.source
@@ -238,6 +258,16 @@ class _Request:
                 f"give `where` as “{where}, tile {tile % count + 1}”."
             )
         return tile
+
+
+def _not_among(typed: list[PlacedWord], seen: Iterable[PlacedWord]) -> list[PlacedWord]:
+    """The words that OCR saw where nothing is typed."""
+
+    def is_typed(word: PlacedWord) -> bool:
+        x, y = (word.left + word.right) / 2, (word.top + word.bottom) / 2
+        return any(each.top < y < each.bottom and each.left < x < each.right for each in typed)
+
+    return [word for word in seen if not is_typed(word)]
 
 
 def _first_number(file: Pages) -> int:

@@ -14,6 +14,7 @@ class Saved(NamedTuple):
     has_secret: bool = False  # whether its text has something that is masked
     failure: str = ""
     detail: str = ""
+    data: bytes = b""  # in place of a copy, if the request gave no folder
     # Of the message that it came from, if the file is mail.
     title: str = ""
     sender: str = ""

@@ -3,11 +3,12 @@
 import os
 import posixpath
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from ....extractors.attachments import is_refused
 from ....extractors.detect import true_extension
-from ....extractors.formats import PLAIN, extension_of, format_of
+from ....extractors.formats import PLAIN, extension_of, extract, format_of
 from ....extractors.model import Document, Limits, Member, Section, Unreadable
 from ...privacy.policy import member_test
 from ...privacy.secret_names import is_suspect_name
@@ -18,7 +19,7 @@ from ...text.dates import dates
 from ..images.secrets import PictureReader, has_secret
 from ..labels import masked_label
 from ..messages import Job, size_detail
-from ..reading import NotRead, read
+from ..reading import NotRead, read, read_bytes
 from ..suspect_files import holds_secret
 from .messages import NO_MEMBER, NOT_SAVED, REFUSED, Saved
 from .names import safe_name
@@ -31,12 +32,15 @@ class _NotSaved(Exception):
 def save(job_fields: dict[str, Any], where: str, folder: bytes) -> dict[str, Any]:
     """Takes the fields of a `Job`, and returns those of a `Saved`.
 
-    If the job is for a message of a mailbox, `where` is a place in that message.
+    If the job is for a message of a mailbox, `where` is a place in that message. Without a
+    folder the bytes are returned, and without a place too they are those of the whole file.
     """
     job = Job(**job_fields)._replace(path=os.fsdecode(job_fields["path"]))
     limits = Limits(refuses=member_test(job.excludes), lists_members=True)
     try:
-        saved = _Request(job, limits).run(where, os.fsdecode(folder))
+        request = _Request(job, limits)
+        is_whole = not (where or folder or job.message)
+        saved = request.whole() if is_whole else request.run(where, os.fsdecode(folder))
     except Unreadable as error:
         saved = Saved(failure=error.reason, detail=error.detail)
     except NotRead as error:
@@ -51,6 +55,12 @@ class _Request:
         self._job, self._limits = job, limits
         self._has_secret = False
 
+    def whole(self) -> Saved:
+        name, data = self._job.name, read_bytes(self._job)
+        file = Member(name, len(data), None, partial(extract, data, name))
+        self._check_content(file, self._limits, is_in_suspect=False)
+        return Saved("", name, self._has_secret, data=data)
+
     def run(self, where: str, folder: str) -> Saved:
         top = f"message {self._job.message[0]}" if self._job.message else ""
         document = self._outermost()
@@ -60,6 +70,8 @@ class _Request:
         name = safe_name(member.name, _extension_by_content(data))
         if not member.size and data and extension_of(name) != "eml":  # an attached message
             name += ".eml"
+        if not folder:
+            return Saved(place, name, self._has_secret, data=data)
         try:
             path = os.path.join(folder, os.fsdecode(name.encode()))
             with open(fs.extended(path), "xb", opener=_open_privately) as file:
@@ -114,7 +126,10 @@ class _Request:
         """A copy is whole, so it is refused if any file inside it would be."""
         if is_refused(member.name, limits):
             raise _NotSaved(REFUSED, "It holds a file that the privacy rules refuse by its name.")
-        is_suspect, limits = is_in_suspect or _is_suspect(member), _deeper(limits)
+        self._check_content(member, _deeper(limits), is_in_suspect=is_in_suspect)
+
+    def _check_content(self, member: Member, limits: Limits, *, is_in_suspect: bool) -> None:
+        is_suspect = is_in_suspect or _is_suspect(member)
         try:
             document = member.read(limits)
         except MemoryError:
