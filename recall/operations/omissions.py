@@ -21,7 +21,7 @@ from ..text.stopwords import REQUEST_WORDS
 from ..text.tokenizer import name_terms
 from .visible_index import Visible
 
-_MAX_NAMED = 3
+MAX_NAMED = 3
 _NEVER_NAMED = ("excluded", "not_a_regular_file")
 _REFUSED_FILES = ("secret_name", SECRET_CONTENT)
 _ADVICE = {
@@ -57,7 +57,18 @@ def omissions(
 def omissions_that_fit(
     profile: Profile, index: Visible, query: Query, filters: Filter, results: list[Match]
 ) -> list[str]:
-    """Explain up to three unindexed paths that match by name, unless a result has every word."""
+    """Explain up to three unindexed paths that match by name."""
+    fitting = left_out_by_name(profile, index, query, filters, results)
+    sentences = [_sentence(path, reason) for path, reason in fitting[:MAX_NAMED]]
+    if more := len(fitting) - len(sentences):
+        sentences.append(f"Also left out and fitting: {plural(more, 'more name')}.")
+    return sentences
+
+
+def left_out_by_name(
+    profile: Profile, index: Visible, query: Query, filters: Filter, results: list[Match]
+) -> list[tuple[str, str]]:
+    """The unindexed paths that match by name, with reasons, unless a result has every word."""
     terms = [term for term in query.terms if not (term.is_stop or term.is_intent)]
     words = {term.text.lower() for term in terms} - REQUEST_WORDS
     answered = [_query_words_of(match, query) for match in results]
@@ -88,10 +99,7 @@ def omissions_that_fit(
             # One word of a long query may fit by chance. It counts if no result has that word.
             if 2 * len(in_path) >= len(words) or not any(in_name <= each for each in answered):
                 fitting.append((-len(in_path), path, reason))
-    sentences = [_sentence(path, reason) for _, path, reason in sorted(fitting)[:_MAX_NAMED]]
-    if more := len(fitting) - len(sentences):
-        sentences.append(f"Also left out and fitting: {plural(more, 'more name')}.")
-    return sentences
+    return [(path, reason) for _, path, reason in sorted(fitting)]
 
 
 def _query_words_of(match: Match, query: Query) -> set[str]:

@@ -111,7 +111,7 @@ class Places:
             heading = snippet(passage.context, highlights, passage.language, min(width, 100))
             above = heading.text if heading.is_marked else ""
         elif has_context and "|" in line.text:
-            above = _columns_missed(passage, line)
+            above = _columns_missed(passage, line, highlights.marks)
         return line._replace(text=f"{above}: {line.text}") if above else line
 
     def other(self, place: Place, width: int) -> OtherPlace:
@@ -126,8 +126,9 @@ def _page_of(place: Place) -> object:
     return place.number if passage.unit else (passage.where, passage.part)
 
 
-def _columns_missed(passage: Passage, line: Snippet) -> str:
+def _columns_missed(passage: Passage, line: Snippet, marks: str) -> str:
     first = passage.searched[line.position :].partition("\n")[0]
     columns = passage.columns(max(passage.text.find(first), 0)) if "|" in first else ""
-    is_shown = columns.rpartition(": ")[2][-30:] in line.text.replace("[", "").replace("]", "")
+    unmarked = line.text.replace(marks[0], "").replace(marks[1], "")
+    is_shown = columns.rpartition(": ")[2][-30:] in unmarked
     return "" if is_shown or len(columns) > _MAX_COLUMNS_CHARS else columns

@@ -70,7 +70,7 @@ class Search:
         self, profile: Profile, index: Visible, filters: Filter, ranking: Ranking, vector_note: str
     ) -> None:
         self.index, self.gate, self.ranking, self.query = index, index.gate, ranking, ranking.query
-        self._profile, self.filters, self._vector_note = profile, filters, vector_note
+        self._profile, self.filters, self.vector_note = profile, filters, vector_note
         self._version_finder = VersionFinder(index)
         self.places = Places(index, ranking)
 
@@ -216,8 +216,8 @@ class Search:
                 "The search stopped early: too many passages have some form of these words to "
                 "check them all, so there may be more. Add a filter or a longer phrase."
             )
-        if self._vector_note:
-            sentences.append(self._vector_note)
+        if self.vector_note:
+            sentences.append(self.vector_note)
         elif not (has_any or self.gate.choices.semantic):
             sentences.append("Search is by keyword; `recall semantic on` adds search by meaning.")
         if self.query.is_truncated:
@@ -289,6 +289,20 @@ def open_search(
     left_out: str = "",
 ) -> Iterator[Search]:
     """Open the index as this profile may see it, and rank its documents for the text."""
+    with visible(profile) as index:
+        yield search_in(profile, index, text, filters, limit, mode, also, left_out)
+
+
+def search_in(
+    profile: Profile,
+    index: Visible,
+    text: str,
+    filters: Filter,
+    limit: int,
+    mode: Mode,
+    also: Sequence[str] = (),
+    left_out: str = "",
+) -> Search:
     vector_note = ""
 
     def vector_search(query: Query, scope: Scope) -> VectorMatches | None:
@@ -307,10 +321,9 @@ def open_search(
             vector_note = f"Searched by keyword only, so far: {plural(waiting, 'passage')}."
         return matches
 
-    with visible(profile) as index:
-        templates = Templates(profile) if profile.vault else None
-        ranking = rank(index, text, filters, limit, mode, vector_search, also, templates, left_out)
-        yield Search(profile, index, filters, ranking, vector_note)
+    templates = Templates(profile) if profile.vault else None
+    ranking = rank(index, text, filters, limit, mode, vector_search, also, templates, left_out)
+    return Search(profile, index, filters, ranking, vector_note)
 
 
 def search(

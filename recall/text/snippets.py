@@ -75,6 +75,7 @@ class HighlightTerms:
     def __init__(self, terms: Iterable[tuple[Iterable[str], float]]) -> None:
         self.keys: dict[str, int] = {}  # by form
         self.weights: dict[int, float] = {}  # by key
+        self.marks = "[]"  # what a snippet has before and after a match
         self.by_first_term: dict[str, list[str]] = {}
         forms_of: dict[int, list[str]] = {}
         for key, (phrases, weight) in enumerate(terms):
@@ -145,9 +146,9 @@ def snippet(
     matches = find_matches(text, highlights, language) if matches is None else matches
     shown = with_short_addresses(text, [match.start for match in matches])
     if shown == text:
-        return _excerpt(text, matches, highlights.weights, width, asks_for)
+        return _excerpt(text, matches, highlights, width, asks_for)
     matches = find_matches(shown, highlights, language)
-    found = _excerpt(shown, matches, highlights.weights, width, asks_for)
+    found = _excerpt(shown, matches, highlights, width, asks_for)
     above = text.split("\n")[: shown.count("\n", 0, found.position)]
     return found._replace(position=sum(len(line) + 1 for line in above))
 
@@ -155,10 +156,11 @@ def snippet(
 def _excerpt(
     text: str,
     matches: list[WordMatch],
-    weights: Mapping[int, float],
+    highlights: HighlightTerms,
     width: int,
     asks_for: AnswerKind,
 ) -> Snippet:
+    weights, marks = highlights.weights, highlights.marks
     shown = _densest(matches, weights, width * 2 // 3)
     core = (shown[0].start, shown[-1].end) if shown else (0, 0)
     windows = [_window(text, core, width)]
@@ -174,7 +176,7 @@ def _excerpt(
         pieces += ["…" if text[done:start].strip() else "\n", mark_at(text, start)]
         done = start
         for first, last in _merged([(m.start, m.end) for m in matches if start <= m.start < end]):
-            pieces += [text[done:first], "[", text[first:last], "]"]
+            pieces += [text[done:first], marks[0], text[first:last], marks[1]]
             done = last
         pieces += [text[done : (done := max(done, end))], mark_at(text, done)]
     pieces.append("…" if text[done:].strip() else "")

@@ -1,0 +1,1 @@
+"""Searches for a person who is typing in the page, and not for a model."""
