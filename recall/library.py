@@ -15,6 +15,7 @@ from .operations.listing.reply import Layout, list_documents
 from .operations.open import Selection, open_document
 from .operations.open_folder import open_folder
 from .operations.open_image import open_image
+from .operations.page_search.reply import ResultsPage, results_page
 from .operations.save import save_member
 from .profile import CONVERSATIONS, Profile
 from .results import (
@@ -194,6 +195,13 @@ class Library:
         result = overview_of(self._profile, words, filters, order)
         result["notes"] += filter(None, [sync_warning])
         return result
+
+    def search_for_page(self, typed: str, offset: int, **given: Any) -> ResultsPage:
+        """Results for recall's own page, with the filters of `search`. Not public."""
+        if len(typed) > MAX_QUERY_CHARS:
+            raise BadArgument(f"A search takes {MAX_QUERY_CHARS:,} characters at most.")
+        filters, sync_warning = self._filters(**given), self._sync_for_list()
+        return results_page(self._profile, typed, filters, offset, sync_warning)
 
     def open(
         self,

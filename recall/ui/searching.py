@@ -18,7 +18,7 @@ def results(profile: Profile, arguments: Mapping[str, object]) -> Result:
     if profile.settings.server_url:
         return _from_the_server(profile, typed, filters)
     offset = as_int("offset", arguments.get("offset", 0))
-    return Library.for_profile(profile).search_for_page(typed, offset, filters)
+    return Library.for_profile(profile).search_for_page(typed, offset, **filters)
 
 
 def _from_the_server(profile: Profile, typed: str, filters: dict[str, str]) -> Result:

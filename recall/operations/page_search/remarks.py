@@ -22,8 +22,8 @@ class Remark(TypedDict):
     is_about_folders: bool  # so the Folders view says more, or mends it
 
 
-def remarks(profile: Profile, current: Search, found: list[VisibleMatch]) -> Iterator[Remark]:
-    of_the_folders = [*_left_out(profile, current, found), *_unfinished(current)]
+def remarks(profile: Profile, current: Search, found: list[VisibleMatch], warning: str) -> Iterator[Remark]:
+    of_the_folders = [*_left_out(profile, current, found), *_unfinished(current), warning]
     if not found:
         of_the_folders += _not_searched(current)
     for text in filter(None, _of_the_query(current, has_results=bool(found))):

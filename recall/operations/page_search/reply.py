@@ -37,7 +37,7 @@ class ResultsPage(TypedDict):
     remarks: list[Remark]
 
 
-def results_page(profile: Profile, typed: str, filters: Filter, offset: int) -> ResultsPage:
+def results_page(profile: Profile, typed: str, filters: Filter, offset: int, warning: str) -> ResultsPage:
     """Conversations are left out: the page shows them with memory."""
     words, people = split_people(typed)
     filters = replace(filters, people=people)
@@ -59,7 +59,7 @@ def results_page(profile: Profile, typed: str, filters: Filter, offset: int) -> 
             next_offset=offset + PAGE_SIZE if has_more else None,
             find=_corrected(words, current),
             has_folders=bool(set(index.roots) - set(profile.own_folders) or found),
-            remarks=[] if offset else list(remarks(profile, current, found)),
+            remarks=[] if offset else list(remarks(profile, current, found, warning)),
         )
 
 

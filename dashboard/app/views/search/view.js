@@ -21,6 +21,7 @@ export function searchView({ signal }) {
   let answer; // to the address's search; undefined while that is awaited
   let paneTimer;
   let inPane;
+  let isLeavingBox; // Enter came before the results
 
   const searchOf = ({ q, ...rest }) => ({ q, ...filtersOf(rest) });
   const isNarrow = () => element.clientWidth < TWO_COLUMNS_WIDTH;
@@ -32,7 +33,7 @@ export function searchView({ signal }) {
   const ask = oneAtATime("results", signal);
   const box = searchBox({
     onType: (q, isSameSearch) => refine({ q }, isSameSearch),
-    onLeave: () => answer && list.focus(),
+    onLeave: () => (answer ? list.focus() : (isLeavingBox = true)),
     onShortcut: () => isNarrow() && params.path && refine(),
     signal,
   });
@@ -84,6 +85,7 @@ export function searchView({ signal }) {
 
   function search() {
     answer = undefined;
+    isLeavingBox = false;
     found.ariaBusy = "true";
     clearTimeout(paneTimer);
     request(0, showAnswer, (error) => show(failure(error, search), []));
@@ -104,6 +106,7 @@ export function searchView({ signal }) {
     const count = `${next_offset ? "Over " : ""}${plural(results.length, "result")}.`;
     fill(status, [count, ...remarks.map(({ text }) => text)].join(" "));
     showChosen(inPane ? PANE_DELAY_MS : 0);
+    if (isLeavingBox) list.focus();
   }
 
   function show(words, hits) {
