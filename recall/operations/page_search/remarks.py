@@ -22,7 +22,9 @@ class Remark(TypedDict):
     is_about_folders: bool  # so the Folders view says more, or mends it
 
 
-def remarks(profile: Profile, current: Search, found: list[VisibleMatch], warning: str) -> Iterator[Remark]:
+def remarks(
+    profile: Profile, current: Search, found: list[VisibleMatch], warning: str
+) -> Iterator[Remark]:
     of_the_folders = [*_left_out(profile, current, found), *_unfinished(current), warning]
     if not found:
         of_the_folders += _not_searched(current)

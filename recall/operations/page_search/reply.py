@@ -37,7 +37,9 @@ class ResultsPage(TypedDict):
     remarks: list[Remark]
 
 
-def results_page(profile: Profile, typed: str, filters: Filter, offset: int, warning: str) -> ResultsPage:
+def results_page(
+    profile: Profile, typed: str, filters: Filter, offset: int, warning: str
+) -> ResultsPage:
     """Conversations are left out: the page shows them with memory."""
     words, people = split_people(typed)
     filters = replace(filters, people=people)

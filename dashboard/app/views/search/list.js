@@ -13,7 +13,9 @@ export function resultList({ onStep, onTop }) {
   function onkeydown(event) {
     const at = rows.findIndex(({ item }) => item.contains(event.target));
     const last = rows.length - 1;
-    const to = { ArrowDown: Math.min(at + 1, last), ArrowUp: at - 1, Home: 0, End: last }[event.key];
+    const to = { ArrowDown: Math.min(at + 1, last), ArrowUp: at - 1, Home: 0, End: last }[
+      event.key
+    ];
     if (to === undefined || event.altKey || event.metaKey) return;
     event.preventDefault();
     if (to < 0) return onTop();
