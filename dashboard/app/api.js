@@ -1,10 +1,10 @@
 // Calls recall. Each home says how a request is sent.
 
-let send;
+let home;
 
-/** `sender(name, options)` is like `fetch`, for the call of that name. */
-export function connect(sender) {
-  send = sender;
+/** `send(name, options)` is like `fetch`. `unauthorized` is said when the token is refused. */
+export function connect(send, unauthorized) {
+  home = { send, unauthorized };
 }
 
 /** The call's result. It throws an Error whose message is for the person. */
@@ -42,10 +42,11 @@ export const wasAborted = (error) => error.name === "AbortError";
 async function post(name, args, signal) {
   const headers = { "Content-Type": "application/json" };
   const options = { method: "POST", headers, body: JSON.stringify(args), signal };
-  const response = await send(name, options).catch((error) => {
+  const response = await home.send(name, options).catch((error) => {
     throw wasAborted(error) ? error : new Error("recall does not answer. Is it still running?");
   });
   if (response.ok) return response;
+  if (response.status === 401) throw new Error(home.unauthorized);
   const { error, detail } = await response.json().catch(() => ({}));
   throw new Error(error ?? detail ?? `recall answered with status ${response.status}.`);
 }

@@ -87,6 +87,11 @@ const toastBox = h(".toast", { role: "status" });
 export const overlays = h("div", {}, toastBox);
 let toastTimer;
 
+/** Cancels any question that is open, for when the person has left its view. */
+export function closeDialogs() {
+  for (const dialog of overlays.querySelectorAll("dialog")) dialog.close("");
+}
+
 export function toast(words) {
   fill(toastBox, words);
   clearTimeout(toastTimer);

@@ -2,6 +2,9 @@
 
 import { mount } from "./main.js";
 
+const NO_TOKEN =
+  "This page needs a new address. Open the one that “recall ui” printed when it last started.";
+
 function takeToken() {
   const [, token] = /^#token=([\w-]+)$/.exec(location.hash) ?? [];
   if (!token) return false;
@@ -13,9 +16,15 @@ function takeToken() {
 
 function send(name, options) {
   const Authorization = `Bearer ${localStorage.getItem("token")}`;
-  return fetch(`api/${name}`, { ...options, headers: { ...options.headers, Authorization } });
+  const headers = { ...options.headers, Authorization };
+  // Under the page's own policy of no referrer, some browsers would give their origin as null.
+  return fetch(`api/${name}`, { ...options, headers, referrerPolicy: "same-origin" });
 }
 
 takeToken();
 addEventListener("hashchange", () => takeToken() && location.reload());
-mount(document.getElementById("recall"), { send, signal: new AbortController().signal });
+mount(document.getElementById("recall"), {
+  send,
+  unauthorized: NO_TOKEN,
+  signal: new AbortController().signal,
+});

@@ -33,6 +33,10 @@ _SECONDS_BETWEEN_RUNS_WITHOUT_EVENTS = 10
 _SECONDS_AFTER_A_FAILURE = 5
 
 
+class NothingToWatch(BadArgument):
+    """No folder is remembered."""
+
+
 def watch(
     profile: Callable[[], Profile],
     on_notice: Callable[[str], None],
@@ -44,7 +48,7 @@ def watch(
     Whoever leaves a run unfinished can set `work_left`, and the watcher does the rest.
     """
     if not remember_own_folders(profile()).roots:
-        raise BadArgument("There is no folder to watch. Name one with `recall index` first.")
+        raise NothingToWatch("There is no folder to watch. Name one with `recall index` first.")
     due, notice = work_left or Event(), cache(on_notice)  # each is said once
     has_run, last_error = False, ""
     while not stop.is_set():

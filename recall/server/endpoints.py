@@ -3,7 +3,6 @@
 import os
 from collections.abc import Callable, Mapping
 from dataclasses import replace
-from functools import lru_cache
 from threading import Event
 from typing import Any, get_args
 
@@ -15,6 +14,7 @@ from ..operations.references import MOST_CHARS
 from ..profile import Kind, Profile, Role, Speaker
 from ..settings import Settings
 from ..support import coercion
+from .staying_current import cached_until_changed
 
 _MAX_COMPLETIONS = 50
 _MAX_HINTS = 25
@@ -25,16 +25,9 @@ class Endpoints:
     """Answers the requests of a server's clients, whatever their transport."""
 
     def __init__(self, load_profile: Callable[[], Profile], *, allow_write: bool) -> None:
-        self._allow_write, self._config_path = allow_write, load_profile().home / "config.yaml"
-        # Parsing Hermes's configuration takes longer than a search, so the result is cached.
-        self._load_profile = lru_cache(maxsize=1)(lambda version: load_profile())
+        self._allow_write, self.profile = allow_write, cached_until_changed(load_profile)
         # Tells the watcher to finish what a client's index run has left.
         self.has_pending_work = Event()
-
-    def profile(self) -> Profile:
-        """A fresh copy of the server's own profile, with the current settings."""
-        status = self._config_path.stat() if self._config_path.exists() else None
-        return replace(self._load_profile(status and (status.st_mtime_ns, status.st_size)))
 
     def tools(self) -> list[tuple[Tool, dict[str, Any]]]:
         """The tools that clients may call, each with its schema."""

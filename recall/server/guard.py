@@ -48,12 +48,11 @@ class Guard:
             await response(scope, receive, send)
 
     def _check(self, request: Request) -> None:
-        host, origin = request.headers.get("host", "").lower(), request.headers.get("origin")
-        if not self._is_known_host(_hostname(host)):
+        if not self._is_known_host(host_of(request)):
             raise HTTPException(
                 421, "The server does not go by that name. Start it with --allow-host."
             )
-        if origin is not None and origin.lower() not in (f"http://{host}", f"https://{host}"):
+        if not is_same_origin(request):
             raise HTTPException(403, "Requests from web pages are refused.")
         scheme, _, token = request.headers.get("authorization", "").partition(" ")
         is_our_token = hmac.compare_digest(token.strip().encode("latin-1"), self._token)
@@ -76,6 +75,16 @@ class Guard:
         # A page cannot do that with an IP address.
         is_address = self._is_on_network and parse_ip(name) is not None
         return is_loopback(name) or name in self._hosts or is_address
+
+
+def host_of(request: Request) -> str:
+    return _hostname(request.headers.get("host", ""))
+
+
+def is_same_origin(request: Request) -> bool:
+    """False for a request that another site's page made."""
+    host, origin = request.headers.get("host", "").lower(), request.headers.get("origin")
+    return origin is None or origin.lower() in (f"http://{host}", f"https://{host}")
 
 
 def json_response(result: Result, status: int = 200) -> Response:

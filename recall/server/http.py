@@ -35,7 +35,7 @@ async def serve_http(
     data = endpoints.profile().data
     token = _read_or_create_token(data)
     app = Guard(_router(endpoints, mcp), token, host, allowed_hosts)
-    with listen(host, port) as listener:
+    with listen(host, port, "--host or --port") as listener:
         address = f"{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}"
         token_source = TOKEN_VARIABLE if environment_token() else token_path(data)
         say(f"Serving http://{address}{MCP_ROUTE} with the token in {token_source}")

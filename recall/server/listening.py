@@ -10,12 +10,13 @@ from ..errors import ServerError
 _MAX_CONNECTIONS = 256
 
 
-def listen(host: str, port: int) -> socket.socket:
+def listen(host: str, port: int, flags: str) -> socket.socket:
+    """`flags` are those of the command line with which to choose another address."""
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
         listener = socket.create_server((host, port), family=family)
     except (OSError, OverflowError) as error:
-        advice = "Give another --host or --port."
+        advice = f"Give another {flags}."
         raise ServerError(f"recall cannot listen on {host}:{port} ({error}). {advice}") from error
     # Without this, Nagle's algorithm holds each response's body for 40 ms after its headers.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)

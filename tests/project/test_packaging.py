@@ -11,6 +11,7 @@ import venv
 import zipfile
 
 import pytest
+from browsing import ask, fetch, recall_ui
 from helpers import ROOT, write
 
 pytestmark = pytest.mark.slow
@@ -35,13 +36,14 @@ def test_the_wheel_holds_all_the_source_under_one_name(wheel):
         *ROOT.glob("recall/**/*.py"),
         *ROOT.glob("extractors/**/*.py"),
         *ROOT.glob("skills/*/*"),
+        *(path for path in ROOT.glob("dashboard/**/*.*") if path.suffix != ".pyc"),
     ]
     source += [ROOT / name for name in ("__init__.py", "plugin.yaml", "py.typed")]
     assert members == {f"hermes_recall/{path.relative_to(ROOT).as_posix()}" for path in source}
 
 
 @pytest.mark.parametrize("origin", ["wheel", "git"])
-def test_an_install_indexes_and_searches_outside_the_checkout(
+def test_an_install_indexes_searches_and_serves_the_page_outside_the_checkout(
     origin, wheel, repository, demo, home, tmp_path
 ):
     venv.create(tmp_path / "venv", symlinks=os.name != "nt")
@@ -63,3 +65,7 @@ def test_an_install_indexes_and_searches_outside_the_checkout(
     )
     assert json.loads(run("recall", "index", demo, "--json"))["files"] == 13
     assert "lease.pdf" in run("recall", "search", "landlord", "notice")
+    with recall_ui(home, [os.path.join(places["scripts"], "recall")]) as address:
+        assert b"app/standalone.js" in fetch(address, "/")[1]
+        assert fetch(address, "/app/views/search/view.js")[0].status == 200
+        assert "lease.pdf" in ask(address, "search", query="landlord")["results"][0]["path"]

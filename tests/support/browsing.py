@@ -1,10 +1,12 @@
 """Runs a real `recall ui`, and looks at it in headless Chromium."""
 
+import http.client
+import json
 import os
 import re
 import shutil
 import subprocess
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 
 import pytest
 from helpers import RECALL, ROOT
@@ -19,6 +21,7 @@ HOSTILE_NAME = (
 HOSTILE_TEXT = """quagga <script>alert(1)</script>
 <img src="http://127.0.0.1:9/a.png" onerror="alert(1)">
 ![a](http://127.0.0.1:9/b.png) [b](javascript:alert(1)) =1+1"""
+_BLOCKED = re.compile("Content Security Policy|Trusted(HTML|Script)")
 _OFFLINE = "background-networking component-update sync quic gpu".split()
 
 
@@ -38,16 +41,30 @@ def chromium():
 
 
 @contextmanager
-def recall_ui(home):
+def recall_ui(home, program=RECALL, variables=None, flags=("--no-open",)):
     """The address that `recall ui` prints for this Hermes home."""
-    variables = os.environ | {"HERMES_HOME": str(home)}
+    variables = {**(variables or os.environ), "HERMES_HOME": str(home)}
     variables |= dict.fromkeys(["HOME", "USERPROFILE"], str(home.parent))
-    command = [*RECALL, "ui", "--port", "0", "--no-open"]
+    command = [*program, "ui", "--port", "0", *flags]
     with subprocess.Popen(command, env=variables, stderr=subprocess.PIPE, text=True) as process:
         try:
             yield re.search(r"http\S+", process.stderr.readline())[0]
         finally:
             process.terminate()
+
+
+def fetch(address, path, body=None, **headers):
+    """The response of the `recall ui` at this address, and its body. A `body` makes it a POST."""
+    host, token = re.fullmatch(r"http://(.*)/#token=(.*)", address).groups()
+    headers = {"Authorization": f"Bearer {token}"} | headers
+    with closing(http.client.HTTPConnection(host)) as connection:
+        connection.request("GET" if body is None else "POST", path, body, headers)
+        response = connection.getresponse()
+        return response, response.read()
+
+
+def ask(address, name, **arguments):
+    return json.loads(fetch(address, f"/api/{name}", json.dumps(arguments))[1])
 
 
 @contextmanager
@@ -59,11 +76,12 @@ def watched_page(browser, address, **options):
         page = context.new_page()
         page.on("pageerror", faults.append)
         page.on("dialog", lambda dialog: (faults.append(dialog.message), dialog.dismiss()))
+        page.on("console", lambda line: _BLOCKED.search(line.text) and faults.append(line.text))
         ours = (origin, f"blob:{origin}", "data:")
         page.on("request", lambda each: each.url.startswith(ours) or faults.append(each.url))
         page.goto(address)
         yield page
-    assert faults == []
+    assert faults == [], faults
 
 
 def visit(page, address):
@@ -76,6 +94,8 @@ def serious_faults(page):
     if not AXE.exists():
         missing("axe-core, which scripts/run.py installs with npm")
     page.evaluate(AXE.read_text("utf-8") + ";null")
-    found = page.evaluate("axe.run('#recall', {resultTypes: ['violations']})")["violations"]
+    # To preload, axe would copy the styles inline, which the content policy forbids.
+    options = {"resultTypes": ["violations"], "preload": False}
+    found = page.evaluate("options => axe.run('#recall', options)", options)["violations"]
     serious = [each for each in found if each["impact"] in ("serious", "critical")]
     return [(each["id"], each["nodes"][0]["html"][:200]) for each in serious]

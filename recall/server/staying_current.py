@@ -1,0 +1,61 @@
+"""Keeps the settings and the index of a long-running server current."""
+
+from collections.abc import Callable, Iterator
+from concurrent.futures import wait
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import lru_cache
+from threading import Event
+
+from ..api.responses import error_message_of
+from ..operations.watch import NothingToWatch, watch
+from ..profile import Profile
+from ..support.threads import in_thread
+
+_RETRY_SECONDS = 3
+
+
+def cached_until_changed(load_profile: Callable[[], Profile]) -> Callable[[], Profile]:
+    """Gives fresh copies of the profile. Parsing its configuration takes longer than a search."""
+    path = load_profile().home / "config.yaml"
+    load_version = lru_cache(maxsize=1)(lambda version: load_profile())
+
+    def load() -> Profile:
+        status = path.stat() if path.exists() else None
+        return replace(load_version(status and (status.st_mtime_ns, status.st_size)))
+
+    return load
+
+
+@contextmanager
+def watching(
+    load_profile: Callable[[], Profile],
+    say: Callable[[str], None],
+    work_left: Event | None = None,
+    *,
+    expects_folders: bool = True,
+) -> Iterator[None]:
+    """Runs the watcher, and restarts it after an error: there may be no folder, or a full disk."""
+    stop = Event()
+
+    def run() -> None:
+        try:
+            for _ in watch(load_profile, say, stop, work_left):
+                pass
+        except NothingToWatch:
+            if expects_folders:
+                raise
+
+    def run_until_stopped() -> None:
+        last_error = ""
+        while not stop.is_set():
+            if (error := error_message_of(run)) and error != last_error:
+                say(last_error := error)
+            stop.wait(_RETRY_SECONDS)
+
+    watcher = in_thread("watcher", run_until_stopped)
+    try:
+        yield
+    finally:
+        stop.set()
+        wait([watcher], 1)  # Python must not exit while this thread waits inside watchfiles
