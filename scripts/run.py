@@ -88,8 +88,17 @@ def demo_papers(programs: Path) -> Path:
     return papers
 
 
+def install_axe() -> None:
+    """The browser tests check the page's accessibility with it, and skip without it."""
+    folder, npm = ROOT / ".venv" / "axe", shutil.which("npm")
+    if npm and not (folder / "node_modules" / "axe-core").exists():
+        quietly = ["--silent", "--no-audit", "--no-fund", "--ignore-scripts"]
+        subprocess.run([npm, "install", *quietly, "--prefix", folder, "axe-core@4"], check=True)
+
+
 def test(arguments: list[str]) -> int:
     programs = own_environment("test,ocr,semantic,serve")
+    install_axe()
     if sys.version_info < (3, 14):  # that Hermes does not run on 3.14
         # Apart from recall's own environment, where its entry point would hide the cloned plugin.
         project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]

@@ -23,6 +23,7 @@ jobs:
         with:
           python-version: ${{ matrix.python }}
       - run: python -m pip install uv
+      # Each runner comes with Chrome and npm, which the tests of the page need.
       # Hermes 0.19 does not run on Python 3.14.
       - run: python scripts/run.py test ${{ matrix.python == '3.14' && '-m "not hermes"' || '' }}
 

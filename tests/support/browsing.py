@@ -22,6 +22,13 @@ HOSTILE_TEXT = """quagga <script>alert(1)</script>
 <img src="http://127.0.0.1:9/a.png" onerror="alert(1)">
 ![a](http://127.0.0.1:9/b.png) [b](javascript:alert(1)) =1+1"""
 _BLOCKED = re.compile("Content Security Policy|Trusted(HTML|Script)")
+_BROWSERS = [
+    "google-chrome",
+    "chromium",
+    "chromium-browser",
+    "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
+    r"C:\Program Files\Google\Chrome\Application\chrome.exe",
+]
 _OFFLINE = "background-networking component-update sync quic gpu".split()
 
 
@@ -33,8 +40,9 @@ def missing(what):
 def chromium():
     from playwright.sync_api import sync_playwright
 
-    programs = map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])
-    program = next(filter(None, programs), None) or missing("Chromium on PATH")
+    program = next(filter(None, map(shutil.which, _BROWSERS)), None) or missing(
+        "Chromium or Chrome"
+    )
     with sync_playwright() as driver:
         options = [f"--disable-{each}" for each in _OFFLINE]
         yield driver.chromium.launch(executable_path=program, args=options)
