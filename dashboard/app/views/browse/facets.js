@@ -1,7 +1,7 @@
 // The counts by kind, month and sender. Each narrows the list when it is pressed.
 
 import { fill, h } from "../../dom.js";
-import { formatDate, plural } from "../../format.js";
+import { formatDate } from "../../format.js";
 import { icon } from "../../parts.js";
 
 const FEW = 6;
@@ -60,11 +60,11 @@ function choice(name, { key, count }, params, onChange) {
     {
       "data-key": `${name} ${key}`,
       "aria-pressed": String(isChosen),
-      "aria-label": `${words(key)}, ${plural(count, "document")}`,
       title: words(key),
       onclick: () => onChange(filter(isChosen ? "" : key)),
     },
     h("span.one-line", { dir: "auto" }, words(key)),
+    " ",
     h("span.muted", {}, count.toLocaleString()),
   );
 }

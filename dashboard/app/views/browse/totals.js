@@ -14,8 +14,12 @@ export function totals({ sums, groups }) {
     h(
       ".card.total",
       {},
-      h(".muted.small", {}, currency === "unknown" ? "Total, currency unknown" : "Total"),
-      h(".total-figure", {}, formatAmount(sums[currency], currency)),
+      h(
+        "div",
+        {},
+        h(".muted.small", {}, currency === "unknown" ? "Total, currency unknown" : "Total"),
+        h(".total-figure", {}, formatAmount(sums[currency], currency)),
+      ),
       monthChart(groups.month, currency),
     );
   const attributes = { role: "group", "aria-label": "Totals", tabindex: 0 };
