@@ -210,7 +210,7 @@ def _read(
 
     def answer(question: str, *details: Any) -> Any:
         if question == "has_picture_text":
-            return _has_picture_text(profile, details[0])
+            return has_picture_text(profile, details[0])
         if job.ocr or question != "known":
             return question != "known" and scheduler.answer(question, *details)
         for text in (
@@ -284,7 +284,7 @@ def stored_text(profile: Profile, digest: bytes, recipe: str) -> Text | None:
     return None
 
 
-def _has_picture_text(profile: Profile, digest: bytes) -> bool:
+def has_picture_text(profile: Profile, digest: bytes) -> bool:
     with suppress(StoreError), open_for_read(profile.data) as index:
         return digest in index.ocr_cache.digests()
     return False

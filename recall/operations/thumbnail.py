@@ -16,7 +16,7 @@ from ..workers import messages, recipes
 from ..workers.images.messages import Shown, Wanted
 from ..workers.pool import thumbnail_pool
 from .gate import Gate
-from .live_text import Text, require_readable, stored_text
+from .live_text import Text, has_picture_text, require_readable, stored_text
 
 # The thumbnails of other rows wait meanwhile.
 _SECONDS = 20
@@ -37,10 +37,12 @@ def thumbnail(profile: Profile, typed_path: str) -> Image | None:
         return None
     recipe = recipes.recipe_for(job.name, settings, job.is_page, is_message=False)
     text = stored_text(profile, shown.digest, recipe)
-    if not text or _has_secret(text, shown.text_at):
+    # What OCR once found may hold a secret, even if the document's text is out of date.
+    if _has_secret(text, shown.text_at) if text else has_picture_text(profile, shown.digest):
         return None
-    if not shown.is_checked and text.document.pictures and engine_for(settings):
-        return None  # OCR has not come to it yet
+    awaits_ocr = not text or text.document.pictures
+    if not shown.is_checked and awaits_ocr and engine_for(settings):
+        return None
     return Image(**shown.image | {"data": b64encode(shown.image["data"]).decode()})  # type: ignore[typeddict-item]
 
 

@@ -24,7 +24,7 @@ def test_a_thumbnail_is_small_and_obeys_the_refusals_of_a_page(library, docs, ho
         "b.jpg": saved(photo(GREEN), "JPEG"),
         "later.pdf": pdf_bytes(["Welcome to the flat", SECRET]),
         "router.pdf": pdf_bytes([SECRET]),
-        "passwords.png": saved(photo(RED)),
+        "Secret Santa.png": saved(photo(RED)),
         "changed.pdf": pdf_bytes(["Nothing to hide"]),
         "damaged.pdf": b"%PDF-1.4 and no more",
     }
@@ -56,7 +56,9 @@ def test_what_ocr_found_when_indexing_decides_for_a_scan(home, docs):
     pytest.importorskip("rapidocr")
     write(docs / "a.png", saved(page_of(f"Router\n{SECRET}", (460, 160))))
     write(docs / "b.png", saved(page_of("Boiler service", (460, 160))))
-    Library(home, Settings()).index(docs)
+    Library(home, Settings()).index(docs, budget_s=600)
     profile = Profile(home, Settings())
     assert thumbnail(profile, str(docs / "a.png")) is None
     assert thumbnail(profile, str(docs / "b.png"))
+    other_size = Profile(home, Settings(ocr=False, chunk_chars=900))
+    assert thumbnail(other_size, str(docs / "a.png")) is None
