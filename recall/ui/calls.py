@@ -7,7 +7,7 @@ from ..api.service import service_for
 from ..api.tools import FORGET, LIST, OPEN, SEARCH, STATS, Tool
 from ..profile import Profile
 from ..support.paths import display_path
-from . import browsing
+from . import browsing, searching
 from .download import Download
 from .memory_calls import MEMORY_CALLS
 
@@ -32,6 +32,7 @@ def _about(profile: Profile, arguments: Arguments) -> Result:
 CALLS: dict[str, Call] = {
     **{tool.verb: _of_tool(tool) for tool in (SEARCH, LIST, OPEN, STATS, FORGET)},
     "about": _about,
+    "results": searching.results,
     **MEMORY_CALLS,
     "browse": browsing.browse,
     "export": browsing.export,
