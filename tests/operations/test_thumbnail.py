@@ -7,15 +7,10 @@ from hermes_recall.recall.errors import Refused
 from hermes_recall.recall.operations import thumbnail as thumbnails
 from hermes_recall.recall.operations.thumbnail import thumbnail
 from hermes_recall.recall.profile import Profile
-from images import GREEN, RED, coloured_pdf, image_of, photo, saved
+from images import GREEN, RED, colour_of, coloured_pdf, image_of, photo, saved
 from simple_pdf import pdf_bytes
 
 SECRET = "Password: Xk29!vbq7Lm"
-
-
-def is_near(result, colour):
-    pixel = image_of(result).resize((1, 1)).getpixel((0, 0))
-    return all(abs(one - other) < 20 for one, other in zip(pixel, colour, strict=True))
 
 
 def test_a_thumbnail_is_small_and_obeys_the_refusals_of_a_page(library, docs, home, monkeypatch):
@@ -36,8 +31,8 @@ def test_a_thumbnail_is_small_and_obeys_the_refusals_of_a_page(library, docs, ho
 
     made = {name: {"image": thumbnail(profile, str(docs / name))} for name in files}
     assert [name for name in files if made[name]["image"]] == ["a.pdf", "b.jpg", "later.pdf"]
-    assert is_near(made["a.pdf"], RED)
-    assert is_near(made["b.jpg"], GREEN)
+    assert colour_of(made["a.pdf"]) == RED
+    assert colour_of(made["b.jpg"]) == GREEN
     assert image_of(made["b.jpg"]).size == (96, 64)
     assert stored_bytes(home) == before
 
