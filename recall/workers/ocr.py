@@ -51,7 +51,7 @@ def add_picture_text(document: Document, job: Job, digest: bytes, ask: Ask) -> O
                 status.pictures += 1
                 status.scans += picture.is_scan
             cached = texts.get(picture, outdated.get(picture))
-            recognised, cause, _ = ocr_text.decode(cached or "")
+            recognised, cause, *_ = ocr_text.decode(cached or "")
             if cause:
                 illegible[cause].append(section.where)
             elif picture.is_scan and not recognised and picture not in texts:
