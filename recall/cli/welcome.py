@@ -36,7 +36,7 @@ def welcome(profile: Profile, program: str) -> str:
 
 
 def _offer(profile: Profile, program: str) -> Iterator[str]:
-    yield "Nothing is indexed yet. recall reads only the folders that you name, and changes no file."
+    yield "Nothing is indexed yet. recall reads only folders that you name, and changes no file."
     if likely := likely_folders(profile):
         yield from ("", "These are on this machine. To make one searchable:")
         spell = from_home if program == IN_CHAT else _for_shell
