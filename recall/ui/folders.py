@@ -29,8 +29,10 @@ def folders(profile: Profile, arguments: _Arguments) -> Result:
     # The jobs come first: one that has ended by now has stored all its work.
     jobs = background.index_jobs(profile)
     indexing = [root for job in jobs if not job.future.done() for root in job.roots.accepted]
-    errors = [job.future.result().get("error") for job in jobs if job.future.done()]
+    ended = [job for job in jobs if job.future.done()]
     found = folder_states(profile)
+    kept = {root.path for root in found.roots}
+    errors = (job.future.result().get("error") for job in ended if kept >= {*job.roots.accepted})
     return {
         "folders": [
             {

@@ -94,6 +94,6 @@ def test_a_first_slash_command_offers_them_to_the_owner_in_private(profile, host
     for asker in (("1", "group"), ("2", "dm"), ("3", "dm")):
         assert "OneDrive" not in reply(*asker)
     [line] = [line for line in reply("1", "dm").splitlines() if "OneDrive:" in line]
-    assert not (data / "recall.db").exists()
+    assert not data.exists()
     assert host.slash(line.partition("/recall ")[2]).startswith("Indexed 0 files")
     assert host.slash("") == host.slash("stats")

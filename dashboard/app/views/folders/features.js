@@ -23,10 +23,10 @@ const FEATURES = {
   },
 };
 
-export function featuresSection({ signal, onChange }) {
+export function featuresSection({ signal, onOcr, onDone }) {
   const fresh = latestOnly(signal);
   const rows = Object.entries(FEATURES).map(([feature, words]) =>
-    row(feature, words, signal, () => Promise.all([refresh(), onChange()])),
+    row(feature, words, signal, () => refresh()),
   );
   const list = h(
     "ul.box",
@@ -34,12 +34,17 @@ export function featuresSection({ signal, onChange }) {
     rows.map((each) => each.element),
   );
   const element = h("section.stack", {}, h("h2", {}, "Find more"), list);
+  let isBusy = false;
 
   async function load() {
     try {
       const states = await call("features", {}, fresh());
       for (const each of rows) each.show(states[each.feature]);
-      return Object.values(states).some((each) => each.step);
+      onOcr(states.ocr.is_on);
+      const wasBusy = isBusy;
+      isBusy = Object.values(states).some((each) => each.step);
+      if (wasBusy && !isBusy) onDone();
+      return isBusy;
     } catch (error) {
       if (!wasAborted(error)) for (const each of rows) each.show({ problem: error.message });
       return false;

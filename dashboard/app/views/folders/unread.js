@@ -15,16 +15,16 @@ export function unreadSection({ about, signal, turnOnOcr }) {
   const element = h("section.unread", { hidden: true }, trouble, content);
   const fresh = latestOnly(signal);
   const opened = new Set();
-  let followed;
+  let followed, found, hasOcr;
 
-  const show = drawsChanges(content, ({ groups, max_file_mb, has_ocr }) => {
+  const show = drawsChanges(content, ({ groups, max_file_mb }) => {
     const known = remedies({ maxFileMb: max_file_mb, home: about.home });
     const order = [...new Set([...Object.keys(known), ...groups.map((each) => each.kind)])];
     const sorted = order.flatMap((kind) => groups.filter((each) => each.kind === kind));
     const row = (each) => {
       const [title, remedy] = known[each.kind] ?? ["Left out", `Because ${each.why}.`];
       if (!FOR_OCR.includes(each.kind)) return group(each, title, remedy);
-      if (has_ocr) return group(each, title, "OCR is on, and they are waiting for their turn.");
+      if (hasOcr) return group(each, title, "OCR is on, and they are waiting for their turn.");
       return group(each, title, remedy, h("button", { onclick: turnOnOcr }, "Turn on OCR…"));
     };
     const note = groups.length
@@ -71,7 +71,8 @@ export function unreadSection({ about, signal, turnOnOcr }) {
 
   async function load() {
     try {
-      show(await call("unread", {}, fresh()));
+      found = await call("unread", {}, fresh());
+      show({ ...found, hasOcr });
       fill(trouble);
     } catch (error) {
       if (wasAborted(error)) return;
@@ -87,7 +88,12 @@ export function unreadSection({ about, signal, turnOnOcr }) {
     else if (mark !== followed) load();
     followed = mark;
   }
-  return { element, follow };
+
+  function setOcr(isOn) {
+    hasOcr = isOn;
+    if (found) show({ ...found, hasOcr });
+  }
+  return { element, follow, setOcr };
 }
 
 const fileRow = ({ name, label, message, detail }) =>

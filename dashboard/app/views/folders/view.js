@@ -20,8 +20,8 @@ export function foldersView({ about, signal }) {
   const addButton = h("button.primary", { onclick: pick }, icon("plus"), "Add a folder");
   const intro = welcome({ add, pick });
   const roots = rootList({ update: add, remove });
-  const features = featuresSection({ signal, onChange: () => refresh() });
-  const unread = unreadSection({ about, signal, turnOnOcr: features.turnOnOcr });
+  const unread = unreadSection({ about, signal, turnOnOcr: () => features.turnOnOcr() });
+  const features = featuresSection({ signal, onOcr: unread.setOcr, onDone: () => refresh() });
   const forgotten = forgottenSection({ bringBack: add });
   const fresh = latestOnly(signal);
   let shown;
