@@ -7,7 +7,7 @@ from ..api.service import service_for
 from ..api.tools import FORGET, LIST, OPEN, SEARCH, STATS, Tool
 from ..profile import Profile
 from ..support.paths import display_path
-from . import browsing, searching
+from . import browsing, folders, searching
 from .download import Download
 from .memory_calls import MEMORY_CALLS
 
@@ -37,4 +37,8 @@ CALLS: dict[str, Call] = {
     "browse": browsing.browse,
     "export": browsing.export,
     "thumbnail": browsing.thumbnail_of,
+    "folders": folders.folders,
+    "index": folders.start_index,
+    "subfolders": folders.look_in,
+    "unread": folders.not_read,
 }
