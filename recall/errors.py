@@ -35,3 +35,7 @@ class ServerError(RecallError):
 
 class ModelError(RecallError):
     """A model cannot be fetched or run: the one for search by meaning, or Hermes's in a dream."""
+
+
+class InstallError(RecallError):
+    """The packages for OCR or for search by meaning cannot be installed."""

@@ -8,7 +8,7 @@ from typing import Any, Self
 
 from .errors import BadArgument
 from .indexing.run import OnProgress
-from .operations import forget, index, search, semantic, stats
+from .operations import forget, index, ocr, search, semantic, stats
 from .operations.choose_roots import choose_roots
 from .operations.listing.overview import Order, Overview, overview_of
 from .operations.listing.reply import Layout, list_documents
@@ -24,6 +24,7 @@ from .results import (
     Lint,
     ListResult,
     NoteResult,
+    Ocr,
     OpenResult,
     PathStatus,
     SearchResult,
@@ -308,8 +309,12 @@ class Library:
             return forget_turn(self._profile, turn)
         return forget_some(self._profile, day.isoformat() if day else "", session.strip())
 
+    def ocr(self, enabled: bool) -> Ocr:
+        """Turn OCR on or off. Turning it on downloads what is missing, and reads waiting scans."""
+        return ocr.turn_on(self._profile) if enabled else ocr.turn_off(self._profile)
+
     def semantic(self, enabled: bool) -> Semantic:
-        """Turn search by meaning on or off. Turning it on downloads the model if it is not here."""
+        """Turn search by meaning on or off. Turning it on downloads what is missing."""
         return semantic.turn_on(self._profile) if enabled else semantic.turn_off(self._profile)
 
     def note(

@@ -205,6 +205,17 @@ class Tally(TypedDict):
     samples: list[str]
 
 
+class Ocr(TypedDict):
+    """Whether OCR is on, its engine, and the files that wait for it."""
+
+    enabled: bool
+    engine: str | None
+    waiting: int
+    failed: Tally
+    install: NotRequired[str]
+    problem: NotRequired[str]
+
+
 class Semantic(TypedDict):
     """Whether search by meaning is on, and how many passages have vectors."""
 
@@ -253,7 +264,7 @@ class Stats(TypedDict):
     roots_missing: list[str]
     forgotten: list[str]
     db: str
-    ocr: dict[str, object]
+    ocr: Ocr
     semantic: Semantic
     notes: NotRequired[Notes]
     memory: NotRequired[Memory]

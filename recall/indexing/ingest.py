@@ -50,8 +50,7 @@ class Ingester:
         self._profile, self._index, self._report = profile, index, report
         self._deadline, self._ocr, self._password = deadline, ocr, password
         usual_pool = ocr_pool if ocr else indexing_pool
-        python = profile.settings.worker_python
-        self._pool = pool or usual_pool(python, background=profile.is_background)
+        self._pool = pool or usual_pool(profile, background=profile.is_background)
         self._known: set[tuple[bytes, str]] = set()  # the digest and recipe of text that we have
         self._recognised: set[bytes] = set()  # the digests of files that OCR has found text in
         self._submitted: dict[Future[Outcome], File] = {}

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from ..privacy.masking.mask import MASK
 from ..privacy.masking.remask import masked_again, with_new_starts
+from ..profile import Profile
 from ..settings import Settings
 from ..store.choices import load_choices
 from ..store.index import Index
@@ -51,10 +52,10 @@ def queue_unread(index: Index) -> None:
             index.catalog.set_meta("formats", checksum)
 
 
-def queue_outdated_ocr(index: Index, settings: Settings) -> None:
+def queue_outdated_ocr(index: Index, profile: Profile) -> None:
     """Queue the files whose pictures were read by older code, or with other languages."""
     labels = [label for label in index.ocr_cache.engines() if not is_final(label)]
-    if not (labels and (setup := ocr_setup(settings))):
+    if not (labels and (setup := ocr_setup(profile))):
         return
     # Once for each setup, since the cache may hold a picture that no reader asks about any more.
     stamp = zlib.crc32(setup.label(is_whole=False).encode())

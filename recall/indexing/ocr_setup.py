@@ -1,17 +1,15 @@
 """Finds the OCR engines that are installed, and tells which cached text they would better."""
 
-import importlib
-import importlib.util
 import os
 import shutil
 import subprocess
-import sysconfig
 import zlib
 from typing import NamedTuple
 
-from ..settings import Settings
+from ..profile import Profile
+from ..store.choices import load_choices
 from ..support import fs
-from ..support.wording import install_command
+from ..workers.interpreter import Interpreter, are_importable, how_to_install, interpreter_for
 from ..workers.messages import Job
 
 # Raise it when OCR's output changes. Pictures are read again, and keep their text until then.
@@ -49,30 +47,37 @@ def is_final(label: str) -> bool:
     return label.split()[1:] == [_VERSION]
 
 
-def ocr_setup(settings: Settings) -> OcrSetup | None:
-    if not (engine := engine_for(settings)):
+def ocr_setup(profile: Profile) -> OcrSetup | None:
+    if not (engine := engine_for(profile)):
         return None
     program = _tesseract()
     listing = _output([program, "--list-langs"]) if program else None
     return OcrSetup(engine, program, tuple(sorted((listing or "").splitlines()[1:])))
 
 
-def engine_for(settings: Settings) -> str | None:
-    """The OCR engine to use, if any. It is not cached, so a newly installed one is found."""
-    if not settings.ocr:
-        return None
-    if _has_rapidocr(settings.worker_python):
+def is_enabled(profile: Profile) -> bool:
+    return profile.settings.ocr and load_choices(profile.data).ocr
+
+
+def engine_for(profile: Profile) -> str | None:
+    """The OCR engine to use, if any."""
+    return installed_engine(profile) if is_enabled(profile) else None
+
+
+def installed_engine(profile: Profile) -> str | None:
+    """It is not cached, so a newly installed one is found."""
+    if _has_rapidocr(interpreter_for(profile, "ocr")):
         return "rapidocr"
     return "tesseract" if _tesseract() else None
 
 
-def install_advice(settings: Settings) -> str:
-    if not settings.ocr:
+def install_advice(profile: Profile) -> str:
+    """How to get an engine, for a profile that has none."""
+    if not profile.settings.ocr:
         return "The ocr setting is off."
-    if sysconfig.get_platform() == "win-arm64":  # rapidocr cannot be installed there
-        return "Install Tesseract."
-    command = install_command(settings.worker_python, "ocr", "rapidocr onnxruntime pi-heif")
-    return f"Install Tesseract, or run: {command}"
+    if not is_enabled(profile):
+        return "OCR is off. `recall ocr on` turns it on."
+    return how_to_install(profile, "ocr")
 
 
 def _tesseract() -> str:
@@ -85,11 +90,10 @@ def _tesseract() -> str:
     return shutil.which("tesseract") or next(filter(fs.isfile, installed), "")
 
 
-def _has_rapidocr(python: str) -> bool:
-    if not python:
-        importlib.invalidate_caches()
-        return all(map(importlib.util.find_spec, _PACKAGES))
-    return _output([os.path.expanduser(python), "-I", "-c", _PROBE]) is not None
+def _has_rapidocr(interpreter: Interpreter) -> bool:
+    if not interpreter.python:
+        return bool(interpreter.packages) or are_importable(_PACKAGES)
+    return _output([os.path.expanduser(interpreter.python), "-I", "-c", _PROBE]) is not None
 
 
 def _output(command: list[str]) -> str | None:

@@ -94,7 +94,7 @@ def _find_or_add_document(index: Index, file: File, outcome: Outcome) -> Documen
 
 def _as_final(content: Content) -> Content:
     """Without its password no later run can read it, with OCR or with a newer reader."""
-    advice = "install OCR, and unlock it again"
+    advice = "run `recall ocr on`, and unlock it again"
     gaps = [f"{plural(content.scans, 'scanned page')} ({advice})"] if content.scans else []
     return content._replace(
         readers=excludes_part(content.readers),

@@ -73,7 +73,7 @@ def _queue_rebuild(profile: Profile, requested: Collection[str], retry: RetryPol
     """Queue every file of the roots that are to be extracted again. A damaged index is replaced."""
     if not (roots := _within_any(load_choices(profile.data).to_rebuild, requested)):
         return
-    engine = engine_for(profile.settings)
+    engine = engine_for(profile)
     try:
         with open_for_write(profile.data, retry) as index:
             index.check()
@@ -123,7 +123,7 @@ class _Run:
         is_dated = maintenance.update_dates(index, deadline)
         maintenance.queue_outdated(index, profile.settings)
         maintenance.queue_unread(index)
-        maintenance.queue_outdated_ocr(index, profile.settings)
+        maintenance.queue_outdated_ocr(index, profile)
         mailboxes.queue_if_limit_changed(index, profile.settings)
 
         # 2. Walk the folders (walk.py) and compare them with the index (compare.py). New and
@@ -249,7 +249,7 @@ class _Run:
 
     @cached_property
     def _ocr(self) -> OcrSetup | None:
-        return ocr_setup(self.profile.settings)
+        return ocr_setup(self.profile)
 
     def _pending_files(self) -> Iterator[File]:
         files = self.index.catalog.pending_files()

@@ -40,7 +40,7 @@ def read_with_password(profile: Profile, files: list[File], password: str) -> Tr
         open_for_write(profile.data, keep_waiting) as index,
     ):
         before, deadline = index.documents.unlocked(), Deadline(_A_DAY)
-        ocr = ocr_setup(profile.settings)
+        ocr = ocr_setup(profile)
         with_password = Ingester(profile, index, Report(), deadline, ocr=ocr, password=password)
         with_password.ingest(_as_stored(index, files))
         with index.transaction():

@@ -119,7 +119,7 @@ def _sync(profile: Profile, paths: set[str] | None = None) -> bool:
         ]
         pages = [f for f in changed if profile.is_page(f.path) or profile.is_conversation(f.path)]
         is_small = len(pages) <= _MAX_INTERACTIVE_PAGES
-        pool = opening_pool(profile.settings.worker_python) if is_small else None
+        pool = opening_pool(profile) if is_small else None
         Ingester(profile, index, report, deadline, pool=pool).ingest(pages)
         Ingester(profile, index, report, deadline).ingest(sorted(set(changed).difference(pages)))
         if replaced := list(filter(None, old_documents + [file.document for file in pages])):

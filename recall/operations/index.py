@@ -19,6 +19,7 @@ from ..support.skip_reasons import SECRET_CONTENT
 from ..support.wording import add_note, plural
 from .choose_roots import Roots
 from .gate import Gate
+from .ocr import unread_scans_note
 from .unlistable import Unlistable, advice, in_the_way_of, unlistable
 from .visible_index import visible
 
@@ -60,6 +61,7 @@ def index(
         known = unlistable(current, load_choices(profile.data))
         blocked = {root: in_the_way_of(root, known) for root in roots.accepted}
         failed = [root for root in blocked if _is_wholly_unlistable(current, root, blocked[root])]
+        scans = unread_scans_note(profile, current, roots.accepted)
     folders = sorted(set(roots.out_of_reach).union(*blocked.values()))
     if (failed or roots.out_of_reach) and not report.partial:
         if len(failed) == len(blocked):
@@ -89,7 +91,7 @@ def index(
         add_note(
             result, f"Could not be read again, so the earlier text is kept: {plural(kept, 'file')}."
         )
-    add_note(result, advice(folders) if folders else "", report.note)
+    add_note(result, advice(folders) if folders else "", report.note, scans)
     if report.waiting_for_lock:
         add_note(result, "Another index run is under way. Index again when it has ended.")
     elif report.partial:

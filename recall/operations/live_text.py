@@ -160,7 +160,7 @@ def _file_text(
     document = text.document
     needs_ocr = document.scans or (document.pictures and document.characters < _MIN_TYPED_CHARS)
     is_wanted = with_ocr and (needs_ocr or (where and document.pictures))
-    if is_wanted and (setup := ocr_setup(profile.settings)):
+    if is_wanted and (setup := ocr_setup(profile)):
         if len(_ocr_cache) > _MAX_CACHED_PICTURES:
             _ocr_cache.clear()
         deadline = Deadline(_OCR_SECONDS)
@@ -169,7 +169,7 @@ def _file_text(
             profile, path, setup.job(job, " ".join(where.lower().split())), scheduler
         )
     elif needs_ocr and document.reason:
-        raise CannotRead(f"{_unreadable(path, document.reason)} {install_advice(profile.settings)}")
+        raise CannotRead(f"{_unreadable(path, document.reason)} {install_advice(profile)}")
     if text.document.reason == SECRET_CONTENT:
         raise Refused(Refusal(SECRET_CONTENT).sentence(path))
     if text.document.reason:
@@ -221,7 +221,7 @@ def _read(
                 known.append(text)
         return bool(known)
 
-    pool = opening_pool(profile.settings.worker_python)
+    pool = opening_pool(profile)
     outcome, cause = pool.submit(job, answer).result(), ""
     # If the worker dies, the picture that it was on is marked as failed, and the rest are read.
     while not outcome.digest and outcome.failure != STARVED and scheduler.finish_picture(None):

@@ -161,7 +161,7 @@ class Mailbox:
         def answer(question: str) -> Any:
             return [each[:] for each in stored] if question == "earlier_listing" else None
 
-        pool = opening_pool(self._profile.settings.worker_python)
+        pool = opening_pool(self._profile)
         outcome = pool.submit(self._job._replace(lists_messages=True), answer).result()
         if outcome.messages is None:
             why = explain(outcome.failure or "it changed as it was being opened", outcome.detail)

@@ -117,7 +117,7 @@ def _draw(
     profile: Profile, resolved: str, message: tuple[object, ...], wanted: Wanted, digest: bytes
 ) -> Shown:
     job = messages.job_for(resolved, profile.settings, is_page=False)._replace(message=message)
-    if setup := ocr_setup(profile.settings):
+    if setup := ocr_setup(profile):
         job = setup.job(job, "")
     if known := _recent.get((digest, job, wanted)):
         return known
@@ -127,7 +127,7 @@ def _draw(
         call = messages.RemoteCall(
             "workers.images.show", "show", arguments, job.seconds, job.memory
         )
-        reply = opening_pool(profile.settings.worker_python).call(call).result()
+        reply = opening_pool(profile).call(call).result()
     if reply.failure:
         cause = reply.detail if reply.failure == "failed" else explain(reply.failure, reply.detail)
         raise CannotRead(f"The image could not be made: {cause}.")
@@ -159,7 +159,7 @@ def _error(profile: Profile, path: str, shown: Shown, where: str) -> RecallError
             "Open it without `image` for its masked text."
         )
     if shown.failure == UNCHECKED:
-        advice = "" if ocr_setup(profile.settings) else install_advice(profile.settings)
+        advice = "" if ocr_setup(profile) else install_advice(profile)
         return Refused(f"{name} is not shown, as OCR cannot check it for secrets. {advice}".strip())
     if shown.failure == NO_PLACE:
         at = f" at “{shortened(where, 200)}”" if where else " there"

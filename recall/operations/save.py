@@ -105,11 +105,11 @@ def _copy_from_mailbox(
 
 
 def _copy(profile: Profile, job: messages.Job, where: str, folder: str) -> Saved:
-    if setup := ocr_setup(profile.settings):
+    if setup := ocr_setup(profile):
         job = setup.job(job, "")
     arguments = job._asdict() | {"path": os.fsencode(job.path)}, where, os.fsencode(folder)
     call = messages.RemoteCall("workers.saving.save", "save", arguments, job.seconds, job.memory)
-    reply = opening_pool(profile.settings.worker_python).call(call).result()
+    reply = opening_pool(profile).call(call).result()
     if reply.failure:
         cause = reply.detail if reply.failure == "failed" else explain(reply.failure, reply.detail)
         raise CannotRead(f"The copy could not be made: {cause}.")

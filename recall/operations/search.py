@@ -38,6 +38,7 @@ from .mailboxes import OFFSETS_PER_MESSAGE, as_cited
 from .omissions import omissions_that_fit
 from .places import Places
 from .templates import Templates
+from .ocr import missing_engine_advice
 from .unlistable import advice
 from .visible_index import Visible, visible
 
@@ -261,7 +262,8 @@ class Search:
         if folders := self.index.unlistable():
             yield advice(folders)
         if for_ocr := catalog.count_pending(NEEDS_OCR):
-            yield f"Waiting for OCR (see recall_stats): {plural(for_ocr, 'file')}."
+            waiting = f"Waiting for OCR (see recall_stats): {plural(for_ocr, 'file')}."
+            yield f"{waiting} {missing_engine_advice(self._profile)}".strip()
         if self.index.missing_roots:
             yield f"Offline, as last indexed: {listed(self.index.missing_roots)}."
 

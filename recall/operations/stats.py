@@ -3,24 +3,21 @@
 import os
 from collections import defaultdict
 
-from ..indexing.ocr_setup import engine_for, install_advice
 from ..privacy.policy import RULES, Refusal, is_litter
 from ..profile import Profile
-from ..results import PathStatus, Stats, Tally
+from ..results import PathStatus, Stats
 from ..store.database import database_path
-from ..store.index import Index
 from ..store.schema import NEEDS_EXTRACTION, NEEDS_OCR, File
 from ..support import file_status, fs, packages
 from ..support.paths import display_path, locate, within
 from ..support.skip_reasons import FAILURES, SECRET_CONTENT, explain, unread_parts
 from ..support.wording import listed, local_time, plural
-from . import semantic
+from . import ocr, semantic
 from .gate import how_to_bring_back
 from .omissions import omissions
+from .tally import tally
 from .unlistable import advice
 from .visible_index import Visible, visible
-
-_SAMPLES = 5
 
 
 def stats(profile: Profile) -> Stats:
@@ -64,16 +61,9 @@ def stats(profile: Profile) -> Stats:
             roots_missing=index.missing_roots,
             forgotten=[display_path(path) for path in forgotten[:50]],
             db=display_path(str(db)),
-            ocr=_ocr(profile, index),
+            ocr=ocr.status_in(profile, index),
             semantic=semantic_status,
         )
-
-
-def _ocr(profile: Profile, index: Index) -> dict[str, object]:
-    engine, files = engine_for(profile.settings), list(index.catalog.files_for_ocr())
-    failed = [f"{file.label} ({file.detail})" for file in files if file.ocr_failures]
-    install = {} if engine else {"install": install_advice(profile.settings)}
-    return {"engine": engine, "waiting": len(files), "failed": tally(failed), **install}
 
 
 def path_status(profile: Profile, typed_path: str) -> PathStatus:
@@ -168,7 +158,3 @@ def _status_of_indexed(index: Visible, file: File) -> tuple[str, str]:
     if unread := unread_parts(stored.gaps, stored.pictures - stored.scans):
         return "partly_read", f"Its text is findable, except for: {listed(unread, 20)}."
     return "indexed", f"Its name and its {plural(stored.characters, 'character')} are findable."
-
-
-def tally(paths: list[str]) -> Tally:
-    return Tally(count=len(paths), samples=[display_path(path) for path in paths[:_SAMPLES]])

@@ -16,16 +16,15 @@ from ..search.scope import Scope
 from ..store.index import Index
 from ..store.schema import PASSAGE_BITS
 from ..support.deadline import Deadline
-from ..support.wording import install_command
 from ..text.languages import ENGLISH
 from ..text.link_addresses import without_addresses
 from ..text.passages import Passage
+from ..workers.interpreter import how_to_install
 from ..workers.messages import MEMORY_PER_FILE, RemoteCall
 from ..workers.pool import model_pool
 from .model_files import Model, resolve_model
 
 BATCH_SIZE = 32
-_PACKAGES = "onnxruntime tokenizers huggingface_hub numpy"
 _TIMEOUT_SECONDS = {
     "download": 1800,
     "embed": 120,
@@ -46,7 +45,11 @@ def prepare_model(profile: Profile) -> None:
     model = configured_model(profile)
     if model.is_from_hub and not model.is_available():
         _call_encoder(profile, "download", model.name, str(model.folder))
-    _call_encoder(profile, "embed", _folder(model), [("test", ENGLISH)])
+    try_model(profile)
+
+
+def try_model(profile: Profile) -> None:
+    _call_encoder(profile, "embed", _folder(configured_model(profile)), [("test", ENGLISH)])
 
 
 def is_current(index: Index, model: Model) -> bool:
@@ -170,14 +173,13 @@ def _folder(model: Model) -> str:
 def _call_encoder(
     profile: Profile, function: str, *arguments: object, wait: float | None = None
 ) -> Any:
-    python = profile.settings.worker_python
     seconds = _TIMEOUT_SECONDS[function]
     call = RemoteCall("semantic.encoder", function, arguments, seconds, MEMORY_PER_FILE)
-    pool = model_pool(python, for_indexing=function == "embed", background=profile.is_background)
+    pool = model_pool(profile, for_indexing=function == "embed", background=profile.is_background)
     reply = pool.call(call).result(wait)
     if reply.failure == "missing_library":
-        command = install_command(python, "semantic", _PACKAGES)
-        raise ModelError(f"Search by meaning needs {reply.detail}. Run: {command}")
+        advice = how_to_install(profile, "semantic")
+        raise ModelError(f"Search by meaning needs {reply.detail}. {advice}")
     if reply.failure:
         doing = "be downloaded" if function == "download" else "run"
         cause = reply.detail or reply.failure

@@ -10,8 +10,8 @@ from ..errors import BadArgument, ServerError
 from ..operations.watch import watch
 from ..profile import Profile
 from ..support import coercion
+from ..support.requirements import pip_command
 from ..support.threads import in_thread
-from ..support.wording import install_command
 from .endpoints import Endpoints
 
 DEFAULT_PORT = 7733
@@ -36,8 +36,10 @@ def serve(
         from .http import serve_http
         from .mcp_adapter import serve_stdio
     except ImportError as error:
-        command = install_command("", "serve", "mcp")
-        raise ServerError(f"recall serve needs the MCP SDK. Run: {command}") from error
+        raise ServerError(
+            f"recall serve needs the MCP SDK. Run: {pip_command('', 'serve')} (if Hermes manages "
+            "that Python, use another, and run its `recall`)."
+        ) from error
     endpoints, stop = Endpoints(load_profile, allow_write=allow_write), Event()
     watcher = in_thread("watcher", _watch_until_stopped, endpoints, say, stop)
     try:

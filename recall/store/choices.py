@@ -34,6 +34,7 @@ class Choices:
     forgets: int = 0
     single_files: set[str] = field(default_factory=set)  # the roots that are not folders
     semantic: bool = False  # whether search by meaning is on
+    ocr: bool = True  # False after `recall ocr off`
     # The roots that come from a setting, such as the notes. They are dropped when it changes.
     from_settings: set[str] = field(default_factory=set)
     # The roots to be extracted again. They are kept here, as the index may be busy or damaged.
@@ -164,6 +165,7 @@ def load_choices(folder: Path) -> Choices:
             forgets=int(saved["forgets"]),
             single_files=set(map(decode, saved["single_files"])),
             semantic=bool(saved.get("semantic")),
+            ocr=bool(saved.get("ocr", True)),
             from_settings=set(map(decode, saved.get("from_settings", ()))),
             to_rebuild=set(map(decode, saved.get("to_rebuild", ()))),
         )
@@ -202,6 +204,7 @@ def _serialise(choices: Choices) -> bytes:
         "forgets": choices.forgets,
         "single_files": among_roots(choices.single_files),
         "semantic": choices.semantic,
+        "ocr": choices.ocr,
         "from_settings": among_roots(choices.from_settings),
         "to_rebuild": among_roots(choices.to_rebuild),
     }

@@ -1,12 +1,8 @@
 """Formats counts, times, lists and advice for messages to the user."""
 
 import datetime
-import sys
 from collections.abc import Mapping, Sequence
-from pathlib import Path
 from typing import Any
-
-_PLUGIN_FOLDER = Path(__file__).parents[2]
 
 # Hermes's gateway uploads the file that a bare path names, and cuts the path from the reply.
 HOW_TO_CITE = (
@@ -38,17 +34,6 @@ def local_time(seconds: float) -> str:
 
 def shortened(text: str, limit: int) -> str:
     return text if len(text) <= limit else text[: limit - 1].rstrip() + "…"
-
-
-def install_command(python: str, extra: str, packages: str) -> str:
-    """A sentence with the command that installs one of recall's extras."""
-    # An installed wheel has no project to name, so its extra's packages are named instead.
-    wanted = (
-        f'"{_PLUGIN_FOLDER}[{extra}]"' if (_PLUGIN_FOLDER / "pyproject.toml").exists() else packages
-    )
-    command = f'"{python or sys.executable}" -m pip install {wanted}'
-    elsewhere = "run its `recall`" if extra == "serve" else "name it in worker_python"
-    return f"{command} (if Hermes manages that Python, use another, and {elsewhere})."
 
 
 def add_note(result: Any, *sentences: str) -> None:

@@ -4,10 +4,13 @@ import functools
 import os
 import threading
 from concurrent.futures import Future
+from contextlib import closing
 from typing import Any
 
+from ..profile import Profile
 from ..support.deadline import Deadline
 from .batching import Task, TaskQueue
+from .interpreter import Interpreter, interpreter_for
 from .messages import Ask, Job, Outcome, RemoteCall, Reply
 from .supervisor import Worker
 
@@ -17,9 +20,9 @@ IDLE_SECONDS = 30.0
 class Pool:
     """Workers start when there is work for them, and end when they have been idle a while."""
 
-    def __init__(self, python: str, size: int, background: bool, max_replacements: int = 0) -> None:
+    def __init__(self, interpreter: Interpreter, size: int, background: bool, max_replacements: int = 0) -> None:
         self.size, self._max_replacements = size, max_replacements
-        self._python, self._background = python, background
+        self._interpreter, self._background = interpreter, background
         self._queue = TaskQueue(size)
         self._lock = threading.Lock()
         self._threads = self._unfinished = 0
@@ -66,7 +69,7 @@ class Pool:
                     if not (worker and worker.is_alive()):
                         if worker:
                             worker.close()
-                        worker = Worker(self._python, self._background)
+                        worker = Worker(self._interpreter, self._background)
                     remaining = _deliver(tasks, worker.run(tasks))
                 except Exception as error:  # noqa: BLE001 - the future carries it to the caller
                     if worker:
@@ -102,33 +105,43 @@ def _deliver(tasks: list[Task], results: list[Outcome | Reply]) -> list[Task]:
     return tasks[len(results) :]
 
 
+def call_once(interpreter: Interpreter, call: RemoteCall) -> Reply:
+    """Make a call in a new worker, which then ends."""
+    with closing(Worker(interpreter, background=False)) as worker:
+        (reply,) = worker.run([Task(Future(), call, lambda: None, size=0, deadline=None)])
+    assert isinstance(reply, Reply)
+    return reply
+
+
 @functools.cache
-def indexing_pool(python: str, *, background: bool) -> Pool:
+def _pool(use: str, interpreter: Interpreter, size: int, background: bool, spare: int = 0) -> Pool:
+    """One for each use. Newly installed packages make another interpreter, and so new workers."""
+    return Pool(interpreter, size, background, max_replacements=spare)
+
+
+def indexing_pool(profile: Profile, *, background: bool) -> Pool:
     """Background work has a separate pool, because a lowered priority cannot be raised again."""
     # Two at least, so that one slow file does not hold up the rest.
     size = max(2, min(os.cpu_count() or 2, 6))
-    return Pool(python, size, background, max_replacements=size)
+    return _pool("indexing", interpreter_for(profile, "ocr"), size, background, spare=size)
 
 
-@functools.cache
-def opening_pool(python: str) -> Pool:
+def opening_pool(profile: Profile) -> Pool:
     """A separate pool, so that opening a file never waits behind an index run."""
-    return Pool(python, size=2, background=False)
+    return _pool("opening", interpreter_for(profile, "ocr"), size=2, background=False)
 
 
-@functools.cache
-def thumbnail_pool(python: str) -> Pool:
+def thumbnail_pool(profile: Profile) -> Pool:
     """One worker at low priority, so that neither a search nor an opened page waits for it."""
-    return Pool(python, size=1, background=True)
+    return _pool("thumbnails", interpreter_for(profile, "ocr"), size=1, background=True)
 
 
-@functools.cache
-def ocr_pool(python: str, *, background: bool) -> Pool:
+def ocr_pool(profile: Profile, *, background: bool) -> Pool:
     """One worker: an engine takes a gigabyte, and uses several cores by itself."""
-    return Pool(python, size=1, background=background)
+    return _pool("ocr", interpreter_for(profile, "ocr"), size=1, background=background)
 
 
-@functools.cache
-def model_pool(python: str, *, for_indexing: bool, background: bool) -> Pool:
+def model_pool(profile: Profile, *, for_indexing: bool, background: bool) -> Pool:
     """One worker for making vectors, and one for searches, which must not queue behind it."""
-    return Pool(python, size=1, background=background)
+    use = "vectors" if for_indexing else "queries"
+    return _pool(use, interpreter_for(profile, "semantic"), size=1, background=background)

@@ -18,6 +18,7 @@ from ..errors import RecallError
 from ..store.schema import Content
 from ..support.skip_reasons import STARVED
 from .batching import BATCH_TIMEOUT_SECONDS, Task
+from .interpreter import Interpreter
 from .messages import Outcome, RemoteCall, Reply
 from .stopwatch import SECONDS_PER_SAMPLE, CpuUsage, Stopwatch
 
@@ -82,8 +83,9 @@ def _cannot_start(python: str, cause: object) -> RecallError:
 class Worker:
     """One worker process. Its methods block, and only one thread may call them."""
 
-    def __init__(self, python: str, background: bool) -> None:
-        """Start a process with this Python, or with our own, and wait until it is ready."""
+    def __init__(self, interpreter: Interpreter, background: bool) -> None:
+        """Start a process and wait until it is ready."""
+        python, packages = interpreter
         executable = os.path.expanduser(python) or sys.executable
         try:
             self._child = _spawn(executable, subprocess.PIPE)
@@ -94,7 +96,7 @@ class Worker:
         self._limits: tuple[Stopwatch, int] | None = (Stopwatch(_START_SECONDS), sys.maxsize)
         self._stopped_for = ""
         threading.Thread(target=self._watch, name="recall-watch", daemon=True).start()
-        kind, value = self._exchange([] if python else _own_sys_path())
+        kind, value = self._exchange([] if python else [*filter(None, [packages]), *_own_sys_path()])
         self._limits = None
         if kind != "ready":
             self.close()

@@ -120,7 +120,7 @@ def test_with_no_engine_files_wait_and_are_read_once_one_appears(no_engine, docs
     stats = library.stats()
     assert (stats["pending"], stats["ocr"]["engine"]) == ({"ocr": 2}, None)
     assert "pip install" in stats["ocr"]["install"]
-    with pytest.raises(RecallError, match="Install Tesseract"):
+    with pytest.raises(RecallError, match="recall ocr on"):
         library.open(docs / "a.pdf")
     tesseract.install()
     assert pick(library.index(), "indexed unchanged") == {"indexed": 2, "unchanged": 0}

@@ -9,6 +9,7 @@ from hermes_recall.recall import Settings
 from hermes_recall.recall.indexing import ingest
 from hermes_recall.recall.support.deadline import Deadline
 from hermes_recall.recall.workers import batching, messages, pipeline, supervisor
+from hermes_recall.recall.workers.interpreter import Interpreter
 from hermes_recall.recall.workers.pool import Pool
 
 
@@ -28,7 +29,7 @@ def batches(monkeypatch):
 @pytest.fixture
 def submit(unruly, tmp_path, batches):
     """Gives files to one worker, which is held up until all of them are waiting."""
-    pool = Pool(str(tmp_path / "python"), size=1, background=False)
+    pool = Pool(Interpreter(str(tmp_path / "python")), size=1, background=False)
 
     def submit(paths, answer=lambda path: lambda *question: False):
         pool.submit(job_for(write(tmp_path / "gate.txt", str(tmp_path / "open"))), answer(None))

@@ -13,7 +13,9 @@ import psutil
 import pytest
 from helpers import RECALL, eventually, names, pick, posix_only, write
 from hermes_recall.recall import Library, RecallError, Settings
+from hermes_recall.recall.profile import Profile
 from hermes_recall.recall.workers import main as worker_script
+from hermes_recall.recall.profile import Profile
 from hermes_recall.recall.workers import messages, pool, stopwatch
 
 
@@ -28,7 +30,8 @@ def indexing_elsewhere(python, folder, seconds_per_file=messages.SECONDS_PER_FIL
         "import sys; from hermes_recall.recall import *;"
         "from hermes_recall.recall.support.hermes_home import default_home;"
         "from hermes_recall.recall.library import Profile;"
-        "from hermes_recall.recall.workers import messages as jobs;"
+        "from hermes_recall.recall.profile import Profile
+from hermes_recall.recall.workers import messages as jobs;"
         f"jobs.SECONDS_PER_FILE = {seconds_per_file};"
         "settings = Settings(worker_python=sys.argv[1]);"
         "profile = Profile(default_home(), settings, is_background=True);"
@@ -63,7 +66,7 @@ def test_a_file_that_outlasts_the_budget_is_finished_in_the_background(unruly, d
 @posix_only
 def test_slow_files_in_every_worker_do_not_stall_the_next_run(unruly, docs, tmp_path):
     before = set(workers_of(psutil.Process()))
-    size = pool.indexing_pool(str(tmp_path / "python"), background=False).size
+    size = pool.indexing_pool(Profile(tmp_path, Settings()), background=False).size
     for number in range(size):
         write(docs / f"slow{number}.txt", str(tmp_path / "okapi"))
         assert unruly.index(docs, budget_s=0.1)["partial"]
@@ -84,7 +87,7 @@ def test_there_are_only_so_many_replacement_workers(unruly, docs, tmp_path):
         started.append(threading.current_thread())  # each worker has a thread of its own
         return False
 
-    workers = pool.Pool(str(tmp_path / "python"), size=1, background=True, max_replacements=1)
+    workers = pool.Pool(pool.Interpreter(str(tmp_path / "python")), size=1, background=True, max_replacements=1)
     job = messages.job_for(
         str(write(docs / "slow.txt", str(tmp_path / "quagga"))), Settings(), False
     )
@@ -145,7 +148,7 @@ def test_an_interpreter_that_cannot_start_is_one_error_and_no_file_is_blamed(lib
 
 def test_idle_workers_end_and_new_ones_start(docs, monkeypatch):
     monkeypatch.setattr(pool, "IDLE_SECONDS", 1)
-    workers = pool.Pool("", size=1, background=True)
+    workers = pool.Pool(pool.Interpreter(), size=1, background=True)
     job = messages.job_for(str(write(docs / "a.txt", "quagga")), Settings(), False)
     for _ in range(2):
         before = set(workers_of(psutil.Process()))
