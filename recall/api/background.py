@@ -22,6 +22,7 @@ from .responses import Result, attempt, error_message_of
 if TYPE_CHECKING:
     from ..indexing.report import Report
     from ..operations.choose_roots import Roots
+    from ..store.extras import Extra
 
 logger = logging.getLogger(__name__)
 
@@ -30,7 +31,7 @@ _SUMMED_FIELDS = ("indexed", "skipped", "removed", "seconds")
 
 _lock = threading.Lock()
 _refreshes: dict[Path, Future[None]] = {}
-_semantic_setups: dict[Path, Future[Result]] = {}
+_setups: dict[Path, dict["Extra", "SetupJob"]] = {}
 _index_jobs: dict[Path, list["IndexJob"]] = {}
 
 
@@ -116,22 +117,52 @@ def index_jobs(profile: Profile) -> list[IndexJob]:
     return _index_jobs.get(profile.home, [])
 
 
-def start_semantic(profile: Profile) -> Future[Result]:
-    """Turn search by meaning on in the background, unless that is being done already."""
-    from ..operations.semantic import turn_on
+class SetupJob:
+    """Turns OCR or search by meaning on. Waiting scans are then left to an `IndexJob`."""
 
-    home, background = profile.home, replace(profile, is_background=True)
+    def __init__(self, profile: Profile, extra: "Extra") -> None:
+        self._profile, self._extra = replace(profile, is_background=True), extra
+        self.name = "OCR" if extra == "ocr" else "Search by meaning"
+        self.step = ""  # a sentence on what it is doing
+        self.future = in_thread(extra, attempt, self._run)
+
+    def progress(self) -> str:
+        """A sentence on how far the job is, or why it stopped. Empty once it has succeeded."""
+        if not self.future.done():
+            return f"{self.name} is being set up. {self.step}".strip()
+        error = self.future.result().get("error")
+        return f"{self.name} could not be set up: {error}" if error else ""
+
+    def _run(self) -> Result:
+        from ..operations import ocr, semantic
+        from ..operations.choose_roots import choose_roots
+
+        if self._extra == "semantic":
+            return semantic.turn_on(self._profile, self._say)
+        result = ocr.set_up(self._profile, self._say)
+        if result["waiting"]:
+            IndexJob(self._profile, choose_roots(self._profile, [], False))
+        return result
+
+    def _say(self, sentence: str) -> None:
+        self.step = sentence
+
+
+def start_setup(profile: Profile, extra: "Extra") -> SetupJob:
+    """Turn it on in the background, unless that is being done already."""
     with _lock:
-        if home not in _semantic_setups or _semantic_setups[home].done():
-            _semantic_setups[home] = in_thread("semantic", attempt, lambda: turn_on(background))
-        return _semantic_setups[home]
+        jobs = _setups.setdefault(profile.home, {})
+        if extra not in jobs or jobs[extra].future.done():
+            jobs[extra] = SetupJob(profile, extra)
+        return jobs[extra]
+
+
+def last_setup(profile: Profile, extra: "Extra") -> SetupJob | None:
+    return _setups.get(profile.home, {}).get(extra)
 
 
 def progress(profile: Profile) -> list[str]:
     """A line for each background job of this profile that is running or has failed."""
-    lines = [line for job in index_jobs(profile) if (line := job.progress())]
-    if (setup := _semantic_setups.get(profile.home)) and not setup.done():
-        lines.append("Search by meaning is being set up.")
-    elif setup and (error := setup.result().get("error")):
-        lines.append(f"Search by meaning could not be set up: {error}")
-    return lines
+    jobs: list[IndexJob | SetupJob] = [*_index_jobs.get(profile.home, [])]
+    jobs += _setups.get(profile.home, {}).values()
+    return [line for job in jobs if (line := job.progress())]

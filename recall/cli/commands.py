@@ -104,14 +104,22 @@ class Command:
             raise BadArgument("A password is only taken at a terminal. Run this in one yourself.")
         return unlock(profile, self.arguments["path"], ask_password)
 
+    def _ocr(self, profile: Profile) -> Result:
+        from ..operations import ocr
+
+        if self.arguments["state"] == "off":
+            return ocr.turn_off(profile)
+        if waiting := ocr.set_up(profile, _say)["waiting"]:
+            _say(f"Reading {plural(waiting, 'file')}. If you stop this, index runs go on with it.")
+            _index_with_progress(profile, _NO_LIMIT)
+        return ocr.status(profile)
+
     def _semantic(self, profile: Profile) -> Result:
         from ..operations import semantic
 
         if self.arguments["state"] == "off":
             return semantic.turn_off(profile)
-        if notice := semantic.download_notice(profile):
-            _say(notice)
-        return semantic.turn_on(profile)
+        return semantic.turn_on(profile, _say)
 
     def _lint(self, profile: Profile) -> Result:
         from ..library import Library

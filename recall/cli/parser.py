@@ -37,6 +37,7 @@ _IMAGE = Argument("image", "text", "Save the page or picture to this new file")
 _OTHER_COMMANDS = {
     "watch": ("Keep the remembered folders current until stopped.", [_JSON]),
     "unlock": ("Ask for a password, and index the locked files that it opens.", [_JSON]),
+    "ocr": ("Read scans and pictures of text, with an engine that is downloaded once.", [_JSON]),
     "semantic": ("Also search by meaning, with a small model that is downloaded once.", [_JSON]),
     "lint": ("List what is amiss in the notes, such as links that lead nowhere.", [_JSON]),
     "dream": (
@@ -113,7 +114,7 @@ def add_commands(parser: argparse.ArgumentParser) -> None:
         command = commands.add_parser(verb, help=summary, description=summary)
         if verb == "unlock":
             command.add_argument("recall_path", metavar="PATH", help="A file or a folder")
-        if verb == "semantic":
+        if verb in ("ocr", "semantic"):
             command.add_argument("recall_state", metavar="on|off", choices=["on", "off"])
         for flag in flags:
             _add_flag(command, flag)

@@ -128,7 +128,7 @@ def _stats(result: Result) -> Iterator[str]:
         "Missing or offline": listed(result["roots_missing"]),
         "Forgotten": listed(result["forgotten"]),
         "Pending": counted(result["pending"]),
-        "OCR": result["ocr"]["engine"] or (result["ocr"]["waiting"] and result["ocr"]["install"]),
+        "OCR": _ocr_fact(result["ocr"]),
         "OCR will try again": _tally(result["ocr"]["failed"]),
         "Meaning": result["semantic"]["enabled"] and " ".join(_semantic(result["semantic"])),
         "Findable by name only": counted(result["skip_reasons"]),
@@ -160,6 +160,20 @@ def _forget(result: Result) -> Iterator[str]:
         yield f"Forgot {forgot} and the remembered folders."
     elif "turns_removed" not in result:
         yield f"Forgot {forgot}. The index has {plural(result['files_remaining'], 'file')} left."
+
+
+def _ocr_fact(ocr: Result) -> str:
+    advice = ocr.get("problem") or (ocr["waiting"] and ocr.get("install"))
+    return ". ".join(filter(None, [ocr["engine"], advice]))
+
+
+def _ocr(result: Result) -> Iterator[str]:
+    if not result["enabled"]:
+        yield "OCR is off. The text that it has read stays findable."
+        return
+    yield f"OCR is on, with {result['engine']}." if result["engine"] else result["install"]
+    if result["waiting"]:
+        yield f"Still to be read: {plural(result['waiting'], 'file')}; stats says more."
 
 
 def _semantic(result: Result) -> Iterator[str]:
@@ -227,6 +241,7 @@ _RENDERERS = {
     "list": table,
     "stats": _stats,
     "forget": _forget,
+    "ocr": _ocr,
     "semantic": _semantic,
     "note": _note,
     "lint": _lint,

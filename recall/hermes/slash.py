@@ -20,7 +20,10 @@ from .access.speakers import Speakers
 from .delivery import as_reply, as_written
 from .host import current_profile
 
-ARGUMENTS = "<query> | list [words] | index [path] | forget <path> | stats | semantic on|off | help"
+ARGUMENTS = (
+    "<query> | list [words] | index [path] | forget <path> | stats | ocr on|off | semantic on|off"
+    " | help"
+)
 WAIT_SECONDS = 10.0
 _LIST_ROWS = 20
 _CONVERSATION = re.compile(
@@ -35,6 +38,7 @@ HELP = """\
 /recall forget <path> | all: remove a file or folder from the index, or clear the index
 /recall forget conversations | turn <id>: delete your kept conversations, or one turn, for good
 /recall stats [path]: what is indexed, or why a file is not findable
+/recall ocr on | off: read scans and pictures of text, with an engine that is downloaded once
 /recall semantic on | off: also search by meaning, with a small model that is downloaded once
 In a message, @recall:<query> or @recall:<path> brings in the matching passages."""
 
@@ -91,8 +95,8 @@ def _run_command(profile: Profile, line: str) -> str:
             return render("forget", call(FORGET, {"path": path}))
     if verb == "unlock" and _as_path(profile, next(iter(rest.split()), "")) is not None:
         return "Never type a password in a chat. Run `recall unlock PATH` in a terminal."
-    if verb == "semantic" and rest.lower() in ("on", "off"):
-        return _semantic(profile, rest.lower() == "on")
+    if verb in ("ocr", "semantic") and rest.lower() in ("on", "off"):
+        return _switch(profile, verb, rest.lower() == "on")
     return render("search", call(SEARCH, {"query": line, "limit": 5}))
 
 
@@ -149,16 +153,17 @@ def _index(profile: Profile, path: str, rebuild: bool) -> str:
     return f"{job.progress()} It goes on to the end; /recall stats shows how far it is."
 
 
-def _semantic(profile: Profile, enabled: bool) -> str:
-    from ..operations import semantic
+def _switch(profile: Profile, verb: str, enabled: bool) -> str:
+    from ..operations import ocr, semantic
 
     require_owner(profile)
     profile.require_local()
+    feature = ocr if verb == "ocr" else semantic
     if not enabled:
-        return render("semantic", semantic.turn_off(profile))
-    notice = semantic.download_notice(profile)
-    job = background.start_semantic(profile)
+        return render(verb, feature.turn_off(profile))
+    notice = feature.download_notice(profile)
+    job = background.start_setup(profile, "ocr" if verb == "ocr" else "semantic")
     # A download is announced at once, not when it is over.
-    if not notice and wait([job], WAIT_SECONDS).done:
-        return render("semantic", job.result())
-    return f"{notice} Search by meaning is being set up; /recall stats shows how far it is.".strip()
+    if not notice and wait([job.future], WAIT_SECONDS).done:
+        return render(verb, job.future.result())
+    return f"{notice} {job.name} is being set up; /recall stats shows how far it is.".strip()

@@ -24,8 +24,8 @@ def download_notice(profile: Profile) -> str:
     if not profile.settings.ocr:
         raise BadArgument("The ocr setting is off, which rules OCR out. Set it to true first.")
     # `on` undoes `off` without a download, and Tesseract serves where rapidocr cannot be had.
-    may_do_without = not is_enabled(profile) or obstacle(profile, "ocr")
-    if may_do_without and installed_engine(profile) == "tesseract":
+    engine = installed_engine(profile)
+    if (engine == "tesseract" and not is_enabled(profile)) or (engine and obstacle(profile, "ocr")):
         return ""
     if not install.is_needed(profile, "ocr"):
         return ""

@@ -35,10 +35,10 @@ from ..support.wording import add_note, counted, listed, local_time, plural, sho
 from ..text.passages import Passage
 from ..text.snippets import snippet
 from .mailboxes import OFFSETS_PER_MESSAGE, as_cited
+from .ocr import missing_engine_advice
 from .omissions import omissions_that_fit
 from .places import Places
 from .templates import Templates
-from .ocr import missing_engine_advice
 from .unlistable import advice
 from .visible_index import Visible, visible
 

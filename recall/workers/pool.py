@@ -20,7 +20,9 @@ IDLE_SECONDS = 30.0
 class Pool:
     """Workers start when there is work for them, and end when they have been idle a while."""
 
-    def __init__(self, interpreter: Interpreter, size: int, background: bool, max_replacements: int = 0) -> None:
+    def __init__(
+        self, interpreter: Interpreter, size: int, background: bool, max_replacements: int = 0
+    ) -> None:
         self.size, self._max_replacements = size, max_replacements
         self._interpreter, self._background = interpreter, background
         self._queue = TaskQueue(size)

@@ -96,7 +96,9 @@ class Worker:
         self._limits: tuple[Stopwatch, int] | None = (Stopwatch(_START_SECONDS), sys.maxsize)
         self._stopped_for = ""
         threading.Thread(target=self._watch, name="recall-watch", daemon=True).start()
-        kind, value = self._exchange([] if python else [*filter(None, [packages]), *_own_sys_path()])
+        kind, value = self._exchange(
+            [] if python else [*filter(None, [packages]), *_own_sys_path()]
+        )
         self._limits = None
         if kind != "ready":
             self.close()
