@@ -32,7 +32,7 @@ def thumbnail(profile: Profile, typed_path: str) -> Image | None:
     wanted = Wanted("", "", "", profile.role == "owner", b"", is_thumbnail=True)
     arguments = job._asdict() | {"path": os.fsencode(resolved)}, wanted._asdict()
     call = messages.RemoteCall("workers.images.show", "show", arguments, _SECONDS, job.memory)
-    reply = thumbnail_pool(settings.worker_python).call(call).result()
+    reply = thumbnail_pool(profile).call(call).result()
     if reply.failure or not (shown := Shown(**reply.value)).image:
         return None
     recipe = recipes.recipe_for(job.name, settings, job.is_page, is_message=False)

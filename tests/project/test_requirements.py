@@ -17,6 +17,7 @@ HERMES_VERSIONS = {
     "mcp": "1.26.0 2.0.0",
     "numpy": "2.4.3 2.5.4",
     "openpyxl": "3.1.5",
+    "packaging": "26.0",
     "pathspec": "1.1.1",
     "pdfminer.six": "20260107",
     "Pillow": "12.2.0 12.3.0 13.0.0",

@@ -15,7 +15,6 @@ from helpers import RECALL, eventually, names, pick, posix_only, write
 from hermes_recall.recall import Library, RecallError, Settings
 from hermes_recall.recall.profile import Profile
 from hermes_recall.recall.workers import main as worker_script
-from hermes_recall.recall.profile import Profile
 from hermes_recall.recall.workers import messages, pool, stopwatch
 
 
@@ -30,8 +29,7 @@ def indexing_elsewhere(python, folder, seconds_per_file=messages.SECONDS_PER_FIL
         "import sys; from hermes_recall.recall import *;"
         "from hermes_recall.recall.support.hermes_home import default_home;"
         "from hermes_recall.recall.library import Profile;"
-        "from hermes_recall.recall.profile import Profile
-from hermes_recall.recall.workers import messages as jobs;"
+        "from hermes_recall.recall.workers import messages as jobs;"
         f"jobs.SECONDS_PER_FILE = {seconds_per_file};"
         "settings = Settings(worker_python=sys.argv[1]);"
         "profile = Profile(default_home(), settings, is_background=True);"
@@ -87,7 +85,9 @@ def test_there_are_only_so_many_replacement_workers(unruly, docs, tmp_path):
         started.append(threading.current_thread())  # each worker has a thread of its own
         return False
 
-    workers = pool.Pool(pool.Interpreter(str(tmp_path / "python")), size=1, background=True, max_replacements=1)
+    workers = pool.Pool(
+        pool.Interpreter(str(tmp_path / "python")), size=1, background=True, max_replacements=1
+    )
     job = messages.job_for(
         str(write(docs / "slow.txt", str(tmp_path / "quagga"))), Settings(), False
     )
