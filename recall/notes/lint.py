@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import cache
 
 from ..errors import BadArgument
-from ..operations.stats import tally
+from ..operations.tally import tally
 from ..profile import MEMORY, Profile
 from ..results import Lint, Notes
 from ..support.paths import display_path

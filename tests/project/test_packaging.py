@@ -38,7 +38,7 @@ def test_the_wheel_holds_all_the_source_under_one_name(wheel):
         *ROOT.glob("skills/*/*"),
         *(path for path in ROOT.glob("dashboard/**/*.*") if path.suffix != ".pyc"),
     ]
-    source += [ROOT / name for name in ("__init__.py", "plugin.yaml", "py.typed")]
+    source += [ROOT / name for name in ("__init__.py", "plugin.yaml", "py.typed", "pyproject.toml")]
     assert members == {f"hermes_recall/{path.relative_to(ROOT).as_posix()}" for path in source}
 
 
