@@ -5,7 +5,7 @@ import io
 from pathlib import Path
 
 import pytest
-from browsing import HOSTILE_NAME, PHONE, serious_faults, visit
+from browsing import HOSTILE_NAME, PHONE, recall_ui, serious_faults, visit, watched_page
 from helpers import write
 from hermes_recall.recall import Settings
 from hermes_recall.recall.cli import main
@@ -100,3 +100,25 @@ def test_a_person_sorts_narrows_exports_opens_and_comes_back(page):
     page.get_by_role("button", name="Clear the date filter").click()
     expect(links).to_have_text([HOSTILE_NAME])
     assert serious_faults(page) == []
+
+
+@pytest.mark.slow
+def test_a_long_list_takes_two_calls_and_back_returns_to_its_end(browser, library, docs, home):
+    letters = (f"From: ann@example.org\nSubject: Letter {n}\n\nWord{n}" for n in range(1, 331))
+    write(docs / "a.mbox", "".join(f"From a Mon May  5 12:00:00 2025\n{x}\n\n" for x in letters))
+    library.index(docs, budget_s=600)
+    with recall_ui(home) as address, watched_page(browser, address) as page:
+        calls = []
+        page.on("request", lambda each: each.url.endswith("/browse") and calls.append(each))
+        visit(page, "#/browse")
+        expect(page.get_by_role("button", name="ann@example.org 330")).to_be_visible()
+        scroller, last = page.locator(".browse"), page.locator("[aria-rowindex='331'] a")
+        top = scroller.evaluate("each => (each.scrollTop = 1e6, each.scrollTop)")
+        expect(last).to_have_text("Letter 1")
+        assert (len(calls), page.get_by_role("row").count() < 25) == (2, True)
+        last.click()
+        expect(page.locator(".doc")).to_contain_text("Word1")
+        page.go_back()
+        expect(last).to_be_focused()
+        assert scroller.evaluate("each => each.scrollTop") == top
+        assert serious_faults(page) == []
