@@ -6,7 +6,7 @@ import { KINDS, fileName, formatDate } from "./format.js";
 import { icon, iconButton } from "./parts.js";
 
 const NAMES = ["after", "before", "kind", "folder", "sender"];
-const MAX_SUGGESTIONS = 8;
+const MAX_SENDERS = 8;
 const MENU_WIDTH = 290;
 
 export const NO_FILTERS = Object.fromEntries(NAMES.map((name) => [name, ""]));
@@ -28,8 +28,7 @@ export const filterWords = (params) => FILTERS.map(({ words }) => words(params))
 
 /** The row of filters. `onChange` gets the parameters that change; "" clears one. */
 export function filterBar({ onChange, signal }) {
-  const known = {};
-  const suggestions = async (name) => (known[name] ??= await commonest(name, signal));
+  const suggestions = suggesters(signal);
   const chips = FILTERS.map((filter) => chip(filter, onChange, suggestions));
   const element = h(".filters", { role: "group", "aria-label": "Filters" });
   fill(
@@ -51,13 +50,15 @@ const FILTERS = [
     label: "Folder",
     names: ["folder"],
     words: ({ folder }) => folder && `In ${fileName(folder)}`,
-    menu: (context) => suggestingMenu("folder", "Part of a folder’s name", context),
+    menu: ({ suggestions, choose }) =>
+      suggestingMenu("folder", "Part of a folder’s name", suggestions.folders, choose),
   },
   {
     label: "Sender",
     names: ["sender"],
     words: ({ sender }) => sender && `From ${sender}`,
-    menu: (context) => suggestingMenu("sender", "A name or an address", context),
+    menu: ({ suggestions, choose }) =>
+      suggestingMenu("sender", "A name or an address", suggestions.senders, choose),
   },
 ];
 
@@ -154,38 +155,50 @@ function dateMenu({ params, choose }) {
   ];
 }
 
-/** A box for any text, above the commonest folders or senders that have it. */
-function suggestingMenu(name, placeholder, { choose, suggestions }) {
-  const box = h("input", { type: "text", placeholder, "aria-label": placeholder });
-  const options = h("div", {}, h("p.filter-hint", {}, "Loading…"));
-  let all = [];
+/** A box for any text, above a few suggestions: `suggest(typed)` gives `{value, words, detail}`s. */
+function suggestingMenu(name, placeholder, suggest, choose) {
+  const box = h("input", { type: "text", placeholder, "aria-label": placeholder, oninput });
+  const hint = (words) => h("p.filter-hint", {}, words);
+  const options = h("div", {}, hint("Loading…"));
 
-  function suggest() {
-    const typed = box.value.trim().toLowerCase();
-    const fitting = all.filter((key) => key.toLowerCase().includes(typed));
-    const shown = fitting.slice(0, MAX_SUGGESTIONS).map((key) => {
-      const [words, detail] = name === "folder" ? [fileName(key), key] : [key];
-      return option(words, () => choose({ [name]: key }), detail);
-    });
-    const hint = typed ? "Press Enter to filter by this." : `No ${name}s yet.`;
-    fill(options, shown.length ? shown : h("p.filter-hint", {}, hint));
+  async function oninput() {
+    const typed = box.value.trim();
+    const shown = await suggest(typed).then(
+      (all) =>
+        all.map((each) => option(each.words, () => choose({ [name]: each.value }), each.detail)),
+      (error) => [hint(error.message)],
+    );
+    const none = typed ? "Press Enter to filter by this." : "Type, then press Enter.";
+    if (typed === box.value.trim()) fill(options, shown.length ? shown : hint(none));
   }
   function onsubmit(event) {
     event.preventDefault();
     choose({ [name]: box.value.trim() });
   }
-  box.addEventListener("input", suggest);
-  suggestions(name).then(
-    (values) => {
-      all = values;
-      suggest();
-    },
-    (error) => fill(options, h("p.filter-hint", {}, error.message)),
-  );
+  oninput();
   return [h("form", { onsubmit }, box), options];
 }
 
-async function commonest(group_by, signal) {
-  const { groups } = await call("list", { group_by, limit: 1 }, signal);
-  return groups.map(({ key }) => key).filter((key) => key && !/^\(.* other groups?\)$/.test(key));
+function suggesters(signal) {
+  let everySender;
+  return {
+    async folders(typed) {
+      const { folders } = await call("folder_names", { typed }, signal);
+      return folders.map(({ path, label }) => {
+        const words = fileName(label);
+        return { value: path, words, detail: words !== label && label };
+      });
+    },
+    async senders(typed) {
+      everySender ??= call("list", { group_by: "sender", limit: 1, ext: KINDS.Mail[1] }, signal);
+      const { groups } = await everySender.catch((error) => {
+        everySender = undefined;
+        throw error;
+      });
+      return groups
+        .filter(({ key }) => key.includes("@") && key.includes(typed.toLowerCase()))
+        .slice(0, MAX_SENDERS)
+        .map(({ key }) => ({ value: key, words: key }));
+    },
+  };
 }

@@ -1,4 +1,4 @@
-"""The call behind the Search view."""
+"""The calls behind the Search view and the filters."""
 
 from collections.abc import Mapping
 
@@ -6,6 +6,7 @@ from ..api.responses import Result
 from ..api.service import service_for
 from ..api.tools import LIST, SEARCH
 from ..library import MAX_RESULTS, Library
+from ..operations.page_search.folders import folders_named
 from ..profile import Profile
 from ..support.coercion import as_int, as_text
 
@@ -19,6 +20,11 @@ def results(profile: Profile, arguments: Mapping[str, object]) -> Result:
         return _from_the_server(profile, typed, filters)
     offset = as_int("offset", arguments.get("offset", 0))
     return Library.for_profile(profile).search_for_page(typed, offset, **filters)
+
+
+def folder_names(profile: Profile, arguments: Mapping[str, object]) -> Result:
+    typed = as_text("typed", arguments.get("typed", ""))
+    return {"folders": [] if profile.settings.server_url else folders_named(profile, typed)}
 
 
 def _from_the_server(profile: Profile, typed: str, filters: dict[str, str]) -> Result:

@@ -78,8 +78,12 @@ function otherFiles({ copies = [], versions = [], where, offset }, linkTo) {
 /** A snippet's matches stand between two control characters, and struck text between ~~. */
 function marked(snippet) {
   const withMarks = (text) =>
-    text.split(/[\x02\x03]/).map((part, at) => (at % 2 ? h("mark", {}, part) : part));
+    text
+      .replaceAll("\x03 \x02", " ")
+      .split(/[\x02\x03]/)
+      .map((part, at) => (at % 2 ? h("mark", {}, part) : part));
   return snippet
+    .replaceAll(" | ", " · ")
     .split(/~~(\S.*?)~~/)
     .map((part, at) => (at % 2 ? h("s", {}, withMarks(part)) : withMarks(part)));
 }
