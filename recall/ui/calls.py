@@ -33,6 +33,7 @@ CALLS: dict[str, Call] = {
     **{tool.verb: _of_tool(tool) for tool in (SEARCH, LIST, OPEN, STATS, FORGET)},
     "about": _about,
     "results": searching.results,
+    "folder_names": searching.folder_names,
     **MEMORY_CALLS,
     "browse": browsing.browse,
     "export": browsing.export,
