@@ -15,8 +15,8 @@ from pathlib import Path, PurePosixPath
 from statistics import median, quantiles
 from typing import Any
 
-ROOT = Path(__file__).parents[1]
-sys.path += [str(ROOT / "examples"), str(ROOT / "tests" / "support")]
+sys.path.append(str(Path(__file__).parents[1] / "examples"))
+sys.path.append(str(Path(__file__).parents[1] / "tests" / "support"))
 
 import list_speed
 from browsing import chromium, recall_ui, watched_page
