@@ -7,6 +7,7 @@ import { monthChart } from "./chart.js";
 
 // The notes are worded for an agent, and these parts tell it of its tools.
 const FOR_AGENTS = / \((?:see `\w+`|`path` finds those)\)| Index a folder with recall_index.*?\./g;
+const NO_AMOUNT = /^Not in the sums.*?[`…]\)\. ?/;
 
 export function totals({ sums, groups }) {
   const currencies = Object.keys(sums).filter((key) => key !== "no_amount");
@@ -26,9 +27,11 @@ export function totals({ sums, groups }) {
   return currencies.length > 0 && h(".totals", attributes, currencies.map(card));
 }
 
-export function caveats({ sums, notes }) {
+export function caveats({ sums, notes }, isOpen) {
   const hasTotals = Object.keys(sums).length > 1;
-  const shown = notes.filter((note) => hasTotals || !note.startsWith("Not in the sums"));
+  const shown = hasTotals
+    ? notes
+    : notes.map((note) => note.replace(NO_AMOUNT, "")).filter(Boolean);
   const summary = [
     hasTotals && sums.no_amount > 0 && `${plural(sums.no_amount, "document")} with no amount`,
     hasTotals && shown.some((note) => note.includes("The sums include")) && "drafts are included",
@@ -38,7 +41,7 @@ export function caveats({ sums, notes }) {
     shown.length > 0 &&
     h(
       "details.browse-caveats",
-      {},
+      { open: isOpen },
       h("summary", {}, summary.filter(Boolean).join(" · ")),
       h("ul", {}, shown.map(sentence)),
     )

@@ -78,9 +78,10 @@ export function browseView({ about, signal }) {
     results.ariaBusy = !isRest;
     try {
       const asked = { ...listArguments(), kinds: EXTENSIONS, limit };
-      show(await call("browse", asked, nextSignal()));
+      const list = await call("browse", asked, nextSignal());
+      if (!isRest) table.toTop();
+      show(list);
       if (place) table.restore(place);
-      else if (!isRest) table.toTop();
     } catch (error) {
       if (wasAborted(error)) return;
       show({ error, total: 0, rows: [], sums: {}, groups: {}, notes: [] });
@@ -94,7 +95,8 @@ export function browseView({ about, signal }) {
     exporter.hidden = !list.total;
     const isNarrowed = params.q || Object.keys(filtersOf(params)).length;
     const hasNoIndex = !list.total && !isNarrowed;
-    fill(summary, totals(list), !hasNoIndex && caveats(list));
+    const isOpen = summary.querySelector("details")?.open;
+    fill(summary, totals(list), !hasNoIndex && caveats(list, isOpen));
     fill(state, list.error ? failure(list.error, () => load()) : nothing(isNarrowed));
     state.hidden = list.total > 0;
     counts.show(list.groups, params);
