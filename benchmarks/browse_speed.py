@@ -17,7 +17,7 @@ from playwright.sync_api import Page
 sys.path.append(str(Path(__file__).parents[1] / "tests/support"))
 from browsing import chromium, recall_ui, visit, watched_page
 
-ROUNDS, FRAMES = 5, 300
+ROUNDS, FRAMES = 3, 300
 PIXELS_PER_FRAME = {"idle": 0, "scrolling": 60, "every row new": 5000}
 # The milliseconds between frames, while the list moves so many pixels in each.
 SCROLL = """async (list, [pixels, frames]) => {
@@ -46,6 +46,30 @@ def seconds_until_rows(page: Page) -> tuple[float, float]:
     return first, time.perf_counter() - start
 
 
+def report_frames(page: Page) -> None:
+    """The page's own processor time is given too, since a busy machine does not add to that."""
+    tools = page.context.new_cdp_session(page)
+    tools.send("Performance.enable", {"timeDomain": "threadTicks"})
+
+    def seconds_used() -> float:
+        metrics = tools.send("Performance.getMetrics")["metrics"]
+        return float(next(each["value"] for each in metrics if each["name"] == "TaskDuration"))
+
+    frames: dict[str, list[float]] = {name: [] for name in PIXELS_PER_FRAME}
+    used = dict.fromkeys(PIXELS_PER_FRAME, 0.0)
+    for _ in range(ROUNDS):
+        for name, pixels in PIXELS_PER_FRAME.items():
+            before = seconds_used()
+            frames[name] += page.locator(".browse").evaluate(SCROLL, [pixels, FRAMES])
+            used[name] += seconds_used() - before
+    for name, times in frames.items():
+        print(
+            f"{name}: median {median(times):.1f} ms, "
+            f"95th percentile {quantiles(times, n=20)[-1]:.1f} ms, "
+            f"processor {1000 * used[name] / len(times):.1f} ms a frame"
+        )
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("home", type=Path)
@@ -55,13 +79,7 @@ def main() -> None:
             median, zip(*(seconds_until_rows(page) for _ in range(ROUNDS)), strict=True)
         )
         print(f"{page.locator('.browse h1').inner_text()}: first {first:.2f} s, last {last:.2f} s")
-        frames: dict[str, list[float]] = {name: [] for name in PIXELS_PER_FRAME}
-        for _ in range(ROUNDS):
-            for name, pixels in PIXELS_PER_FRAME.items():
-                frames[name] += page.locator(".browse").evaluate(SCROLL, [pixels, FRAMES])
-        for name, times in frames.items():
-            *_, slow = quantiles(times, n=20)
-            print(f"{name}: median {median(times):.1f} ms, 95th percentile {slow:.1f} ms")
+        report_frames(page)
         print(f"Rows in the page: {page.get_by_role('row').count()}")
 
 
