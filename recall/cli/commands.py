@@ -36,7 +36,7 @@ class Command:
     Each imports what it needs when it runs, so that all start quickly.
     """
 
-    verb: str
+    verb: str  # empty if no command was given
     as_json: bool
     arguments: dict[str, Any]
     load_profile: Callable[[], Profile]  # `watch` and `serve` call it again for new settings
@@ -44,6 +44,11 @@ class Command:
 
     def run(self) -> Result:
         profile = replace(self.load_profile(), exits_after_call=True)
+        if not self.verb:
+            from .welcome import welcome
+
+            print(welcome(profile, "hermes recall" if self.model else "recall"), flush=True)
+            return {}
         if tool := next((tool for tool in TOOLS if tool.verb == self.verb), None):
             return self._call(profile, tool)
         profile.require_local()

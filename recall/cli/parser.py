@@ -92,9 +92,7 @@ class _Parser(argparse.ArgumentParser):
 def add_commands(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--version", action="version", version=f"recall {version()}")
     # Destinations are prefixed, because `hermes` parses into the same namespace.
-    commands = parser.add_subparsers(
-        dest="recall_verb", required=True, metavar="COMMAND", parser_class=_Parser
-    )
+    commands = parser.add_subparsers(dest="recall_verb", metavar="COMMAND", parser_class=_Parser)
     for tool in TOOLS:
         example = f"Example: {_EXAMPLES[tool.verb]}"
         command = commands.add_parser(
@@ -139,9 +137,8 @@ def run(
     from .commands import Command, set_output_encoding, show
 
     arguments = {k.removeprefix("recall_"): v for k, v in vars(namespace).items() if "recall_" in k}
-    command = Command(
-        verb := arguments.pop("verb"), arguments.pop("json", False), arguments, load_profile, model
-    )
+    verb, as_json = arguments.pop("verb") or "", arguments.pop("json", False)
+    command = Command(verb, as_json, arguments, load_profile, model)
     set_output_encoding(command.as_json)
     try:
         if result := attempt(command.run):

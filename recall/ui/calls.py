@@ -7,7 +7,7 @@ from ..api.service import service_for
 from ..api.tools import FORGET, LIST, OPEN, SEARCH, STATS, Tool
 from ..profile import Profile
 from ..support.paths import display_path
-from . import browsing, folders, searching
+from . import browsing, features, folders, searching
 from .download import Download
 from .memory_calls import MEMORY_CALLS
 
@@ -42,4 +42,7 @@ CALLS: dict[str, Call] = {
     "index": folders.start_index,
     "subfolders": folders.look_in,
     "unread": folders.not_read,
+    "features": features.features,
+    "download_notice": features.download_notice,
+    "turn": features.turn,
 }

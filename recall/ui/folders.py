@@ -92,7 +92,6 @@ def not_read(profile: Profile, arguments: _Arguments) -> Result:
             {
                 "kind": kind,
                 "why": (RULES | REASONS).get(kind, ""),
-                "is_refused": kind in RULES,
                 "count": len(files),
                 "files": list(map(_unread_file, files[start : start + _FILES_PER_PAGE])),
             }

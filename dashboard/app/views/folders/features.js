@@ -65,9 +65,9 @@ function row(feature, { name, title, purpose, whenOff, unit }, signal, onChange)
     "aria-checked": "false",
     onclick,
   });
-  const repair = h("button", { hidden: true, onclick: () => turnOn() }, "Try again");
+  const repair = h("button.repair", { hidden: true, onclick: () => turnOn() }, "Try again");
   const about = [h("p.name", {}, title), h("p.small.muted", {}, purpose), status, bar, failure];
-  const element = h("li.item", {}, h(".about", {}, about), repair, toggle);
+  const element = h("li.item", {}, h(".about", {}, about, repair), toggle);
   let state = {};
   let checking = "";
 

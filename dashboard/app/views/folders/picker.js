@@ -9,7 +9,7 @@ export async function pickFolder({ likely, add, signal }) {
   const fresh = latestOnly(signal);
   const field = h("input", {
     "aria-label": "Folder",
-    placeholder: "Type a path, or choose below",
+    placeholder: "Type a path",
     autofocus: true,
     autocapitalize: "off",
     spellcheck: "false",
@@ -51,13 +51,17 @@ export async function pickFolder({ likely, add, signal }) {
     if (path) field.value = place.label;
     else home = place.path;
     const hadFocus = list.matches(":focus-within");
-    const hasLikely = place.path === home && likely.length > 0;
+    const first = place.path === home ? likely : [];
+    const others = place.folders.filter(({ path }) => !first.some((each) => each.path === path));
     fill(
       list,
-      hasLikely && [h("h3", {}, "Likely places"), likely.map((each) => choice(each, each.label))],
+      first.length > 0 && [
+        h("h3", {}, "Likely places"),
+        first.map((each) => choice(each, each.label)),
+      ],
       h("h3", { dir: "auto" }, place.path === home ? "In your home folder" : `In ${place.name}`),
-      place.folders.map((each) => choice(each, each.is_indexed && "Indexed")),
-      !place.folders.length && h("p.small.muted", {}, "There are no folders in this one."),
+      others.map((each) => choice(each, each.is_indexed && "Indexed")),
+      !others.length && h("p.small.muted", {}, "There are no more folders in it."),
       place.more > 0 && h("p.small.muted", {}, `For ${place.more} more, type the path.`),
     );
     fill(problem);

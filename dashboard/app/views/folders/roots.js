@@ -52,7 +52,7 @@ function row(folder, { update, remove }) {
   );
 
   function show(now) {
-    const { files, messages, name_only, to_read, state, is_indexing } = now;
+    const { files, messages, name_only, to_read, for_ocr, state, is_indexing } = now;
     const [trouble, advice] = TROUBLES[state] ?? [];
     const isWorking = !trouble && (is_indexing || state === "pending");
     const all = files + messages;
@@ -62,12 +62,13 @@ function row(folder, { update, remove }) {
       plural(files, "file"),
       messages && plural(messages, "message"),
       to_read && `${to_read.toLocaleString()} still to read`,
+      is_indexing && for_ocr && `${for_ocr.toLocaleString()} waiting for OCR`,
       name_only && `${name_only.toLocaleString()} found by name only`,
     ];
     const summary = isWorking && !all ? "Looking for files…" : counts.filter(Boolean).join(" · ");
     fill(facts, summary, advice && `. ${advice}`);
     bar.hidden = !(isWorking && (is_indexing || to_read));
-    if (to_read) Object.assign(bar, { max: all, value: all - to_read });
+    if (to_read && to_read < all) Object.assign(bar, { max: all, value: all - to_read });
     else bar.removeAttribute("value");
     updateButton.ariaDisabled = is_indexing ? "true" : null;
   }

@@ -5,7 +5,7 @@ import { icon } from "../../parts.js";
 import { drawsChanges } from "./refresh.js";
 
 const PROMISE =
-  "Choose a folder, and recall makes every page in it searchable. It reads only what you " +
+  "Choose a folder, and recall makes the documents in it searchable. It reads only what you " +
   "choose, keeps its index on this computer, and never changes a file.";
 
 export function welcome({ add, pick }) {
