@@ -3,7 +3,7 @@
 import { call } from "../../api.js";
 import { fill, h } from "../../dom.js";
 import { plural } from "../../format.js";
-import { confirm, show } from "../../parts.js";
+import { confirm, show, toast } from "../../parts.js";
 import { changeCounts, formatTime } from "./dream.js";
 import { claimList, pageTitles, setText } from "./words.js";
 
@@ -69,6 +69,7 @@ export async function deleteLine(page, line) {
     NO_UNDO,
   );
   if (!(await confirm({ title: "Delete this from memory?", text, action: "Delete" }))) return;
+  toast("Deleting…");
   await call("memory_delete", which);
   return "Deleted.";
 }
@@ -76,13 +77,15 @@ export async function deleteLine(page, line) {
 export async function deleteTurn(turn) {
   const { claims } = await call("memory_turn_claims", { turn });
   const text = paragraphs(
-    "Your message and the reply are deleted from recall. Hermes keeps its own history.",
+    "Your message and the reply are deleted from recall. " +
+      "Notes, lines that you typed and Hermes’s own history stay.",
     claims.length > 0
-      ? [`With them, memory loses ${plural(claims.length, "claim")}:`, claimList(claims)]
-      : "No claim goes with them.",
+      ? [`With them, memory loses ${plural(claims.length, "fact")}:`, claimList(claims)]
+      : "No remembered fact goes with them.",
     NO_UNDO,
   );
   if (!(await confirm({ title: "Delete this turn?", text, action: "Delete" }))) return;
+  toast("Deleting…");
   await call("memory_delete_turn", { turn });
   return "The turn is deleted.";
 }
@@ -97,6 +100,7 @@ export async function undoDream(dream) {
     dream.turns > 0 && `Its ${plural(dream.turns, "turn")} will wait for the next dream.`,
   );
   if (!(await confirm({ title: "Undo the last dream?", text, action: "Undo" }))) return;
+  toast("Undoing…");
   await call("memory_undo", { dream: dream.id });
   return "The dream is undone.";
 }

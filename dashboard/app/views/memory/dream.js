@@ -18,10 +18,14 @@ export function dreamSummary({ dream, has_dreamt, turns_pending, problem }, undo
     : "No turns are waiting.";
   return [
     h(
-      ".row",
+      "header",
       {},
-      h("h2", {}, "Last dream"),
-      dream && h("span.muted", {}, formatTime(dream.time)),
+      h(
+        ".row",
+        {},
+        h("h2", {}, "Last dream"),
+        dream && h("span.muted", {}, formatTime(dream.time)),
+      ),
       dream && h("button", { onclick: () => undo(dream) }, icon("undo"), "Undo"),
     ),
     dream ? changes(dream) : h("p", {}, none),

@@ -6,6 +6,7 @@ import { icon, iconButton } from "../../parts.js";
 import { address } from "../../router.js";
 import { pageTitle, setText } from "./words.js";
 
+const PAST = "No longer true";
 const ORIGINS = { tool: "From a tool", note: "Agent’s note", typed: "Typed by you" };
 
 /** `actions` has `correct(page, line)`, `remove(page, line)` and `showTurn(citation)`. */
@@ -53,7 +54,7 @@ function row(page, line, { correct, remove, showTurn }) {
     );
   const source = address("document", { path: line.source, where: line.place });
   const facts = [
-    line.is_past && h("span.badge", {}, "No longer true"),
+    line.is_past && line.heading !== PAST && h("span.badge", {}, PAST),
     line.origin in ORIGINS && h(`span.badge.${line.origin}`, {}, ORIGINS[line.origin]),
     line.citations.map((each) => turnButton(each[0] === "tool" ? "Found" : "Said", each)),
     !line.citations.length && line.day && h("span", {}, formatDate(line.day)),

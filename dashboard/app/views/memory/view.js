@@ -12,13 +12,17 @@ import { pageCard } from "./page.js";
 import { showTurn } from "./turn.js";
 
 // Pages start open until this many lines are on the screen.
-const OPEN_LINES = 40;
+const OPEN_LINES = 25;
+const FEW_PAGES = 7;
+// Drawing no more than these keeps typing quick.
+const FIRST_PAGES = 40;
 
 export function memoryView({ signal }) {
   const nextSignal = latestOnly(signal);
   const toggled = new Map();
   let pages;
   let query = "";
+  let showsAll = false;
   let isBusy = false;
 
   const box = h("input", {
@@ -80,16 +84,26 @@ export function memoryView({ signal }) {
 
   function draw() {
     const shown = narrowed(pages, query);
+    const total = shown.reduce((sum, page) => sum + page.lines.length, 0);
+    const opensAll = Boolean(query.trim()) || pages.length <= FEW_PAGES;
     let lines = 0;
-    const cards = shown.map((page) => {
-      const startsOpen =
-        lines < OPEN_LINES && (query.trim() || isAboutYou(page) || pages.length < 8);
+    const cards = shown.slice(0, showsAll ? undefined : FIRST_PAGES).map((page) => {
+      const isOpen =
+        toggled.get(page.name) ?? (lines < OPEN_LINES && (opensAll || isAboutYou(page)));
       lines += page.lines.length;
-      const onToggle = (isOpen) => toggled.set(page.name, isOpen);
-      return pageCard(page, { isOpen: toggled.get(page.name) ?? !!startsOpen, onToggle, actions });
+      return pageCard(page, { isOpen, onToggle: (now) => toggled.set(page.name, now), actions });
     });
-    fill(count, `${plural(lines, "fact")} on ${plural(shown.length, "page")}`);
-    fill(list, cards.length ? cards : nothing(pages.length > 0));
+    const more =
+      cards.length < shown.length &&
+      h("button", { onclick: showAll }, `Show all ${plural(shown.length, "page")}`);
+    fill(count, `${plural(total, "fact")} on ${plural(shown.length, "page")}`);
+    fill(list, cards.length ? cards : nothing(pages.length > 0), more);
+  }
+
+  function showAll() {
+    showsAll = true;
+    draw();
+    list.children[FIRST_PAGES].firstChild.focus();
   }
 
   load();
@@ -99,6 +113,7 @@ export function memoryView({ signal }) {
       if (q === query) return;
       query = q;
       if (box.value !== q) box.value = q;
+      showsAll = false;
       toggled.clear();
       // A link between pages is about to be removed, and the focus with it.
       if (list.contains(focused() ?? null)) box.focus();
