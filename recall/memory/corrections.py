@@ -98,7 +98,8 @@ def _correct(
     commit.recover(profile)
     with page_lock(profile):
         lines = list(_lines_on(pages, (state := load_state(profile)).written))
-        on_page = [each for each in lines if not page or each.path == pages.path_of(page)]
+        path = page and pages.path_of(page)
+        on_page = [each for each in lines if not path or each.path == path]
         chosen = choose(pages, on_page, replaces)
         copies = [each for each in lines if chosen.is_copy_of(each) and not each.is_edited]
         for each in copies:
