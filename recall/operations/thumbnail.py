@@ -5,6 +5,7 @@ It is checked like a page's image, except that what OCR found when indexing stan
 
 import os
 from base64 import b64encode
+from typing import cast
 
 from ..indexing.ocr_setup import engine_for
 from ..privacy.masking.mask import MASK
@@ -41,9 +42,9 @@ def thumbnail(profile: Profile, typed_path: str) -> Image | None:
     if _has_secret(text, shown.text_at) if text else has_picture_text(profile, shown.digest):
         return None
     awaits_ocr = not text or text.document.pictures
-    if not shown.is_checked and awaits_ocr and engine_for(settings):
+    if not shown.is_checked and awaits_ocr and engine_for(profile):
         return None
-    return Image(**shown.image | {"data": b64encode(shown.image["data"]).decode()})  # type: ignore[typeddict-item]
+    return cast(Image, shown.image | {"data": b64encode(shown.image["data"]).decode()})
 
 
 def _has_secret(text: Text, where: str) -> bool:
