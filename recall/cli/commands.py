@@ -51,7 +51,8 @@ class Command:
             return {}
         if tool := next((tool for tool in TOOLS if tool.verb == self.verb), None):
             return self._call(profile, tool)
-        profile.require_local()
+        if self.verb != "ui":
+            profile.require_local()
         run_command: Callable[[Profile], Result] = getattr(self, f"_{self.verb}")
         return run_command(profile)
 
@@ -145,9 +146,10 @@ class Command:
         return dream(profile, self.model, is_dry=self.arguments["dry_run"])
 
     def _ui(self, profile: Profile) -> Result:
-        from ..ui.server import DEFAULT_PORT, serve_page
+        from ..ui.server import serve_page
 
-        port = coercion.as_int("--port", self.arguments["port"] or DEFAULT_PORT)
+        given = self.arguments["port"]
+        port = coercion.as_int("--port", given) if given else None
         serve_page(self.load_profile, _say, port, opens=not self.arguments["no_open"])
         return {}
 

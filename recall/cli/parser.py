@@ -51,7 +51,7 @@ _OTHER_COMMANDS = {
     "ui": (
         "See your documents in the browser.",
         [
-            Argument("port", "text", "7734 by default; 0 for any that is free"),
+            Argument("port", "text", "By default 7734, or a free one if that is busy"),
             Argument("no_open", "flag", "Only print the address"),
         ],
     ),
