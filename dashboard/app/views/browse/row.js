@@ -14,7 +14,8 @@ export function cellsOf(row, pictures) {
   const detail = sender ?? [fileName(folderOf(path)), title].filter(Boolean).join(" · ");
   const picture = h(".browse-thumbnail", {}, icon(iconNameFor(row)));
   if (pictures) pictures.register(picture, row);
-  const link = { href: address("document", { path, where }), title: path, dir: "auto" };
+  const tooltip = [path, line].filter(Boolean).join("\n");
+  const link = { href: address("document", { path, where }), title: tooltip, dir: "auto" };
   return [
     cell(
       "name",
@@ -31,7 +32,7 @@ export function cellsOf(row, pictures) {
     cell(
       "amount",
       amount && h(".one-line", {}, formatAmount(amount, currency)),
-      amount && h(".browse-under.one-line", { dir: "auto", title: line }, line),
+      amount && h(".browse-under.one-line", { dir: "auto" }, line),
     ),
   ];
 }
