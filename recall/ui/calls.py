@@ -8,6 +8,7 @@ from ..api.tools import FORGET, LIST, OPEN, SEARCH, STATS, Tool
 from ..profile import Profile
 from ..support.paths import display_path
 from . import browsing, features, folders, searching
+from .document_calls import DOCUMENT_CALLS
 from .download import Download
 from .memory_calls import MEMORY_CALLS
 
@@ -32,6 +33,7 @@ def _about(profile: Profile, arguments: Arguments) -> Result:
 CALLS: dict[str, Call] = {
     **{tool.verb: _of_tool(tool) for tool in (SEARCH, LIST, OPEN, STATS, FORGET)},
     "about": _about,
+    **DOCUMENT_CALLS,
     "results": searching.results,
     "folder_names": searching.folder_names,
     **MEMORY_CALLS,
