@@ -7,7 +7,7 @@ from base64 import b64decode
 
 import pytest
 from container_files import mbox, message, zipped
-from helpers import pick, write
+from helpers import pick, posix_only, write
 from hermes_recall.extractors.layout.model import Box, Word
 from hermes_recall.extractors.ocr.lines import Line, Reading, placed_words
 from hermes_recall.recall import Settings
@@ -141,7 +141,7 @@ def test_a_download_is_refused_for_credentials_size_and_what_is_forgotten(
             call(name, "b.txt")
 
 
-@pytest.mark.posix_only
+@posix_only
 def test_a_file_that_is_swapped_for_a_link_is_not_downloaded(call, docs, user, monkeypatch):
     def swap(*_):
         os.remove(docs / "a.txt")

@@ -23,8 +23,10 @@ def test_a_person_moves_through_pages_and_matches_and_takes_the_file(page, paper
     expect(pane.get_by_role("img", name="lease.pdf, page 2")).to_be_visible()
     expect(pane.locator(".doc-mark")).to_have_count(2)
     expect(pane.locator("figcaption")).to_contain_text("GBP 28,800")
-    pane.get_by_role("button", name="Next match").click()
-    page.keyboard.press("n")
+    expect(pane).to_contain_text("2 of 3 matches")  # the line that a snippet would show
+    pane.get_by_role("button", name="Previous match").click()
+    expect(pane).to_contain_text("1 of 3 matches")
+    page.keyboard.press("p")
     expect(pane).to_contain_text("3 of 3 matches")
     expect(pane.get_by_role("img", name="lease.pdf, page 3")).to_be_visible()
     page.keyboard.press("ArrowLeft")
