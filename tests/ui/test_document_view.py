@@ -37,6 +37,7 @@ def test_a_person_moves_through_pages_and_matches_and_takes_the_file(page, paper
     expect(page.locator(".toast")).to_have_text("Copied: lease.pdf, page 2")
     page.keyboard.press("t")
     expect(pane.locator("mark")).to_have_text(["Rent", "rent", "notice"])
+    pane.get_by_role("button", name="Page", exact=True).click()
     with page.expect_download() as saved:
         pane.get_by_role("button", name="Download the file").click()
     assert saved.value.path().read_bytes() == lease.read_bytes()

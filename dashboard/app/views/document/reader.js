@@ -173,6 +173,7 @@ export class Reader {
     if (!line || line.start === this.at.start) return;
     this.at = { start: line.start, where: line.where, place: line.place };
     this.match = -1;
+    this.wanted = "text"; // even where an attachment has pages
     this.pane.moved();
     this.pane.update();
   }
