@@ -43,6 +43,8 @@ class Command:
     model: "Model | None"  # only `hermes recall` has one
 
     def run(self) -> Result:
+        if self.verb == "doctor":  # it must work where no profile loads
+            return self._doctor()
         profile = replace(self.load_profile(), exits_after_call=True)
         if not self.verb:
             from .welcome import welcome
@@ -57,7 +59,7 @@ class Command:
         return run_command(profile)
 
     def _call(self, profile: Profile, tool: Tool) -> Result:
-        from ..store import last_search
+        from ..operations import last_search
         from . import numbered
 
         arguments = dict(self.arguments)
@@ -81,6 +83,12 @@ class Command:
             return service_for(profile).call(tool, arguments)
         limits = {name: limit for name, limit in _NO_LIMIT.items() if arguments[name] is None}
         return _index_with_progress(profile, arguments | limits)
+
+    def _doctor(self) -> Result:
+        from ..doctor.report import examine
+
+        in_hermes, only_install = bool(self.model), self.arguments["install"]
+        return examine(self.load_profile, in_hermes=in_hermes, only_install=only_install)
 
     def _watch(self, profile: Profile) -> Result:
         import psutil

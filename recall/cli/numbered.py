@@ -8,8 +8,8 @@ from ..api.responses import Result
 from ..api.service import service_for
 from ..api.tools import OPEN
 from ..errors import BadArgument
+from ..operations import last_search
 from ..profile import Profile
-from ..store import last_search
 from ..support import fs
 from ..support.wording import plural
 

@@ -48,6 +48,10 @@ _OTHER_COMMANDS = {
             _JSON,
         ],
     ),
+    "doctor": (
+        "Check that recall works, and say how to mend what does not.",
+        [Argument("install", "flag", "Check only the install, which is quick"), _JSON],
+    ),
     "ui": (
         "See your documents in the browser.",
         [
@@ -157,7 +161,7 @@ def run(
 
 
 def _exit_status(verb: str, result: Result) -> int:
-    if "error" in result or (verb == "index" and not result["roots"]):
+    if "error" in result or result.get("faults") or (verb == "index" and not result["roots"]):
         return ERROR
     if verb == "unlock" and result["still_locked"] and not result["unlocked"]:
         return NO_MATCH

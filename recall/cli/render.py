@@ -234,7 +234,19 @@ def _unlock(result: Result) -> Iterator[str]:
     yield from (f"Needs another password: {path}" for path in result["still_locked"])
 
 
+def _doctor(result: Result) -> Iterator[str]:
+    yield f"recall {result['version']}, in {result['folder']}"
+    yield ""
+    for each in result["checks"]:
+        status = "FAULT" if each["status"] == "fault" else each["status"]
+        yield f"{status:6} {each['check']:13} {each['detail']}"
+        yield from (f"{'':23}{line}" for line in each["fix"].splitlines())
+    yield ""
+    yield f"{plural(result['faults'], 'fault')} found." if result["faults"] else "No fault found."
+
+
 _RENDERERS = {
+    "doctor": _doctor,
     "unlock": _unlock,
     "dream": _dream,
     "index": _index,

@@ -4,7 +4,7 @@ from ..errors import BadArgument, Busy, DamagedIndex
 from ..indexing.maintenance import erase_forgotten, update_terms
 from ..profile import Profile
 from ..results import ForgetResult
-from ..store import last_search, saved_files
+from ..store import saved_files
 from ..store.choices import Choices, editing_choices, load_choices
 from ..store.database import database_path, discard
 from ..store.index import open_for_read, open_for_write
@@ -12,6 +12,7 @@ from ..support import fs
 from ..support.deadline import Deadline
 from ..support.paths import display_path, locate, within
 from ..support.wording import add_note, listed
+from . import last_search
 from .gate import Gate
 
 # Within the 30 seconds that Hermes waits for a slash command. Later runs do what is left.

@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from ..errors import StoreError
-from .atomic_files import locked, replace_file
+from ..store.atomic_files import locked, replace_file
 
 _NAME = "recall-last-search.json"
 
