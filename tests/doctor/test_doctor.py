@@ -18,6 +18,7 @@ from hermes_recall.recall.cli import main
 from hermes_recall.recall.doctor import dependencies
 from hermes_recall.recall.doctor.hermes import hermes
 from hermes_recall.recall.profile import Profile
+from real_hermes import OFFLINE, RealHermes, ScriptedModel
 
 
 @pytest.fixture
@@ -165,3 +166,16 @@ def test_what_hermes_says_of_the_plugin(home, tmp_path, monkeypatch):
     write(home / "plugins/recall/plugin.yaml", "name: recall\nauthor: another")
     [(status, fix)] = view("enabled")
     assert status == "fault" and fix.startswith("hermes plugins remove recall\n")
+
+
+@pytest.mark.hermes
+def test_real_hermes_answers_for_its_own_python(home, user, repository, monkeypatch):
+    with ScriptedModel() as model:
+        real = RealHermes(home, user, model)
+        shutil.copytree(repository, home / "plugins/recall", ignore=shutil.ignore_patterns(".git"))
+        write(home / "config.yaml", json.dumps(OFFLINE | {"plugins": {"enabled": ["recall"]}}))
+        for name, value in (real.environment() | {"PATH": str(real.programs)}).items():
+            monkeypatch.setenv(name, value)
+        found = [each[:2] for each in hermes(Profile(home, Settings()))]
+        model.shutdown()
+    assert found == [("hermes", "ok"), ("dashboard", "ok")]
