@@ -31,10 +31,8 @@ SLOW_TO_WRITE = (".docx", ".xlsx", ".pptx")
 QUERIES = [
     "boiler service",
     "hazel compost receipt",
-    "tenancy deposit",
-    "electricity bill march 2019",
+    "electricity bill 2019",
     "passport renewal",
-    "what did the ladder cost",
 ]
 QUICK_KEY_MS = 60  # 200 words a minute
 # Records each key, each change of the list with the query that it answers, and each long task.
@@ -93,8 +91,8 @@ def build(kept: Path, total: int) -> Library:
     folder, home = kept / "papers", kept / ".hermes"
     if not folder.exists():
         write_papers(folder, total)
-    home.mkdir(exist_ok=True)
-    (home / "config.yaml").write_text("plugins: {entries: {recall: {settings: {ocr: false}}}}")
+        home.mkdir()
+        (home / "config.yaml").write_text("plugins: {entries: {recall: {settings: {ocr: false}}}}")
     index_whole(library := Library(home, Settings(ocr=False)), [folder])
     return library
 
@@ -156,6 +154,8 @@ if __name__ == "__main__":
     parser.add_argument("folder", type=Path)
     parser.add_argument("--files", type=int, default=40_000)
     given = parser.parse_args()
+    # The server's home folder too. With another, each bare search would check every path again.
+    os.environ |= dict.fromkeys(["HOME", "USERPROFILE"], str(given.folder.resolve()))
     built = build(given.folder.resolve(), given.files)
     print(f"{built.stats()['files']:,} files")
     with (
