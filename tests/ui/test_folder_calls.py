@@ -13,7 +13,7 @@ from hermes_recall.recall.ui.calls import CALLS
 @pytest.fixture
 def call(home):
     def run(name, settings=None, **arguments):
-        profile = Profile(home, Settings(ocr=False, **settings or {}), speaker=Speaker())
+        profile = Profile(home, Settings(**{"ocr": False} | (settings or {})), speaker=Speaker())
         return CALLS[name](profile, arguments)
 
     return run
@@ -66,3 +66,12 @@ def test_a_run_that_was_cut_short_leaves_its_folder_pending(call, library, docs)
 def test_the_conversations_are_no_folder_to_remove(call, home, docs):
     Library(home, Settings(ocr=False, memory=True)).index()
     assert [each["name"] for each in call("folders", {"memory": True})["folders"]] == ["Documents"]
+
+
+def test_ocr_is_switched_off_and_a_setting_that_rules_it_out_is_named(call):
+    assert not call("turn", {"ocr": True}, feature="ocr", on=False)["enabled"]
+    assert call("features", {"ocr": True})["ocr"] == {"is_on": False, "waiting": 0, "problem": ""}
+    with pytest.raises(BadArgument, match="ocr setting is off"):
+        call("download_notice", feature="ocr")
+    with pytest.raises(BadArgument, match="ocr or semantic"):
+        call("turn", feature="memory", on=True)
