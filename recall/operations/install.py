@@ -24,7 +24,7 @@ def quietly(sentence: str) -> None:
 
 
 def notice(extra: Extra) -> str:
-    return f"Downloading {_CONTENTS[extra]} from the Python package index, into recall's folder."
+    return f"This downloads {_CONTENTS[extra]} from the Python package index, into recall's folder."
 
 
 def fault(profile: Profile, extra: Extra) -> str:

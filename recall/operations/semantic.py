@@ -27,7 +27,7 @@ def _notice(profile: Profile, needs_packages: bool) -> str:
     model = configured_model(profile)
     if model.is_from_hub and not model.is_available():
         size = " (24 MB)" if model.name == DEFAULT_MODEL else ""
-        sentences.append(f"Downloading the model {model.name}{size} from the Hugging Face hub.")
+        sentences.append(f"This downloads the model {model.name}{size} from the Hugging Face hub.")
     return " ".join([*sentences, NOTHING_IS_SENT]) if sentences else ""
 
 

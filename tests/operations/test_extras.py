@@ -69,7 +69,7 @@ def test_ocr_on_installs_and_the_waiting_scan_is_found(
     monkeypatch.setenv("UV_FIND_LINKS", str(write_ocr_wheels(tmp_path / "my wheels")))
     assert main(["ocr", "on"]) == 0
     printed = capsys.readouterr()
-    assert printed.err.startswith("Downloading rapidocr with its models (about 150 MB")
+    assert printed.err.startswith("This downloads rapidocr with its models (about 150 MB")
     assert printed.out == "OCR is on, with rapidocr.\n"
     assert names(library, "quagga") == ["receipt.pdf"]
 

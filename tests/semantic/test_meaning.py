@@ -58,7 +58,7 @@ def library(home, docs, model):
 
 def test_the_download_is_announced(download):
     done, _ = download
-    assert done.returncode == 0 and done.stderr.startswith("Downloading the model Xenova/")
+    assert done.returncode == 0 and done.stderr.startswith("This downloads the model Xenova/")
     assert done.stdout.startswith("Search by meaning is on")
 
 
