@@ -10,13 +10,14 @@ NO_OCR = "plugins: {entries: {recall: {settings: {ocr: false}}}}"
 expect.set_options(timeout=60_000)  # a busy machine must not fail a test
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="module")
 def browser():
+    """For one module only: while Playwright runs, no other test can call `asyncio.run`."""
     with chromium() as running:
         yield running
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="session")
 def papers(tmp_path_factory, demo):
     """The demo papers and a hostile file, indexed. No test may change them."""
     user = tmp_path_factory.mktemp("ui").resolve()
@@ -27,7 +28,7 @@ def papers(tmp_path_factory, demo):
     return folder
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="session")
 def address(papers):
     with recall_ui(papers.parent / ".hermes") as printed:
         yield printed
