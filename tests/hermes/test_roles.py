@@ -127,6 +127,7 @@ def test_the_roles_hold_through_a_server(host, user, demo, monkeypatch):
         speak_as(host, "2")
         assert "lease.pdf" in host.slash("lease")
         assert all("Only the owner" in host.slash(line) for line in ("index", "forget all"))
+        assert "Only the owner" in host.slash("ocr on")
         speak_as(host, "1")
         assert host.slash("forget all").count("Forgot 13 files") == 1
 

@@ -7,7 +7,9 @@ from types import SimpleNamespace
 import pytest
 from filelock import FileLock
 from helpers import eventually, write
+from hermes_recall.recall.errors import InstallError
 from hermes_recall.recall.hermes import hooks, slash
+from hermes_recall.recall.operations import install
 
 
 def test_index_prints_the_counts_then_search_and_forget_work(host, docs):
@@ -96,3 +98,21 @@ def test_a_turn_refreshes_when_work_is_left_or_the_last_is_old(host, docs, monke
     monkeypatch.setattr(hooks, "REFRESH_EVERY_SECONDS", 0)
     host.before_turn("hello")
     assert count(host, "quagga") == 3
+
+
+def test_ocr_is_set_up_in_the_background_and_stats_tells_how_it_went(host, monkeypatch):
+    may_end = threading.Event()
+
+    def slow_install(profile, extra, say):
+        say("Unpacking.")
+        may_end.wait(30)
+        raise InstallError("The disk is full.")
+
+    host.settings["ocr"] = True
+    monkeypatch.setattr(install, "is_needed", lambda *_: True)
+    monkeypatch.setattr(install, "install", slow_install)
+    assert host.slash("ocr on").startswith("Downloading rapidocr")
+    eventually(lambda: "OCR is being set up. Unpacking." in host.slash("stats"))
+    may_end.set()
+    eventually(lambda: "OCR could not be set up: The disk is full." in host.slash("stats"))
+    assert host.slash("OCR off").startswith("OCR is off.")
