@@ -84,7 +84,7 @@ def test_links_lead_somewhere(path):
     for target, anchor in re.findall(
         r"\]\((?!https?:|file:)([^)#]*)#?([^)]*)\)", path.read_text("utf-8")
     ):
-        text = (path.parent / (target or path.name)).read_text("utf-8")
+        text = (path.parent / (target or path.name)).read_text("utf-8", "replace")  # or a picture
         headings = re.findall(r"^#+ (.*)", text.lower(), re.M)
         assert not anchor or anchor in [re.sub(r"[',`]", "", h).replace(" ", "-") for h in headings]
 
