@@ -40,7 +40,8 @@ def test_the_manifest_lists_what_is_registered(home, user, monkeypatch):
     assert MANIFEST["provides_hooks"] == list(host.hooks)
     assert sorted(host.skills.values()) == sorted(ROOT.glob("skills/*/SKILL.md"))
     project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
-    assert MANIFEST["version"] == project["version"]
+    tab = json.loads((ROOT / "dashboard/manifest.json").read_text("utf-8"))
+    assert MANIFEST["version"] == tab["version"] == project["version"]
 
 
 def test_the_manifest_and_the_reference_have_every_setting_with_its_default():
