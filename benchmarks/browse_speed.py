@@ -2,7 +2,7 @@
 
     python benchmarks/browse_speed.py HOME
 
-HOME is a Hermes home with a large index, such as the one that page_speed.py makes. The baseline
+HOME is a Hermes home with a large index, such as the FOLDER/.hermes of page_speed.py. The baseline
 is the frames of the same page while nothing moves.
 """
 
@@ -17,7 +17,7 @@ from playwright.sync_api import Page
 sys.path.append(str(Path(__file__).parents[1] / "tests/support"))
 from browsing import chromium, recall_ui, visit, watched_page
 
-ROUNDS, FRAMES = 3, 300
+ROUNDS, FRAMES = 3, 60
 PIXELS_PER_FRAME = {"idle": 0, "scrolling": 60, "every row new": 5000}
 # The milliseconds between frames, while the list moves so many pixels in each.
 SCROLL = """async (list, [pixels, frames]) => {
