@@ -1,14 +1,19 @@
 // Writes dates, counts and names for a person.
 
 const DATE_PARTS = [{ year: "numeric" }, { month: "short" }, { day: "numeric" }];
+// Made once, since a scrolling list writes many dates.
+const DATE_FORMATS = DATE_PARTS.map(
+  (_, last) =>
+    new Intl.DateTimeFormat(undefined, Object.assign({}, ...DATE_PARTS.slice(0, last + 1))),
+);
 
 /** "2026-03-14", "2026-03" or "2026", perhaps with a time after it, in the browser's language. */
 export function formatDate(text) {
   const parts = text.slice(0, 10).split("-").map(Number);
   const [year, month = 1, day = 1] = parts;
-  if (!year) return text;
-  const options = Object.assign({}, ...DATE_PARTS.slice(0, parts.length));
-  return new Date(year, month - 1, day).toLocaleDateString(undefined, options);
+  const date = new Date(year, month - 1, day);
+  if (!year || parts.length > 3 || isNaN(date)) return text;
+  return DATE_FORMATS[parts.length - 1].format(date);
 }
 
 export const plural = (count, noun) => `${count.toLocaleString()} ${noun}${count === 1 ? "" : "s"}`;
