@@ -66,8 +66,8 @@ WATCH = """() => {
 SETTLED = """async () => {
   const root = document.getElementById("recall").shadowRoot;
   do await new Promise((done) => requestAnimationFrame(() => setTimeout(done, 5)));
-  while (root.querySelector(".search-found[aria-busy]"));
-  return window.seen;
+  while (root.querySelector(".search-found[aria-busy]") || seen.waits.length < seen.shown);
+  return seen;
 }"""
 
 

@@ -152,11 +152,8 @@ export function searchView({ signal }) {
     const versions = drafts?.filter((each) => each !== path);
     clearTimeout(paneTimer);
     if (!path) return;
-    const place = { path, where, offset: offset && Number(offset), find: answer.find, versions };
-    paneTimer = setTimeout(() => {
-      if (JSON.stringify(place) !== JSON.stringify(inPane)) pane.show(place);
-      inPane = place;
-    }, delay);
+    const place = { path, where, offset, find: answer.find, versions };
+    paneTimer = setTimeout(() => pane.show((inPane = place)), delay);
   }
 
   function onMove({ where, offset }) {
