@@ -45,7 +45,13 @@ export function comparison({ from, to, signal, onClose }) {
     h("button", { type: "button", onclick: swap }, "Swap"),
     h("button", { type: "button", onclick: onClose }, "Done"),
   ];
-  return fill(element, h(".doc-versions.row", {}, names, h(".row", {}, buttons)), summary, list, more);
+  return fill(
+    element,
+    h(".doc-versions.row", {}, names, h(".row", {}, buttons)),
+    summary,
+    list,
+    more,
+  );
 }
 
 function change({ places, remarks, removed, added }) {

@@ -9,6 +9,7 @@ import { pagePicture } from "./picture.js";
 import { documentText } from "./text.js";
 
 const PAGE = /^(page|slide) (\d+)/;
+const PATIENCE_MS = 800;
 const withoutTile = (place) => place.replace(/, tile \d+$/, "");
 
 export class Reader {
@@ -42,6 +43,7 @@ export class Reader {
   async render() {
     const signal = this.pane.nextDrawing();
     this.lastKind = this.pictureKind;
+    this.waiting = "";
     this.pane.update();
     if (this.mode === "text") return this.#showText();
     try {
@@ -73,17 +75,34 @@ export class Reader {
       const words = this.pictureKind === "slow" ? "Laying out the pages…" : "Drawing the page…";
       if (this.drawn?.element.isConnected) this.drawn.element.ariaBusy = true;
       else fill(pane.body, loading(words));
-      const result = await pane.draw({ path: doc.path, find, ...place }, signal);
+      const result = await this.#draw({ path: doc.path, find, ...place }, words, signal);
       this.series = result.series ?? this.series;
       if (result.refusal) return (this.refusal = result.refusal);
       const name = [fileName(doc.path), result.where].filter(Boolean).join(", ");
       this.drawn = { key, ...result, ...pagePicture(result, name) };
     }
     this.drawn.element.ariaBusy = null;
+    if (this.mode !== "picture") return; // the person has begun to read the text meanwhile
     if (!this.drawn.element.isConnected) fill(pane.body, this.drawn.element);
     const earlier = this.matches.slice(0, Math.max(this.match, 0));
     const number = byOffset ? 0 : earlier.filter(({ place }) => place === at.place).length;
     pane.scrollTo(this.drawn.reveal(this.match < 0 && this.text ? -1 : number), true);
+  }
+
+  /** If the page takes a while, as a scan does, its text is shown until it comes. */
+  async #draw(args, words, signal) {
+    const timer = setTimeout(() => {
+      if (signal.aborted) return;
+      this.waiting = words;
+      if (this.text && this.at.start !== undefined) this.#showText();
+      this.pane.update();
+    }, PATIENCE_MS);
+    try {
+      return await this.pane.draw(args, signal);
+    } finally {
+      clearTimeout(timer);
+      if (!signal.aborted) this.waiting = "";
+    }
   }
 
   /** The place whose number is shown: a picture's own, or else the text's. */

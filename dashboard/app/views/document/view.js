@@ -139,9 +139,11 @@ export function documentPane({ signal, onMove, onFind, onCompare }) {
     const isLaidOut = reader?.mode === "picture" && reader.pictureKind === "slow";
     const laidOut = isLaidOut && "LibreOffice lays out these pages. The author’s may differ.";
     const all = compare ? [] : [reader?.refusal, laidOut, ...(doc?.notices ?? [])].filter(Boolean);
-    if (notices.textContent === all.join("")) return;
+    const waiting = (!compare && !body.querySelector(".loading") && reader?.waiting) || "";
+    if (notices.textContent === waiting + all.join("")) return;
     fill(
       notices,
+      waiting && h("p", {}, h(".spinner"), waiting),
       all.map((words) => h("p", {}, icon("warning"), h("span", {}, words))),
     );
   }
