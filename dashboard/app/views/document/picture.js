@@ -43,7 +43,7 @@ export function pagePicture({ image, marks, text }, name) {
   );
   return {
     element,
-    /** Singles out the match of this number on the page. With none, it gives the first. */
+    /** Singles out the match of this number on the page, and gives its box. */
     reveal(number) {
       const current = boxes[Math.min(number, boxes.length - 1)] ?? [];
       boxes.flat().forEach((each) => each.classList.toggle("is-current", current.includes(each)));

@@ -85,7 +85,8 @@ export class Reader {
     if (this.mode !== "picture") return; // the person has begun to read the text meanwhile
     if (!this.drawn.element.isConnected) fill(pane.body, this.drawn.element);
     const earlier = this.matches.slice(0, Math.max(this.match, 0));
-    const number = byOffset ? 0 : earlier.filter(({ place }) => place === at.place).length;
+    // Which of a laid-out page's marks is the current match is not known, so none is singled out.
+    const number = byOffset ? -1 : earlier.filter(({ place }) => place === at.place).length;
     pane.scrollTo(this.drawn.reveal(this.match < 0 && this.text ? -1 : number), true);
   }
 
