@@ -36,7 +36,7 @@ def with_result(profile: Profile, arguments: dict[str, Any]) -> dict[str, Any]:
     return arguments | {"path": path} | _place(profile, arguments, path, offset)
 
 
-def _place(profile: Profile, arguments: dict[str, Any], path: str, offset: int) -> Result:
+def _place(profile: Profile, arguments: dict[str, Any], path: str, offset: int) -> dict[str, Any]:
     from ..operations.mailboxes import OFFSETS_PER_MESSAGE
 
     if arguments["where"] or arguments["offset"] or arguments["compare"]:

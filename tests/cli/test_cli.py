@@ -58,7 +58,8 @@ def test_a_document_cannot_steer_the_terminal(recall, docs):
 
 @posix_only
 @pytest.mark.slow
-def test_a_terminal_gets_a_progress_bar_and_highlights(demo, home):
+def test_a_terminal_gets_a_progress_bar_and_highlights(demo, home, monkeypatch):
+    monkeypatch.setenv("TERM", "xterm")
     write(home / "config.yaml", "plugins: {entries: {recall: {settings: {ocr: false}}}}")
 
     def on_a_terminal(*words):
@@ -68,7 +69,7 @@ def test_a_terminal_gets_a_progress_bar_and_highlights(demo, home):
         ours, theirs = pty.openpty()
         termios.tcsetwinsize(theirs, (24, 100))
         subprocess.run([*RECALL, *words], stdout=theirs, stderr=theirs, check=True)
-        shown = os.read(ours, 100_000).decode()
+        shown = os.read(ours, 100_000).decode(errors="replace")  # it may end mid-character
         os.close(ours)
         os.close(theirs)
         return shown
