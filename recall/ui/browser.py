@@ -39,7 +39,12 @@ def _open(address: str, has_arrived: Event) -> None:
         with open(descriptor, "w", encoding="utf-8") as file:
             file.write(f'<meta http-equiv="refresh" content="0;url={html.escape(address)}">')
         # On a thread, since some browsers return only when they are closed.
-        in_thread("browser", lambda: webbrowser.open(Path(name).as_uri()) or has_arrived.set())
+        in_thread("browser", _start_browser, Path(name).as_uri(), has_arrived)
         has_arrived.wait(_SECONDS_TO_START)
     finally:
         os.remove(name)
+
+
+def _start_browser(url: str, has_arrived: Event) -> None:
+    if not webbrowser.open(url):
+        has_arrived.set()  # there is no browser to wait for
