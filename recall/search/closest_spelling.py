@@ -13,7 +13,7 @@ from .query.number_forms import DOUBTFUL, has_other_spellings
 from .query.parser import Query
 from .term_stats import TermStats
 
-_MAX_CHECKED = 12
+_MAX_CHECKED = 50
 _LABEL = "as typed"
 _MAY_BE_IT, _SAME, _AS_TYPED = range(3)
 
