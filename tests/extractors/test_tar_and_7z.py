@@ -76,7 +76,7 @@ def test_past_the_unpacked_size_an_archive_is_partly_read(name):
 def test_a_backup_of_a_home_shows_no_credentials(pack):
     refused = """
         ./.ssh/id_rsa ./.ssh/config /home/ada/.aws/config ada/.config/./gh//hosts.yml ./.env
-        ada/.hermes/config.yaml ada/.local/share/app/a.txt Ada/AppData/Roaming/app/a.txt
+        ada/.hermes/notes.yaml ada/.local/share/app/a.txt Ada/AppData/Roaming/app/a.txt
     """.split()
     members = dict.fromkeys(refused, "hidden") | {"./old/.env.gz": gzip.compress(b"hidden")}
     document = read(pack(members | {"./Library/a.txt": "Rent"}), "home", refuses=member_test([]))

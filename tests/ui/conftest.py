@@ -23,8 +23,9 @@ def papers(tmp_path_factory, demo):
     user = tmp_path_factory.mktemp("ui").resolve()
     folder = shutil.copytree(demo, user / "papers")
     write(folder / HOSTILE_NAME, HOSTILE_TEXT)
-    write(user / ".hermes/config.yaml", NO_OCR)
-    Library(user / ".hermes", Settings(ocr=False)).index(folder)
+    home = user / ".hermes"
+    write(home / "config.yaml", NO_OCR)
+    Library(home, Settings(ocr=False)).index(folder)
     return folder
 
 

@@ -77,7 +77,7 @@ def owner(home, monkeypatch):
 def test_each_line_says_where_it_came_from_and_only_the_owners_are_shown(owner):
     first, second, other = owner.turns
     key = "ghp_" + "a1B2c3D4e5F6" * 3
-    write(owner.folder / "Keys.md", f"token {key} <!-- hidden -->\n```sh\n# list\nls\n```\n---\n")
+    write(owner.folder / "Keys.md", f"token {key} <!-- a remark -->\n```sh\n# list\nls\n```\n---\n")
     pages = owner("pages")["pages"]
     assert [p["name"] for p in pages] == ["profile", "lessons", "Health", "Keys", "Opening hours"]
     shown = {
@@ -95,7 +95,7 @@ def test_each_line_says_where_it_came_from_and_only_the_owners_are_shown(owner):
         TYPED: ("typed", "", False),
         "```sh\n# list\nls\n```": ("typed", "", False),
     }
-    assert key not in str(pages) and "hidden -->" not in str(pages)
+    assert key not in str(pages) and "a remark" not in str(pages)
     assert owner.lines("Health")[OLD]["replaced_by"] == ("turn", second)
     assert owner("turn", turn=first)["turn"]["reply"] == HOSTILE_TEXT
     assert owner("turn", turn=other) == {"turn": None}
