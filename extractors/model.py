@@ -162,6 +162,6 @@ class Unreadable(Exception):
     """The file gives no text, for a reason that a person can be told."""
 
     def __init__(self, reason: Reason, detail: str = "") -> None:
-        super().__init__(detail or reason)
+        super().__init__(f"{reason}: {detail}" if detail else reason)
         self.reason = reason
         self.detail = detail

@@ -2,7 +2,7 @@
 
 import re
 import threading
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from functools import cache
 
 import Stemmer
@@ -43,6 +43,13 @@ _EVIDENCE = {
     for language, words in STOP_WORDS.items()
 }
 _ALL_EVIDENCE = frozenset().union(*_EVIDENCE.values())
+# Stop words elsewhere that people search for in English: "car insurance" is not French.
+_ENGLISH_TOO = frozenset(
+    """
+    ad ale ant bat bet bin bus car care cat comment door dove era fur hat hay hem man men mint pod
+    pro sin son ten till van volt war
+    """.split()
+)
 
 
 def language_of(text: str, default: str = ENGLISH) -> str:
@@ -73,9 +80,11 @@ def _looks_german(words: list[str]) -> bool:
     return len(_GERMAN_NOUN.findall(" ".join(words))) > max(len(words) / 25, 1)
 
 
-def language_of_query(words: Iterable[str], indexed: Iterable[str]) -> str:
+def language_of_query(words: Iterable[str], indexed: Collection[str]) -> str:
     """The indexed language that has the most stop words in the query. Empty if none has any."""
     query_words, known = set(words), {ENGLISH, *indexed, *BY_SCRIPT}
+    if ENGLISH in indexed and query_words & _ALL_EVIDENCE <= _ENGLISH_TOO:
+        query_words -= _ENGLISH_TOO
     counts = {name: len(query_words & stop_words(name)) for name in STOP_WORDS if name in known}
     return max(counts, key=counts.__getitem__) if any(counts.values()) else ""
 

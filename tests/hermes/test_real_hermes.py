@@ -199,7 +199,7 @@ def test_hermess_scanner_finds_nothing_high_or_critical(hermes, repository, tmp_
 def test_worker_python_brings_ocr_to_a_hermes_that_lacks_the_extra(hermes, docs):
     pytest.importorskip("rapidocr")
     page_of("Boiler warranty certificate").save(docs / "scan.pdf")
-    hermes.set(ocr=True, worker_python=sys.executable)
+    hermes.set(ocr=True, worker_python=sys.executable, budget_s=200)
     _, [_, stats, found] = hermes.turn(
         "index my documents",
         ("recall_index", {}),

@@ -164,7 +164,7 @@ def test_a_conversion_that_hangs_is_ended_with_all_its_processes(tmp_path, monke
     program = write(tmp_path / "soffice", "#!/bin/sh\nsleep 600 &\necho $! > pid\nwait\n")
     program.chmod(0o755)
     with pytest.raises(libreoffice.ConversionError, match="too long"):
-        libreoffice.to_pdf(str(program), b"", "docx", tmp_path, 10**9)
+        libreoffice.convert(str(program), b"", "docx", tmp_path, 10**9)
     eventually(lambda: not is_running(int((tmp_path / "pid").read_text())))
 
 

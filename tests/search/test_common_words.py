@@ -190,3 +190,14 @@ def test_a_sample_passes_over_the_files_that_are_filtered_out_or_excluded(indexe
     ):
         assert sorted(hit["name"] for hit in found["results"]) == kept
         assert all("kept" in hit["path"] for hit in found["results"])
+
+
+def test_an_english_word_that_is_a_stop_word_elsewhere_still_counts(indexed):
+    library = indexed(
+        {
+            "a.txt": "Your insurance: the insurance of the home, and what that insurance covers.",
+            "b.txt": "This is the schedule of the insurance for your car, with the dates of cover.",
+            "c.txt": "Le loyer est dû le premier du mois, car il est payable dans les délais.",
+        }
+    )
+    assert library.search("car insurance")["results"][0]["name"] == "b.txt"

@@ -28,6 +28,7 @@ OFFLINE = {
 LONGER_TIMEOUTS = [
     ("hermes/hooks.py", "HINT_SECONDS", 25),
     ("notes/vault.py", "HINT_SYNC_WAIT_SECONDS", 20),
+    ("hermes/slash.py", "WAIT_SECONDS", 60),
     ("api/remote.py", "HINT_SECONDS", 14),
 ]
 
