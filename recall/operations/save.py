@@ -54,7 +54,7 @@ def save_member(profile: Profile, typed_path: str, where: str) -> OpenResult:
 def download(profile: Profile, typed_path: str, where: str) -> Saved:
     """The name and bytes of the attachment at `where`, or of the file. No copy is written."""
     if profile.is_confined:
-        raise Refused("Downloads are off while the agent is kept to a sandbox.")
+        raise Refused("Downloads are for the owner, on the machine that has the documents.")
     path, job = _admitted(profile, typed_path)
     job = job._replace(max_bytes=min(job.max_bytes, MAX_DOWNLOAD_BYTES))
     if not where and packages.is_package(path):
