@@ -5,11 +5,11 @@ import re
 import shlex
 from collections.abc import Iterator
 
-from ..api.responses import Result
 from ..api.service import service_for
 from ..api.tools import STATS
 from ..operations.likely_folders import from_home, has_folders, likely_folders, may_choose_folders
-from ..profile import Profile
+from ..profile import CONVERSATIONS, DEFAULT_VAULT, Profile
+from ..support.paths import display_path
 from ..support.wording import listed, plural
 from ..text.passages import printable
 
@@ -28,10 +28,7 @@ def is_first_use(profile: Profile) -> bool:
 
 def welcome(profile: Profile, program: str) -> str:
     """`program` is how the person runs recall, so that each command can be typed as it stands."""
-    if is_first_use(profile):
-        lines = _offer(profile, program)
-    else:
-        lines = _summary(service_for(profile).call(STATS, {}), program)
+    lines = _offer(profile, program) if is_first_use(profile) else _summary(profile, program)
     return "\n".join(printable(line).replace("\n", " ") for line in lines)
 
 
@@ -50,11 +47,15 @@ def _offer(profile: Profile, program: str) -> Iterator[str]:
     yield f"Every command: {program} {'help' if program == IN_CHAT else '--help'}"
 
 
-def _summary(stats: Result, program: str) -> Iterator[str]:
+def _summary(profile: Profile, program: str) -> Iterator[str]:
+    stats = service_for(profile).call(STATS, {})
     if "error" in stats:
         yield stats["error"]
         return
-    folders = listed(list(map(from_home, stats["roots"])), 3) or "no folder"
+    # Memory's own folders would push out those that the person chose.
+    memory = {display_path(profile.in_data(name)) for name in (DEFAULT_VAULT, CONVERSATIONS)}
+    chosen = [from_home(root) for root in stats["roots"] if root not in memory]
+    folders = listed(chosen, 3) or "no folder"
     yield f"recall has {plural(stats['files'], 'file')} from {folders}."
     if stats["roots_missing"]:
         yield f"Missing or offline: {listed(list(map(from_home, stats['roots_missing'])), 3)}."

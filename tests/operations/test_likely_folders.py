@@ -6,8 +6,9 @@ from dataclasses import replace
 
 import pytest
 from helpers import posix_only, write
-from hermes_recall.recall import Settings
+from hermes_recall.recall import Library, Settings
 from hermes_recall.recall.cli.parser import main
+from hermes_recall.recall.cli.welcome import welcome
 from hermes_recall.recall.operations.likely_folders import likely_folders
 from hermes_recall.recall.profile import Profile, Speaker
 
@@ -99,3 +100,10 @@ def test_a_first_slash_command_offers_them_to_the_owner_in_private(profile, host
     assert not data.exists()
     assert host.slash(line.partition("/recall ")[2]).startswith("Indexed 0 files")
     assert host.slash("") == host.slash("stats")
+
+
+def test_the_summary_names_the_chosen_folders_and_not_those_of_memory(home, docs):
+    settings = Settings(ocr=False, memory=True)
+    Library(home, settings).index(docs)
+    first = welcome(Profile(home, settings), "recall").splitlines()[0]
+    assert docs.name in first and "recall-" not in first
