@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 
 from ..api.responses import Result
 from ..api.service import service_for
-from ..api.tools import FORGET, LIST, OPEN, SEARCH, STATS, Tool
+from ..api.tools import FORGET, LIST, OPEN, Tool
 from ..profile import Profile
 from ..support.paths import display_path
 from . import browsing, features, folders, searching
@@ -31,7 +31,7 @@ def _about(profile: Profile, arguments: Arguments) -> Result:
 
 
 CALLS: dict[str, Call] = {
-    **{tool.verb: _of_tool(tool) for tool in (SEARCH, LIST, OPEN, STATS, FORGET)},
+    **{tool.verb: _of_tool(tool) for tool in (LIST, OPEN, FORGET)},
     "about": _about,
     **DOCUMENT_CALLS,
     "results": searching.results,

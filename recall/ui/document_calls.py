@@ -42,6 +42,8 @@ def download(profile: Profile, arguments: Arguments) -> Download:
 
 def changes(profile: Profile, arguments: Arguments) -> Result:
     asked = {name: arguments.get(name) for name in ("path", "compare", "offset")}
+    if not as_text("compare", asked["compare"]).strip():
+        raise BadArgument("Choose a document to compare it with.")
     result = service_for(profile).call(OPEN, asked)
     if "error" in result:
         return result

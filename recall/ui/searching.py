@@ -11,6 +11,7 @@ from ..profile import Profile
 from ..support.coercion import as_int, as_text
 
 _FILTERS = ("path", "ext", "after", "before", "sender")
+_MAX_OFFSET = 10**9  # past the end of any index, and small enough for `islice`
 
 
 def results(profile: Profile, arguments: Mapping[str, object]) -> Result:
@@ -18,7 +19,7 @@ def results(profile: Profile, arguments: Mapping[str, object]) -> Result:
     filters = {name: as_text(name, arguments.get(name) or "") for name in _FILTERS}
     if profile.settings.server_url:
         return _from_the_server(profile, typed, filters)
-    offset = as_int("offset", arguments.get("offset", 0))
+    offset = min(as_int("offset", arguments.get("offset", 0)), _MAX_OFFSET)
     return Library.for_profile(profile).search_for_page(typed, offset, **filters)
 
 

@@ -78,7 +78,7 @@ def test_the_dashboards_tab_and_hermes_recall_ui(hermes, browser):
         check_the_route(page, origin)
     with recall_ui(hermes.home, [hermes.programs / "hermes", "recall"], hermes.environment()) as ui:
         assert ask(ui, "about")["memory"]
-        assert ask(ui, "search", query="landlord")["results"][0]["path"].endswith("lease.pdf")
+        assert ask(ui, "results", query="landlord")["results"][0]["path"].endswith("lease.pdf")
 
 
 def choose_view(page, name):

@@ -11,7 +11,7 @@ from helpers import pick, posix_only, write
 from hermes_recall.extractors.layout.model import Box, Word
 from hermes_recall.extractors.ocr.lines import Line, Reading, placed_words
 from hermes_recall.recall import Settings
-from hermes_recall.recall.errors import CannotRead, Refused
+from hermes_recall.recall.errors import BadArgument, CannotRead, Refused
 from hermes_recall.recall.operations import save
 from hermes_recall.recall.profile import Profile, Speaker
 from hermes_recall.recall.ui.calls import CALLS
@@ -159,3 +159,16 @@ def test_changes_have_their_words_marked_and_no_advice_for_a_model(call, docs):
     [change] = found["changes"]
     marked = [[x["text"] for x in change[side] if x["is_changed"]] for side in ("removed", "added")]
     assert (marked, change["places"], found["note"]) == ([["900"], ["950"]], ["line 1"] * 2, "")
+
+
+def test_a_comparison_needs_a_second_document(call):
+    with pytest.raises(BadArgument, match="compare"):
+        call("document_changes", "a.txt", "Rent", compare=" ")
+
+
+def test_a_reader_cannot_download(home, docs, library):
+    path = write(docs / "a.txt", "Rent")
+    library.index(docs)
+    reader = Profile(home, Settings(ocr=False), speaker=Speaker(role="reader"))
+    with pytest.raises(Refused, match="for the owner"):
+        save.download(reader, str(path), "")

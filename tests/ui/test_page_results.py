@@ -103,3 +103,7 @@ def test_folders_are_offered_highest_first_and_never_an_excluded_one(profile):
 
     assert offered(profile) == ["papers/Travel", "papers/Travel/Spain"]
     assert offered(Profile(profile.home, Settings(excludes=("Spain",)))) == ["papers/Travel"]
+
+
+def test_an_offset_past_the_end_gives_no_results(profile):
+    assert found(profile, "bill", offset=10**30) == []

@@ -117,7 +117,7 @@ def test_the_opened_file_leads_to_the_page_and_remembered_folders_stay_current(
         page.goto(url.strip(), wait_until="commit")
         expect(page.get_by_role("navigation", name="recall")).to_be_visible()
         eventually(lambda: not list(home.parent.glob("*.html")))
-        found = eventually(lambda: ask(address, "search", query="quagga")["results"])
+        found = eventually(lambda: ask(address, "results", query="quagga")["results"])
         assert [Path(each["path"]).name for each in found] == ["later.txt"]
 
 
@@ -128,5 +128,5 @@ def test_with_server_url_the_server_answers(papers, home):
         write(home / "config.yaml", json.dumps({"plugins": {"entries": {"recall": settings}}}))
         with recall_ui(home, variables={**os.environ, "RECALL_TOKEN": served.token}) as address:
             assert ask(address, "about")["is_remote"]
-            assert "lease.pdf" in ask(address, "search", query="landlord")["results"][0]["path"]
+            assert "lease.pdf" in ask(address, "results", query="landlord")["results"][0]["path"]
     assert not list(home.rglob("*.sqlite3"))
