@@ -22,9 +22,6 @@ PICTURE = ROOT / "docs" / "screenshot.png"
 MAX_BYTES = 200_000
 QUESTION = "what notice do I give my landlord?"  # short enough for the box
 WINDOW = {"viewport": {"width": 1320, "height": 500}, "device_scale_factor": 2}
-HOME_AS_TILDE = """(lines, home) => {
-    for (const line of lines) line.textContent = line.textContent.replace(home, "~");
-}"""
 
 
 def photograph(user: Path) -> bytes:
@@ -38,7 +35,6 @@ def photograph(user: Path) -> bytes:
         page.locator("input[type=search]").first.fill(QUESTION)
         page.locator(".result-main", has_text="lease.pdf").click()
         page.locator(".doc-picture .doc-mark").first.wait_for()
-        page.get_by_text(str(user)).evaluate_all(HOME_AS_TILDE, str(user))
         page.mouse.move(0, 0)
         if user.name in page.locator(".app").inner_text():
             sys.exit("The page shows a path of this machine.")

@@ -3,7 +3,7 @@
 import { call } from "./api.js";
 import { fill, h } from "./dom.js";
 import { KINDS, fileName, formatDate } from "./format.js";
-import { icon, iconButton } from "./parts.js";
+import { arrowsAmong, attachMenu, icon, iconButton } from "./parts.js";
 
 const NAMES = ["after", "before", "kind", "folder", "sender"];
 const MAX_SENDERS = 8;
@@ -71,7 +71,7 @@ function chip({ label, names, words, menu }, onChange, suggestions) {
     choose(Object.fromEntries(names.map((name) => [name, ""]))),
   );
   const element = h(".filter", {}, fill(opener, text, icon("down")), panel, clear);
-  opener.popoverTargetElement = panel;
+  attachMenu(opener, panel);
 
   function choose(changes) {
     panel.togglePopover(false);
@@ -86,7 +86,7 @@ function chip({ label, names, words, menu }, onChange, suggestions) {
     fill(panel, menu({ params, choose, suggestions }));
     panel.querySelector("input, button").autofocus = true;
   });
-  panel.addEventListener("keydown", moveAmongOptions);
+  panel.addEventListener("keydown", arrowsAmong(".filter-option, [type=text]"));
   panel.addEventListener("focusout", ({ relatedTarget }) => {
     if (relatedTarget && !element.contains(relatedTarget)) panel.togglePopover(false);
   });
@@ -110,14 +110,6 @@ const option = (words, onclick, detail) =>
     h("span.one-line", { dir: "auto" }, words),
     detail && h("span.one-line.muted", { dir: "auto" }, detail),
   );
-
-function moveAmongOptions(event) {
-  const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
-  const stops = [...event.currentTarget.querySelectorAll(".filter-option, [type=text]")];
-  if (!step || !stops.includes(event.target)) return;
-  event.preventDefault();
-  stops[stops.indexOf(event.target) + step]?.focus();
-}
 
 function periodWords({ after, before }) {
   if (after && before) return [...new Set([after, before])].map(formatDate).join(" – ");

@@ -13,6 +13,7 @@ const ICONS = {
   right: "M9 6l6 6-6 6",
   up: "M6 15l6-6 6 6",
   down: "M6 9l6 6 6-6",
+  expand: "M14 4h6v6M20 4l-6 6M10 20H4v-6M4 20l6-6",
   close: "M6 6l12 12M18 6L6 18",
   plus: "M12 5v14M5 12h14",
   check: "M5 13l4 4 10-10",
@@ -81,6 +82,26 @@ export function show(dialog) {
       resolve(dialog.returnValue);
     }),
   );
+}
+
+/** Gives a keydown listener with which the up and down arrows move among the `selector` within. */
+export const arrowsAmong = (selector) => (event) => {
+  const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
+  const stops = [event.currentTarget, ...event.currentTarget.querySelectorAll(selector)];
+  if (!step || !stops.includes(event.target)) return;
+  event.preventDefault();
+  stops[Math.max(stops.indexOf(event.target) + step, 1)]?.focus();
+};
+
+/** Makes `opener` open the popover `panel`. In a shadow root, Escape would lose the focus. */
+export function attachMenu(opener, panel) {
+  opener.popoverTargetElement = panel;
+  panel.addEventListener("keydown", (event) => {
+    if (event.key !== "Escape") return;
+    event.preventDefault();
+    panel.hidePopover();
+    opener.focus();
+  });
 }
 
 const toastBox = h(".toast", { role: "status" });

@@ -82,6 +82,8 @@ def test_a_person_sorts_narrows_exports_opens_and_comes_back(page):
     expect(by_name).to_have_attribute("aria-sort", "descending")
     page.get_by_role("searchbox").fill("acme invoice")
     expect(links).to_have_text(["acme-invoice-2026-03.pdf", "acme-invoice-2026-02.pdf"])
+    page.keyboard.press("ArrowDown")
+    expect(links.first).to_be_focused()
     expect(page.get_by_role("group", name="Totals")).to_contain_text("8,640.00 GBP")
     chart = "By month. Feb 2026: 2,520.00 GBP; Mar 2026: 6,120.00 GBP"
     expect(page.get_by_role("img", name=chart)).to_be_visible()

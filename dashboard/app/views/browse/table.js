@@ -15,7 +15,7 @@ export const orderOf = ({ sort, reverse }) => ({
   reverse: Boolean(reverse),
 });
 
-export function documentTable({ scroller, pictures, onSort, onOpen, onNearEnd, signal }) {
+export function documentTable({ scroller, pictures, onSort, onOpen, onTop, onNearEnd, signal }) {
   let rows = [];
   let total = 0;
   let order;
@@ -80,7 +80,8 @@ export function documentTable({ scroller, pictures, onSort, onOpen, onNearEnd, s
     const to = { ArrowDown: at + 1, ArrowUp: at - 1 }[event.key];
     if (to === undefined || event.altKey || event.metaKey) return;
     event.preventDefault();
-    focus(to);
+    if (to < 0) onTop();
+    else focus(to);
   }
 
   function show(list, params) {
@@ -111,5 +112,5 @@ export function documentTable({ scroller, pictures, onSort, onOpen, onNearEnd, s
   const sizes = new ResizeObserver(draw);
   sizes.observe(scroller);
   signal.addEventListener("abort", () => sizes.disconnect());
-  return { element, show, restore, toTop, scrolled, rowsWithin };
+  return { element, show, focus, restore, toTop, scrolled, rowsWithin };
 }

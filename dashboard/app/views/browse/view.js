@@ -1,6 +1,7 @@
 // The Browse view: every document that fits some words and filters, with counts and totals.
 
 import { call, download, latestOnly, wasAborted } from "../../api.js";
+import { searchBox } from "../../box.js";
 import { fill, h } from "../../dom.js";
 import { filterArguments, filterBar, filtersOf } from "../../filters.js";
 import { KINDS, plural } from "../../format.js";
@@ -23,14 +24,13 @@ export function browseView({ about, signal }) {
   let params, typing, shownAddress, needsRest;
   const nextSignal = latestOnly(signal);
   const change = (changes, options) =>
-    go("browse", { ...params, q: box.value, ...changes }, options);
+    go("browse", { ...params, q: box.text(), ...changes }, options);
 
-  const box = h("input", {
-    type: "search",
-    dir: "auto",
-    placeholder: "Only documents with these words",
-    "aria-label": "Only documents with these words",
-    oninput() {
+  const box = searchBox({
+    label: "Only documents with these words",
+    signal,
+    onLeave: () => table.focus(0),
+    onType() {
       clearTimeout(typing);
       typing = setTimeout(() => change({}, { replace: Boolean(params.q) }), TYPING_PAUSE_MS);
     },
@@ -51,6 +51,7 @@ export function browseView({ about, signal }) {
     scroller: element,
     pictures: !about.is_remote && thumbnails(signal),
     onSort: change,
+    onTop: box.focus,
     onOpen: (index) => rememberPlace({ top: table.scrolled(), index }),
     onNearEnd: () => needsRest && load({ isRest: true }),
     signal,
@@ -61,7 +62,7 @@ export function browseView({ about, signal }) {
     h(
       ".browse-layout",
       {},
-      h(".browse-bar", {}, h(".browse-words", {}, icon("search"), box), filters.element),
+      h(".browse-bar", {}, box.element, filters.element),
       counts.element,
       h(".browse-main.stack", {}, h(".browse-heading", {}, count, exporter), results),
     ),
@@ -115,7 +116,7 @@ export function browseView({ about, signal }) {
     if (shownAddress === address("browse", params)) return;
     shownAddress = address("browse", params);
     clearTimeout(typing);
-    if (box.value !== (params.q ?? "")) box.value = params.q ?? "";
+    box.update(params.q ?? "");
     filters.update(params);
     load({ place: rememberedPlace() });
   }

@@ -2,7 +2,7 @@
 
 import { fill, h } from "../../dom.js";
 import { fileName, folderOf, iconNameFor } from "../../format.js";
-import { icon, iconButton } from "../../parts.js";
+import { arrowsAmong, attachMenu, icon, iconButton } from "../../parts.js";
 
 export function toolbar(on) {
   const title = h(".doc-title");
@@ -44,7 +44,7 @@ export function toolbar(on) {
     versions.element,
     iconButton("copy", "Copy a citation", on.cite),
     download,
-    !on.find && fill(alone, icon("right")),
+    !on.find && fill(alone, icon("expand")),
   );
   let named;
 
@@ -52,7 +52,7 @@ export function toolbar(on) {
     const { path } = state;
     if (named !== path) {
       const name = h("h2.one-line", { dir: "auto", title: fileName(path) }, fileName(path));
-      const folder = h("p.one-line.muted.small", { title: path }, folderOf(path));
+      const folder = h("p.one-line.muted.small", { title: path }, state.folder ?? folderOf(path));
       fill(title, icon(iconNameFor({ path })), h("div", {}, name, folder));
       named = path;
     }
@@ -97,7 +97,8 @@ function menu(iconName, label) {
   const opener = iconButton(iconName, label);
   const panel = h(".doc-menu", { popover: true, role: "dialog", "aria-label": label });
   const element = h("div", {}, opener, panel);
-  opener.popoverTargetElement = panel;
+  attachMenu(opener, panel);
+  panel.addEventListener("keydown", arrowsAmong("button"));
   let build;
   panel.addEventListener("beforetoggle", ({ newState }) => {
     if (newState !== "open") return;
@@ -105,6 +106,7 @@ function menu(iconName, label) {
     panel.style.left = `${Math.max(8, right - 320)}px`;
     panel.style.top = `${bottom + 6}px`;
     fill(panel, h("h3", {}, label), build());
+    panel.querySelector("button").autofocus = true;
   });
   function update(items, describe, onChoose) {
     element.hidden = !items.length;

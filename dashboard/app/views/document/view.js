@@ -31,7 +31,7 @@ export function documentView({ signal }) {
   return { element, update };
 }
 
-/** Shows one document. `show({path, where, offset, find, versions})` may be called again and again. */
+/** Shows one document. `show({path, folder, where, offset, find, versions})` may be repeated. */
 export function documentPane({ signal, onMove, onFind, onCompare }) {
   const [nextDocument, nextDrawing] = [latestOnly(signal), latestOnly(signal)];
   const body = h(".doc-body", { tabindex: 0, role: "group", "aria-label": "Contents", onscroll });
@@ -61,11 +61,11 @@ export function documentPane({ signal, onMove, onFind, onCompare }) {
   const attributes = { "aria-label": "Document", tabindex: -1, onkeydown };
   const element = h("section.doc", attributes, bar.element, notices, body);
 
-  function show({ path, where, offset, find, versions, compare }) {
+  function show({ path, folder, where, offset, find, versions, compare }) {
     const before = asked;
     asked = { path, where: where ?? "", offset: Number(offset) || 0, find: find ?? "" };
     const isSame = Object.keys(asked).every((name) => asked[name] === before[name]);
-    Object.assign(asked, { versions: versions ?? [], compare: compare ?? "" });
+    Object.assign(asked, { folder, versions: versions ?? [], compare: compare ?? "" });
     if (isSame && !onCompare) asked.compare = before.compare;
     if (isSame && asked.compare === before.compare) return update();
     if (path !== before.path) {
@@ -126,6 +126,7 @@ export function documentPane({ signal, onMove, onFind, onCompare }) {
     const doc = reader?.doc;
     bar.update({
       path,
+      folder: asked.folder,
       address: address("document", { path, where, offset, find, versions: versions.join("\n") }),
       versions,
       outline: !compare && doc?.outline?.length > 1 ? doc.outline : [],

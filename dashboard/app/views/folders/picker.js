@@ -2,7 +2,7 @@
 
 import { call, latestOnly, wasAborted } from "../../api.js";
 import { fill, h } from "../../dom.js";
-import { icon, iconButton, loading, show } from "../../parts.js";
+import { arrowsAmong, icon, iconButton, loading, show } from "../../parts.js";
 
 /** `add(path)` may reject, and the dialog then stays to say why. Resolves to whether it added. */
 export async function pickFolder({ likely, add, signal }) {
@@ -17,6 +17,7 @@ export async function pickFolder({ likely, add, signal }) {
   });
   const up = iconButton("up", "Up one folder", () => place?.parent && open(place.parent));
   const list = h(".choices", { tabindex: -1, role: "group", "aria-label": "Folders" }, loading());
+  list.addEventListener("keydown", arrowsAmong("button"));
   const problem = h("p.small.danger", { role: "alert" });
   const lookInside = (event) => (event.preventDefault(), open(field.value.trim()));
   const dialog = h(

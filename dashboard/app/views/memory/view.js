@@ -1,9 +1,10 @@
 // The Memory view: the last dream, and the pages of what is remembered.
 
 import { call, latestOnly } from "../../api.js";
+import { searchBox } from "../../box.js";
 import { fill, h } from "../../dom.js";
 import { plural } from "../../format.js";
-import { empty, failure, icon, loading, toast } from "../../parts.js";
+import { empty, failure, loading, toast } from "../../parts.js";
 import { go } from "../../router.js";
 import { correctLine, deleteLine, undoDream } from "./changes.js";
 import { dreamSummary } from "./dream.js";
@@ -25,14 +26,14 @@ export function memoryView({ signal }) {
   let showsAll = false;
   let isBusy = false;
 
-  const box = h("input", {
-    type: "search",
-    placeholder: "Narrow by a word or a name",
-    "aria-label": "Narrow what is remembered",
-    oninput: () => go("memory", { q: box.value }, { replace: Boolean(query) }),
+  const box = searchBox({
+    label: "Narrow by a word or a name",
+    onType: (q) => go("memory", { q }, { replace: Boolean(query) }),
+    onLeave: () => list.querySelector("summary")?.focus(),
+    signal,
   });
   const count = h("p.muted.small", { role: "status" });
-  const finder = h(".memory-finder", { hidden: true }, h("label", {}, icon("search"), box), count);
+  const finder = h(".memory-finder", { hidden: true }, box.element, count);
   const dream = h("section.card.memory-dream", { "aria-label": "Last dream", hidden: true });
   const list = h(".memory-pages", {}, loading());
   const title = h("h1", { tabindex: -1 }, "Memory");
@@ -110,9 +111,9 @@ export function memoryView({ signal }) {
   return {
     element,
     update({ q = "" }) {
+      box.update(q);
       if (q === query) return;
       query = q;
-      if (box.value !== q) box.value = q;
       showsAll = false;
       toggled.clear();
       // A link between pages is about to be removed, and the focus with it.

@@ -83,7 +83,8 @@ function marked(snippet) {
       .split(/[\x02\x03]/)
       .map((part, at) => (at % 2 ? h("mark", {}, part) : part));
   return snippet
-    .replaceAll(" | ", " · ")
+    .replace(/^(…?)#{1,6} /, "$1")
+    .replace(/ (\||#{2,6}) /g, " · ")
     .split(/~~(\S.*?)~~/)
     .map((part, at) => (at % 2 ? h("s", {}, withMarks(part)) : withMarks(part)));
 }

@@ -1,12 +1,12 @@
 // The Search view: a box and filters, the results, and the chosen document beside them.
 
+import { searchBox } from "../../box.js";
 import { fill, h } from "../../dom.js";
 import { NO_FILTERS, filterArguments, filterBar, filtersOf } from "../../filters.js";
 import { plural } from "../../format.js";
 import { failure, icon, loading, toast } from "../../parts.js";
 import { address, go } from "../../router.js";
 import { documentPane } from "../document/view.js";
-import { searchBox } from "./box.js";
 import { resultList } from "./list.js";
 import { miss, remarkList } from "./miss.js";
 import { oneAtATime } from "./requests.js";
@@ -32,6 +32,7 @@ export function searchView({ signal }) {
 
   const ask = oneAtATime("results", signal);
   const box = searchBox({
+    label: "Search your documents",
     onType: (q, isSameSearch) => refine({ q }, isSameSearch),
     onLeave: () => (answer ? list.focus() : (isLeavingBox = true)),
     onShortcut: () => isNarrow() && params.path && refine(),
@@ -45,6 +46,7 @@ export function searchView({ signal }) {
   const above = h("div", {}, loading());
   const found = h(".search-found", {}, above, list.element, more);
   const back = h("button.quiet.search-back", { onclick: () => refine() }, icon("left"), "Results");
+  const blank = h(".state.search-blank", {}, icon("file"), "What you find is shown here.");
   const element = h(
     ".search",
     {},
@@ -55,7 +57,13 @@ export function searchView({ signal }) {
       h(".search-top", {}, box.element, filters.element, status),
       found,
     ),
-    h(".search-pane", { onkeydown: leavePane }, back, h(".search-document", {}, pane.element)),
+    h(
+      ".search-pane",
+      { onkeydown: leavePane },
+      back,
+      blank,
+      h(".search-document", {}, pane.element),
+    ),
   );
   more.hidden = true;
   const resized = new ResizeObserver(() => params && showChosen());
@@ -152,7 +160,8 @@ export function searchView({ signal }) {
     const versions = drafts?.filter((each) => each !== path);
     clearTimeout(paneTimer);
     if (!path) return;
-    const place = { path, where, offset, find: answer.find, versions };
+    const folder = path === hit?.path ? hit.folder : undefined;
+    const place = { path, folder, where, offset, find: answer.find, versions };
     paneTimer = setTimeout(() => pane.show((inPane = place)), delay);
   }
 

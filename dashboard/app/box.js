@@ -1,18 +1,18 @@
-// The search box, which decides when typing has become another search.
+// The box of Search, Browse and Memory, which decides when typing has become another search.
 
-import { h } from "../../dom.js";
-import { icon, iconButton } from "../../parts.js";
+import { h } from "./dom.js";
+import { icon, iconButton } from "./parts.js";
 
 // Words that stood this long were a search of their own, which Back returns to.
 const SETTLED_MS = 1500;
 
 /** Calls `onType(text, isSameSearch)`, `onLeave()` for Enter or ArrowDown, `onShortcut()` for /. */
-export function searchBox({ onType, onLeave, onShortcut, signal }) {
+export function searchBox({ label, onType, onLeave, onShortcut, signal }) {
   const input = h("input", {
     type: "search",
     dir: "auto",
-    placeholder: "Search your documents",
-    "aria-label": "Search your documents",
+    placeholder: label,
+    "aria-label": label,
     "aria-keyshortcuts": "/",
     autocomplete: "off",
     autocapitalize: "off",
@@ -48,7 +48,7 @@ export function searchBox({ onType, onLeave, onShortcut, signal }) {
     const isTaken = target.isContentEditable || target.closest?.("input, textarea, select, dialog");
     if (event.key !== "/" || event.ctrlKey || event.metaKey || isTaken) return;
     event.preventDefault();
-    onShortcut();
+    onShortcut?.();
     input.focus();
     input.select();
   }
@@ -61,5 +61,5 @@ export function searchBox({ onType, onLeave, onShortcut, signal }) {
     last = undefined;
   }
   const element = h(".search-box", { role: "search" }, icon("search"), input, shortcut, clear);
-  return { element, update, focus: () => input.focus() };
+  return { element, update, focus: () => input.focus(), text: () => input.value };
 }
