@@ -14,7 +14,7 @@ from ...store.schema import File
 from ...support.paths import display_path
 from ...text.near_duplicates import NearDuplicateKey, parse_file_name
 from ..visible_index import Visible
-from .forwards import bills_also_quoted
+from .forwards import bills_also_quoted, bills_attached_unchanged
 from .selection import Listed
 
 # Each document is compared with so many of those that were saved next and are of its kind.
@@ -41,7 +41,9 @@ def drafts_among(index: Visible, documents: list[Listed]) -> dict[int, list[List
         if _are_one_document(whole(one.file), own, whole(other.file), its):
             _join(drafts, one, other)
     for one, other in chain(
-        _bills_also_attached(index, documents), bills_also_quoted(index, documents)
+        _bills_also_attached(index, documents),
+        bills_attached_unchanged(index, documents),
+        bills_also_quoted(index, documents),
     ):
         _join(drafts, one, other)
     for alike in {id(each): each for each in drafts.values()}.values():

@@ -87,12 +87,13 @@ def test_each_message_is_a_row_and_one_kept_twice_counts_once(indexed, docs):
     assert library.list(after=datetime.date(2025, 3, 2))["total"] == 2
 
 
-def test_a_bill_that_is_both_attached_and_saved_is_flagged(indexed, docs):
+@pytest.mark.parametrize("attached_as", ["bill.txt", "renamed when saved.txt"])
+def test_a_bill_that_is_both_attached_and_saved_is_flagged(indexed, docs, attached_as):
     def mailed(day):
         mail = EmailMessage()
         mail["From"], mail["Date"] = "shop@example.org", f"{day} Mar 2025 10:00:00 +0000"
         mail.set_content("Please find it attached.")
-        mail.add_attachment(receipt(day, "£9.99", f"2025-03-{day}"), filename="bill.txt")
+        mail.add_attachment(receipt(day, "£9.99", f"2025-03-{day}"), filename=attached_as)
         return mail.as_bytes()
 
     files = {"bill.txt": receipt(14, "£9.99"), "first.eml": mailed(14), "next.eml": mailed(28)}
