@@ -14,19 +14,21 @@ from .model import Document, Limits
 UNREAD_FILES = "files held in base64"
 
 # A line break, which may be escaped for XML or for a string in a program.
-_BREAK = r"(?:\s|&[#](?:1[03]|x0?[adAD]);|\\[nr])++"
+_BREAK = r"(?>(?:\s|&[#](?:1[03]|x0?[adAD]);|\\[nr])+)"
 # A short last line counts only if padding or the end of the address follows, as it may be a word.
 _DATA_URI = re.compile(
-    rf"""data:[\w/+.-]*+(?:;[\w-]++=[^;,\s]{{0,200}}+){{0,4}}+;base64,[ ]?
-    (?P<encoded>(?:[A-Za-z0-9+/%]++|\\/)*+
-        (?:(?:{_BREAK}[A-Za-z0-9+/]{{60,}}+)++
+    rf"""data:[\w/+.-]*+(?>(?:;[\w-]++=[^;,\s]{{0,200}}+){{0,4}});base64,[ ]?
+    (?P<encoded>(?>(?:[A-Za-z0-9+/%]++|\\/)*)
+        (?:(?>(?:{_BREAK}[A-Za-z0-9+/]{{60,}}+)+)
            (?:{_BREAK}[A-Za-z0-9+/]*+(?==|(?:{_BREAK})?["')>]|\Z))?)?
     =*+)""",
     re.VERBOSE | re.IGNORECASE,
 )
-_BASE64 = re.compile(r"(?:[A-Za-z0-9+/]{40,}+\s*+)++[A-Za-z0-9+/]*+\s*+=?\s*+=?")
-_ELEMENT = re.compile(r"(?<=>)\s*+(?P<encoded>(?:[A-Za-z0-9+/]{60,}+\s*+)++[\w+/]*+=*+)\s*+(?=</)")
-_SVG = re.compile(rb"(?:\s|<[?!][^>]*>)*+<svg\b")
+_BASE64 = re.compile(r"(?>(?:[A-Za-z0-9+/]{40,}+\s*+)+)[A-Za-z0-9+/]*+\s*+=?\s*+=?")
+_ELEMENT = re.compile(
+    r"(?<=>)\s*+(?P<encoded>(?>(?:[A-Za-z0-9+/]{60,}+\s*+)+)[\w+/]*+=*+)\s*+(?=</)"
+)
+_SVG = re.compile(rb"(?>(?:\s|<[?!][^>]*>)*)<svg\b")
 _NOT_BASE64 = bytes(n for n in range(128) if not (chr(n).isalnum() or chr(n) in "+/"))
 _NOT_TEXT = re.compile("[\0-\x08\x0e-\x1f\ufffd]")
 # Anything shorter is an example or a dot, and is left as it was typed.

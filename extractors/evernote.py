@@ -22,7 +22,7 @@ _MAX_CITED_TITLE = 80
 _TICK_BOX = re.compile(r"<en-todo\b([^<>]*)>")
 # Evernote 10 writes a checklist as a list with styles.
 _LIST_ITEM = re.compile(r"<li\b[^<>]*?--en-checked: ?(\w+)[^<>]*>(?:\s*<div\b[^<>]*>)?")
-_ENCRYPTED = re.compile(r"<en-crypt\b(?:\"[^\"]*\"|[^<>\"])*+>[^<]*")
+_ENCRYPTED = re.compile(r"<en-crypt\b(?>(?:\"[^\"]*\"|[^<>\"])*)>[^<]*")
 _MEDIA = re.compile(r"<en-media\b[^<>]*?\bhash=[\"'](\w+)[^<>]*>")
 # Where a note has tasks, its text has a notice for older versions of the program.
 _TASK_NOTICE = re.compile(r"<div\b(?=[^<>]*--en-task-group: ?true)")

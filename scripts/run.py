@@ -104,7 +104,8 @@ def test(arguments: list[str]) -> int:
         project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
         environment("hermes", HERMES, *project["dependencies"])
     workers = min((os.cpu_count() or 2) + 2, 8)  # many tests wait for other processes
-    pytest = [programs / "python", "-m", "pytest", f"--numprocesses={workers}", *arguments]
+    pytest = [programs / "python", "-m", "pytest", f"--numprocesses={workers}"]
+    pytest += ["--dist=worksteal", *arguments]
     return subprocess.call(pytest, cwd=ROOT)
 
 

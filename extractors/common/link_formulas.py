@@ -5,12 +5,12 @@ from collections.abc import Mapping
 
 from .numerals import column_letters
 
-_TEXT = r'"(?:[^"]|"")*+"'
+_TEXT = r'"(?>(?:[^"]|"")*)"'
 _CELL = r"\[?\.?\$?[A-Z]{1,3}\$?\d+\]?"
 _TERM = rf"\s*(?:{_TEXT}|{_CELL})\s*"
 # It may be a branch of an IF, which is taken to be the one that gave the label.
 _CALL = re.compile(
-    rf"HYPERLINK\((?:({_TERM}(?:&{_TERM})*+)|(?:_xlfn\.)?CONCAT(?:ENATE)?\(((?:{_TERM}[,;]?)++)\))"
+    rf"HYPERLINK\((?:({_TERM}(?>(?:&{_TERM})*))|(?:_xlfn\.)?CONCAT(?:ENATE)?\(((?>(?:{_TERM}[,;]?)+))\))"
     rf"(?:\)|[,;]\s*({_TEXT}(?=\s*\)))?)"
 )
 _TERMS = re.compile(rf"({_TEXT})|([A-Z]+)\$?(\d+)")

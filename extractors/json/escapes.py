@@ -4,10 +4,10 @@ import json
 import re
 
 # A string may be cut off, so the closing quote is optional.
-STRING = r'"(?P<body>(?:[^"\\\n]++|\\.?)*+)(?P<closed>"?)'
+STRING = r'"(?P<body>(?>(?:[^"\\\n]++|\\.?)*))(?P<closed>"?)'
 
 _CODES = re.compile(r"\\\\|(?:\\u[0-9a-fA-F]{4})+")
-_UNFINISHED = re.compile(r"(?<!\\)((?:\\\\)*+)\\(?:u[0-9a-fA-F]{0,3})?\Z")
+_UNFINISHED = re.compile(r"(?<!\\)((?>(?:\\\\)*))\\(?:u[0-9a-fA-F]{0,3})?\Z")
 _NEXT_BYTE = r"(?:\\u00[89ab][0-9a-f])"
 _UTF8_BYTES = re.compile(
     rf"\\u00(?:[cd][0-9a-f]{_NEXT_BYTE}|e[0-9a-f]{_NEXT_BYTE}{{2}}|f[0-4]{_NEXT_BYTE}{{3}})", re.I

@@ -44,10 +44,10 @@ _DATED = frozenset("DTSTART DTEND DUE COMPLETED BDAY ANNIVERSARY RDATE EXDATE RR
 _CONTACT_TYPES = ("home", "work", "cell", "fax")
 # A line may be folded in the middle of a UTF-8 character. Such a fold is removed before decoding.
 _FOLD_IN_CHARACTER = re.compile(rb"(?<=[\x80-\xff])\r?\n[ \t](?=[\x80-\xbf])")
-_PROPERTY = re.compile(r'(?:[\w-]+\.)?([\w-]+)((?:;(?:"[^"]*"|[^":])*+)?):(.*)', re.DOTALL)
+_PROPERTY = re.compile(r'(?:[\w-]+\.)?([\w-]+)((?:;(?>(?:"[^"]*"|[^":])*))?):(.*)', re.DOTALL)
 _PARAMETER = re.compile(r';([\w-]+)=("[^"]*"|[^;]*)')
 _ESCAPE = re.compile(r"\\(.)")
-_COMPONENT = re.compile(r"((?:\\.|[^\\;])*+\\?)(?:;|$)", re.DOTALL)
+_COMPONENT = re.compile(r"((?>(?:\\.|[^\\;])*)\\?)(?:;|$)", re.DOTALL)
 _DATE = re.compile(r"\b(\d{4})-?(\d\d)-?(\d\d)(?:T(\d\d):?(\d\d)(?::?\d\d)?(Z)?)?\b")
 _HTML = re.compile(r"<(?:html|br|p|div|a href)\b", re.IGNORECASE)
 

@@ -13,7 +13,7 @@ _NOT_HEX = bytes(set(range(256)).difference(b"0123456789abcdefABCDEF"))
 # Escaped bytes are part of a text token, because either byte of a two-byte character may be
 # escaped.
 TOKEN = re.compile(
-    rb"(?P<text>(?:[^\\{}]++|\\'[0-9a-fA-F]{2}|\\[\\{}])++)"
+    rb"(?P<text>(?>(?:[^\\{}]++|\\'[0-9a-fA-F]{2}|\\[\\{}])+))"
     rb"|\\(?P<word>[a-zA-Z]++)(?P<number>-?\d{1,10})? ?"
     rb"|\\\*\s*\\(?P<starred>[a-zA-Z]++)(?:-?\d++)? ?"
     rb"|\\(?P<sign>.)|(?P<open>\{)|(?P<close>\})",

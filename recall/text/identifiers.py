@@ -21,7 +21,7 @@ _FIGURE = (
 )
 _GROUP = r"[A-Z]{0,6}[0-9][0-9A-Z]{0,33}+"
 _END = r"(?![A-Za-z0-9%]|[,:'][0-9])"
-_WORD = rf"(?!{_FIGURE}){_GROUP}(?:[-./]{_GROUP}){{0,9}}+{_END}"
+_WORD = rf"(?!{_FIGURE}){_GROUP}(?>(?:[-./]{_GROUP}){{0,9}}){_END}"
 _NUMBER = (
     r"(?=[(+A-Z0-9]|[a-z]{2}[0-9])(?<![A-Za-z0-9$£€])(?<![0-9][-,.:/'])(?:"
     # A phone number may have brackets, and spaces around its marks.

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 # In Markdown it may run over the lines of a paragraph. In a program, "x=~~y" ends nothing.
 _STRUCK = re.compile(
-    r"(?<!~)~~(?=[^\s~])(?:(?!~~|\n\s*\n).)++(?<=[^\s~])(?!(?<=[=(\[,+*])~~[A-Za-z(])~~(?!~)",
+    r"(?<!~)~~(?=[^\s~])(?>(?:(?!~~|\n\s*\n).)+)(?<=[^\s~])(?!(?<=[=(\[,+*])~~[A-Za-z(])~~(?!~)",
     re.DOTALL,
 )
 MARK = "~~"

@@ -51,7 +51,7 @@ _APART_FROM_NUMBERS = "[\u0590-\u0dff]"
 _TOKEN = re.compile(
     rf"([{UNSPACED}]+|(?=[0-9]){amounts.PUNCTUATED}|[A-Za-z](?:\+\+|#)(?![A-Za-z])"
     rf"|(?i:eur|usd|gbp|chf|[ac][au]d|inr|[sdn][eko]k|pln|rs|kr)(?=[0-9]{{1,3}}[.,][0-9])"
-    rf"|(?={_APART_FROM_NUMBERS}){LETTER_NOT_DIGIT}+|[0-9]++(?:\.[0-9]++)*+(?={_APART_FROM_NUMBERS})"
+    rf"|(?={_APART_FROM_NUMBERS}){LETTER_NOT_DIGIT}+|[0-9]++(?>(?:\.[0-9]++)*)(?={_APART_FROM_NUMBERS})"
     rf"|{LETTER}+(?:(?<=[0-9])\.[0-9]+)*)(?:['’ʼ][sS](?!{LETTER}))?"
 )
 # Codes and names whose punctuation is part of them: INV-4471, 12/03/2026, O'Brien, Wi-Fi.

@@ -57,7 +57,8 @@ def test_everything_goes_to_the_server_and_no_index_is_made(host, laptop, demo, 
             "semantic on"
         )
         host.settings["quiet_paths"] = ["Office"]
-        assert host.before_turn(QUESTION, "other") == "" and not data.exists()
+        assert host.before_turn(QUESTION, "other") == ""
+        assert {path.stem for path in data.iterdir()} == {"recall-last-search"}
         monkeypatch.setenv("RECALL_TOKEN", "wrong")
         assert "does not accept the token" in host.call("stats")["error"]
         monkeypatch.delenv("RECALL_TOKEN")

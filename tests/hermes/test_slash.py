@@ -111,7 +111,7 @@ def test_ocr_is_set_up_in_the_background_and_stats_tells_how_it_went(host, monke
     host.settings["ocr"] = True
     monkeypatch.setattr(install, "is_needed", lambda *_: True)
     monkeypatch.setattr(install, "install", slow_install)
-    assert host.slash("ocr on").startswith("Downloading rapidocr")
+    assert host.slash("ocr on").startswith("This downloads rapidocr")
     eventually(lambda: "OCR is being set up. Unpacking." in host.slash("stats"))
     may_end.set()
     eventually(lambda: "OCR could not be set up: The disk is full." in host.slash("stats"))

@@ -8,7 +8,7 @@ from .rows import Span
 _ADDRESS = re.compile(r"://[^\s/?#<>\"']{1,300}+(?P<rest>[^\s<>\"'`]{1,4000}+)")
 # Also of an address that is encoded inside another.
 _PARAMETER = re.compile(r"(?:[?&#;]|%3F|%26)(?P<name>[\w.-]{1,40})(?:=|%3D)", re.IGNORECASE)
-_VALUE = re.compile(r"(?![${])(?:(?!%26)[^&#()\[\]])++")
+_VALUE = re.compile(r"(?![${])(?>(?:(?!%26)[^&#()\[\]])+)")
 _PASSWORD = re.compile(r"(?:.*[_.-])?(?:pass(?:w(?:or)?d|code)?|pwd?|otp|pin)", re.IGNORECASE)
 _SECRET = re.compile(
     r"(?!.*(?:page|next|continuation))(?:.*(?:token|secret|signature|credential|jwt|hmac"
@@ -34,7 +34,7 @@ _SIGNING_IN_LABEL = re.compile(
 _PART = re.compile(r"(?<=[/=#?])[\w.~%+-]{12,}+(?:={1,2}(?![\w%]))?")
 # Words and numbers that are joined, as in an article's name, are not random.
 _READABLE = re.compile(
-    r"(?:(?:(?:[A-Z]?[a-z]{2,14}+){1,5}|[A-Za-z]|[A-Z]{2,5}|\d{1,10})(?:[_.+-]++|%[2-4][\dA-F]|\Z))++"
+    r"(?>(?:(?:(?:[A-Z]?[a-z]{2,14}+){1,5}|[A-Za-z]|[A-Z]{2,5}|\d{1,10})(?:[_.+-]++|%[2-4][\dA-F]|\Z))+)"
 )
 _MIN_SECRET = 6
 _LABEL_CHARS = 90

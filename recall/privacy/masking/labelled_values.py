@@ -42,12 +42,12 @@ _LINK = re.compile(
     re.VERBOSE | re.IGNORECASE,
 )
 _QUOTED = re.compile(
-    r""""((?:\\.|[^"\\\n]){1,200}+)"|'(?!')([^\n]{1,200}?)'(?!\w)|`([^`\n]{1,200})`"""
+    r""""((?>(?:\\.|[^"\\\n]){1,200}))"|'(?!')([^\n]{1,200}?)'(?!\w)|`([^`\n]{1,200})`"""
     r"""|[“„‘«「]\s?([^\n”“’»」]{1,200}?)\s?[”“’»」]|\*\*([^\s*]{1,200})\*\*"""
 )
-_WORD = re.compile(r"(?:(?!</|[\"'],|[，。；、（])\S){1,200}+")
+_WORD = re.compile(r"(?>(?:(?!</|[\"'],|[，。；、（])\S){1,200})")
 # In a URL or a connection string, the next setting ends it.
-_SETTING = re.compile(r"(?:(?!</|[\"'],|[;&][\w ]{1,20}=)\S){1,200}+")
+_SETTING = re.compile(r"(?>(?:(?!</|[\"'],|[;&][\w ]{1,20}=)\S){1,200})")
 # Further words of the same value, up to a stop, a bracket, a wide gap, a label or a note.
 _MORE_WORDS = re.compile(
     r"""(?:(?<![.,;])[ \xa0]
@@ -56,7 +56,7 @@ _MORE_WORDS = re.compile(
     \S{1,40}+){0,30}""",
     re.VERBOSE,
 )
-_REST_OF_A_LONG_KEY = re.compile(r"(?:\.?[\w+/=~-])++", re.ASCII)
+_REST_OF_A_LONG_KEY = re.compile(r"(?>(?:\.?[\w+/=~-])+)", re.ASCII)
 _END_OF_CLAUSE = re.compile(r"[.,]?(?:\n|\Z)|[.,] | (?:if|so|but|and the|\(all) ")
 # The lines of a cell are joined, so only a capital shows where the next one began.
 _NEXT_SENTENCE = re.compile(r" [A-Z][a-z]{0,20}(?: [a-z]{1,20}){2}")

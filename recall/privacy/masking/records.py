@@ -11,10 +11,10 @@ from .labelled_values import secrets_in_sentences
 from .labels import Label, labels_in
 from .rows import Span
 
-_STRING = r""""(?:\\.|[^"\\\n])*+"|`[^`\n]{1,200}+`|'[^'\n]{1,200}+'|«[^»\n]{1,200}+»"""
+_STRING = r""""(?>(?:\\.|[^"\\\n])*)"|`[^`\n]{1,200}+`|'[^'\n]{1,200}+'|«[^»\n]{1,200}+»"""
 # The JSON reader writes keys without their quotes.
 _TOKEN = re.compile(
-    rf"(?<![\w\\])(?:(?P<key>{_STRING}|[\w.-]{{1,80}}+(?: [\w.-]{{1,20}}+){{0,3}}+)[ \t]*+:"
+    rf"(?<![\w\\])(?:(?P<key>{_STRING}|[\w.-]{{1,80}}+(?>(?: [\w.-]{{1,20}}+){{0,3}}))[ \t]*+:"
     rf"|(?P<scalar>{_STRING}|(?<!\w )\d++(?=\s*+[,}}\]])))|\[masked\]|(?P<open>[{{\[])|[}}\]]"
 )
 _OPENING = re.compile(r""":\s*+[{\[]|(?:alue|ALUE)["']?\s*+:""")
