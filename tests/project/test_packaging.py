@@ -68,4 +68,4 @@ def test_an_install_indexes_searches_and_serves_the_page_outside_the_checkout(
     with recall_ui(home, [os.path.join(places["scripts"], "recall")]) as address:
         assert b"app/standalone.js" in fetch(address, "/")[1]
         assert fetch(address, "/app/views/search/view.js")[0].status == 200
-        assert "lease.pdf" in ask(address, "search", query="landlord")["results"][0]["path"]
+        assert "lease.pdf" in ask(address, "results", query="landlord")["results"][0]["path"]
