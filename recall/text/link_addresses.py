@@ -79,7 +79,9 @@ def past_address(text: str, cut: int) -> int:
     """Moves a cut that would part an address, or part it from its label, to its end."""
     if (start := text.rfind("<", max(cut - _MAX_LENGTH, 0), cut + 2)) < 0:
         return cut
-    address = ADDRESS.search(text, max(start - 1, 0), start + _MAX_LENGTH)
+    address = ADDRESS.search(
+        text, max(start - 1, 0), text.find(">", start, start + _MAX_LENGTH) + 1
+    )
     return address.end() if address and address.start() <= cut < address.end() else cut
 
 

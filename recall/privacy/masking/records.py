@@ -17,7 +17,10 @@ _TOKEN = re.compile(
     rf"(?<![\w\\])(?:(?P<key>{_STRING}|[\w.-]{{1,80}}+(?>(?: [\w.-]{{1,20}}+){{0,3}}))[ \t]*+:"
     rf"|(?P<scalar>{_STRING}|(?<!\w )\d++(?=\s*+[,}}\]])))|\[masked\]|(?P<open>[{{\[])|[}}\]]"
 )
-_OPENING = re.compile(r""":\s*+[{\[]|(?:alue|ALUE)["']?\s*+:""")
+# Apart, since `re` finds a literal start quickly.
+_NESTING = re.compile(r":\s*+[{\[]")
+_VALUE_KEYS = re.compile(r"alues?\W?\s*+:"), re.compile(r"ALUES?\W?\s*+:")
+_PLURAL_ENDING = re.compile(r"s(?![^\W_])")
 _NAME_KEY = re.compile(r"(?:parameter|field)?_?(?:name|key)|label|id", re.IGNORECASE)
 _VALUE_KEY = re.compile(r"(?:parameter|field|current|initial|default)?_?values?", re.IGNORECASE)
 _YAML_PAIR = re.compile(
@@ -37,13 +40,22 @@ class _Container:
 
 
 def secrets_in_records(text: str, labels: list[Label]) -> Iterator[Span]:
-    for pair in _YAML_PAIR.finditer(text) if labels else ():
+    for pair in _YAML_PAIR.finditer(text) if labels and "value: " in text else ():
         yield from _secret_in(text, pair.span("value"), pair["name"])
-    for container in _containers(text) if _OPENING.search(text) else ():
+    for container in _containers(text) if _may_have_a_record(text, labels) else ():
         for name in container.names[:4] if container.values else ():
             for label in filter(_has_label, {name, name.removesuffix("s")}):
                 for value in container.values:
                     yield from _secret_in(text, value, label)
+
+
+def _may_have_a_record(text: str, labels: list[Label]) -> bool:
+    """Nearly every text has none, and parsing it would take longer than all other masking."""
+    if any(key.search(text) for key in _VALUE_KEYS):
+        return bool(labels or labels_in(_PLURAL_ENDING.sub("", text)))
+    ends = (opening.start() for opening in _NESTING.finditer(text))
+    keys = "\n".join({text[max(end - _NAME_CHARS, 0) : end] for end in ends})
+    return bool(keys and (labels_in(keys) or labels_in(_PLURAL_ENDING.sub("", keys))))
 
 
 def _containers(text: str) -> Iterator[_Container]:
