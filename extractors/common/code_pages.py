@@ -51,6 +51,19 @@ CHARSET_CODE_PAGES = {
     254: 437,
     255: 850,
 }
+# Windows's primary language ids, where a language has one code page.
+LANGUAGES_BY_CODE_PAGE = {
+    874: (0x1E,),
+    932: (0x11,),
+    949: (0x12,),
+    1250: (0x05, 0x0E, 0x15, 0x18, 0x1B, 0x24),
+    1251: (0x02, 0x19, 0x22, 0x23, 0x2F),
+    1253: (0x08,),
+    1254: (0x1F,),
+    1255: (0x0D,),
+    1256: (0x01, 0x20, 0x29),
+    1257: (0x25, 0x26, 0x27),
+}
 
 
 @lru_cache(maxsize=64)

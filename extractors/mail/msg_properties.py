@@ -5,6 +5,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime, timedelta
 
+from ..common.code_pages import LANGUAGES_BY_CODE_PAGE
 from ..common.ole import open_compound
 from ..model import Unreadable
 from .eml import decode_as
@@ -25,19 +26,6 @@ _CHARSETS = {
     54936: "gb18030",
     65001: "utf-8",
     **{28590 + part: f"iso8859-{part}" for part in range(1, 16)},
-}
-# By the low byte of a locale's number, where a language has one code page.
-_LANGUAGES = {
-    874: (0x1E,),
-    932: (0x11,),
-    949: (0x12,),
-    1250: (0x05, 0x0E, 0x15, 0x18, 0x1B, 0x24),
-    1251: (0x02, 0x19, 0x22, 0x23, 0x2F),
-    1253: (0x08,),
-    1254: (0x1F,),
-    1255: (0x0D,),
-    1256: (0x01, 0x20, 0x29),
-    1257: (0x25, 0x26, 0x27),
 }
 
 Path = tuple[str, ...]
@@ -127,7 +115,9 @@ class Item(ABC):
     def _own_charset(self) -> str:
         language = self.number(_LOCALE) & 0xFF
         pages = [self.number(_MESSAGE_CODE_PAGE)]
-        pages += [page for page, languages in _LANGUAGES.items() if language in languages]
+        pages += [
+            page for page, languages in LANGUAGES_BY_CODE_PAGE.items() if language in languages
+        ]
         pages.append(self.number(_INTERNET_CODE_PAGE))
         return next((f"cp{page}" for page in pages if page in _WINDOWS_CODE_PAGES), "")
 

@@ -1,21 +1,14 @@
 """Finds the code pages of a Word 6 or 95 file, in which each font may have its own."""
 
-from ..common.code_pages import CHARSET_CODE_PAGES, WESTERN, codec_for
+from ..common.code_pages import CHARSET_CODE_PAGES, LANGUAGES_BY_CODE_PAGE, WESTERN, codec_for
 
-# Windows's primary language ids, by the code page that their edition of Word wrote.
-_LANGUAGES = {
-    874: (0x1E,),
-    932: (0x11,),
-    936: (0x04,),
-    949: (0x12,),
-    1250: (0x05, 0x0E, 0x15, 0x18, 0x1A, 0x1B, 0x1C, 0x24),
-    1251: (0x02, 0x19, 0x22, 0x23, 0x2F),
-    1253: (0x08,),
-    1254: (0x1F,),
-    1255: (0x0D,),
-    1256: (0x01, 0x20, 0x29),
-    1257: (0x25, 0x26, 0x27),
-    1258: (0x2A,),
+# By primary language id. The last four are Chinese, Croatian, Albanian and Vietnamese.
+_CODE_PAGES = {
+    **{language: page for page, ids in LANGUAGES_BY_CODE_PAGE.items() for language in ids},
+    0x04: 936,
+    0x1A: 1250,
+    0x1C: 1250,
+    0x2A: 1258,
 }
 # Traditional Chinese and Cyrillic Serbian differ from the rest of their language.
 _REGIONS = {0x0404: 950, 0x0C04: 950, 0x0C1A: 1251}
@@ -27,8 +20,7 @@ _CHARSET_AT, _NAME_AT = 4, 6
 
 
 def language_codec(language: int) -> str:
-    pages = (page for page, ids in _LANGUAGES.items() if language & 0x3FF in ids)
-    page = _REGIONS.get(language) or next(pages, 0)
+    page = _REGIONS.get(language) or _CODE_PAGES.get(language & 0x3FF)
     return codec_for(page) if page else WESTERN
 
 
