@@ -89,6 +89,18 @@ config_schema:
     type: str
     default: ""
     description: A Markdown folder or Obsidian vault
+  memory_folder:
+    type: str
+    default: memory
+    description: The agent's folder in the vault
+  untrusted_folders:
+    type: list
+    default: ["raw", "_*"]
+    description: Folders of the vault that are labelled, and never offered unasked
+  hide_untrusted:
+    type: bool
+    default: false
+    description: Keep the untrusted folders from the tools too
   memory:
     type: bool
     default: false
@@ -97,6 +109,26 @@ config_schema:
     type: bool
     default: true
     description: With memory on, consolidate in the background
+  dream_turns:
+    type: int
+    default: 20
+    description: Waiting turns of one chat that start a dream
+  day_end_hour:
+    type: int
+    default: 2
+    description: The local hour at which a day of conversations ends
+  skip_messages:
+    type: list
+    default: []
+    description: Messages that are neither recorded nor given a hint
+  hint_chars:
+    type: int
+    default: 4400
+    description: Characters that the hint may add from notes and memory
+  opening_chars:
+    type: int
+    default: 9000
+    description: Characters that a chat may start with
   memory_days:
     type: int
     default: 0

@@ -326,7 +326,7 @@ class Library:
         where: str = "",
         replaces: str = "",
     ) -> NoteResult:
-        """Add a dated bullet to a page in the vault's `memory/`, or correct or remove one."""
+        """Add a dated bullet to a page in the agent's folder, or correct or remove one."""
         self._require_notes()
         if self._profile.settings.memory:
             from .memory.corrections import remember

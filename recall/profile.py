@@ -47,7 +47,6 @@ def is_among(sender: str, accounts: Iterable[str]) -> bool:
     return sender.casefold() in (account.strip().casefold() for account in accounts)
 
 
-MEMORY = "memory"  # the agent's folder in the vault
 # In the agent's folder and among the transcripts: holds a subfolder for each person but the owner.
 SENDERS = "senders"
 DEFAULT_VAULT, CONVERSATIONS = "recall-notes", "recall-conversations"
@@ -139,6 +138,11 @@ class Profile:
         return fs.realpath(self.in_data(DEFAULT_VAULT)) if self.settings.memory else ""
 
     @cached_property
+    def memory(self) -> str:
+        """The agent's folder in the vault. Empty while notes are off."""
+        return self.vault and os.path.join(self.vault, *self.settings.memory_folder.split("/"))
+
+    @cached_property
     def conversations(self) -> str:
         """The transcripts' folder. Empty while memory is off."""
         return self.in_data(CONVERSATIONS) if self.settings.memory else ""
@@ -174,7 +178,7 @@ class Profile:
             return is_private and person_in(self.conversations, path) == self.person
         if not self.is_in_memory(path):
             return self.role != "stranger"
-        person = person_in(os.path.join(self.vault, MEMORY), path)
+        person = person_in(self.memory, path)
         is_common = self.role == "owner" and not (person or self.settings.memory)
         return is_common or (person == self.person and not self.speaker.is_shared)
 
@@ -192,8 +196,7 @@ class Profile:
 
     def is_in_memory(self, path: str) -> bool:
         """Whether the path is in the agent's folder of the vault."""
-        memory = os.path.join(self.vault, MEMORY)
-        return bool(self.vault) and within(folded(path), folded(memory), "/")
+        return bool(self.vault) and within(folded(path), folded(self.memory), "/")
 
     def is_page(self, path: str) -> bool:
         """Whether the path is a Markdown file in the vault."""

@@ -1,7 +1,9 @@
 """Declares the settings and reads them. Tests hold plugin.yaml and the docs to this module."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, fields
+from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Any, Self
 
@@ -11,7 +13,11 @@ from .support import coercion
 # The keys under which Hermes's config.yaml holds them.
 SECTION = ("plugins", "entries", "recall", "settings")
 # The lowest value of a numeric setting, where that is not 0.
-_MINIMUMS = {"chunk_chars": 100, "max_files": 1, "refresh_max_files": 1}
+_MINIMUMS = {"chunk_chars": 100, "max_files": 1, "refresh_max_files": 1, "dream_turns": 2}
+# The highest. Hermes passes on only 10,000 characters of all that a hook adds to a turn.
+_MAXIMUMS = {"day_end_hour": 23, "hint_chars": 6000, "opening_chars": 9000}
+# One part of a relative path, which every file system can hold and the indexer does not skip.
+_FOLDER_NAME = re.compile(r'[^\x00-\x1f<>:"|?*#^[\]~. ][^\x00-\x1f<>:"|?*#^[\]]*(?<![. ])')
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -35,16 +41,41 @@ class Settings:
     semantic_model: str = ""  # the model for search by meaning: a hub name or a folder
     worker_python: str = ""  # the interpreter for the processes that read files
     notes_path: str = ""  # a Markdown folder or Obsidian vault
+    memory_folder: str = "memory"  # the agent's folder in the vault
+    untrusted_folders: tuple[str, ...] = ("raw", "_*")  # of the vault: never offered unasked
+    hide_untrusted: bool = False  # keep those folders from the tools too
     memory: bool = False  # keep conversations, and consolidate them into the notes
     auto_dream: bool = True  # with memory on, consolidate in the background
+    dream_turns: int = 20  # waiting turns of one chat that start a dream
+    day_end_hour: int = 2  # the local hour at which a day of conversations ends
+    skip_messages: tuple[str, ...] = ()  # messages that are neither recorded nor given a hint
+    hint_chars: int = 4400  # what the hint may add from notes and memory
+    opening_chars: int = 9000  # what a chat may start with
     memory_days: int = 0  # days for which conversations are kept; 0 keeps them all
     owners: tuple[str, ...] = ()  # the owner's chat accounts, as platform:id
     readers: tuple[str, ...] = ()  # chat accounts that may search and open, as platform:id
     server_url: str = ""  # use another machine's `recall serve --http`, and no index here
 
+    def __post_init__(self) -> None:
+        for name, maximum in _MAXIMUMS.items():
+            if getattr(self, name) > maximum:
+                raise BadArgument(f"The recall setting {name} must be at most {maximum:,}.")
+        if not all(map(_FOLDER_NAME.fullmatch, self.memory_folder.split("/"))):
+            raise BadArgument(
+                "The recall setting memory_folder must name a folder inside the vault, such as "
+                "memory or Agent/Memory."
+            )
+
     @property
     def has_notes(self) -> bool:
         return bool(self.notes_path) or self.memory
+
+    def skips(self, message: str) -> bool:
+        """Whether one of `skip_messages` matches the whole message."""
+        text = " ".join(message.casefold().split())
+        # Only `*` is special, since messages such as "[cron] ping?" are common.
+        patterns = (re.sub(r"[?[]", r"[\g<0>]", each) for each in self.skip_messages)
+        return any(fnmatchcase(text, " ".join(each.casefold().split())) for each in patterns)
 
     @classmethod
     def from_mapping(cls, values: Mapping[str, object]) -> Self:
@@ -65,6 +96,8 @@ class Settings:
                 converted[setting.name] = coercion.as_text(name, value)
             else:
                 converted[setting.name] = tuple(coercion.as_list(name, value))
+        if folder := converted.get("memory_folder"):
+            converted["memory_folder"] = folder.replace("\\", "/").removeprefix("./").rstrip("/ ")
         if converted.get("server_url"):
             converted["memory"] = False  # memory needs an index on this machine
         return cls(**converted)

@@ -310,7 +310,7 @@ NOTE = Tool(
     "backticks.",
     (
         Argument("text", "text", "One fact, as a sentence that stands by itself"),
-        Argument("page", "text", "A page in memory/, such as Dentist; inbox by default"),
+        Argument("page", "text", "A page of your own, such as Dentist; inbox by default"),
         Argument("cite", "text", "The path of the document that says so"),
         Argument("where", "text", "The place in that document, such as 'page 3'"),
         Argument(

@@ -9,11 +9,11 @@ from ..hints.cues import trim_middle
 from ..hints.files import Hint
 from ..notes import hint as notes
 from ..notes.page_store import INDEX_PAGE
-from ..notes.vault import vault_relative
 from ..operations.visible_index import visible
 from ..privacy.policy import PathPatterns
-from ..profile import MEMORY, Profile, folder_for
+from ..profile import Profile, folder_for
 from ..support.deadline import Deadline
+from ..support.paths import folded
 from ..wiki.links import links_in
 from .claims import Claim, claim_in
 from .entries import is_struck
@@ -22,6 +22,7 @@ from .gate import MemoryGate, Relevant, best_of, in_context
 from .hint_block import key_of, memory_block
 from .in_context import is_in_context
 from .named_days import named_days
+from .recording import today
 from .remembered import MemoryReader, Remembered
 from .withdrawn import withdrawals
 
@@ -37,10 +38,10 @@ _MAX_LEADS, _MAX_ON_A_SUBJECT, _MAX_LINKED = 3, 6, 3
 def hint(profile: Profile, message: str, already: str, earlier: Sequence[str] = ()) -> Hint | None:
     """The hint with files and notes, and then memory's block. The index page is left out."""
     deadline = Deadline(MEANING_SECONDS)
-    index = Path(folder_for(MEMORY, profile.person), f"{INDEX_PAGE}.md").as_posix()
+    index = Path(folder_for(profile.memory, profile.person), f"{INDEX_PAGE}.md")
 
     def is_index(path: str) -> bool:
-        return vault_relative(profile, path).lower() == index
+        return folded(path) == folded(str(index))
 
     def is_claim(path: str, line: str) -> bool:
         return profile.is_in_memory(path) and bool(claim_in(line))
@@ -75,9 +76,8 @@ def _remembered(profile: Profile, message: str, already: str, deadline: Deadline
     with visible(profile) as index:
         reader = MemoryReader(profile, index, profile.person, with_notes=True)
         languages = list(index.documents.totals().languages)
-        gate = MemoryGate(
-            reader, sentences, languages, named_days(trim_middle(message)) if wants_past else None
-        )
+        days = named_days(trim_middle(message), today(profile)) if wants_past else None
+        gate = MemoryGate(reader, sentences, languages, days)
         relevant = gate.relevant(may_offer)
         if index.gate.choices.semantic:
             from .meaning import near_in_meaning

@@ -1,4 +1,4 @@
-"""Builds memory/index.md, the list of remembered pages that each new session starts with.
+"""Builds the page `index`, the list of remembered pages that each new session starts with.
 
 Code builds it from the pages, not the model, so it says nothing that they do not. Claims that came
 from a tool are left out.

@@ -9,7 +9,7 @@ import json
 import os
 import re
 import secrets
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import asdict, replace
 from pathlib import Path
@@ -19,7 +19,7 @@ from ..profile import CONVERSATIONS, SENDERS, Profile, folder_for
 from ..store.atomic_files import locked, make_private, replace_file
 from ..support import fs
 from .calls import kept_call
-from .turn import CLOSING, Turn, title_for
+from .turn import CLOSING, Turn, id_for, title_for
 
 _FILE_NAME = re.compile(r"(\d{4}-\d\d-\d\d)(\.open)?\.jsonl")
 _APPEND_FLAGS = os.O_RDWR | os.O_APPEND | os.O_CREAT | getattr(os, "O_BINARY", 0)
@@ -68,6 +68,43 @@ class Journal:
                 title = "" if transcript.exists() else title_for(day)
                 append_lines(transcript, (title + turn.markdown()).encode())
         return turn.id
+
+    def add_past(self, turns: Iterable[Turn]) -> list[Turn]:
+        """Records turns that have their ids, on any day. Returns those that were not there yet.
+
+        The lock is taken for each day, so that no chat waits long. A new day is left open.
+        """
+        by_day: dict[str, list[Turn]] = {}
+        for turn in turns:
+            by_day.setdefault(turn.day, []).append(turn)
+        return [turn for day, each in sorted(by_day.items()) for turn in self._add_to(day, each)]
+
+    def _add_to(self, day: str, turns: list[Turn]) -> list[Turn]:
+        with self._writing():
+            known, new = self.turns(day), []
+            ids = {turn.id for turn in known}
+            recorded = {(turn.session, turn.time, turn.message) for turn in known}
+            for turn in turns:
+                if (key := (turn.session, turn.time, turn.message)) not in recorded:
+                    while turn.id in ids:  # six digits collide about once in a busy year
+                        turn = replace(turn, id=id_for(day, turn.id))
+                    recorded.add(key)
+                    ids.add(turn.id)
+                    new.append(turn)
+            if not new:
+                return []
+            is_closed = self._path(day, is_open=False).exists()
+            in_order = sorted([*known, *new], key=lambda t: datetime.datetime.fromisoformat(t.time))
+            # The person may have edited a closed day. Such a transcript is only added to.
+            edited = self._edited_transcripts(day, known) if is_closed else set()
+            with self._changing(day):
+                lines = b"".join(map(_json_line, in_order))
+                replace_file(self._path(day, is_open=not is_closed), lines)
+                self._write_transcripts(day, is_closed=is_closed, spare=edited)
+                for path in edited:
+                    added = (t.markdown() for t in new if self.transcript(day, t.person) == path)
+                    append_lines(path, "".join(added).encode())
+        return new
 
     def close_days_before(self, today: str) -> None:
         """Closes earlier days, and repairs a transcript that a kill left half written."""
@@ -144,17 +181,27 @@ class Journal:
             self._write_transcripts(day, is_closed=True)
             self._path(day, is_open=True).replace(self._path(day, is_open=False))
 
-    def _write_transcripts(self, day: str, *, is_closed: bool) -> None:
-        texts: dict[Path, list[str]] = {}
-        for turn in self.turns(day):
-            texts.setdefault(self.transcript(day, turn.person), []).append(turn.markdown())
+    def _write_transcripts(self, day: str, *, is_closed: bool, spare: Container[Path] = ()) -> None:
+        texts = self._rendered(day, self.turns(day), is_closed=is_closed)
         for path in set(self._transcripts_of(day)).difference(texts):
             path.unlink()
-        for path, blocks in texts.items():
+        for path, data in texts.items():
             make_private(path.parent)
-            data = "".join([title_for(day), *blocks, CLOSING * is_closed]).encode()
-            if not path.exists() or path.read_bytes() != data:
+            if path not in spare and (not path.exists() or path.read_bytes() != data):
                 replace_file(path, data)
+
+    def _edited_transcripts(self, day: str, turns: list[Turn]) -> set[Path]:
+        texts = self._rendered(day, turns, is_closed=True)
+        return {path for path, data in texts.items() if path.exists() and path.read_bytes() != data}
+
+    def _rendered(self, day: str, turns: list[Turn], *, is_closed: bool) -> dict[Path, bytes]:
+        texts: dict[Path, list[str]] = {}
+        for turn in turns:
+            texts.setdefault(self.transcript(day, turn.person), []).append(turn.markdown())
+        return {
+            path: "".join([title_for(day), *blocks, CLOSING * is_closed]).encode()
+            for path, blocks in texts.items()
+        }
 
     def _transcripts_of(self, day: str) -> list[Path]:
         top = Path(self.transcripts)

@@ -8,8 +8,6 @@ from typing import NamedTuple
 
 from ..search.query.intent import ANY_YEAR, Role, detect_intent
 from ..text.periods import Period, periods
-from . import recording
-from .turn import day_of
 
 _UNIT = "(?:day|week|fortnight|month)s?"
 # Days that a search of files has no use for. Its own parser reads the rest.
@@ -46,8 +44,8 @@ class NamedDays(NamedTuple):
         return {day for day in days if day.startswith(starts)}
 
 
-def named_days(text: str) -> NamedDays:
-    today = datetime.date.fromisoformat(day_of(recording.now()))
+def named_days(text: str, current_day: str) -> NamedDays:
+    today = datetime.date.fromisoformat(current_day)
     named: list[str] = []
 
     def take(found: re.Match[str]) -> str:

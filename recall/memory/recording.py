@@ -1,7 +1,6 @@
 """Decides which turns are recorded, masks and shortens them, and expires old ones."""
 
 import datetime
-import os
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -9,7 +8,7 @@ from dataclasses import dataclass
 from ..errors import StoreError
 from ..privacy.masking.commands import mask_code_in, mask_command
 from ..privacy.masking.mask import mask
-from ..profile import MEMORY, Profile
+from ..profile import Profile
 from ..support.paths import display_path, within
 from ..support.wording import shortened
 from ..text.passages import printable
@@ -23,13 +22,17 @@ from .withdrawn import add_asking_turn, withdrawals
 _MESSAGE_CHARS, _RESULT_CHARS = 20_000, 500
 _ENCLOSED_CHARS = 4000
 _MAX_TOOLS = 30
-_COMPARED_CHARS = 200
+_COMPARED_CHARS, _NAME_CHARS = 200, 80
 # Masking reads this far past a cut, so that the cut cannot leave half of a key unmasked.
 _OVERLAP = 2000
 
 
 def now() -> datetime.datetime:
     return datetime.datetime.now().astimezone()
+
+
+def today(profile: Profile) -> str:
+    return day_of(now(), profile.settings.day_end_hour)
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,25 +49,47 @@ class Exchange:
     calls: Sequence[Call] = ()  # as `kept_call` gives them
     asks_to_forget: bool = False  # such a request mentions the thing to be forgotten
     corrections: int = 0  # how many claims it corrected
+    name: str = ""  # the speaker's display name
+    was_interrupted: bool = False
 
 
 def record_turn(profile: Profile, exchange: Exchange) -> bool:
     """Appends the turn to the journal. Returns False if such a turn is not recorded."""
-    speaker, moment = profile.speaker, now()
-    if not speaker or speaker.kind == "helper":
+    moment = now()
+    if not (profile.speaker and (turn := turn_from(profile, exchange, moment))):
         return False
+    session, is_person = profile.speaker.session, turn.kind == "person"
+    scope = kept_out_by(exchange.message) if is_person else None
+    if scope or exchange.asks_to_forget or (is_person and was_announced(profile)):
+        mark_gap(profile, profile.person, session, keeps_next_out=scope == "next")
+        return False
+    if profile.settings.skips(exchange.message):
+        return False
+    with suppress(StoreError):
+        withdrawals(profile, profile.person)  # a claim that was deleted went before this turn came
+    turn_id = Journal(profile).append(turn, day_of(moment, profile.settings.day_end_hour))
+    if is_person:
+        close_gap(profile, profile.person, session)
+    if exchange.corrections:
+        add_asking_turn(profile, turn_id, exchange.corrections)
+    return True
+
+
+def turn_from(profile: Profile, exchange: Exchange, moment: datetime.datetime) -> Turn | None:
+    """The turn, masked and shortened, with no id yet. None if its speaker is never recorded.
+
+    Whether its words keep it off the record is for the caller to ask, as that spans turns.
+    """
+    speaker = profile.speaker
+    if not speaker or speaker.kind == "helper":
+        return None
     # Where the host names no sender, one person's turns could not be told from another's.
     is_anonymous = profile.person and ":" not in speaker.sender
     if is_anonymous or (speaker.is_shared and not profile.settings.shared_chats):
-        return False
-    is_person = speaker.kind == "person"
-    scope = kept_out_by(exchange.message) if is_person else None
-    if scope or exchange.asks_to_forget or (is_person and was_announced(profile)):
-        mark_gap(profile, profile.person, speaker.session, keeps_next_out=scope == "next")
-        return False
+        return None
     # The name of a page of memory would stay here after the page is forgotten.
-    pages = display_path(os.path.join(profile.vault, MEMORY))
-    turn = Turn(
+    pages = display_path(profile.memory)
+    return Turn(
         id="",
         time=moment.isoformat(timespec="seconds"),
         session=_one_word(speaker.session),
@@ -83,15 +108,9 @@ def record_turn(profile: Profile, exchange: Exchange) -> bool:
         enclosed=_masked_start(exchange.enclosed, _ENCLOSED_CHARS),
         calls=[call for call in exchange.calls if call["arguments"]][-_MAX_TOOLS:],
         follows=fingerprint(_masked_start(exchange.reply_before, _MESSAGE_CHARS)),
+        name=_masked_start(" ".join(exchange.name.split()), _NAME_CHARS),
+        was_interrupted=exchange.was_interrupted,
     )
-    with suppress(StoreError):
-        withdrawals(profile, profile.person)  # a claim that was deleted went before this turn came
-    turn_id = Journal(profile).append(turn, day_of(moment))
-    if is_person:
-        close_gap(profile, profile.person, speaker.session)
-    if exchange.corrections:
-        add_asking_turn(profile, turn_id, exchange.corrections)
-    return True
 
 
 def is_start_of(recorded: str, message: str) -> bool:
@@ -109,11 +128,11 @@ def maintain(profile: Profile) -> None:
     from .dream.commit import recover
     from .forget import expire
 
-    journal, today = Journal(profile), day_of(now())
+    journal, day = Journal(profile), today(profile)
     journal.mask_again()
-    journal.close_days_before(today)
+    journal.close_days_before(day)
     if days := profile.settings.memory_days:
-        last_expired = datetime.date.fromisoformat(today).toordinal() - days - 1
+        last_expired = datetime.date.fromisoformat(day).toordinal() - days - 1
         expire(profile, datetime.date.fromordinal(max(last_expired, 1)).isoformat())
     recover(profile)
     sync_notes(profile, 0, force=True)

@@ -11,7 +11,7 @@ from pathlib import Path
 from ..notes.page_store import INDEX_PAGE
 from ..notes.vault import is_untrusted
 from ..operations.visible_index import Visible
-from ..profile import MEMORY, Profile, folder_for, person_in
+from ..profile import Profile, folder_for, person_in
 from ..search.query.expansion import phrase_of
 from ..store.schema import PASSAGE_BITS, File
 from ..text import front_matter
@@ -72,9 +72,7 @@ class MemoryReader:
         self._days: dict[int, list[Turn]] = {}
         self._admitted: dict[int, bool] = {}
         transcripts = self._files_under(profile.conversations, person)
-        pages = filter(
-            self._may_have_claims, self._files_under(str(Path(profile.vault, MEMORY)), person)
-        )
+        pages = filter(self._may_have_claims, self._files_under(profile.memory, person))
         # All three are by document.
         self.transcripts = {file.document or 0: file for file in transcripts if passes(file)}
         self.pages = {file.document or 0: file for file in pages if passes(file)}

@@ -18,6 +18,7 @@ from ..store.schema import PASSAGE_BITS, File
 from ..text.tokenizer import exact_tokens, terms
 from .named_days import named_days
 from .ranking import QueryTerm, Ranker, tools_text, with_irregular_forms
+from .recording import today
 from .remembered import MemoryReader, Remembered, day_of_file
 
 # Words that ask what was said, and are no part of the subject.
@@ -55,7 +56,7 @@ class MemorySearch:
         self._profile, self._current, self.note = profile, current, ""
         text, filters = current.query.operators.text, current.filters
         self._first, self._last = str(filters.after or ""), str(filters.before or "~")
-        self._named = named_days(text)
+        self._named = named_days(text, today(profile))
         self._is_only_memory = filters.inside == profile.conversations
         # Whether it asks what was said on some days, and does not just mention them.
         self.asks_for_days = bool(self._named.periods and _TALK.search(text))

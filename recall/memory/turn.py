@@ -11,8 +11,6 @@ from .calls import Call, described
 TURN_ID = r"\d{4}-\d\d-\d\d-[0-9a-f]{6}"
 CLOSING = "\n*This day is closed.*\n"
 
-# A day ends at 02:00, since someone who talks past midnight still calls it today.
-_DAY_ENDS_AT = datetime.timedelta(hours=2)
 _FINGERPRINTED_CHARS = 200
 SPEAKERS = {"person": "Person", "cron": "Cron job", "automatic": "Automatic message"}
 _BLOCK_MARKUP = re.compile(r"^([\s>]*(?:(?:[-*+]|\d+[.)])\s+)*)(#|[=-]+\s*$|```|~~~)")
@@ -38,6 +36,8 @@ class Turn:
     enclosed: str = ""  # what was attached or forwarded, and so is not the person's words
     calls: list[Call] = field(default_factory=list)
     follows: str = ""  # the fingerprint of the reply that the message came after
+    name: str = ""  # the speaker's display name
+    was_interrupted: bool = False
 
     @property
     def day(self) -> str:
@@ -71,9 +71,18 @@ class Turn:
         return "\n" + "\n\n".join(parts) + "\n"
 
 
-def day_of(moment: datetime.datetime) -> str:
-    """The day that a moment belongs to."""
-    return (moment - _DAY_ENDS_AT).date().isoformat()
+def day_of(moment: datetime.datetime, end_hour: int) -> str:
+    """The day that a moment belongs to. Someone who talks past midnight still calls it today.
+
+    An end after noon is the evening of that date, and an earlier one is the next morning.
+    """
+    hours = end_hour if end_hour <= 12 else end_hour - 24
+    return (moment - datetime.timedelta(hours=hours)).date().isoformat()
+
+
+def id_for(day: str, key: str) -> str:
+    """An id that is the same whenever a turn with this key is recorded."""
+    return f"{day}-{hashlib.sha256(key.encode(errors='replace')).hexdigest()[:6]}"
 
 
 def day_of_id(turn_id: str) -> str:

@@ -7,7 +7,7 @@ from functools import cache
 
 from ..errors import BadArgument
 from ..operations.tally import tally
-from ..profile import MEMORY, Profile
+from ..profile import Profile
 from ..results import Lint, Notes
 from ..support.paths import display_path
 from ..wiki import facts
@@ -23,8 +23,6 @@ from .vault import (
     visible_vault,
 )
 
-# Pages where a reader starts. They are no orphans, even if nothing links to them.
-_START_PAGES = frozenset({"index.md", "readme.md", f"{MEMORY}/index.md", f"{MEMORY}/inbox.md"})
 _LINT_SYNC_WAIT_SECONDS = 25
 
 
@@ -49,11 +47,14 @@ def lint(profile: Profile) -> Lint:
         is_checked = cache(lambda path: path not in vault.templates and bool(vault.admitted(path)))
         dangling, linked = _follow_links(profile, vault)
         pages = {name: f.path for name, f in vault.files.items() if profile.is_page(f.path)}
+        # Where a reader starts. They are no orphans, even if nothing links to them.
+        agents = profile.settings.memory_folder.lower()
+        start_pages = {"index.md", "readme.md", f"{agents}/index.md", f"{agents}/inbox.md"}
         orphans = [
             path
             for name, path in sorted(pages.items())
             if path not in linked
-            and name.lower() not in _START_PAGES
+            and name.lower() not in start_pages
             and name_of(name) != "_about"
             and not is_untrusted(profile, path)
         ]

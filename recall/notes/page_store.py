@@ -1,15 +1,16 @@
-"""Names, reads and writes the pages in the vault's memory/ folder, and nowhere else."""
+"""Names, reads and writes the pages in the agent's folder of the vault, and nowhere else."""
 
 import os
 import re
 import stat
 from collections.abc import Callable
 from contextlib import AbstractContextManager, suppress
+from functools import reduce
 from pathlib import Path
 
 from ..errors import BadArgument, RecallError, Refused, StoreError
 from ..privacy.masking.mask import mask
-from ..profile import MEMORY, SENDERS, Profile, folder_for
+from ..profile import SENDERS, Profile, folder_for
 from ..store.atomic_files import locked
 from ..store.index import open_for_read
 from ..support import fs
@@ -33,13 +34,15 @@ _BAD_NAME = re.compile(
 
 
 class PageStore:
-    """The pages in memory/, or in the subfolder of one `person` while conversation memory is on."""
+    """The pages in the agent's folder, or in the subfolder of one `person` while memory is on."""
 
     def __init__(self, profile: Profile, person: str) -> None:
         if problem := vault_problem(profile):
             raise BadArgument(problem)
         self.profile, self.person = profile, person
-        self.folder = folder_for(_join_as_on_disk(profile.vault, MEMORY), person)
+        self._top_name = profile.settings.memory_folder
+        self._top = reduce(_join_as_on_disk, self._top_name.split("/"), profile.vault)
+        self.folder = folder_for(self._top, person)
 
     def path_of(self, name: str) -> str:
         """The path of the page with this name. It is refused if it would lie outside the folder."""
@@ -47,7 +50,7 @@ class PageStore:
         path = self.folder
         for part in [*parts[:-1], f"{parts[-1]}.md"]:
             path = _join_as_on_disk(path, part)
-        qualified = _join_as_on_disk(os.path.dirname(path), f"{parts[-1]} ({MEMORY}).md")
+        qualified = _join_as_on_disk(os.path.dirname(path), f"{parts[-1]} (memory).md")
         if not fs.lexists(path) and (fs.lexists(qualified) or self._would_capture_links(path)):
             path = qualified
         self._require_safe(path)
@@ -136,7 +139,7 @@ class PageStore:
                 self.profile.is_page(file.path)
                 and os.path.dirname(file.path) != self.profile.vault
                 and len(file.path) >= len(path)
-                and not within(file.path, _join_as_on_disk(self.profile.vault, MEMORY))
+                and not within(file.path, self._top)
                 for file in same_name
             )
 
@@ -145,14 +148,15 @@ class PageStore:
         bare = re.sub(r"^\[\[(.*)\]\]$", r"\1", name.strip())
         if within(bare, self.folder):
             bare = bare[len(self.folder) + 1 :]
-        bare = re.sub(rf"(?i)^{MEMORY}/|\.md$", "", bare.replace("\\", "/"))
+        bare = re.sub(rf"(?i)^{re.escape(self._top_name)}/|\.md$", "", bare.replace("\\", "/"))
         parts = bare.split("/")
         is_long = len(parts) > _MAX_DEPTH or len(display_path(bare).encode()) > _MAX_NAME_BYTES
         escapes = bare.startswith("~") or folded(bare).startswith(f"{SENDERS}/")
         if is_long or escapes or any(map(_BAD_NAME.search, parts)) or mask(bare) != bare:
             raise Refused(
-                f"{display_path(mask(name)[:80])!r} cannot be a page in {MEMORY}/, the only "
-                "folder that the agent writes to. Give a plain name, such as inbox or people/Anna."
+                f"{display_path(mask(name)[:80])!r} cannot be a page in {self._top_name}/, the "
+                "only folder that the agent writes to. Give a plain name, such as inbox or "
+                "people/Anna."
             )
         return parts
 
@@ -173,7 +177,7 @@ class PageStore:
         is_hard_link = fs.isfile(path) and fs.stat(path).st_nlink > 1
         if fs.realpath(path) != path or is_hard_link or not within(path, self.folder):
             raise Refused(
-                f"{display_path(path)} is behind a link, so it may lie outside {MEMORY}/."
+                f"{display_path(path)} is behind a link, so it may lie outside {self._top_name}/."
             )
         if fs.exists(path) and not fs.isfile(path):
             raise Refused(f"{display_path(path)} is not a regular file. Name another page.")

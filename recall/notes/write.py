@@ -1,4 +1,4 @@
-"""Adds, corrects or removes the agent's notes, which are dated bullets on pages in memory/."""
+"""Adds, corrects or removes the agent's notes, which are dated bullets on pages in its folder."""
 
 import datetime
 import os

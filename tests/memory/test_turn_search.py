@@ -90,7 +90,7 @@ def test_a_day_is_asked_for_by_name_or_by_filter(say, chat, clock, docs):
 
 @pytest.mark.parametrize("text", ["99999 months ago", "last few weeks", "on Monday 3", "it may be"])
 def test_words_that_name_no_day(text, clock):
-    assert named_days(text) == ((), text)
+    assert named_days(text, "2026-03-14") == ((), text)
 
 
 def test_a_long_day_is_shown_by_the_start_of_each_chat(say, chat):

@@ -18,7 +18,7 @@ from pathlib import Path
 from ...errors import Busy, RecallError, StoreError
 from ...notes.page_store import PageStore, page_lock
 from ...notes.vault import vault_relative
-from ...profile import MEMORY, Profile, person_in
+from ...profile import Profile, person_in
 from ...store.atomic_files import make_private, replace_file
 from ...support import fs
 from ...support.wording import local_time, plural
@@ -44,7 +44,7 @@ class Pass:
 
     def person(self, profile: Profile) -> str:
         """Whose pages it changed."""
-        return person_in(os.path.join(profile.vault, MEMORY), next(iter(self.before)))
+        return person_in(profile.memory, next(iter(self.before)))
 
     def diff(self, profile: Profile, path: str) -> list[str]:
         before, after = self.before[path].splitlines(), self.after[path].splitlines()

@@ -17,7 +17,6 @@ from .run import dream, read_purpose
 
 _MIN_INTERVAL_SECONDS, _RETRY_SECONDS = 900, 6 * 3600
 _IDLE = datetime.timedelta(minutes=30)
-_MANY_TURNS = 20
 # Some agents end every reply with a question, so only this many turns wait for an answer.
 _MAX_HELD_TURNS = 5
 
@@ -45,13 +44,13 @@ def dream_if_due(profile: Profile, model: Model, session: str = "", is_new: bool
             chats.setdefault((turn.person, turn.session), []).append(turn)
     due: set[TurnSummary] = set()
     for turns in chats.values():
-        last, today = turns[-1], day_of(now)
+        last, today = turns[-1], day_of(now, profile.settings.day_end_hour)
         has_paused = is_new or abs(now - datetime.datetime.fromisoformat(last.time)) >= _IDLE
         is_idle = has_paused and last.session != session
         is_over = last.day < today or (is_new and not last.sender)
         if is_idle and (is_over or not last.ends_in_question):
             due.update(turns)
-        elif is_idle or turns[0].day < today or len(turns) >= _MANY_TURNS:
+        elif is_idle or turns[0].day < today or len(turns) >= profile.settings.dream_turns:
             due.update(_before_open_exchange(turns))
     if due:
         with suppress(Busy):
