@@ -121,10 +121,14 @@ config_schema:
     type: list
     default: []
     description: Messages that are neither recorded nor given a hint
-  hint_chars:
+  notes_hint_chars:
     type: int
-    default: 4400
-    description: Characters that the hint may add from notes and memory
+    default: 1400
+    description: Characters that the hint may add from the notes
+  memory_hint_chars:
+    type: int
+    default: 3000
+    description: Characters that the hint may add from memory
   opening_chars:
     type: int
     default: 9000

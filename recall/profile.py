@@ -11,9 +11,11 @@ from typing import Literal, Self
 
 from .errors import BadArgument
 from .privacy.policy import Policy
+from .privacy.untrusted import UntrustedFolders
 from .settings import Settings
 from .support import fs
 from .support.hermes_home import data_folder, hermes_folders
+from .support.memory_folders import used_memory_folders
 from .support.paths import folded, locate, within
 
 # "automatic" is a turn that Hermes starts within a person's session, such as a heartbeat.
@@ -115,7 +117,13 @@ class Profile:
         folders = [*hermes_folders(self.home), *filter(None, [self.hermes_root])]
         names = [CONVERSATIONS, *[DEFAULT_VAULT] * (not self.settings.notes_path)]
         allowed = [self.in_data(name) for name in names if self.settings.memory]
-        return Policy(folders, self.settings.excludes, allowed, self.vault)
+        hidden = self.untrusted if self.settings.hide_untrusted else None
+        return Policy(folders, self.settings.excludes, allowed, self.vault, hidden)
+
+    @cached_property
+    def untrusted(self) -> UntrustedFolders:
+        settings = self.settings
+        return UntrustedFolders(self.vault, settings.untrusted_folders, settings.memory_folder)
 
     def require_local(self) -> None:
         if self.settings.server_url:
@@ -141,6 +149,13 @@ class Profile:
     def memory(self) -> str:
         """The agent's folder in the vault. Empty while notes are off."""
         return self.vault and os.path.join(self.vault, *self.settings.memory_folder.split("/"))
+
+    @cached_property
+    def former_memories(self) -> list[Self]:
+        """This profile with each earlier `memory_folder`, whose pages may still be there."""
+        names = used_memory_folders(self.data) if self.vault else []
+        others = (name for name in names if folded(name) != folded(self.settings.memory_folder))
+        return [replace(self, settings=replace(self.settings, memory_folder=n)) for n in others]
 
     @cached_property
     def conversations(self) -> str:
@@ -176,9 +191,10 @@ class Profile:
         if self.is_conversation(path):
             is_private = not self.speaker.is_shared and self.speaker.kind not in ("cron", "helper")
             return is_private and person_in(self.conversations, path) == self.person
-        if not self.is_in_memory(path):
+        tops = [each.memory for each in (self, *self.former_memories) if each.is_in_memory(path)]
+        if not tops:
             return self.role != "stranger"
-        person = person_in(self.memory, path)
+        person = max(person_in(top, path) for top in tops)
         is_common = self.role == "owner" and not (person or self.settings.memory)
         return is_common or (person == self.person and not self.speaker.is_shared)
 

@@ -307,6 +307,12 @@ class ForgetResult(TypedDict):
     note: NotRequired[str]
 
 
+class Config(TypedDict):
+    settings: dict[str, object]
+    changed: list[str]  # the names of those that differ from their defaults
+    folders: dict[str, str]
+
+
 class DreamResult(TypedDict):
     """What one consolidation of conversations into the notes changed."""
 

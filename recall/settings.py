@@ -15,7 +15,12 @@ SECTION = ("plugins", "entries", "recall", "settings")
 # The lowest value of a numeric setting, where that is not 0.
 _MINIMUMS = {"chunk_chars": 100, "max_files": 1, "refresh_max_files": 1, "dream_turns": 2}
 # The highest. Hermes passes on only 10,000 characters of all that a hook adds to a turn.
-_MAXIMUMS = {"day_end_hour": 23, "hint_chars": 6000, "opening_chars": 9000}
+_MAXIMUMS = {
+    "day_end_hour": 23,
+    "notes_hint_chars": 2500,
+    "memory_hint_chars": 4500,
+    "opening_chars": 9000,
+}
 # One part of a relative path, which every file system can hold and the indexer does not skip.
 _FOLDER_NAME = re.compile(r'[^\x00-\x1f<>:"|?*#^[\]~. ][^\x00-\x1f<>:"|?*#^[\]]*(?<![. ])')
 
@@ -49,7 +54,8 @@ class Settings:
     dream_turns: int = 20  # waiting turns of one chat that start a dream
     day_end_hour: int = 2  # the local hour at which a day of conversations ends
     skip_messages: tuple[str, ...] = ()  # messages that are neither recorded nor given a hint
-    hint_chars: int = 4400  # what the hint may add from notes and memory
+    notes_hint_chars: int = 1400  # what the hint may add from the notes
+    memory_hint_chars: int = 3000  # and from memory
     opening_chars: int = 9000  # what a chat may start with
     memory_days: int = 0  # days for which conversations are kept; 0 keeps them all
     owners: tuple[str, ...] = ()  # the owner's chat accounts, as platform:id

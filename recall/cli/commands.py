@@ -53,7 +53,7 @@ class Command:
             return {}
         if tool := next((tool for tool in TOOLS if tool.verb == self.verb), None):
             return self._call(profile, tool)
-        if self.verb != "ui":
+        if self.verb not in ("ui", "config"):
             profile.require_local()
         run_command: Callable[[Profile], Result] = getattr(self, f"_{self.verb}")
         return run_command(profile)
@@ -135,6 +135,11 @@ class Command:
             return semantic.turn_off(profile)
         return semantic.turn_on(profile, _say)
 
+    def _config(self, profile: Profile) -> Result:
+        from ..operations.config import config
+
+        return config(profile)
+
     def _lint(self, profile: Profile) -> Result:
         from ..library import Library
 
@@ -143,15 +148,16 @@ class Command:
     def _dream(self, profile: Profile) -> Result:
         if not profile.settings.memory:
             raise BadArgument("There is nothing to dream of, since the memory setting is off.")
-        if self.arguments["undo"] and self.arguments["dry_run"]:
-            raise BadArgument("Give --undo or --dry-run, not both.")
+        is_dry, is_forced = self.arguments["dry_run"], self.arguments["force"]
+        if self.arguments["undo"] and (is_dry or is_forced):
+            raise BadArgument("Give --undo alone.")
         from ..memory.dream.run import dream, undo
 
         if self.arguments["undo"]:
             return undo(profile)
         if not self.model:
             raise BadArgument("A dream uses Hermes's model. Run `hermes recall dream`.")
-        return dream(profile, self.model, is_dry=self.arguments["dry_run"])
+        return dream(profile, self.model, is_dry=is_dry, is_forced=is_forced)
 
     def _ui(self, profile: Profile) -> Result:
         from ..ui.server import serve_page

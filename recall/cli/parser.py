@@ -40,10 +40,12 @@ _OTHER_COMMANDS = {
     "ocr": ("Read scans and pictures of text, with an engine that is downloaded once.", [_JSON]),
     "semantic": ("Also search by meaning, with a small model that is downloaded once.", [_JSON]),
     "lint": ("List what is amiss in the notes, such as links that lead nowhere.", [_JSON]),
+    "config": ("Print the settings that are in force, and the folders in use.", [_JSON]),
     "dream": (
         "Fold new conversations into the notes, with Hermes's model.",
         [
             Argument("dry_run", "flag", "Show the changes as a diff, and make none"),
+            Argument("force", "flag", "Go over the pages again, even with nothing new"),
             Argument("undo", "flag", "Take back the last dream"),
             _JSON,
         ],

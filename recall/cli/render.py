@@ -1,5 +1,6 @@
 """Renders results as text for a person, for both the command line and `/recall`."""
 
+import json
 import re
 from collections.abc import Iterator
 from itertools import cycle
@@ -229,6 +230,14 @@ def _dream(result: Result) -> Iterator[str]:
     yield f"{plural(result['turns'], 'turn')} folded in, {result['turns_pending']:,} pending."
 
 
+def _config(result: Result) -> Iterator[str]:
+    for name, value in result["settings"].items():
+        remark = "" if name in result["changed"] else "  # default"
+        yield f"{name}: {json.dumps(value, ensure_ascii=False)}{remark}"
+    yield ""
+    yield from (f"# {name} folder: {path}" for name, path in result["folders"].items())
+
+
 def _unlock(result: Result) -> Iterator[str]:
     yield from (f"Unlocked: {path}" for path in result["unlocked"])
     yield from (f"Needs another password: {path}" for path in result["still_locked"])
@@ -249,6 +258,7 @@ _RENDERERS = {
     "doctor": _doctor,
     "unlock": _unlock,
     "dream": _dream,
+    "config": _config,
     "index": _index,
     "list": table,
     "stats": _stats,

@@ -128,6 +128,8 @@ class Hooks:
             return ""
         text = message.user_text
         text = _SENDERS_NAME.sub("", text) if turn.speaker.is_shared else text
+        if settings.skips(text):
+            return ""
 
         def work() -> Any:
             already = "\n".join(filter(None, [already_offered(history or ()), opening]))

@@ -38,6 +38,7 @@ HELP = """\
 /recall forget <path> | all: remove a file or folder from the index, or clear the index
 /recall forget conversations | turn <id>: delete your kept conversations, or one turn, for good
 /recall stats [path]: what is indexed, or why a file is not findable
+/recall config: the settings that are in force
 /recall ocr on | off: read scans and pictures of text, with an engine that is downloaded once
 /recall semantic on | off: also search by meaning, with a small model that is downloaded once
 In a message, @recall:<query> or @recall:<path> brings in the matching passages."""
@@ -75,6 +76,10 @@ def _run_command(profile: Profile, line: str) -> str:
         stats = render("stats", call(STATS, {"path": path}))
         progress = background.progress(profile) if profile.may_know_hidden_files else []
         return "\n".join([*progress, stats])
+    if verb == "config" and not rest and profile.may_know_hidden_files:
+        from ..operations.config import config
+
+        return render("config", config(profile))
     if verb == "list" and not rest.lower().startswith("of "):
         return _list(call(LIST, {"limit": _LIST_ROWS} | _list_arguments(rest)))
     if verb == "index":

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from itertools import product
 from pathlib import Path
 
 from ..errors import BadArgument
@@ -161,8 +162,9 @@ def _delete(profile: Profile, turns: list[TurnSummary]) -> tuple[list[str], list
         commit.recover(profile)
     with page_lock(profile):
         state, spared, waiting = load_state(profile), [], 0
-        for person in {entry.person for entry in turns} if has_pages else ():
-            changes = forget_claims(PageStore(profile, person), ids, state)
+        people = {entry.person for entry in turns} if has_pages else ()
+        for each, person in product([profile, *profile.former_memories], people):
+            changes = forget_claims(PageStore(each, person), ids, state)
             edited += changes.paths
             spared += changes.spared
             waiting += changes.turns_waiting

@@ -89,7 +89,8 @@ def _remembered(profile: Profile, message: str, already: str, deadline: Deadline
         outdated = reader.replaced_on(turns)
     claims = [item for item in claims if key_of(item) not in already][:_MAX_CLAIMS]
     turns = [item for item in turns if key_of(item) not in already]
-    return memory_block(claims, turns, outdated, gate.highlights())
+    limit = profile.settings.memory_hint_chars
+    return memory_block(claims, turns, outdated, gate.highlights(), limit)
 
 
 def _claims(reader: MemoryReader, relevant: list[Relevant], wants_past: bool) -> list[Remembered]:

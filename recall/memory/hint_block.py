@@ -12,9 +12,8 @@ from ..text.snippets import HighlightTerms, find_matches
 from .claims import Claim
 from .remembered import Remembered
 
-MAX_CHARS = 2998  # 3,000 with the blank line before it
 _CLAIM_CHARS = 700  # enough for a procedure with its commands
-_ROOM_FOR_TURNS = 900  # that claims leave, if there are any turns
+_SHARE_FOR_TURNS = 0.3  # of the room, which claims leave if there are any turns
 _TURN_CHARS = (520, 460, 400, 340)  # by rank; the last is for all the rest
 _MIN_PART_CHARS = 100
 _SENTENCE_START = re.compile(r"(?<=[.!?] )|(?<=[。！？])")
@@ -30,9 +29,10 @@ def memory_block(
     turns: list[Remembered],
     outdated: Mapping[str, str],
     highlights: HighlightTerms,
+    limit: int,
 ) -> Hint | None:
     """As many as fit, in order. `outdated` has the day on which part of a turn was replaced."""
-    room = MAX_CHARS - len(fenced("remembered", _PREFACE, ""))
+    room = limit - len("\n\n" + fenced("remembered", _PREFACE, ""))
     lines: dict[Remembered, str] = {}
 
     def add(item: Remembered, line: str, reserved: int = 0) -> None:
@@ -43,7 +43,9 @@ def memory_block(
 
     for item in claims:
         if item.claim:
-            add(item, _claim_line(item, item.claim), _ROOM_FOR_TURNS if turns else 0)
+            add(
+                item, _claim_line(item, item.claim), round(_SHARE_FOR_TURNS * limit) if turns else 0
+            )
     for rank, item in enumerate(turns):
         warning = f", partly untrue since {day}" if (day := outdated.get(item.id)) else ""
         head = f"- {item.date} (turn {item.id}{warning}) "

@@ -64,7 +64,7 @@ def opening_for_session(profile: Profile, room: int = LEAST_CHARS) -> str:
         }
 
     facts = entries_on(_PROFILE_PAGES) or entries_on(_PERSONAL_PAGES)
-    room = min(room, MOST_CHARS) - 2 * len("\n\n")
+    room = min(room, profile.settings.opening_chars) - 2 * len("\n\n")
     reserved = len(_profile_block(facts, _LEAST_PROFILE_CHARS)) + _LEAST_LIST_CHARS
     lessons = _lessons_block(entries_on(LESSONS_PAGES), room - reserved)
     room -= len(lessons)

@@ -27,7 +27,6 @@ from .staleness import StalenessChecker, cited_notes
 from .sync import sync_notes
 from .vault import HINT_SYNC_WAIT_SECONDS, Vault, is_untrusted
 
-_MAX_CHARS = 1398  # 1,400 with the blank line that separates it from the files
 _MAX_SECTIONS = 4
 # As many as a search scores in its first round, so that files cannot crowd out the notes.
 _CANDIDATES = 36
@@ -87,7 +86,8 @@ def hint(
         sections = _page_sections(profile, candidates, is_page, is_offered_elsewhere)
         unseen = (section for section in sections if section.key not in already)
         chosen = list(islice(unseen, _MAX_SECTIONS))
-        notes = _format(chosen, candidates.search.ranking.highlights) if chosen else None
+        highlights = candidates.search.ranking.highlights
+        notes = _format(chosen, highlights, profile.settings.notes_hint_chars)
     if not (files and notes):
         return files or notes
     return Hint(f"{files.text}\n\n{notes.text}", files.paths + notes.paths, files.keys + notes.keys)
@@ -156,10 +156,13 @@ def _body(passage: Passage, skipped: int, expand: Callable[[str], str]) -> str:
     return " ".join(expand(text).split()).removeprefix("- ")
 
 
-def _format(sections: list[HintSection], highlights: HighlightTerms) -> Hint | None:
+def _format(sections: list[HintSection], highlights: HighlightTerms, limit: int) -> Hint | None:
     """Fits the sections into the hint. They share the room evenly, and short ones leave more."""
-    room = _MAX_CHARS - len(fenced("notes", _PREFACE, ""))
-    while sum(len(s.head) + 3 + min(len(s.text), _MIN_TEXT_CHARS) for s in sections) > room:
+    room = limit - len("\n\n" + fenced("notes", _PREFACE, ""))
+    while (
+        sections
+        and sum(len(s.head) + 3 + min(len(s.text), _MIN_TEXT_CHARS) for s in sections) > room
+    ):
         sections.pop()
     room -= sum(len(section.head) + 3 for section in sections)
     texts = {}

@@ -2,6 +2,7 @@
 
 import os
 import posixpath
+import re
 from collections.abc import Iterator
 from functools import cache
 
@@ -24,6 +25,7 @@ from .vault import (
 )
 
 _LINT_SYNC_WAIT_SECONDS = 25
+_AGENTS_LINE = re.compile(r"<!-- recall |\((?:turn|tool) \d{4}-")  # a note, or a claim
 
 
 def summary(profile: Profile) -> Notes:
@@ -33,8 +35,21 @@ def summary(profile: Profile) -> Notes:
         pages = sum(profile.is_page(file.path) for file in vault.files.values())
         broken = [path for path, _, _ in vault.facts(facts.PROBLEM) if vault.admitted(path)]
         broken = [path for path in broken if path not in vault.templates]
+        left_behind = _left_behind(profile, vault)
     notes = Notes(path=display_path(profile.vault), pages=pages, broken_front_matter=tally(broken))
-    return notes | {"problem": problem} if (problem := vault_problem(profile)) else notes
+    problem = vault_problem(profile) or left_behind
+    return notes | {"problem": problem} if problem else notes
+
+
+def _left_behind(profile: Profile, vault: Vault) -> str:
+    """Says so if what the agent wrote is in a folder that `memory_folder` no longer names."""
+    for former in profile.former_memories:
+        for file in vault.files.values():
+            is_left = former.is_in_memory(file.path) and not profile.is_in_memory(file.path)
+            if is_left and _AGENTS_LINE.search(vault.text(file, file.size)):
+                old, new = former.settings.memory_folder, profile.settings.memory_folder
+                return f"The agent's earlier pages are still in {old}/. Move them to {new}/."
+    return ""
 
 
 def lint(profile: Profile) -> Lint:

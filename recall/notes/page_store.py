@@ -3,18 +3,19 @@
 import os
 import re
 import stat
-from collections.abc import Callable
-from contextlib import AbstractContextManager, suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from functools import reduce
 from pathlib import Path
 
 from ..errors import BadArgument, RecallError, Refused, StoreError
 from ..privacy.masking.mask import mask
 from ..profile import SENDERS, Profile, folder_for
-from ..store.atomic_files import locked
+from ..store.atomic_files import locked, replace_file
 from ..store.index import open_for_read
 from ..support import fs
 from ..support.file_status import SAFE_OPEN_FLAGS
+from ..support.memory_folders import MEMORY_FOLDERS, used_memory_folders
 from ..support.paths import display_path, folded, is_too_long, within
 from .vault import vault_problem
 
@@ -185,11 +186,15 @@ class PageStore:
             raise Refused(f"{refusal.sentence(path)} Name another page.")
 
 
-def page_lock(profile: Profile, seconds: float = 15) -> AbstractContextManager[None]:
+@contextmanager
+def page_lock(profile: Profile, seconds: float = 15) -> Iterator[None]:
     """The lock that every writer of pages holds, across threads and processes."""
-    return locked(
-        profile.data, "recall-notes", seconds, "Another program is writing notes. Try again."
-    )
+    used = used_memory_folders(profile.data)  # before the lock's file is made
+    busy = "Another program is writing notes. Try again."
+    with locked(profile.data, "recall-notes", seconds, busy):
+        if profile.vault and (name := profile.settings.memory_folder) not in used:
+            replace_file(profile.data / MEMORY_FOLDERS, "\n".join([*used, name]).encode())
+        yield
 
 
 def _join_as_on_disk(folder: str, name: str) -> str:

@@ -35,8 +35,7 @@ def vault_relative(profile: Profile, path: str) -> str:
 
 def is_untrusted(profile: Profile, path: str) -> bool:
     """Whether the file is in a folder of the vault for third-party or unfinished text."""
-    folders = vault_relative(profile, path).split("/")[:-1] if profile.is_in_vault(path) else []
-    return any(name.lower() == "raw" or name.startswith(("_", ".")) for name in folders)
+    return profile.is_in_vault(path) and profile.untrusted.hold(path)
 
 
 def vault_problem(profile: Profile) -> str:

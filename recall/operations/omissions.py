@@ -22,7 +22,7 @@ from ..text.tokenizer import name_terms
 from .visible_index import Visible
 
 MAX_NAMED = 3
-_NEVER_NAMED = ("excluded", "not_a_regular_file")
+_NEVER_NAMED = ("excluded", "untrusted_folder", "not_a_regular_file")
 _REFUSED_FILES = ("secret_name", SECRET_CONTENT)
 _ADVICE = {
     "secret_name": " If it holds none, the user can rename it.",

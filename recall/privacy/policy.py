@@ -6,7 +6,7 @@ The rules apply to the resolved path, however its folders are spelt, in this ord
 2. The home's application data, except the cloud drives kept there.
 3. Folders of credentials, at any depth.
 4. Names of credentials.
-5. The user's `excludes`.
+5. The user's `excludes`, and with `hide_untrusted` the vault's untrusted folders.
 6. The files inside a package, which is one document.
 
 A setting can only add to them. With memory on, the transcripts and the default vault are exempt
@@ -29,6 +29,7 @@ from ..support.file_status import is_placeholder
 from ..support.paths import display_path, folded
 from ..support.skip_reasons import REASONS, SECRET_CONTENT
 from .secret_names import NAME_RULES, as_document_name, is_secret_name
+from .untrusted import UntrustedFolders
 
 _VIRTUAL = ("/proc/", "/sys/", "/dev/")
 _APPLICATION_DATA = ("Library", "AppData", ".local")
@@ -54,6 +55,7 @@ RULES = {
     "secret_name": "its name says that it holds a credential",
     SECRET_CONTENT: REASONS[SECRET_CONTENT],
     "excluded": "it matches the excludes setting",
+    "untrusted_folder": "it is in an untrusted folder, and the hide_untrusted setting is on",
     "inside_package": "it is a part of a Pages, Numbers or Keynote document, which is read whole",
     "not_a_regular_file": "it is not a regular file",
     "another_person": "it was remembered from someone else's chat, or from a private one",
@@ -107,8 +109,9 @@ class Policy:
         excludes: Iterable[str] = (),
         exempt: Iterable[str] = (),
         vault: str = "",
+        hidden: UntrustedFolders | None = None,
     ) -> None:
-        self._exempt = _prefixes(exempt)
+        self._exempt, self._hidden = _prefixes(exempt), hidden
         home, hermes_folders, excludes = Path.home(), list(hermes_folders), list(excludes)
         application_data = [home / name for name in _APPLICATION_DATA]
         named = [*hermes_folders, *application_data, *_VIRTUAL, vault, *map(str.strip, excludes)]
@@ -154,10 +157,13 @@ class Policy:
         """A string that differs between any two policies that may judge a path differently."""
         places = self._hermes, self._application_data, self._cloud_drives, self._exempt
         names = _SECRET_FOLDERS.pattern, _LITTER.pattern, packages.NAME.pattern, NAME_RULES
-        return ascii([*places, *names, self._excludes.expressions])
+        hidden = [self._hidden.fingerprint()] if self._hidden else []
+        return ascii([*places, *names, self._excludes.expressions, *hidden])
 
     def _refusal_as_spelt(self, path: str, folder: bool, exempt: tuple[str, ...]) -> Refusal | None:
         is_under = f"{folded(path)}/".startswith
+        if self._hidden and self._hidden.hold(path, folder=folder):
+            return Refusal("untrusted_folder")
         if is_under(exempt):
             return _refusal_by_name(path, folder, self._excludes)
         if is_under(self._hermes):

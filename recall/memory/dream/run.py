@@ -18,7 +18,7 @@ from ...results import DreamResult
 from ...store.atomic_files import locked
 from ...support import fs
 from ...support.paths import display_path
-from ...support.wording import add_note, listed, local_time
+from ...support.wording import add_note, listed, local_time, plural
 from .. import recording
 from ..claims import digest
 from ..index_page import build_index_page, is_generated
@@ -40,9 +40,13 @@ def dream(
     model: Model,
     *,
     is_dry: bool = False,
+    is_forced: bool = False,
     is_due: Callable[[TurnSummary], bool] = lambda turn: True,
 ) -> DreamResult:
-    """Makes a pass for each person with pending turns. With none, it checks the owner's pages."""
+    """Makes a pass for each person with pending turns. With none, it checks the owner's pages.
+
+    It checks only pages that have changed, unless it `is_forced`.
+    """
     profile = replace(profile, speaker=None)
     with _dream_lock(profile):
         recording.maintain(profile)
@@ -52,13 +56,18 @@ def dream(
         if not is_dry:
             with commit.editing_state(profile) as saved:
                 saved.tried_at = recording.now().timestamp()
+                if is_forced:  # what this pass has no room for is left to the next
+                    saved.checked.clear()
+        if is_forced:
+            state.checked.clear()
         due = list(filter(is_due, waiting))
-        passes, errors = [], []
+        passes, errors, unchecked = [], [], 0
         for person in list(dict.fromkeys(turn.person for turn in due))[:_MAX_PEOPLE] or [""]:
             draft = Draft(profile, person, purpose, state)
             batches = batches_of(profile, [t for t in due if t.person == person], state.failures)
             try:
                 passes.append(_run_pass(draft, list(batches), model, is_dry))
+                unchecked += len(draft.unchecked(draft.showable()))
             except (ModelError, Busy) as error:
                 errors.append(error)
     if not passes:
@@ -73,6 +82,10 @@ def dream(
         add_note(result, "This was a dry run, and nothing was saved.")
     elif result["turns_pending"]:
         add_note(result, "Dream again to go on.")
+    elif is_forced and unchecked:
+        add_note(result, f"{plural(unchecked, 'page')} to go. Dream again, without --force.")
+    elif not (turns or changed or is_forced):
+        add_note(result, "There was nothing new. --force goes over the pages again.")
     return result
 
 
