@@ -1,7 +1,7 @@
 """Looks up the pages of the vault, which is the folder of notes, with their links and glimpses.
 
-A glimpse is a one-line summary of a page: its `description`, or else its first paragraph. A
-folder's glimpse is that of its _about.md.
+A glimpse is a one-line summary of a page: the text that it marks as one, its `description`, or else
+its first paragraph. A folder's glimpse is that of its _about.md.
 """
 
 import os

@@ -14,6 +14,7 @@ from ..text.normalisation import normalised
 from ..text.passages import printable, split_text
 from . import facts
 from .bullets import DATED_BULLET, Note, note_in
+from .comments import marked_glimpse, without_glimpse_markers
 from .links import (
     WIKILINK,
     heading_key,
@@ -25,7 +26,7 @@ from .places import BLOCK_ID
 
 _Fact = tuple[str, str, str]
 
-_GLIMPSE_CHARS = 200
+_GLIMPSE_CHARS, _MARKED_GLIMPSE_CHARS = 200, 500
 _MAX_FACTS = 20_000
 _DATED_BULLET = re.compile(rf"(^{DATED_BULLET}.*(?:\n[ \t].*)*\n*)", re.MULTILINE)
 _TAG = re.compile(r"<[a-z][^<>]{0,500}>|(?<!\S)#([^\s!-,.:-@[-^`{-~，。、]+)")
@@ -37,7 +38,8 @@ _NOT_PROSE = re.compile(rf"(?:#\S+\s*)+$|!\[|[-*_ ]{{3,}}$|\||> *\[!|{DATED_BULL
 def extract_facts(document: Document) -> tuple[_Fact, ...]:
     """Return the page's facts, and prepare `document` for indexing.
 
-    Its notes are rewritten in their display form, and its aliases are added to its title.
+    Its notes are rewritten in their display form, the markers of its glimpse are removed, and its
+    aliases are added to its title.
     """
     notes: list[Note] = []
 
@@ -55,12 +57,12 @@ def extract_facts(document: Document) -> tuple[_Fact, ...]:
         for section in document.sections
         if not section.where.startswith(("picture ", "attachment "))
     ]
-    document.sections[: len(own)] = own
     text = mask(printable("\n\n".join(section.text for section in own)))
+    document.sections[: len(own)] = [replace(s, text=without_glimpse_markers(s.text)) for s in own]
     fields, problem = front_matter_of(text)
     # The values are masked again, because YAML escapes can spell out a secret.
     fields = [(printable(key), mask(printable(value))) for key, value in fields]
-    head, _ = split(text)
+    head, body = split(text)
     parsed, body_start = parse_markdown(text), head.count("\n")
     prose = without_inline_code("\n".join(parsed.prose_lines[body_start:]))
     aliases = list(_aliases(fields, head))
@@ -68,8 +70,10 @@ def extract_facts(document: Document) -> tuple[_Fact, ...]:
     described = next((value for key, value in fields if normalised(key) == "description"), "")
     headings = [form for each in parsed.headings for form in (each.title, each.source)]
     tags = [("tags", tag) for tag in _TAG.findall(prose) if tag and not tag.isdigit()]
+    marked = _as_glimpse(without_comments(marked_glimpse(body)), _MARKED_GLIMPSE_CHARS)
+    glimpse = marked or _as_glimpse(described or _first_paragraph(parsed, body_start))
     found = [
-        (facts.GLIMPSE, "", _as_glimpse(described or _first_paragraph(parsed, body_start))),
+        (facts.GLIMPSE, "", glimpse),
         *[(facts.PROBLEM, "", problem)] * bool(problem),
         *((facts.ALIAS, normalised(alias), alias) for alias in aliases),
         *((facts.FIELD, *pair) for pair in comparable_fields(fields + tags)),
@@ -104,7 +108,7 @@ def _first_paragraph(parsed: ParsedMarkdown, body_start: int) -> str:
     return next((each for each in paragraphs if each and not _NOT_PROSE.match(each)), "")
 
 
-def _as_glimpse(text: str) -> str:
+def _as_glimpse(text: str, limit: int = _GLIMPSE_CHARS) -> str:
     text = WIKILINK.sub(lambda found: found[1].rpartition("|")[2], text[:2000])
     text = re.sub(r"\[([^][]*)\]\([^()]*\)", r"\1", text)
-    return shortened(" ".join(re.sub(r"(?m)^[>*-] |\*\*|`", "", text).split()), _GLIMPSE_CHARS)
+    return shortened(" ".join(re.sub(r"(?m)^(?:[>*-]|#+) |\*\*|`", "", text).split()), limit)

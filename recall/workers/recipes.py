@@ -14,7 +14,7 @@ from ..privacy.secret_names import is_suspect_name
 from ..settings import Settings
 
 # Raise it when the text or facts of a notes page change, so that the notes are extracted again.
-_PAGE_VERSION = 3
+_PAGE_VERSION = 4
 
 
 def recipe_for(name: str, settings: Settings, is_page: bool, *, is_message: bool = False) -> str:
