@@ -129,6 +129,14 @@ config_schema:
     type: int
     default: 3000
     description: Characters that the hint may add from memory
+  model_hint:
+    type: bool
+    default: false
+    description: Let Hermes's model choose pages for the hint, at the cost of a call or more each turn
+  model_hint_s:
+    type: float
+    default: 8
+    description: Seconds that a turn waits for that choice
   opening_chars:
     type: int
     default: 9000

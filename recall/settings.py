@@ -20,6 +20,7 @@ _MAXIMUMS = {
     "notes_hint_chars": 2500,
     "memory_hint_chars": 4500,
     "opening_chars": 9000,
+    "model_hint_s": 20,  # newer Hermes abandons a hook at 30 seconds
 }
 # One part of a relative path, which every file system can hold and the indexer does not skip.
 _FOLDER_NAME = re.compile(r'[^\x00-\x1f<>:"|?*#^[\]~. ][^\x00-\x1f<>:"|?*#^[\]]*(?<![. ])')
@@ -56,6 +57,8 @@ class Settings:
     skip_messages: tuple[str, ...] = ()  # messages that are neither recorded nor given a hint
     notes_hint_chars: int = 1400  # what the hint may add from the notes
     memory_hint_chars: int = 3000  # and from memory
+    model_hint: bool = False  # let Hermes's model choose pages for the hint, by their glimpses
+    model_hint_s: float = 8  # seconds that a turn waits for that choice
     opening_chars: int = 9000  # what a chat may start with
     memory_days: int = 0  # days for which conversations are kept; 0 keeps them all
     owners: tuple[str, ...] = ()  # the owner's chat accounts, as platform:id
@@ -106,6 +109,8 @@ class Settings:
             converted["memory_folder"] = folder.replace("\\", "/").removeprefix("./").rstrip("/ ")
         if converted.get("server_url"):
             converted["memory"] = False  # memory needs an index on this machine
+        if converted.get("server_url"):
+            converted["model_hint"] = False  # the glimpses are on the server, which has no model
         return cls(**converted)
 
     @classmethod
