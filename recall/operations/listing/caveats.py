@@ -43,10 +43,13 @@ class Caveats:
         sets = {id(each): each for each in drafts.values()}.values()
         yield (
             f"{len(drafts):,} rows look like drafts or duplicates of "
-            f"{plural(len(sets), 'document')}, and each is counted (see `versions`): "
+            f"{plural(len(sets), 'document')}, and each is listed (see `versions`): "
             f"{_paths([draft.file for each in sets for draft in each])}."
         )
-        earlier = [d for each in sets for d in each[:-1]]
+        if with_sums and (repeats := [d.file for each in sets for d in each if d.is_repeat]):
+            yield f"Not added again, as a message has the same bill: {_named(repeats, 'row')}."
+        summed = ([draft for draft in each if not draft.is_repeat] for each in sets)
+        earlier = [draft for each in summed for draft in each[:-1]]
         sums = [f"{s} {name}" for name, s in sums_of(earlier).items() if isinstance(s, str)]
         if with_sums and sums:
             yield f"The sums include {', '.join(sums)} from the earlier ones."

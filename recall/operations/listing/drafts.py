@@ -1,12 +1,9 @@
 """Finds the documents of a list that are drafts of one another, such as of one invoice."""
 
-import datetime
-import os
-import re
 from collections import defaultdict
 from collections.abc import Hashable, Iterator
 from functools import cache
-from itertools import chain, pairwise
+from itertools import chain
 
 from ...search.versions import age, are_drafts
 from ...store.list_catalog import ListFile
@@ -14,19 +11,21 @@ from ...store.schema import File
 from ...support.paths import display_path
 from ...text.near_duplicates import NearDuplicateKey, parse_file_name
 from ..visible_index import Visible
-from .forwards import bills_also_quoted, bills_attached_unchanged
+from .attached_bills import AttachedBills, are_days_apart
+from .forwards import bills_also_quoted
 from .selection import Listed
 
 # Each document is compared with so many of those that were saved next and are of its kind.
 _NEIGHBOURS = 4
 _SERIES = 30  # so many of one kind are a series, such as the bills of one account
 _SIMILARITY_SAME_NUMBER = 0.4
-_MAX_DAYS_TO_SEND = 5  # less than lies between two weekly bills
-_ATTACHMENT = re.compile(r"attachment (.+?)(?:, |$)")
 
 
 def drafts_among(index: Visible, documents: list[Listed]) -> dict[int, list[Listed]]:
-    """For the id of each file with other drafts in the list, all of them, the earliest first."""
+    """For the id of each file with other drafts in the list, all of them, the earliest first.
+
+    Where two are the very same bill, one is marked as a repeat.
+    """
     whole = cache(index.list_catalog.whole)
 
     @cache
@@ -40,10 +39,13 @@ def drafts_among(index: Visible, documents: list[Listed]) -> dict[int, list[List
         own, its = key_of(one.file.document), key_of(other.file.document)
         if _are_one_document(whole(one.file), own, whole(other.file), its):
             _join(drafts, one, other)
+    attached = AttachedBills(index, documents)
+    unchanged = list(attached.with_one_text())
+    for one, other in unchanged:
+        # A message may bring the same undated bill each month, but a saved file is one of them.
+        other.is_repeat = not other.file.is_mail or are_days_apart(one, other)
     for one, other in chain(
-        _bills_also_attached(index, documents),
-        bills_attached_unchanged(index, documents),
-        bills_also_quoted(index, documents),
+        unchanged, attached.with_one_name(), bills_also_quoted(index, documents)
     ):
         _join(drafts, one, other)
     for alike in {id(each): each for each in drafts.values()}.values():
@@ -70,27 +72,6 @@ def _likely_pairs(documents: list[Listed]) -> Iterator[tuple[Listed, Listed]]:
         )
         for at, one in enumerate(alike):
             yield from ((one, other) for other in alike[at + 1 : at + 1 + _NEIGHBOURS])
-
-
-def _bills_also_attached(
-    index: Visible, documents: list[Listed]
-) -> Iterator[tuple[Listed, Listed]]:
-    """Pairs with one amount and file name within days: an attached bill, saved or forwarded."""
-    mailed = [each for each in documents if each.file.is_mail and each.file.amount]
-    fields = index.fields.of(each.file.document for each in mailed)
-    alike: dict[Hashable, list[Listed]] = defaultdict(list)
-    for each in mailed:
-        if attached := _ATTACHMENT.findall(fields[each.file.document].amount_where):
-            alike[attached[-1], each.file.amount, each.file.currency].append(each)
-    for each in documents if alike else ():
-        key = os.path.basename(each.file.path), each.file.amount, each.file.currency
-        if key in alike and not each.file.is_mail:
-            alike[key].append(each)
-    for bills in alike.values():
-        for one, other in pairwise(sorted(bills, key=lambda each: each.date)):
-            days = datetime.date.fromisoformat(other.date) - datetime.date.fromisoformat(one.date)
-            if days.days <= _MAX_DAYS_TO_SEND:
-                yield one, other
 
 
 def _kinds(file: ListFile, has_tagged_relative: bool) -> Iterator[Hashable]:

@@ -1,17 +1,14 @@
-"""Finds the messages of a list that repeat a bill, in their text or as an attachment."""
+"""Finds the messages of a list that repeat a bill in their text."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from functools import cache, partial
 
 from ...store.index import Index
-from ...store.schema import PASSAGE_BITS
 from ...text.mail_text import is_reply
 from .copies import body_words
 from .selection import Listed
 
-_MEMBER = re.compile(r"(?:.*, )?attachment .+?(?=, |$)")
 _MAX_EARLIER = 24  # two years of monthly bills with one amount
 _SHARE_REPEATED = 0.9  # of the words, as a mail program may drop a link or a footer
 
@@ -38,36 +35,6 @@ def bills_also_quoted(index: Index, documents: list[Listed]) -> Iterator[tuple[L
                 if _repeats(words(later.file.document), words(earlier.file.document)):
                     yield earlier, later
                     break
-
-
-def bills_attached_unchanged(
-    index: Index, documents: list[Listed]
-) -> Iterator[tuple[Listed, Listed]]:
-    """Pairs with one text, of which one is an attachment, whatever their names and days."""
-    mailed = [each for each in documents if each.file.is_mail and each.file.amount]
-    fields = index.fields.of(each.file.document for each in mailed)
-    places = {
-        each.file.id: _MEMBER.match(fields[each.file.document].amount_where) for each in mailed
-    }
-    amounts = {each.file.amount for each in mailed if places[each.file.id]}
-    bills = [each for each in documents if each.file.amount in amounts]
-    counts = Counter(each.file.amount for each in bills)
-    first: dict[str, Listed] = {}
-    # Attachments come first, so that two saved files are never paired here.
-    for each in sorted(bills, key=lambda each: not each.file.is_mail):
-        place = places.get(each.file.id)
-        if counts[each.file.amount] > 1 and (place or not each.file.is_mail):
-            text = _text_at(index, each.file.document, place[0] if place else "")
-            if text in first:
-                yield first[text], each
-            elif place:
-                first[text] = each
-
-
-def _text_at(index: Index, document: int, member: str) -> str:
-    passages = index.documents.passages_from(document << PASSAGE_BITS)
-    inside = (each for each in passages if not member or f"{each.where},".startswith(f"{member},"))
-    return " ".join(word for each in inside for word in each.text.split())
 
 
 def _repeats(later: Counter[str], earlier: Counter[str]) -> bool:

@@ -146,7 +146,7 @@ def _row(
         "versions": [display_path(other.file.label) for other in drafts if other is not each],
         "state": each.state,
     }
-    if fields.amount and (layout.with_sums or layout.sort == "amount"):
+    if fields.amount and not each.is_repeat and (layout.with_sums or layout.sort == "amount"):
         optional |= {
             "amount": fields.amount,
             "currency": fields.currency,

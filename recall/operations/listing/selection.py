@@ -26,6 +26,7 @@ class Listed:
     state: State | None
     copies: Sequence[ListFile] = ()
     sender: str = ""  # filled in only to group by it
+    is_repeat: bool = False  # another row has this very bill, so its amount is not added
 
     @property
     def date(self) -> str:

@@ -53,6 +53,8 @@ def sums_of(documents: Iterable[Listed]) -> Sums:
     sums: dict[str, Decimal] = defaultdict(Decimal)
     missing = 0
     for each in documents:
+        if each.is_repeat:
+            continue
         if each.file.amount:
             sums[each.file.currency or UNKNOWN_CURRENCY] += Decimal(each.file.amount)
         else:

@@ -88,21 +88,23 @@ def test_each_message_is_a_row_and_one_kept_twice_counts_once(indexed, docs):
 
 
 @pytest.mark.parametrize("attached_as", ["bill.txt", "renamed when saved.txt"])
-def test_a_bill_that_is_both_attached_and_saved_is_flagged(indexed, docs, attached_as):
-    def mailed(day):
+def test_a_bill_that_is_both_attached_and_saved_is_added_once(indexed, docs, attached_as):
+    def mailed(day, sent=0):
         mail = EmailMessage()
-        mail["From"], mail["Date"] = "shop@example.org", f"{day} Mar 2025 10:00:00 +0000"
+        mail["From"], mail["Date"] = "shop@example.org", f"{sent or day} Mar 2025 10:00:00 +0000"
         mail.set_content("Please find it attached.")
         mail.add_attachment(receipt(day, "£9.99", f"2025-03-{day}"), filename=attached_as)
         return mail.as_bytes()
 
     files = {"bill.txt": receipt(14, "£9.99"), "first.eml": mailed(14), "next.eml": mailed(28)}
-    rows = indexed(files).list(sum=True, sort="name")["rows"]
-    assert [row.get("versions") for row in rows] == [
-        [str(docs / "first.eml")],
-        [str(docs / "bill.txt")],
-        None,
-    ]
+    library = indexed(files | {"on.eml": mailed(28, sent=30)})
+    result = library.list(sum=True, sort="name", group_by="month")
+    twins = ["first.eml", "bill.txt", "on.eml", "next.eml"]
+    assert [row["versions"] for row in result["rows"]] == [[str(docs / name)] for name in twins]
+    assert [row.get("amount") for row in result["rows"]] == [None, "9.99", "9.99", None]
+    assert result["sums"] == result["groups"][0]["sums"] == {"GBP": "19.98", "no_amount": 0}
+    assert "Not added again" in result["note"] and "The sums include" not in result["note"]
+    assert library.list(sum=True, ext="txt")["sums"]["GBP"] == "9.99"
 
 
 def test_the_line_for_total_is_the_total_and_no_subtotal(indexed):
