@@ -19,8 +19,8 @@ _ENCODINGS = """
 _ISO_PARTS = (3, 4, 5, 6, 7, 8, 10, 13, 14, 15, 16)
 _DECLARED_ENCODINGS = (*(f"iso8859-{part}" for part in _ISO_PARTS), "cp866", "mac-cyrillic")
 # This private constant turns off chardet's language detection, which is most of a call's time and
-# has no public switch. If a release removes the constant, decoding only gets slower. Only workers
-# load this module, so the host's own use of chardet is not affected.
+# has no public switch. If a release removes the constant, decoding only gets slower. Hermes's own
+# process loads this module only to mirror a memory file that is not UTF-8.
 chardet.pipeline.language._LANG_SCORE_MAX_BYTES = 0
 _TERMINAL_CODE = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
 _CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x85\u2028\u2029]")

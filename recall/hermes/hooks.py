@@ -53,11 +53,13 @@ class Hooks:
         try:
             if current_settings(self._ctx).memory:
                 from .memory import record_hermes_turn
+                from .own_memory import follow_own_memory
 
                 record_hermes_turn(self._ctx, self._turns, **arguments)
                 platform = arguments.get("platform", "")
                 if read_message(arguments.get("user_message"), platform).kind == "person":
                     self._dreams.turn_ended(current_profile(self._ctx))
+                follow_own_memory(current_profile(self._ctx))
         except Exception:
             logger.warning("recall could not keep this turn", exc_info=True)
 
@@ -72,7 +74,7 @@ class Hooks:
         **_: Any,
     ) -> dict[str, str] | None:
         """Add the hint or the `@recall:` passages to a turn, and what the chat lacks of memory."""
-        notice = opening = context = ""
+        notice = opening = context = in_prompt = ""
         try:
             message, sender = read_message(user_message, platform), str(sender_id or "")
             speaker = self._speakers.of_turn(platform, sender, session_id, text_of(user_message))
@@ -84,7 +86,11 @@ class Hooks:
             has_memory = profile.settings.memory and is_private(speaker)
             try:
                 if profile.settings.memory:
+                    from .own_memory import follow_own_memory, in_system_prompt
+
                     notice = _if_kept_out(profile, message.user_text, conversation_history)
+                    follow_own_memory(profile)
+                    in_prompt = in_system_prompt(profile)
                 if has_memory:
                     from ..memory.opening import LEAST_CHARS
 
@@ -93,7 +99,8 @@ class Hooks:
                 if targets := references(message.user_text):
                     context = _expand_references(profile, targets, message)
                 else:
-                    context = self._hint(profile, turn, message, conversation_history, opening)
+                    given = "\n".join(filter(None, [opening, in_prompt]))
+                    context = self._hint(profile, turn, message, conversation_history, given)
             finally:  # a hint that fails or is late must not cost the chat its opening
                 start_refresh(profile, REFRESH_EVERY_SECONDS)
                 if has_memory:
@@ -119,7 +126,7 @@ class Hooks:
         turn: Turn,
         message: Message,
         history: Sequence[object] | None,
-        opening: str,
+        given: str,
     ) -> str:
         settings = profile.settings
         if not (settings.ambient and message.user_text) or message.attached:
@@ -132,7 +139,7 @@ class Hooks:
             return ""
 
         def work() -> Any:
-            already = "\n".join(filter(None, [already_offered(history or ()), opening]))
+            already = "\n".join(filter(None, [already_offered(history or ()), given]))
             in_chat = replace(
                 profile, chat_text=chat_text(history or ()) if settings.memory else ""
             )

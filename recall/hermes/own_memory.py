@@ -6,11 +6,10 @@ from functools import lru_cache
 from pathlib import Path
 
 from ..errors import BadArgument, RecallError
-from ..memory.mirror.run import import_sources, is_behind, is_mirroring, mirror
+from ..memory.mirror.run import ImportedMemory, import_sources, is_behind, is_mirroring, mirror
 from ..memory.mirror.sources import file_path, read_file, stamp_of
 from ..privacy.prompt_fence import inert
 from ..profile import Profile
-from ..results import ImportedMemory
 from ..support.threads import in_thread
 from .config import hermes_config, section_of
 

@@ -21,6 +21,7 @@ from .fact_words import fact_words, has_half_of
 from .gate import MemoryGate, Relevant, best_of, in_context
 from .hint_block import key_of, memory_block
 from .in_context import is_in_context
+from .mirror.folder import is_imported
 from .named_days import named_days
 from .recording import today
 from .remembered import MemoryReader, Remembered
@@ -40,13 +41,13 @@ def hint(profile: Profile, message: str, already: str, earlier: Sequence[str] = 
     deadline = Deadline(MEANING_SECONDS)
     index = Path(folder_for(profile.memory, profile.person), f"{INDEX_PAGE}.md")
 
-    def is_index(path: str) -> bool:
-        return folded(path) == folded(str(index))
+    def is_left_out(path: str) -> bool:
+        return folded(path) == folded(str(index)) or is_imported(profile, path)
 
     def is_claim(path: str, line: str) -> bool:
         return profile.is_in_memory(path) and bool(claim_in(line))
 
-    first = notes.hint(profile, message, already, earlier, is_index, is_claim)
+    first = notes.hint(profile, message, already, earlier, is_left_out, is_claim)
     already = f"{already}\n{first.text}" if first else already
     try:
         second = _remembered(profile, message, already, deadline)
@@ -99,7 +100,7 @@ def _claims(reader: MemoryReader, relevant: list[Relevant], wants_past: bool) ->
     past = [each for each in relevant if each.item.claim and not each.item.claim.is_current]
     if not wants_past:
         past = [old for old in past if not any(old.words <= new.words for new in current)]
-    leads = [each.item for each in current[:_MAX_LEADS] if each.words]
+    leads = [each.item for each in current[:_MAX_LEADS] if each.words and not each.item.is_imported]
     related = (item for lead in leads for item in _related(reader, lead))
     items = [each.item for each in current]
     items[_MAX_LEADS:_MAX_LEADS] = [each.item for each in past[:_MAX_PAST_CLAIMS]]

@@ -68,6 +68,7 @@ def _claim_line(item: Remembered, claim: Claim) -> str:
     # The text of a replaced claim has its own dates.
     date = item.date if claim.is_current else ""
     source = ", from a tool's result, not their words" if claim.cites_a_tool else ""
+    source = ", imported from Hermes's memory, not their words" if item.is_imported else source
     page = display_path(Path(item.file.path).stem)
     return _one_line(f"- {date} (page {page}{source}) {shortened(claim.text, _CLAIM_CHARS)}")
 

@@ -14,6 +14,7 @@ from ..support.wording import plural, shortened
 from ..wiki.escaping import escaped_outside_code
 from .claims import claims_in
 from .entries import is_struck, uncommented
+from .mirror.folder import FACTS_FOLDER, is_imported
 from .turn import day_of_id
 
 _MAX_LINES = 60
@@ -53,6 +54,7 @@ def list_of_pages(pages: PageStore, texts: Mapping[str, str], room: int) -> str:
             if claim.is_current and not (claim.cites_a_tool or is_struck(claim.text))
         ]
         for path, text in offered_pages(pages, texts).items()
+        if not is_imported(pages.profile, path, FACTS_FOLDER)  # they could fill the list
     }
 
     def rank(path: str) -> tuple[bool, str]:

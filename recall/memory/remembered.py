@@ -20,6 +20,7 @@ from ..text.tokenizer import terms, tokenize
 from .claims import Claim, claim_in, digest
 from .entries import uncommented
 from .journal import Journal
+from .mirror.folder import is_imported
 from .turn import Turn, day_of_id
 
 # A transcript has each of these once in every turn, whatever was said.
@@ -44,6 +45,7 @@ class Remembered:
     claim: Claim | None = None
     subject: str = ""  # the name of a claim's page, and the headings above it
     passage: int = 0  # the id of the passage that it was found in
+    is_imported: bool = False  # from Hermes's own memory, whose pages have no subject
 
     @property
     def key(self) -> tuple[int, str]:
@@ -149,6 +151,8 @@ class MemoryReader:
     ) -> list[Remembered]:
         if file.document in self.pages:
             items = list(_claims_in(file, passage, following, with_notes=self._with_notes))
+            if is_imported(self._profile, file.path):
+                items = [replace(item, subject="", is_imported=True) for item in items]
         else:
             headings = passage.heading.split(" > ")
             turns = (turn for turn in self._turns_in(file) if turn.heading in headings)

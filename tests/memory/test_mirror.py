@@ -164,7 +164,7 @@ def test_an_interrupted_import_goes_on_and_fills_pages_in_turn(profile, home, va
         imported(profile)
     imported(profile)
     assert notes_in(vault) == facts
-    assert len(list(vault.rglob("general*.md"))) == 3
+    assert len(list(vault.rglob("general*.md"))) == 4
 
 
 def test_entries_are_offered_once_corrected_for_good_and_never_dreamt(keeper, home, vault, config):

@@ -13,6 +13,7 @@ from ...support.paths import display_path
 from ...support.wording import shortened
 from ...wiki.bullets import note_in
 from ..claims import claim_in, digest, heading_digest, is_heading
+from ..mirror.folder import is_imported
 from ..state import State
 from ..turn import TURN_ID, Turn
 from ..withdrawn import withdrawals
@@ -56,7 +57,7 @@ class Draft:
             path
             for path, text in self.texts.items()
             if 0 < len(text) <= _MAX_SHOWN_PAGE_CHARS
-            and not self.pages.is_index(path)
+            and not (self.pages.is_index(path) or is_imported(self.profile, path))
             and not choices.is_forgotten(path)
             and mask(display_path(bare := _OWN_IDS.sub("", text))) == bare
         ]

@@ -5,14 +5,25 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
+from typing import TypedDict
 
 from ...errors import BadArgument, Busy
 from ...profile import Profile
-from ...results import ImportedMemory
 from ...support.paths import display_path
 from .sources import FILES, Source, file_path, read_facts, read_file, stamp_of
 
 logger = logging.getLogger(__name__)
+
+
+class ImportedMemory(TypedDict, total=False):
+    """What an import did with the entries of one of Hermes's stores, or else its `problem`."""
+
+    path: str
+    added: int
+    removed: int  # since they have left the store
+    forgotten: int  # left out, since the person removed them in recall
+    distrusted: int  # left out, since Hermes would not use them
+    problem: str
 
 
 def import_sources(
