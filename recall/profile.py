@@ -38,6 +38,7 @@ class Speaker:
     session_ids: tuple[str, ...] = ()
     # The words that the agent is answering. None if the person makes the request themselves.
     message: str | None = field(default=None, repr=False, compare=False)
+    is_archivist: bool = False  # a cron job that may read the owner's finished days
 
     @property
     def platform(self) -> str:
@@ -52,6 +53,7 @@ def is_among(sender: str, accounts: Iterable[str]) -> bool:
 # In the agent's folder and among the transcripts: holds a subfolder for each person but the owner.
 SENDERS = "senders"
 DEFAULT_VAULT, CONVERSATIONS = "recall-notes", "recall-conversations"
+DRAFTS = "_drafts/archivist"  # in the vault
 
 
 @dataclass(frozen=True)
@@ -191,12 +193,27 @@ class Profile:
         if self.is_conversation(path):
             is_private = not self.speaker.is_shared and self.speaker.kind not in ("cron", "helper")
             return is_private and person_in(self.conversations, path) == self.person
+        if self.is_draft(path):
+            return self.may_see_drafts
         tops = [each.memory for each in (self, *self.former_memories) if each.is_in_memory(path)]
         if not tops:
             return self.role != "stranger"
         person = max(person_in(top, path) for top in tops)
         is_common = self.role == "owner" and not (person or self.settings.memory)
         return is_common or (person == self.person and not self.speaker.is_shared)
+
+    @property
+    def may_see_drafts(self) -> bool:
+        """The archivist's drafts and log quote what the owner said in private."""
+        if not (speaker := self.speaker) or speaker.is_archivist:
+            return True
+        is_private = not speaker.is_shared and speaker.kind not in ("cron", "helper")
+        return is_private and self.role == "owner" and not self.person
+
+    def is_draft(self, path: str) -> bool:
+        return bool(self.vault) and within(
+            folded(path), folded(os.path.join(self.vault, DRAFTS)), "/"
+        )
 
     def source_of(self, path: str) -> str:
         """The value of a search's `source` filter that selects this file."""

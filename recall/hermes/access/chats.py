@@ -64,25 +64,32 @@ def chat_of(source: Any) -> Chat:
     return Chat(_lowercase(platform), _lowercase(kind), str(user or ""), str(chat_id or ""))
 
 
+def job_of(home: Path, session: str) -> dict[str, Any] | None:
+    """Hermes's record of the cron job that runs in this session."""
+    if match := _CRON_SESSION.fullmatch(session):
+        with suppress(OSError, ValueError, LookupError, TypeError):
+            jobs = json.loads((home / "cron" / "jobs.json").read_bytes())["jobs"]
+            [job] = [each for each in jobs if each["id"] == match["job"]]
+            return dict(job)
+    return None
+
+
 def chat_of_job(home: Path, session: str) -> Chat:
     """The chat in which a cron job was set up. A running job has no context that names it."""
-    if not (match := _CRON_SESSION.fullmatch(session)):
+    if not _CRON_SESSION.fullmatch(session):
         return Chat()
-    try:
-        jobs = json.loads((home / "cron" / "jobs.json").read_bytes())["jobs"]
-        [job] = [each for each in jobs if each["id"] == match["job"]]
-    except (OSError, ValueError, LookupError, TypeError):
+    if not (job := job_of(home, session)):
         return UNKNOWN_CHAT
     chat = chat_of(job.get("origin"))
     if not chat.sender:
         return Chat()
-    recorded = _recorded_chat(home, chat)
+    recorded = recorded_chat(home, chat)
     chat = chat._replace(kind=chat.kind or recorded.kind)
     # A job from /blueprint or /suggestions names no sender, but a private chat has only one.
     return chat if chat.user or chat.is_shared else chat._replace(user=recorded.user)
 
 
-def _recorded_chat(home: Path, chat: Chat) -> Chat:
+def recorded_chat(home: Path, chat: Chat) -> Chat:
     """The chat as Hermes's database of sessions has it, which includes its kind."""
     import sqlite3
 
