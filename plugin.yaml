@@ -104,7 +104,9 @@ config_schema:
   memory:
     type: bool
     default: false
-    description: Keep conversations, and consolidate them into the notes
+    description: >-
+      Keep conversations, and consolidate them into the notes. Until you set it, it is on whenever
+      recall is the memory provider, even if shown as off here
   auto_dream:
     type: bool
     default: true

@@ -116,16 +116,29 @@ class Settings:
     @classmethod
     def from_config(cls, config: object) -> Self:
         """From the whole of Hermes's parsed configuration."""
+        section = config
         for key in SECTION:
-            config = config.get(key) if isinstance(config, Mapping) else None
-        if config is not None and not isinstance(config, Mapping):
+            section = section.get(key) if isinstance(section, Mapping) else None
+        if section is not None and not isinstance(section, Mapping):
             raise BadArgument(f"{'.'.join(SECTION)} must hold `key: value` lines.")
-        return cls.from_mapping(config or {})
+        return cls.from_mapping(with_provider(section or {}, config))
 
     @classmethod
     def load(cls, home: Path) -> Self:
         """From the configuration file in a Hermes home, without Hermes."""
         return cls.from_config(read_config(home))
+
+
+def is_provider(config: object) -> bool:
+    """Whether Hermes's configuration names recall as its `memory.provider`."""
+    memory = config.get("memory") if isinstance(config, Mapping) else None
+    return isinstance(memory, Mapping) and memory.get("provider") == "recall"
+
+
+def with_provider(values: Mapping[str, object], config: object) -> Mapping[str, object]:
+    """The settings as given, with `memory` on if it is unset and recall is the provider."""
+    is_unset = values.get("memory") in (None, "")
+    return {**values, "memory": True} if is_unset and is_provider(config) else values
 
 
 def read_config(home: Path) -> object:

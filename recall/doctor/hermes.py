@@ -12,7 +12,7 @@ from typing import Any
 
 from ..errors import BadArgument
 from ..profile import Profile
-from ..settings import read_config
+from ..settings import is_provider, read_config
 from ..support.version import PLUGIN_FOLDER, version
 from .findings import Finding, command
 
@@ -39,15 +39,21 @@ def hermes(profile: Profile) -> Iterator[Finding]:
     if not isinstance(plugins, list):
         yield Finding("hermes", "note", f"{program} did not list its plugins.", "hermes doctor")
     elif not (plugin := next((each for each in plugins if each["name"] == "recall"), None)):
-        yield Finding("hermes", "note", "recall is not among its plugins.", _install())
+        detail = f"recall is not among its plugins.{_if_provider(config)}"
+        yield Finding("hermes", "fault" if is_provider(config) else "note", detail, _install())
     elif plugin["source"] != "entrypoint" and _is_another_authors(folder):
         detail = "Its plugin named recall is another author's."
         yield Finding("hermes", "fault", detail, f"hermes plugins remove recall\n{_install()}")
     elif plugin["status"] != "enabled":
-        yield Finding("hermes", "fault", "It has recall, but not enabled.", _ENABLE)
+        detail = f"It has recall, but not enabled.{_if_provider(config)}"
+        yield Finding("hermes", "fault", detail, _ENABLE)
     else:
         yield from _in_its_python(program, profile.home, plugin)
         yield from _once_loaded(config, folder)
+
+
+def _if_provider(config: object) -> str:
+    return " So nothing is remembered, though memory.provider is recall." * is_provider(config)
 
 
 def _in_its_python(program: str, home: Path, plugin: dict[str, str]) -> Iterator[Finding]:

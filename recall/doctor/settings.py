@@ -10,7 +10,7 @@ from typing import Any
 
 from ..errors import BadArgument
 from ..profile import Profile
-from ..settings import SECTION, Settings, read_config
+from ..settings import SECTION, Settings, is_provider, read_config, with_provider
 from ..support import fs
 from .findings import Finding, set_command
 
@@ -38,19 +38,26 @@ def settings(profile: Profile, error: Exception | None) -> Iterator[Finding]:
         detail = f"notes_path, {profile.vault}, is missing."
         fix = f"Connect its drive, or:\n{set_command('notes_path', 'FOLDER')}"
         findings.append(Finding("settings", "note", detail, fix))
+    if not (error or profile.settings.memory) and is_provider(_config(profile.home)):
+        detail = "recall is the memory provider, but remembers nothing while `memory` is false."
+        findings.append(Finding("settings", "note", detail, set_command("memory", "true")))
     yield from findings or [Finding("settings", "ok", str(path) if given else "The defaults")]
 
 
 def usable_settings(home: Path) -> Settings:
     """The settings, with the default in place of each that is wrong."""
-    given = _given(home).items()
+    given = with_provider(_given(home), _config(home)).items()
     return Settings.from_mapping(dict(each for each in given if not _why_wrong(*each)))
 
 
-def _given(home: Path) -> dict[str, Any]:
-    section = None
+def _config(home: Path) -> object:
     with suppress(BadArgument, ImportError):  # loading the profile has met the same
-        section = read_config(home)
+        return read_config(home)
+    return None
+
+
+def _given(home: Path) -> dict[str, Any]:
+    section = _config(home)
     for key in SECTION:
         section = section.get(key) if isinstance(section, dict) else None
     return section if isinstance(section, dict) else {}

@@ -9,7 +9,7 @@ from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
-from ..settings import Settings
+from ..settings import Settings, with_provider
 from ..support import fs
 from ..support.hermes_home import default_home
 
@@ -23,8 +23,21 @@ def current_home() -> Path:
 def current_settings(ctx: Any) -> Settings:
     if hasattr(ctx, "get_config"):
         names = [setting.name for setting in fields(Settings)]
-        return Settings.from_mapping({name: ctx.get_config(name, None) for name in names})
+        values = {name: ctx.get_config(name, None) for name in names}
+        return Settings.from_mapping(with_provider(values, hermes_config()))
     return Settings.from_config(hermes_config())
+
+
+def is_plugin_enabled() -> bool:
+    plugins = section_of(hermes_config(), "plugins")
+    enabled, disabled = plugin_names(plugins, "enabled"), plugin_names(plugins, "disabled")
+    return "recall" in enabled and "recall" not in disabled
+
+
+def plugin_names(plugins: Mapping[str, Any], key: str) -> list[str]:
+    """The names in `plugins.enabled` or `plugins.disabled`. Hermes ignores all but a list."""
+    names = plugins.get(key)
+    return [str(name) for name in names] if isinstance(names, list) else []
 
 
 def hermes_config() -> Mapping[str, Any]:

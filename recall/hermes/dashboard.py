@@ -6,7 +6,7 @@ from pathlib import Path
 from ..errors import BadArgument
 from ..profile import Profile
 from ..support import fs
-from .config import current_home, hermes_config, section_of
+from .config import current_home, is_plugin_enabled
 from .host import current_profile
 
 
@@ -17,9 +17,7 @@ def profile_named(name: str) -> Profile:
     # Hermes 0.19 does not do this for a plugin's routes. It holds for this request alone.
     override = set_hermes_home_override(str(_home_of(name)))
     try:
-        plugins = section_of(hermes_config(), "plugins")
-        is_disabled = "recall" in (plugins.get("disabled") or [])
-        if is_disabled or "recall" not in (plugins.get("enabled") or []):
+        if not is_plugin_enabled():
             raise BadArgument(
                 "recall is not enabled in this profile. Install and enable it there, "
                 "or choose another profile."

@@ -144,6 +144,7 @@ def test_what_hermes_says_of_the_plugin(home, tmp_path, monkeypatch):
         return [(each.status, each.fix) for each in hermes(Profile(home, Settings()))]
 
     assert [status for status, _ in view("")] == ["note"]
+    assert [status for status, _ in view("", memory={"provider": "recall"})] == ["fault"]
     assert view("disabled") == [("fault", "hermes plugins enable recall")]
     assert view("enabled")[0] == ("fault", "hermes plugins update recall")
     check = {"check": "dependencies", "status": "fault", "detail": "", "fix": "its command"}

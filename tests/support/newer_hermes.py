@@ -1,14 +1,16 @@
 """A stand-in for what only Hermes after 0.19 has.
 
 Checked against the upstream source of `agent/context_references.py`, `PluginContext` in
-`hermes_cli/plugins.py` and `gateway/session_context.py`, as of December 2026. It keeps the habits
-that matter to us: a target is one word unless quoted, trailing punctuation is dropped, the token
-stays in the message, `get_config` applies no defaults, and the home is a context variable.
+`hermes_cli/plugins.py`, `plugins/memory/` and `gateway/session_context.py`, as of December 2026. It
+keeps the habits that matter to us: a target is one word unless quoted, trailing punctuation is
+dropped, the token stays in the message, `get_config` applies no defaults, the home is a context
+variable, and a plugin's context can register a memory provider too.
 """
 
 import abc
 import argparse
 import asyncio
+import importlib.util
 import io
 import json
 import re
@@ -20,6 +22,7 @@ from types import ModuleType
 
 import hermes_recall
 import timers
+from helpers import ROOT
 
 TOKEN = re.compile(r"""(?<![\w/])@recall:(`[^`\n]+`|"[^"\n]+"|'[^'\n]+'|\S+)""")
 
@@ -42,6 +45,36 @@ class ContextCompletionItem:
     meta: str = ""
 
 
+class MemoryProvider(abc.ABC):
+    @property
+    @abc.abstractmethod
+    def name(self): ...
+
+    @abc.abstractmethod
+    def is_available(self): ...
+
+    @abc.abstractmethod
+    def initialize(self, session_id, **told): ...
+
+    @abc.abstractmethod
+    def get_tool_schemas(self): ...
+
+
+class ProviderContext:
+    """What `register` is given by the loader of providers, which forwards all else to the host."""
+
+    def __init__(self, host):
+        self.host, self.memory_provider = host, None
+
+    def register_memory_provider(self, provider):
+        self.memory_provider = provider
+
+    def __getattr__(self, name):
+        if name.startswith("register_") or isinstance(self.host, IsolatedHermes):
+            return getattr(self.host, name)
+        raise AttributeError(name)
+
+
 class NewerHermes:
     """The context that `register` is given, and the host that then calls what was registered."""
 
@@ -50,8 +83,10 @@ class NewerHermes:
         self.settings, self.session = {"refresh_on_start": False, "ocr": False} | settings, {}
         self.tools, self.schemas, self.hooks, self.skills = {}, {}, {}, {}
         self.histories, self.llm = {}, None
+        self.config, self.memory_providers = {}, []
         modules = {
             "agent": {},
+            "agent.memory_provider": {"MemoryProvider": MemoryProvider},
             "agent.context_references": {
                 "ContextReferenceProvider": ContextReferenceProvider,
                 "ContextCompletionItem": ContextCompletionItem,
@@ -59,6 +94,11 @@ class NewerHermes:
             "gateway": {},
             "gateway.session_context": {
                 "get_session_env": lambda name, default="": self.session.get(name, default)
+            },
+            "hermes_cli": {},
+            "hermes_cli.config": {
+                "load_config_readonly": self.whole_config,
+                "save_config": lambda config: self.config.update(config),
             },
             "hermes_constants": {
                 "get_hermes_home": self.home.get,
@@ -72,6 +112,29 @@ class NewerHermes:
 
     def get_config(self, key, default=None):
         return self.settings.get(key, default)
+
+    def whole_config(self):
+        entries = {"entries": {"recall": {"settings": self.settings}}}
+        return self.config | {"plugins": self.config.get("plugins", {}) | entries}
+
+    def register_memory_provider(self, provider):
+        self.memory_providers.append(provider)
+
+    def load_provider(self):
+        """The provider, from a second copy of the code, and the modules that it imported."""
+        name, context = "_hermes_user_memory.recall__source_0", ProviderContext(self)
+        spec = importlib.util.spec_from_file_location(name, ROOT / "__init__.py")
+        sys.modules["_hermes_user_memory"] = ModuleType("_hermes_user_memory")
+        sys.modules[name] = importlib.util.module_from_spec(spec)
+        try:
+            spec.loader.exec_module(sys.modules[name])
+            sys.modules[name].register(context)
+            context.memory_provider.is_available()
+        finally:
+            imported = [each for each in sys.modules if each.startswith("_hermes_user_memory")]
+            for each in imported:
+                del sys.modules[each]
+        return context.memory_provider, [each.removeprefix(name) for each in imported]
 
     def register_tool(self, name, toolset, schema, handler):
         self.tools[name], self.schemas[name] = handler, schema
