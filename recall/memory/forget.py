@@ -1,5 +1,6 @@
 """Deletes recorded turns, when the person asks or when they expire."""
 
+import os
 import re
 from collections.abc import Callable
 from itertools import product
@@ -10,14 +11,16 @@ from ..notes.page_store import PageStore, page_lock
 from ..notes.sync import index_now
 from ..notes.vault import vault_problem
 from ..operations import forget
-from ..profile import SENDERS, Profile
+from ..profile import SENDERS, Profile, folder_for, person_in
 from ..results import ForgetResult
 from ..support import fs
 from ..support.paths import display_path, locate, within
 from ..support.wording import add_note, listed, plural
+from . import recording
 from .claims import claims_in
 from .dream import commit
 from .forget_claims import forget_claims
+from .forgotten import editing_forgotten
 from .journal import Journal
 from .last_turn import last_turn, mark_gap
 from .state import TurnSummary, dreams_folder, entries, load_state, save_state
@@ -25,6 +28,7 @@ from .turn import TURN_ID, day_of_id
 from .withdrawn import clear_withdrawals
 
 _MAX_SPARED_LINES = 50
+_DAY = r"\d{4}-\d\d-\d\d"
 # An id as a claim cites it, or its last six digits as in a transcript's heading.
 _NAMED_TURN = re.compile(
     rf"\(?(?:turn |tool |(?:section )?\d\d:\d\d · )?({TURN_ID}|[0-9a-f]{{6}})\)?"
@@ -38,6 +42,9 @@ def forget_some(profile: Profile, day: str, session: str) -> ForgetResult:
         if not speaker.session:
             raise BadArgument("The current session is not known here. Name it by its id.")
         sessions = [speaker.session, *speaker.session_ids]
+    with editing_forgotten(profile) as forgotten:
+        for each in sessions:
+            forgotten.add_scope(profile, day, each, _now())
     return _forget(
         profile, lambda turn: turn.id.startswith(day) and (not session or turn.session in sessions)
     )
@@ -73,10 +80,11 @@ def forget_named(profile: Profile, target: str) -> ForgetResult | None:
     """
     journal, path = Journal(profile), locate(target, profile.cwd)
     if within(path := fs.realpath(path), journal.transcripts):
+        _bar_transcript(profile, path)
         return _forget(profile, lambda t: within(str(journal.transcript(t.day, t.person)), path))
     if fs.lexists(path):
         return None
-    if re.fullmatch(r"\d{4}-\d\d-\d\d", target):
+    if re.fullmatch(_DAY, target):
         return forget_some(profile, target, "")
     if re.fullmatch(TURN_ID, target):
         return forget_turn(profile, target)
@@ -86,6 +94,8 @@ def forget_named(profile: Profile, target: str) -> ForgetResult | None:
 
 def forget_all_conversations(profile: Profile) -> ForgetResult:
     """Deletes every conversation. In a chat, only those of the speaker."""
+    with editing_forgotten(profile) as forgotten:
+        forgotten.add_scope(profile, "", "", _now())
     result = _erase(profile, _recorded_or_cited(profile))
     with page_lock(profile):
         clear_withdrawals(profile)
@@ -116,10 +126,25 @@ def expire(profile: Profile, last_day: str) -> None:
     """Deletes the turns up to and including `last_day`. The claims that cite them stay."""
     journal, profile = Journal(profile), profile.without_speaker()
     if days := [day for day in journal.days() if day <= last_day]:
+        with editing_forgotten(profile) as forgotten:
+            for day in days:
+                forgotten.add_scope(profile, day, "", _now())
         index_now(profile, journal.remove(days, lambda turn: True))
         with commit.editing_state(profile) as state:
             state.drop(lambda turn: day_of_id(turn) in days)
         forget.erase_removed(profile)
+
+
+def _bar_transcript(profile: Profile, path: str) -> None:
+    """Keeps out the turns that would later be added to a transcript, or to a folder of them."""
+    top, named = Journal(profile).transcripts, re.fullmatch(rf"({_DAY})\.md", os.path.basename(path))
+    person = person_in(top, path)
+    is_one_persons = named or (person and path == folder_for(top, person))
+    with editing_forgotten(profile) as forgotten:
+        if path == top:
+            forgotten.add_scope(profile, "", "", _now())
+        elif is_one_persons and (not profile.speaker or person == profile.person):
+            forgotten.add_person(person, named[1] if named else "", "", _now())
 
 
 def _recorded_or_cited(profile: Profile) -> list[TurnSummary]:
@@ -136,7 +161,10 @@ def _recorded_or_cited(profile: Profile) -> list[TurnSummary]:
 
 def _forget(profile: Profile, matches: Callable[[TurnSummary], bool]) -> ForgetResult:
     if not (turns := list(filter(matches, _recorded_or_cited(profile)))):
-        raise BadArgument("No kept conversation fits that. Nothing was forgotten.")
+        raise BadArgument(
+            "No kept conversation fits that. Nothing was forgotten, but none that fits will be "
+            "imported."
+        )
     return _erase(profile, turns)
 
 
@@ -158,6 +186,11 @@ def _delete(profile: Profile, turns: list[TurnSummary]) -> tuple[list[str], list
     """
     ids, edited, remarks = {entry.id for entry in turns}, [], []
     has_pages = profile.vault and not vault_problem(profile)
+    keys, days = {(e.id, e.person) for e in turns}, sorted({entry.day for entry in turns})
+    journal = Journal(profile)
+    with editing_forgotten(profile) as forgotten:
+        recorded = (turn for day in days for turn in journal.turns(day))
+        forgotten.add_turns((t for t in recorded if (t.id, t.person) in keys), _now())
     if has_pages:
         commit.recover(profile)
     with page_lock(profile):
@@ -192,11 +225,13 @@ def _delete(profile: Profile, turns: list[TurnSummary]) -> tuple[list[str], list
             for path in edited:
                 state.checked.pop(path, None)
             save_state(profile, state)
-        keys = {(entry.id, entry.person) for entry in turns}
-        days = sorted({entry.day for entry in turns})
         for last in {(entry.person, entry.session): entry for entry in entries(profile)}.values():
             if last.id in ids:
                 mark_gap(profile, last.person, last.session)
-        (journal := Journal(profile)).drop_copied_questions()
+        journal.drop_copied_questions()
         transcripts = journal.remove(days, lambda turn: (turn.id, turn.person) in keys)
     return edited + transcripts, remarks
+
+
+def _now() -> float:
+    return recording.now().timestamp()

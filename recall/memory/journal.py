@@ -35,6 +35,19 @@ class Journal:
         self._unfinished = self._folder / "unfinished"
         # This file exists once the current masking rules have been applied to every turn.
         self._masked = profile.data / f"recall-journal.masked-{MASKING_VERSION}"
+        # This file exists if all that was ever forgotten from this journal is on record.
+        self._tracked = profile.data / "recall-journal.tracked"
+
+    def make_folder(self) -> Path:
+        """Creates the journal's folder, and returns it. Nothing else may create it."""
+        if not self._folder.exists():
+            make_private(self._data)
+            self._tracked.touch(0o600)
+        make_private(self._folder)
+        return self._folder
+
+    def is_from_an_earlier_release(self) -> bool:
+        return self._folder.exists() and not self._tracked.exists()
 
     def days(self) -> dict[str, Path]:
         """The path of each day's journal, oldest first."""
@@ -69,17 +82,19 @@ class Journal:
                 append_lines(transcript, (title + turn.markdown()).encode())
         return turn.id
 
-    def add_past(self, turns: Iterable[Turn]) -> list[Turn]:
+    def add_past(self, turns: Iterable[Turn], today: str = "") -> list[Turn]:
         """Records turns that have their ids, on any day. Returns those that were not there yet.
 
-        The lock is taken for each day, so that no chat waits long. A new day is left open.
+        The lock is taken for each day, so that no chat waits long. A new day is left open,
+        unless it is before `today`.
         """
         by_day: dict[str, list[Turn]] = {}
         for turn in turns:
             by_day.setdefault(turn.day, []).append(turn)
-        return [turn for day, each in sorted(by_day.items()) for turn in self._add_to(day, each)]
+        days = sorted(by_day.items())
+        return [turn for day, each in days for turn in self._add_to(day, each, today)]
 
-    def _add_to(self, day: str, turns: list[Turn]) -> list[Turn]:
+    def _add_to(self, day: str, turns: list[Turn], today: str) -> list[Turn]:
         with self._writing():
             known, new = self.turns(day), []
             ids = {turn.id for turn in known}
@@ -93,7 +108,8 @@ class Journal:
                     new.append(turn)
             if not new:
                 return []
-            is_closed = self._path(day, is_open=False).exists()
+            is_over = day < today and not self._path(day, is_open=True).exists()
+            is_closed = is_over or self._path(day, is_open=False).exists()
             in_order = sorted([*known, *new], key=lambda t: datetime.datetime.fromisoformat(t.time))
             # The person may have edited a closed day. Such a transcript is only added to.
             edited = self._edited_transcripts(day, known) if is_closed else set()
@@ -162,7 +178,7 @@ class Journal:
     def _writing(self) -> Iterator[None]:
         """Holds the journal's lock, and first repairs what an interrupted writer left."""
         with locked(self._data, "recall-journal", 10, "Another program is writing the journal."):
-            make_private(self._folder)
+            self.make_folder()
             if self._unfinished.exists():
                 if _FILE_NAME.fullmatch(f"{(day := self._unfinished.read_text())}.jsonl"):
                     self._write_transcripts(day, is_closed=self._path(day, is_open=False).exists())

@@ -7,7 +7,6 @@ marks such a gap until the next turn is recorded, so that an older turn is never
 from pathlib import Path
 
 from ..profile import Profile
-from ..store.atomic_files import make_private
 from .claims import digest
 from .journal import Journal
 from .turn import Turn
@@ -27,8 +26,8 @@ def last_turn(profile: Profile) -> Turn | None:
 
 
 def mark_gap(profile: Profile, person: str, session: str, *, keeps_next_out: bool = False) -> None:
-    make_private((marker := _marker(profile, person, session)).parent)
-    marker.write_text("next" * keeps_next_out)
+    Journal(profile).make_folder()
+    _marker(profile, person, session).write_text("next" * keeps_next_out)
 
 
 def close_gap(profile: Profile, person: str, session: str) -> None:
