@@ -137,7 +137,10 @@ def expire(profile: Profile, last_day: str) -> None:
 
 def _bar_transcript(profile: Profile, path: str) -> None:
     """Keeps out the turns that would later be added to a transcript, or to a folder of them."""
-    top, named = Journal(profile).transcripts, re.fullmatch(rf"({_DAY})\.md", os.path.basename(path))
+    top, named = (
+        Journal(profile).transcripts,
+        re.fullmatch(rf"({_DAY})\.md", os.path.basename(path)),
+    )
     person = person_in(top, path)
     is_one_persons = named or (person and path == folder_for(top, person))
     with editing_forgotten(profile) as forgotten:

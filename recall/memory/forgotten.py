@@ -4,6 +4,7 @@ Only salted hashes are stored: of each forgotten turn, and of each forgotten day
 person, which also covers their turns that have not arrived yet.
 """
 
+import datetime
 import hashlib
 import json
 import secrets
@@ -40,7 +41,7 @@ class Forgotten:
         if self._hash("id", turn.id) in self.until:
             return True
         # A time is cut to its second. In that second, a live turn may have come afterwards.
-        said_at = turn.timestamp + (not turn.is_imported)
+        said_at = datetime.datetime.fromisoformat(turn.time).timestamp() + 1
         whose = {_EVERYONE, turn.person, turn.sender or turn.person}
         scopes = product(whose, ("", turn.day), {"", turn.session, *session_ids})
         keys = [*self._keys_of(turn), *(self._hash("scope", *scope) for scope in scopes)]
