@@ -147,6 +147,10 @@ config_schema:
     type: int
     default: 0
     description: Days for which conversations are kept; 0 keeps them all
+  project:
+    type: str
+    default: ""
+    description: A project's name, with which this profile tags what it keeps, and which it prefers
   owners:
     type: list
     default: []

@@ -9,6 +9,7 @@ from typing import Any, Self
 
 from .errors import BadArgument
 from .support import coercion
+from .text.projects import project_name
 
 # The keys under which Hermes's config.yaml holds them.
 SECTION = ("plugins", "entries", "recall", "settings")
@@ -61,6 +62,7 @@ class Settings:
     model_hint_s: float = 8  # seconds that a turn waits for that choice
     opening_chars: int = 9000  # what a chat may start with
     memory_days: int = 0  # days for which conversations are kept; 0 keeps them all
+    project: str = ""  # tags what this profile keeps, which it then prefers
     owners: tuple[str, ...] = ()  # the owner's chat accounts, as platform:id
     readers: tuple[str, ...] = ()  # chat accounts that may search and open, as platform:id
     server_url: str = ""  # use another machine's `recall serve --http`, and no index here
@@ -74,6 +76,9 @@ class Settings:
                 "The recall setting memory_folder must name a folder inside the vault, such as "
                 "memory or Agent/Memory."
             )
+        object.__setattr__(
+            self, "project", project_name("The recall setting project", self.project)
+        )
 
     @property
     def has_notes(self) -> bool:

@@ -110,6 +110,7 @@ def turn_from(profile: Profile, exchange: Exchange, moment: datetime.datetime) -
         follows=fingerprint(_masked_start(exchange.reply_before, _MESSAGE_CHARS)),
         name=_masked_start(" ".join(exchange.name.split()), _NAME_CHARS),
         was_interrupted=exchange.was_interrupted,
+        project=profile.settings.project,
     )
 
 

@@ -38,6 +38,7 @@ class Turn:
     follows: str = ""  # the fingerprint of the reply that the message came after
     name: str = ""  # the speaker's display name
     was_interrupted: bool = False
+    project: str = ""
 
     @property
     def day(self) -> str:
@@ -54,6 +55,7 @@ class Turn:
 
     def markdown(self) -> str:
         details = [self.sender or self.platform, "shared chat" * self.is_shared]
+        details += [f"project {self.project}"] * bool(self.project)
         label = escaped(", ".join(filter(None, [*details, f"session {self.session}"])))
         parts = [
             f"## {self.heading}",
