@@ -107,6 +107,10 @@ config_schema:
     description: >-
       Keep conversations, and consolidate them into the notes. Until you set it, it is on whenever
       recall is the memory provider, even if shown as off here
+  transcripts_path:
+    type: str
+    default: ""
+    description: A folder for the transcripts, in place of the data folder
   auto_dream:
     type: bool
     default: true

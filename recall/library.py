@@ -17,7 +17,7 @@ from .operations.open_folder import open_folder
 from .operations.open_image import open_image
 from .operations.page_search.reply import ResultsPage, results_page
 from .operations.save import save_member
-from .profile import CONVERSATIONS, Profile
+from .profile import Profile
 from .results import (
     ForgetResult,
     IndexResult,
@@ -37,6 +37,7 @@ from .store.filters import Filter
 from .support import coercion, fs, packages
 from .support.hermes_home import default_home
 from .support.paths import folded, locate, looks_like_path
+from .support.transcripts_place import CONVERSATIONS, PLACE_FILE
 from .support.wording import add_note
 from .text.front_matter import field
 from .text.passages import printable
@@ -83,6 +84,7 @@ class Library:
         max_files: int | None = None,
     ) -> IndexResult:
         """Index and remember folders. While the result says `partial`, call again to go on."""
+        self._catch_up()
         profile, settings = self._profile, self._profile.settings
         paths = [path] if isinstance(path, str | os.PathLike) else path
         roots = choose_roots(profile, [os.fspath(each) for each in paths], rebuild)
@@ -132,6 +134,7 @@ class Library:
         limit = max(1, min(limit, MAX_RESULTS))
         if not query.strip() and filters == Filter():
             raise BadArgument("query is missing or empty. Give a few words or a question.")
+        self._catch_up()
         if self._profile.conversations:
             from .memory.search import search_with_memory
 
@@ -237,6 +240,7 @@ class Library:
             return self._open_image(os.fspath(path), selection)
         if folder := self._folder_outside_notes(os.fspath(path)):
             return open_folder(self._profile, folder, offset, max_chars)
+        self._catch_up()
         if not self._profile.vault:
             return open_document(self._profile, os.fspath(path), selection)
         from .notes.open import open_any
@@ -257,6 +261,7 @@ class Library:
 
     def stats(self) -> Stats:
         """What is indexed, and what is not."""
+        self._catch_up()
         if not self._profile.vault:
             return stats.stats(self._profile)
         from .notes.lint import summary
@@ -276,6 +281,7 @@ class Library:
 
     def forget(self, path: StrPath) -> ForgetResult:
         """Drop a file or folder, and keep it out until this very path is indexed again."""
+        self._catch_up()
         if self._has_conversations():
             from .memory.forget import forget_named
 
@@ -379,7 +385,14 @@ class Library:
 
     def _has_conversations(self) -> bool:
         """Whether transcripts exist. They stay on the disk when memory is turned off."""
-        return (self._profile.data / CONVERSATIONS).exists()
+        return any((self._profile.data / name).exists() for name in (CONVERSATIONS, PLACE_FILE))
+
+    def _catch_up(self) -> None:
+        """Close past days and put the transcripts in order, in case nothing was running to."""
+        if self._profile.conversations:
+            from .memory.day_end import caught_up
+
+            self._profile = caught_up(self._profile)
 
     def _require_notes(self) -> None:
         if not self._profile.vault:
@@ -387,6 +400,7 @@ class Library:
 
     def _sync_for_list(self) -> str:
         """Index the notes' latest changes. Gives a warning if that is unfinished."""
+        self._catch_up()
         if not self._profile.vault:
             return ""
         from .notes.sync import sync_notes

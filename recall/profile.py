@@ -17,6 +17,7 @@ from .support import fs
 from .support.hermes_home import data_folder, hermes_folders
 from .support.memory_folders import used_memory_folders
 from .support.paths import folded, locate, within
+from .support.transcripts_place import CONVERSATIONS, load_place
 
 # "automatic" is a turn that Hermes starts within a person's session, such as a heartbeat.
 # "helper" is a subagent, the curator or the background review.
@@ -52,7 +53,7 @@ def is_among(sender: str, accounts: Iterable[str]) -> bool:
 
 # In the agent's folder and among the transcripts: holds a subfolder for each person but the owner.
 SENDERS = "senders"
-DEFAULT_VAULT, CONVERSATIONS = "recall-notes", "recall-conversations"
+DEFAULT_VAULT = "recall-notes"
 DRAFTS = "_drafts/archivist"  # in the vault
 
 
@@ -117,10 +118,12 @@ class Profile:
     def policy(self) -> Policy:
         """The rules for which paths may be read. In Hermes's folders, only memory's files may."""
         folders = [*hermes_folders(self.home), *filter(None, [self.hermes_root])]
-        names = [CONVERSATIONS, *[DEFAULT_VAULT] * (not self.settings.notes_path)]
-        allowed = [self.in_data(name) for name in names if self.settings.memory]
+        has_default_vault = self.vault and not self.settings.notes_path
+        allowed = [self.in_data(DEFAULT_VAULT)] if has_default_vault else []
         hidden = self.untrusted if self.settings.hide_untrusted else None
-        return Policy(folders, self.settings.excludes, allowed, self.vault, hidden)
+        return Policy(
+            folders, self.settings.excludes, allowed, self.vault, hidden, self.conversations
+        )
 
     @cached_property
     def untrusted(self) -> UntrustedFolders:
@@ -162,7 +165,11 @@ class Profile:
     @cached_property
     def conversations(self) -> str:
         """The transcripts' folder. Empty while memory is off."""
-        return self.in_data(CONVERSATIONS) if self.settings.memory else ""
+        return (
+            (load_place(self.data).folder or self.in_data(CONVERSATIONS))
+            if self.settings.memory
+            else ""
+        )
 
     @property
     def own_folders(self) -> list[str]:
@@ -229,7 +236,8 @@ class Profile:
 
     def is_in_memory(self, path: str) -> bool:
         """Whether the path is in the agent's folder of the vault."""
-        return bool(self.vault) and within(folded(path), folded(self.memory), "/")
+        is_inside = bool(self.vault) and within(folded(path), folded(self.memory), "/")
+        return is_inside and not self.is_conversation(path)
 
     def is_page(self, path: str) -> bool:
         """Whether the path is a Markdown file in the vault."""

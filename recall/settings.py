@@ -52,6 +52,7 @@ class Settings:
     untrusted_folders: tuple[str, ...] = ("raw", "_*")  # of the vault: never offered unasked
     hide_untrusted: bool = False  # keep those folders from the tools too
     memory: bool = False  # keep conversations, and consolidate them into the notes
+    transcripts_path: str = ""  # a folder for the transcripts, in place of the data folder
     auto_dream: bool = True  # with memory on, consolidate in the background
     dream_turns: int = 20  # waiting turns of one chat that start a dream
     day_end_hour: int = 2  # the local hour at which a day of conversations ends

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from ..api.service import service_for
 from ..api.tools import STATS
 from ..operations.likely_folders import from_home, has_folders, likely_folders, may_choose_folders
-from ..profile import CONVERSATIONS, DEFAULT_VAULT, Profile
+from ..profile import DEFAULT_VAULT, Profile
 from ..support.paths import display_path
 from ..support.wording import listed, plural
 from ..text.passages import printable
@@ -53,7 +53,7 @@ def _summary(profile: Profile, program: str) -> Iterator[str]:
         yield stats["error"]
         return
     # Memory's own folders would push out those that the person chose.
-    memory = {display_path(profile.in_data(name)) for name in (DEFAULT_VAULT, CONVERSATIONS)}
+    memory = set(map(display_path, [profile.in_data(DEFAULT_VAULT), profile.conversations]))
     chosen = [from_home(root) for root in stats["roots"] if root not in memory]
     folders = listed(chosen, 3) or "no folder"
     yield f"recall has {plural(stats['files'], 'file')} from {folders}."

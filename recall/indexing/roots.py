@@ -33,9 +33,8 @@ def remember_own_folders(profile: Profile) -> Choices:
         if folder in choices.roots or not fs.isdir(folder):
             return False
         # A user who forgets their home folder does not mean recall's own folders in it.
-        is_forgotten = (
-            folder in choices.forgotten if is_in_data(folder) else choices.forgotten_above(folder)
-        )
+        is_ours = is_in_data(folder) or folder == profile.conversations
+        is_forgotten = folder in choices.forgotten if is_ours else choices.forgotten_above(folder)
         return not (is_forgotten or profile.policy.refusal(folder, folder=True))
 
     def is_in_data(folder: str) -> bool:

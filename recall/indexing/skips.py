@@ -15,6 +15,7 @@ from ..profile import Profile
 from ..store.choices import Choices
 from ..support import file_status, fs
 from ..support.paths import path_and_parents, within
+from ..support.transcripts_place import OWNER_FILE
 
 SKIPPED_FOLDER, IGNORED, DISCARDED_MAIL = "skipped_folder", "gitignore", "discarded_mail"
 
@@ -99,6 +100,8 @@ class Skips:
         if name.casefold() == "library":
             inside = (os.path.join(folder, each) for each in _PROGRAM_LIBRARY_MARKERS)
             return any(map(fs.isdir, inside))
+        if fs.lexists(os.path.join(folder, OWNER_FILE)):
+            return True  # a folder of transcripts that has been renamed
         # Hidden folders at the top of the home are full of programs' tokens.
         return name.casefold() in _PROGRAMS_FOLDERS or (name[:1] == "." and parent == self._home)
 

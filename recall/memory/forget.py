@@ -2,7 +2,8 @@
 
 import os
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from itertools import product
 from pathlib import Path
 
@@ -24,6 +25,7 @@ from .forgotten import editing_forgotten
 from .journal import Journal
 from .last_turn import last_turn, mark_gap
 from .state import TurnSummary, dreams_folder, entries, load_state, save_state
+from .transcripts import is_days_page
 from .turn import TURN_ID, day_of_id
 from .withdrawn import clear_withdrawals
 
@@ -79,7 +81,7 @@ def forget_named(profile: Profile, target: str) -> ForgetResult | None:
     Returns None if the path has nothing to do with conversations.
     """
     journal, path = Journal(profile), locate(target, profile.cwd)
-    if within(path := fs.realpath(path), journal.transcripts):
+    if within(path := fs.realpath(path), str(journal.place.path)):
         _bar_transcript(profile, path)
         return _forget(profile, lambda t: within(str(journal.transcript(t.day, t.person)), path))
     if fs.lexists(path):
@@ -138,7 +140,7 @@ def expire(profile: Profile, last_day: str) -> None:
 def _bar_transcript(profile: Profile, path: str) -> None:
     """Keeps out the turns that would later be added to a transcript, or to a folder of them."""
     top, named = (
-        Journal(profile).transcripts,
+        str(Journal(profile).place.path),
         re.fullmatch(rf"({_DAY})\.md", os.path.basename(path)),
     )
     person = person_in(top, path)
@@ -176,7 +178,7 @@ def _erase(profile: Profile, turns: list[TurnSummary]) -> ForgetResult:
     paths, remarks = _delete(profile, turns)
     index_now(profile, paths)
     result = forget.erase_removed(profile)
-    result["files_removed"] = sum(not fs.exists(path) for path in paths)
+    result["files_removed"] = sum(not fs.exists(p) for p in paths if not is_days_page(p))
     result["turns_removed"] = len(turns)
     add_note(result, *remarks)
     return result
@@ -233,7 +235,22 @@ def _delete(profile: Profile, turns: list[TurnSummary]) -> tuple[list[str], list
                 mark_gap(profile, last.person, last.session)
         journal.drop_copied_questions()
         transcripts = journal.remove(days, lambda turn: (turn.id, turn.person) in keys)
-    return edited + transcripts, remarks
+    return edited + transcripts, [*remarks, *_left_in_transcripts(journal, turns)]
+
+
+def _left_in_transcripts(journal: Journal, turns: list[TurnSummary]) -> Iterator[str]:
+    """Remarks on what forgetting could not, or may not, take from the transcripts' folders."""
+    for folder in journal.unreached():
+        yield (
+            f"{display_path(str(folder))} cannot be changed now. Its copy goes when recall next "
+            "reaches it."
+        )
+    transcripts, days = journal.transcripts, {(turn.person, turn.day) for turn in turns}
+    for person in sorted({person for person, _ in days}):
+        with suppress(OSError):
+            if noted := transcripts.annotated(person, sorted(d for p, d in days if p == person)):
+                page = display_path(str(transcripts.page(person)))
+                yield f"What you wrote beside {listed(noted)} stays in {page}."
 
 
 def _now() -> float:

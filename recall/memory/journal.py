@@ -1,28 +1,35 @@
-"""Stores turns in a journal for each day, and writes the day's Markdown transcripts from it.
+"""Stores turns in a journal for each day, and keeps the day's transcripts in step with it.
 
 A journal is `2026-03-14.open.jsonl` until its day is closed, and `2026-03-14.jsonl` after.
-Transcripts are what is indexed. Each person has their own.
+Transcripts are what is indexed. Each person has their own. They may be on a drive that is away, so
+what they are owed is noted before a journal changes, and written when it can be.
 """
 
 import datetime
 import json
-import os
 import re
 import secrets
-from collections.abc import Callable, Container, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import asdict, replace
+from functools import cached_property
 from pathlib import Path
 
 from ..privacy.masking.mask import MASKING_VERSION, mask
-from ..profile import CONVERSATIONS, SENDERS, Profile, folder_for
-from ..store.atomic_files import locked, make_private, replace_file
+from ..profile import Profile
+from ..store.atomic_files import append_lines, locked, make_private, replace_file
 from ..support import fs
+from ..support.wording import shortened
+from ..text.passages import printable
 from .calls import kept_call
-from .turn import CLOSING, Turn, id_for, title_for
+from .transcripts import Transcripts
+from .transcripts_folder import TranscriptsFolder
+from .turn import Turn, id_for
 
 _FILE_NAME = re.compile(r"(\d{4}-\d\d-\d\d)(\.open)?\.jsonl")
-_APPEND_FLAGS = os.O_RDWR | os.O_APPEND | os.O_CREAT | getattr(os, "O_BINARY", 0)
+# A day whose transcripts are to be added to ("+"), or rewritten for one person ("/name") or all.
+_OWED = re.compile(r"^(\d{4}-\d\d-\d\d)(\+|/.*|)$", re.MULTILINE)
+_SUMMARY_CHARS = 500
 
 
 class Journal:
@@ -30,8 +37,8 @@ class Journal:
 
     def __init__(self, profile: Profile) -> None:
         self._data, self._folder = profile.data, profile.data / "recall-journal"
-        self.transcripts = profile.in_data(CONVERSATIONS)
-        # This file names the day whose transcripts may differ from its journal.
+        self._profile = profile
+        # This file has a line for each thing that the transcripts are owed.
         self._unfinished = self._folder / "unfinished"
         # This file exists once the current masking rules have been applied to every turn.
         self._masked = profile.data / f"recall-journal.masked-{MASKING_VERSION}"
@@ -62,8 +69,16 @@ class Journal:
                 return list(turns if self._masked.exists() else map(_masked_again, turns))
         return []
 
+    @cached_property
+    def place(self) -> TranscriptsFolder:
+        return TranscriptsFolder(self._profile)
+
+    @property
+    def transcripts(self) -> Transcripts:
+        return Transcripts(self.place.path, lists_days=self.place.is_named)
+
     def transcript(self, day: str, person: str) -> Path:
-        return Path(folder_for(self.transcripts, person), f"{day}.md")
+        return self.transcripts.path(day, person)
 
     def append(self, turn: Turn, today: str) -> str:
         """Records the turn, and returns its new id. A closed day takes none, whatever the clock."""
@@ -74,12 +89,15 @@ class Journal:
             if not (path := self._path(day, is_open=True)).exists():
                 self._close_days_before(today)
             turn = replace(turn, id=f"{day}-{secrets.token_hex(3)}")
-            transcript = self.transcript(day, turn.person)
-            make_private(transcript.parent)
-            with self._changing(day):
+            if self._unfinished.exists() or not self.place.is_in_reach():
+                self._owe(f"{day}+")
                 append_lines(path, _json_line(turn))
-                title = "" if transcript.exists() else title_for(day)
-                append_lines(transcript, (title + turn.markdown()).encode())
+            else:
+                self._owe(f"{day}/{turn.person}")  # a kill may leave half of the turn
+                append_lines(path, _json_line(turn))
+                with suppress(OSError):
+                    self.transcripts.append(turn)
+                    self._unfinished.unlink()
         return turn.id
 
     def add_past(self, turns: Iterable[Turn], today: str = "") -> list[Turn]:
@@ -111,38 +129,52 @@ class Journal:
             is_over = day < today and not self._path(day, is_open=True).exists()
             is_closed = is_over or self._path(day, is_open=False).exists()
             in_order = sorted([*known, *new], key=lambda t: datetime.datetime.fromisoformat(t.time))
-            # The person may have edited a closed day. Such a transcript is only added to.
-            edited = self._edited_transcripts(day, known) if is_closed else set()
-            with self._changing(day):
-                lines = b"".join(map(_json_line, in_order))
-                replace_file(self._path(day, is_open=not is_closed), lines)
-                self._write_transcripts(day, is_closed=is_closed, spare=edited)
-                for path in edited:
-                    added = (t.markdown() for t in new if self.transcript(day, t.person) == path)
-                    append_lines(path, "".join(added).encode())
+            self._owe(f"{day}+")
+            lines = b"".join(map(_json_line, in_order))
+            replace_file(self._path(day, is_open=not is_closed), lines)
         return new
 
-    def close_days_before(self, today: str) -> None:
-        """Closes earlier days, and repairs a transcript that a kill left half written."""
-        if self._unfinished.exists() or self._open_before(today):
+    def is_behind(self, today: str) -> bool:
+        """Whether `catch_up` has anything to do. It is quick, and takes no lock."""
+        if self._open_before(today) or self.place.needs_settling():
+            return True
+        is_owed = self._unfinished.exists() or bool(self.place.left_in_reach())
+        return is_owed and self.place.is_in_reach()
+
+    def catch_up(self, today: str) -> None:
+        """Closes earlier days, moves the transcripts if need be, and writes what they are owed."""
+        if self.is_behind(today):
             with self._writing():
                 self._close_days_before(today)
 
     def remove(self, days: Iterable[str], should_remove: Callable[[Turn], bool]) -> list[str]:
-        """Deletes the matching turns, and returns the paths of those days' transcripts."""
-        paths: list[str] = []
+        """Deletes the matching turns, and returns the paths of the files that this changes."""
+        paths: list[Path] = []
         with self._writing():
-            for day in days:
-                if not (path := self.days().get(day)):
-                    continue
-                paths += map(str, self._transcripts_of(day))
-                with self._changing(day):
-                    if kept := [turn for turn in self.turns(day) if not should_remove(turn)]:
-                        replace_file(path, b"".join(map(_json_line, kept)))
-                    else:
-                        path.unlink()
-                    self._write_transcripts(day, is_closed=path != self._path(day, is_open=True))
-        return paths
+            journals = self.days()
+            for day in filter(journals.__contains__, days):
+                turns = self.turns(day)
+                for person in {turn.person for turn in turns if should_remove(turn)}:
+                    self._owe(f"{day}/{person}")
+                    paths += self.transcript(day, person), self.transcripts.page(person)
+                if kept := [turn for turn in turns if not should_remove(turn)]:
+                    replace_file(journals[day], b"".join(map(_json_line, kept)))
+                else:
+                    journals[day].unlink()
+        return list(dict.fromkeys(map(str, paths)))
+
+    def unreached(self) -> list[Path]:
+        """The folders whose transcripts could not be brought in step with the journal."""
+        return [*[self.place.path] * self._unfinished.exists(), *self.place.left()]
+
+    def summarise(self, day: str, person: str, summary: str) -> bool:
+        """Puts the agent's summary on the person's page of days. False if it has no place there."""
+        line = shortened(" ".join(mask(printable(summary)).split()), _SUMMARY_CHARS)
+        with self._writing():
+            has_turns = any(turn.person == person for turn in self.turns(day))
+            if is_possible := bool(line) and has_turns and self.place.is_in_reach():
+                self.transcripts.summarise(day, person, line)
+        return is_possible
 
     def drop_copied_questions(self) -> None:
         """Rewrites the older journals in which a turn has a copy of the question before it."""
@@ -152,21 +184,16 @@ class Journal:
                     replace_file(path, b"".join(map(_json_line, self.turns(day))))
 
     def mask_again(self) -> None:
-        """Applies the current masking rules to turns that were recorded under older ones.
-
-        Transcripts are masked in place, not rebuilt, since a person may have edited a closed day.
-        """
+        """Applies the current masking rules to turns that were recorded under older ones."""
         if self._masked.exists() or not self.days():
             return
         with self._writing():
             for day, path in self.days().items():
                 if (lines := b"".join(map(_json_line, self.turns(day)))) != path.read_bytes():
                     replace_file(path, lines)
-                for transcript in self._transcripts_of(day):
-                    text = transcript.read_bytes().decode(errors="surrogateescape")
-                    if (masked := "\n## ".join(map(mask, text.split("\n## ")))) != text:
-                        replace_file(transcript, masked.encode(errors="surrogateescape"))
-            self._masked.touch(0o600)
+            if self.place.is_in_reach():
+                self.transcripts.mask()
+                self._masked.touch(0o600)
 
     def _path(self, day: str, *, is_open: bool) -> Path:
         return self._folder / f"{day}{'.open' * is_open}.jsonl"
@@ -176,52 +203,49 @@ class Journal:
 
     @contextmanager
     def _writing(self) -> Iterator[None]:
-        """Holds the journal's lock, and first repairs what an interrupted writer left."""
+        """Holds the journal's lock. Before and after, the transcripts get what they are owed."""
         with locked(self._data, "recall-journal", 10, "Another program is writing the journal."):
             self.make_folder()
-            if self._unfinished.exists():
-                if _FILE_NAME.fullmatch(f"{(day := self._unfinished.read_text())}.jsonl"):
-                    self._write_transcripts(day, is_closed=self._path(day, is_open=False).exists())
-                self._unfinished.unlink()
+            self.place = TranscriptsFolder(self._profile)  # another process may have moved them
+            # No fault of their folder may cost a turn. What is owed stays noted.
+            with suppress(OSError):
+                self._move_transcripts()
+                self._write_owed()
             yield
+            with suppress(OSError):
+                self._write_owed()
 
-    @contextmanager
-    def _changing(self, day: str) -> Iterator[None]:
-        """Marks a day as being changed. After a failure the mark stays, for `_writing` to find."""
-        self._unfinished.write_text(day)
-        yield
+    def _owe(self, *lines: str) -> None:
+        append_lines(self._unfinished, "".join(f"{line}\n" for line in lines).encode())
+
+    def _move_transcripts(self) -> None:
+        if self.place.needs_settling():
+            # What cannot be brought along is rebuilt. What is there already may be out of date.
+            self._owe(*(f"{day}+" for day in self.days().keys() - self.transcripts.days()))
+            self.place.settle()
+            self._owe(*(f"{day}+" for day in self.transcripts.days()))
+        for path in self.place.left_in_reach() if self.place.is_in_reach() else ():
+            old = Transcripts(path, lists_days=False)
+            self._owe(*(f"{day}+" for day in old.days() & self.transcripts.days()))
+            self.transcripts.take_from(old, self.turns)
+            self.place.give_up(path)
+
+    def _write_owed(self) -> None:
+        if not (self._unfinished.exists() and self.place.is_in_reach()):
+            return
+        owed, transcripts = _OWED.findall(self._unfinished.read_text("utf-8")), self.transcripts
+        for day, what in dict.fromkeys(each for each in owed if each[1] != "+"):
+            for person in [what[1:]] if what else transcripts.people_on(day):
+                transcripts.rewrite(day, person, self.turns(day))
+        for day in sorted({day for day, _ in owed}):
+            is_closed = self._path(day, is_open=False).exists()
+            transcripts.update(day, self.turns(day), is_closed=is_closed)
         self._unfinished.unlink()
 
     def _close_days_before(self, today: str) -> None:
         for day in self._open_before(today):
-            self._write_transcripts(day, is_closed=True)
+            self._owe(f"{day}+")
             self._path(day, is_open=True).replace(self._path(day, is_open=False))
-
-    def _write_transcripts(self, day: str, *, is_closed: bool, spare: Container[Path] = ()) -> None:
-        texts = self._rendered(day, self.turns(day), is_closed=is_closed)
-        for path in set(self._transcripts_of(day)).difference(texts):
-            path.unlink()
-        for path, data in texts.items():
-            make_private(path.parent)
-            if path not in spare and (not path.exists() or path.read_bytes() != data):
-                replace_file(path, data)
-
-    def _edited_transcripts(self, day: str, turns: list[Turn]) -> set[Path]:
-        texts = self._rendered(day, turns, is_closed=True)
-        return {path for path, data in texts.items() if path.exists() and path.read_bytes() != data}
-
-    def _rendered(self, day: str, turns: list[Turn], *, is_closed: bool) -> dict[Path, bytes]:
-        texts: dict[Path, list[str]] = {}
-        for turn in turns:
-            texts.setdefault(self.transcript(day, turn.person), []).append(turn.markdown())
-        return {
-            path: "".join([title_for(day), *blocks, CLOSING * is_closed]).encode()
-            for path, blocks in texts.items()
-        }
-
-    def _transcripts_of(self, day: str) -> list[Path]:
-        top = Path(self.transcripts)
-        return [*top.glob(f"{day}.md"), *top.glob(f"{SENDERS}/*/{day}.md")]
 
 
 def _masked_again(turn: Turn) -> Turn:
@@ -245,12 +269,3 @@ def turns_in(journal: Path) -> Iterator[Turn]:
             saved = json.loads(line)
             saved.pop("asked", None)  # in older journals, a copy from the reply before
             yield Turn(**saved)
-
-
-def append_lines(path: Path, data: bytes) -> None:
-    """Appends on a new line, even if a kill cut the file's last line short."""
-    with open(fs.open(path, _APPEND_FLAGS, 0o600), "a+b") as file:
-        if file.seek(0, os.SEEK_END):
-            file.seek(-1, os.SEEK_END)
-            data = data if file.read(1) == b"\n" else b"\n" + data
-        file.write(data)

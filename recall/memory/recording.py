@@ -3,7 +3,7 @@
 import datetime
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ..errors import StoreError
 from ..privacy.masking.commands import mask_code_in, mask_command
@@ -131,7 +131,8 @@ def maintain(profile: Profile) -> None:
 
     journal, day = Journal(profile), today(profile)
     journal.mask_again()
-    journal.close_days_before(day)
+    journal.catch_up(day)
+    profile = replace(profile)  # it may have the transcripts' old folder
     if days := profile.settings.memory_days:
         last_expired = datetime.date.fromisoformat(day).toordinal() - days - 1
         expire(profile, datetime.date.fromordinal(max(last_expired, 1)).isoformat())

@@ -1,5 +1,6 @@
 """Finds a person's turns and claims through the index, and reads them one by one."""
 
+import os
 import re
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator
@@ -21,6 +22,7 @@ from .claims import Claim, claim_in, digest
 from .entries import uncommented
 from .journal import Journal
 from .mirror.folder import is_imported
+from .transcripts import is_transcript
 from .turn import Turn, day_of_id
 
 # A transcript has each of these once in every turn, whatever was said.
@@ -73,7 +75,8 @@ class MemoryReader:
         self._profile, self._index, self._journal = profile, index, Journal(profile)
         self._days: dict[int, list[Turn]] = {}
         self._admitted: dict[int, bool] = {}
-        transcripts = self._files_under(profile.conversations, person)
+        files = self._files_under(profile.conversations, person)
+        transcripts = (file for file in files if is_transcript(os.path.basename(file.path)))
         pages = filter(self._may_have_claims, self._files_under(profile.memory, person))
         # All three are by document.
         self.transcripts = {file.document or 0: file for file in transcripts if passes(file)}

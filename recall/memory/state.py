@@ -119,6 +119,8 @@ def status(profile: Profile) -> Memory:
         last_dream=local_time(state.dreamt_at) if state.dreamt_at else None,
         log=display_path(str(log_path(profile))),
     )
+    if profile.may_know_hidden_files and (problem := Journal(profile).place.problem()):
+        result["problem"] = problem
     for person, (_, reason) in state.problems.items():
         if not profile.speaker or person == profile.person:
             result.setdefault("problem", f"The last try failed. {reason}")

@@ -105,12 +105,14 @@ def _follow_links(profile: Profile, vault: Vault) -> tuple[list[tuple[str, str]]
     headings = {(path, key) for path, key, _ in vault.facts(facts.HEADING)}
     knows_hidden = profile.may_know_hidden_files
     # A link to a folder, or to a file that recall does not index, still works in Obsidian.
-    unindexed = Resolver(
-        vault_relative(profile, path)
+    paths = [
+        os.path.join(folder.path, name)
         for folder in vault.index.catalog.folders_under(profile.vault)
         for name in (*folder.subfolders, *dict(folder.omitted if knows_hidden else ()))
-        if profile.may_see(path := os.path.join(folder.path, name))
-    )
+    ]
+    if profile.conversations.startswith(profile.vault + os.sep):
+        paths += (file.path for file in vault.index.catalog.files_under(profile.conversations))
+    unindexed = Resolver(vault_relative(profile, path) for path in paths if profile.may_see(path))
     dangling, linked = [], set()
     for source, _, packed in vault.facts(facts.LINK):
         link, page = Link.unpack(packed), vault_relative(profile, source)

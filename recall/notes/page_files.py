@@ -116,6 +116,8 @@ class AllowedPageFiles(PageFiles):
 
     def require_safe(self, path: str) -> None:
         super().require_safe(path)
+        if self.profile.is_conversation(path):
+            raise Refused(f"{display_path(path)} is among the transcripts. Name another page.")
         if refusal := self.profile.policy.refusal(path):
             raise Refused(f"{refusal.sentence(path)} Name another page.")
 

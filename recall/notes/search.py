@@ -23,7 +23,9 @@ def narrowed(profile: Profile, filters: Filter, source: str) -> Filter:
     if source == "conversations" and not profile.conversations:
         raise BadArgument("No conversations are kept, since the memory setting is off.")
     folders = {"notes": profile.vault, "conversations": profile.conversations}
-    return replace(filters, inside=folders.get(source, ""))
+    # The transcripts may be in the vault.
+    outside = (profile.conversations,) if source == "notes" and profile.conversations else ()
+    return replace(filters, inside=folders.get(source, ""), outside=outside)
 
 
 def search_all(

@@ -21,7 +21,8 @@ from ..store.choices import load_choices
 from ..store.index import open_for_write
 from ..store.schema import NEEDS_EXTRACTION
 from ..support.deadline import Deadline
-from ..support.paths import within
+from ..support.paths import folded, within
+from ..support.transcripts_place import IN_TRANSCRIPTS
 from ..workers.pool import opening_pool
 
 _MAX_SYNC_SECONDS = 25
@@ -87,7 +88,22 @@ def sync_notes(profile: Profile, wait_seconds: float, *, force: bool = False) ->
 
 def index_now(profile: Profile, paths: list[str]) -> None:
     """Indexes files that recall has just written or removed, and returns when that is done."""
+    profile = replace(profile)  # the transcripts may have moved meanwhile
+    _drop_unreadable_transcripts(profile, paths)
     _sync(profile, set(paths))
+
+
+def _drop_unreadable_transcripts(profile: Profile, changed: list[str]) -> None:
+    """Takes out of the index those that were moved, and changed ones that cannot be read again."""
+    choices = load_choices(profile.data)
+    obsolete = choices.obsolete_roots(profile.own_folders)
+    gone = [root for root in obsolete if IN_TRANSCRIPTS.search(f"{folded(root)}/")]
+    if profile.conversations in choices.roots and is_offline(choices, profile.conversations):
+        gone += filter(profile.is_conversation, changed)
+    if gone:
+        with open_for_write(profile.data, lambda waited: waited < 3 * _LOCK_SECONDS) as index:
+            for path in gone:
+                Walk(profile, choices, index, Report()).remove(path)
 
 
 def _sync(profile: Profile, paths: set[str] | None = None) -> bool:

@@ -61,6 +61,7 @@ class Vault:
     def files(self) -> dict[str, File]:
         """The indexed files by relative path, including those that the caller may not see."""
         files = self.index.catalog.files_under(self._profile.vault)
+        files = (file for file in files if not self._profile.is_conversation(file.path))
         return {vault_relative(self._profile, file.path): file for file in files}
 
     @cached_property

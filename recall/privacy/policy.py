@@ -8,6 +8,7 @@ The rules apply to the resolved path, however its folders are spelt, in this ord
 4. Names of credentials.
 5. The user's `excludes`, and with `hide_untrusted` the vault's untrusted folders.
 6. The files inside a package, which is one document.
+7. Folders of transcripts, except the one that this profile's memory is using.
 
 A setting can only add to them. With memory on, the transcripts and the default vault are exempt
 from the first two, although they lie in Hermes's home.
@@ -28,6 +29,7 @@ from ..support.file_identity import Aliases
 from ..support.file_status import is_placeholder
 from ..support.paths import display_path, folded
 from ..support.skip_reasons import REASONS, SECRET_CONTENT
+from ..support.transcripts_place import IN_TRANSCRIPTS
 from .secret_names import NAME_RULES, as_document_name, is_secret_name
 from .untrusted import UntrustedFolders
 
@@ -57,6 +59,7 @@ RULES = {
     "excluded": "it matches the excludes setting",
     "untrusted_folder": "it is in an untrusted folder, and the hide_untrusted setting is on",
     "inside_package": "it is a part of a Pages, Numbers or Keynote document, which is read whole",
+    "transcripts": "it holds transcripts, which only their own profile reads, with memory on",
     "not_a_regular_file": "it is not a regular file",
     "another_person": "it was remembered from someone else's chat, or from a private one",
     "not_served": (
@@ -110,7 +113,9 @@ class Policy:
         exempt: Iterable[str] = (),
         vault: str = "",
         hidden: UntrustedFolders | None = None,
+        transcripts: str = "",
     ) -> None:
+        self._transcripts = _prefixes(filter(None, [transcripts]))
         self._exempt, self._hidden = _prefixes(exempt), hidden
         home, hermes_folders, excludes = Path.home(), list(hermes_folders), list(excludes)
         application_data = [home / name for name in _APPLICATION_DATA]
@@ -147,7 +152,11 @@ class Policy:
         self, path: str, usual: str | None = None, *, folder: bool = False
     ) -> Refusal | None:
         """`refusal` for a path that holds no link, given with its `usual` spelling."""
+        if f"{folded(path)}/".startswith(self._transcripts) and usual in (None, path):
+            return _refusal_by_name(path, folder, self._excludes)
         verdict = self._refusal_as_spelt(path, folder, self._exempt)
+        if not verdict and IN_TRANSCRIPTS.search(folded(path) + "/" * folder):
+            return Refusal("transcripts")
         if verdict or usual in (None, path):
             return verdict
         # Whose transcript a file is follows from its path, so no other spelling is exempt.
@@ -158,7 +167,8 @@ class Policy:
         places = self._hermes, self._application_data, self._cloud_drives, self._exempt
         names = _SECRET_FOLDERS.pattern, _LITTER.pattern, packages.NAME.pattern, NAME_RULES
         hidden = [self._hidden.fingerprint()] if self._hidden else []
-        return ascii([*places, *names, self._excludes.expressions, *hidden])
+        transcripts = IN_TRANSCRIPTS.pattern, self._transcripts
+        return ascii([*places, *names, *transcripts, self._excludes.expressions, *hidden])
 
     def _refusal_as_spelt(self, path: str, folder: bool, exempt: tuple[str, ...]) -> Refusal | None:
         is_under = f"{folded(path)}/".startswith
@@ -181,7 +191,7 @@ def member_test(excludes: Iterable[str]) -> Callable[[str], bool]:
 
     def refuses(name: str) -> bool:
         path = "/" + name.replace("\\", "/")
-        if _BACKED_UP_HOME.search(folded(path)):
+        if _BACKED_UP_HOME.search(folded(path)) or IN_TRANSCRIPTS.search(folded(path)):
             return True
         above = (path[: found.end()] for found in packages.NAME.finditer(path[:-1]))
         return bool(_refusal_by_name(path, False, patterns, is_on_disk=False)) or any(

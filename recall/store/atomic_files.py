@@ -9,6 +9,9 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from ..errors import Busy, StoreError
+from ..support import fs
+
+_APPEND_FLAGS = os.O_RDWR | os.O_APPEND | os.O_CREAT | getattr(os, "O_BINARY", 0)
 
 
 def make_private(folder: Path) -> None:
@@ -38,6 +41,15 @@ def replace_file(path: Path, data: bytes) -> None:
             time.sleep(0.02)
         else:
             return
+
+
+def append_lines(path: Path, data: bytes) -> None:
+    """Appends on a new line, even if a kill cut the file's last line short."""
+    with open(fs.open(path, _APPEND_FLAGS, 0o600), "a+b") as file:
+        if file.seek(0, os.SEEK_END):
+            file.seek(-1, os.SEEK_END)
+            data = data if file.read(1) == b"\n" else b"\n" + data
+        file.write(data)
 
 
 @contextmanager

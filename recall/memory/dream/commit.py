@@ -19,10 +19,9 @@ from ...errors import Busy, RecallError, StoreError
 from ...notes.page_store import PageStore, page_lock
 from ...notes.vault import vault_relative
 from ...profile import Profile, person_in
-from ...store.atomic_files import make_private, replace_file
+from ...store.atomic_files import append_lines, make_private, replace_file
 from ...support import fs
 from ...support.wording import local_time, plural
-from ..journal import append_lines
 from ..state import State, dreams_folder, entries, load_state, log_path, save_state
 from ..withdrawn import changing_pages, pass_under_way
 from .draft import Draft

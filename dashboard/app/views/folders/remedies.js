@@ -52,6 +52,7 @@ export const remedies = ({ maxFileMb, home }) => ({
   secret_content: ["Holding a password or a key", "recall never keeps a credential."],
   secret_folder: ["Folders of passwords or keys", "If one holds no secret, rename it."],
   excluded: ["Excluded by you", ["They match the ", code("excludes"), " setting."]],
+  transcripts: ["Transcripts", "Only their own profile reads them, with memory on."],
   hermes_home: ["Hermes’s own folder", "It holds keys and sessions, and is never read."],
   application_data: ["Application data", "It is never read. Export what you need from it."],
 });

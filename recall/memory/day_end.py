@@ -1,0 +1,17 @@
+"""Closes days that have ended, and does what else waits, when no turn comes to do so."""
+
+from contextlib import suppress
+from dataclasses import replace
+
+from ..errors import Busy, StoreError
+from ..profile import Profile
+from .journal import Journal
+from .recording import today
+
+
+def caught_up(profile: Profile) -> Profile:
+    """Does what is due before a request. Returns the profile, with the transcripts' new folder."""
+    journal = Journal(profile)
+    with suppress(Busy, StoreError):  # the request can be answered all the same
+        journal.catch_up(today(profile))
+    return profile if str(journal.place.path) == profile.conversations else replace(profile)
