@@ -16,7 +16,7 @@ from urllib.parse import urlsplit
 from ..errors import BadArgument, RecallError, ServerError
 from ..hints.classifier import is_worth_a_search
 from ..hints.cues import find_cues, trim_middle
-from ..hints.files import Hint
+from ..hints.files import Hint, Offer
 from ..hints.sentences import exchange_if_needed, may_need_memory
 from ..operations.references import opening_for
 from ..profile import Profile, Speaker
@@ -86,11 +86,13 @@ class RemoteService:
         if is_down:
             return None  # the request is only a retry: if it succeeds, the next turn has a hint
         try:
-            return Hint(*found) if (found := answer.result(HINT_SECONDS).get("hint")) else None
+            reply = answer.result(HINT_SECONDS)
         except (TimeoutError, ServerError) as error:
             logger.warning("recall has no hint from its server. %s", error)
             self._mark_down()
             return None
+        offers = [Offer(*each) for each in reply.get("offers", ())]
+        return Hint(*found)._replace(offers=offers) if (found := reply.get("hint")) else None
 
     def attach(self, target: str, room: int, already: str) -> str:
         fields = {"target": target[:2000], "room": room, "already": already[-_MAX_ALREADY_CHARS:]}

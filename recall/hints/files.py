@@ -38,6 +38,14 @@ _PREFACE = (
 Eligible = Callable[[File], bool]
 
 
+class Offer(NamedTuple):
+    """One line of a hint, as a transcript records it. It has none of the line's text."""
+
+    kind: str  # "file", "note", "claim" or "turn"
+    name: str  # a path or a turn's id. Empty if that would name a page of memory.
+    score: float | None  # what it was ranked by. None if it was not ranked.
+
+
 class Hint(NamedTuple):
     """The text to add to a turn."""
 
@@ -45,6 +53,14 @@ class Hint(NamedTuple):
     paths: list[str]  # those it names
     # One string for each thing offered. A later hint leaves out what the session has had already.
     keys: list[str]
+    offers: Sequence[Offer] = ()
+
+
+def joined(first: Hint | None, second: Hint | None) -> Hint | None:
+    if not (first and second):
+        return first or second
+    text, paths = f"{first.text}\n\n{second.text}", dict.fromkeys(first.paths + second.paths)
+    return Hint(text, list(paths), first.keys + second.keys, [*first.offers, *second.offers])
 
 
 class HintCandidates:
@@ -81,10 +97,10 @@ class HintCandidates:
                 sections.append(ranking.passage_match(match, passage_id, length))
         return self._relevant(sorted(sections, key=lambda match: -match.score), is_eligible)
 
-    def best_files(self, is_eligible: Eligible) -> Iterator[File]:
-        """Yield the best files that may be offered, whether they are relevant or not."""
+    def best_files(self, is_eligible: Eligible) -> Iterator[tuple[File, float]]:
+        """Yield the best files that may be offered, relevant or not, with their scores."""
         for match in islice(self._eligible(is_eligible), _MAX_PAGES):
-            yield next(file for file in match.files if self.may_offer(file, is_eligible))
+            yield next(f for f in match.files if self.may_offer(f, is_eligible)), match.score
 
     def _eligible(self, is_eligible: Eligible) -> Iterator[Match]:
         return (m for m in self._matches if any(self.may_offer(f, is_eligible) for f in m.files))
@@ -144,7 +160,7 @@ def files_hint(
     candidates: HintCandidates, limit: int, already: str, is_eligible: Eligible
 ) -> Hint | None:
     lines: list[str] = []
-    paths: list[str] = []
+    offers: list[Offer] = []
     keys: list[str] = []
     for found in candidates.relevant_documents(is_eligible) if limit else ():
         hit = candidates.search.hit(found, _LINE_CHARS)
@@ -155,11 +171,11 @@ def files_hint(
                 return None  # without the best place, its runners-up would mislead
         elif len(_text([*lines, line := _line(hit)])) <= MAX_CHARS:
             lines.append(line)
-            paths.append(hit["path"])
+            offers.append(Offer("file", hit["path"], found.match.score))
             keys += places
         if len(lines) >= limit:
             break
-    return Hint(_text(lines), paths, keys) if lines else None
+    return Hint(_text(lines), [offer.name for offer in offers], keys, offers) if lines else None
 
 
 def _place(path: str, hit: Hit) -> str:

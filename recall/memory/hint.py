@@ -6,7 +6,7 @@ from pathlib import Path
 
 from ..errors import RecallError
 from ..hints.cues import trim_middle
-from ..hints.files import Hint
+from ..hints.files import Hint, joined
 from ..notes import hint as notes
 from ..notes.page_store import INDEX_PAGE
 from ..operations.visible_index import visible
@@ -54,10 +54,7 @@ def hint(profile: Profile, message: str, already: str, earlier: Sequence[str] = 
     except RecallError as error:  # the files are still worth offering
         logger.warning("recall has no hint from memory. %s", error)
         return first
-    if not (first and second):
-        return first or second
-    paths = list(dict.fromkeys(first.paths + second.paths))
-    return Hint(f"{first.text}\n\n{second.text}", paths, first.keys + second.keys)
+    return joined(first, second)
 
 
 def _remembered(profile: Profile, message: str, already: str, deadline: Deadline) -> Hint | None:
@@ -91,7 +88,8 @@ def _remembered(profile: Profile, message: str, already: str, deadline: Deadline
     claims = [item for item in claims if key_of(item) not in already][:_MAX_CLAIMS]
     turns = [item for item in turns if key_of(item) not in already]
     limit = profile.settings.memory_hint_chars
-    return memory_block(claims, turns, outdated, gate.highlights(), limit)
+    scores = {each.item.id: each.score for each in relevant}
+    return memory_block(claims, turns, outdated, gate.highlights(), limit, scores)
 
 
 def _claims(reader: MemoryReader, relevant: list[Relevant], wants_past: bool) -> list[Remembered]:

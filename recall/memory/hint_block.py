@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from pathlib import Path
 
-from ..hints.files import Hint
+from ..hints.files import Hint, Offer
 from ..privacy.prompt_fence import fenced, inert
 from ..support.paths import display_path
 from ..support.wording import shortened
@@ -30,6 +30,7 @@ def memory_block(
     outdated: Mapping[str, str],
     highlights: HighlightTerms,
     limit: int,
+    scores: Mapping[str, float],
 ) -> Hint | None:
     """As many as fit, in order. `outdated` has the day on which part of a turn was replaced."""
     room = limit - len("\n\n" + fenced("remembered", _PREFACE, ""))
@@ -56,7 +57,15 @@ def memory_block(
         return None
     paths = list(dict.fromkeys(display_path(item.file.path) for item in lines if item.claim))
     text = fenced("remembered", _PREFACE, "\n".join(lines.values()))
-    return Hint(text, paths, list(map(key_of, lines)))
+    offers = [_offer(item, scores.get(item.id)) for item in lines]
+    return Hint(text, paths, list(map(key_of, lines)), offers)
+
+
+def _offer(item: Remembered, score: float | None) -> Offer:
+    """A claim is named by the last turn that it cites, since its own id is a hash of its words."""
+    if not item.claim:
+        return Offer("turn", item.id, score)
+    return Offer("claim", max((turn for _, turn in item.claim.citations), default=""), score)
 
 
 def key_of(item: Remembered) -> str:

@@ -9,12 +9,12 @@ from functools import partial
 from itertools import islice
 from typing import NamedTuple
 
-from ..hints.files import Eligible, Hint, HintCandidates, files_hint, hint_candidates
+from ..hints.files import Eligible, Hint, HintCandidates, Offer, files_hint, hint_candidates, joined
 from ..operations.templates import Templates
 from ..privacy.prompt_fence import fenced, inert, one_line
 from ..profile import Profile
 from ..store.schema import File
-from ..support.paths import display_path
+from ..support.paths import display_path, folded, within
 from ..support.wording import HOW_TO_CITE, shortened
 from ..text import front_matter
 from ..text.passages import Passage
@@ -48,6 +48,7 @@ class HintSection(NamedTuple):
     text: str
     key: str  # identifies it in later hints, so that it is offered once
     language: str
+    score: float | None = None
     is_cut_at_the_end: bool = False  # if it is too long, and not around the matching words
 
 
@@ -88,9 +89,15 @@ def hint(
         chosen = list(islice(unseen, _MAX_SECTIONS))
         highlights = candidates.search.ranking.highlights
         notes = _format(chosen, highlights, profile.settings.notes_hint_chars)
-    if not (files and notes):
-        return files or notes
-    return Hint(f"{files.text}\n\n{notes.text}", files.paths + notes.paths, files.keys + notes.keys)
+    found = joined(files, notes)
+    return found and found._replace(offers=[_to_record(profile, each) for each in found.offers])
+
+
+def _to_record(profile: Profile, offer: Offer) -> Offer:
+    """The name of a page of memory would stay in a transcript after the page is forgotten."""
+    folders = (display_path(each.memory) for each in (profile, *profile.former_memories))
+    is_memory = any(within(folded(offer.name), folded(folder), "/") for folder in folders)
+    return offer._replace(name="") if is_memory else offer
 
 
 def _page_sections(
@@ -101,15 +108,16 @@ def _page_sections(
     checker, seen_pages = StalenessChecker(profile, is_quick=True), set()
     embeds = Embeds(profile, vault, checker, lambda file: candidates.may_offer(file, is_eligible))
     answered, highlights = set(), candidates.search.ranking.highlights
-    for file in candidates.best_files(is_eligible):
+    for file, score in candidates.best_files(is_eligible):
         properties = Properties(vault, file, candidates.text)
         if properties.answer(is_question=candidates.is_question) and vault.admitted(file.path):
             answered.add(file.path)
-            yield _properties_section(file, candidates.search.gate.state(file), properties.line())
+            state = candidates.search.gate.state(file)
+            yield _properties_section(file, state, properties.line(), score)
     for found in candidates.relevant_sections(is_eligible):
         if not (best := candidates.search.passage(found)):
             continue
-        path, (_, passage) = found.file.path, best
+        path, score, (_, passage) = found.file.path, found.match.score, best
         lines = passage.text.splitlines(keepends=True)
         if len(kept := [line for line in lines if not is_left_out(path, line)]) < len(lines):
             passage = passage._replace(text="".join(kept))
@@ -124,7 +132,7 @@ def _page_sections(
             answered.add(path)
             has_prose = text or vault.glimpse(found.file)
             if line := properties.line(properties.fitting() if has_prose else None):
-                yield _properties_section(found.file, found.state, line)
+                yield _properties_section(found.file, found.state, line, score)
         glimpse = vault.glimpse(found.file) or vault.folder_glimpse(path)
         # A page that matched by its name or front matter has no text here, so its glimpse is shown.
         if not (text := text or (glimpse if path not in seen_pages else "")):
@@ -137,15 +145,15 @@ def _page_sections(
         seen_pages.add(path)
         # A section is offered once a session, but each dated note in it is offered separately.
         key = text[: _MIN_TEXT_CHARS - 10] if re.match(DATED_BULLET, passage.text) else place
-        yield HintSection(display_path(path), head, text, inert(key), passage.language)
+        yield HintSection(display_path(path), head, text, inert(key), passage.language, score)
 
 
-def _properties_section(page: File, state: str | None, line: str) -> HintSection:
+def _properties_section(page: File, state: str | None, line: str, score: float) -> HintSection:
     """It is offered again when another property is asked for, which a cut may have left out."""
     path = display_path(page.path)
     head = ", ".join(filter(None, [f"- {one_line(path)} (line 1, properties", state])) + ")"
     key = f"{head}: {line.partition('; ')[0][: _MIN_TEXT_CHARS - 10]}"
-    return HintSection(path, head, line, inert(key), "", is_cut_at_the_end=True)
+    return HintSection(path, head, line, inert(key), "", score, is_cut_at_the_end=True)
 
 
 def _body(passage: Passage, skipped: int, expand: Callable[[str], str]) -> str:
@@ -176,4 +184,5 @@ def _format(sections: list[HintSection], highlights: HighlightTerms, limit: int)
     lines = "\n".join(f"{section.head}: {texts[section]}" for section in sections)
     paths = list(dict.fromkeys(section.path for section in sections))
     keys = [section.key for section in sections]
-    return Hint(fenced("notes", _PREFACE, lines), paths, keys) if sections else None
+    offers = [Offer("note", section.path, section.score) for section in sections]
+    return Hint(fenced("notes", _PREFACE, lines), paths, keys, offers) if sections else None

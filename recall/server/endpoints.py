@@ -70,7 +70,9 @@ class Endpoints:
                 exchange = tuple(coercion.as_list("exchange", request.get("exchange", [])))
                 service = LocalService(replace(profile, settings=narrower, last_exchange=exchange))
                 earlier = coercion.as_list("earlier", request.get("earlier", []))
-                return {"hint": service.hint(text("message"), text("already"), earlier)}
+                if not (hint := service.hint(text("message"), text("already"), earlier)):
+                    return {"hint": None}
+                return {"hint": [hint.text, hint.paths, hint.keys], "offers": hint.offers}
             case "attach":
                 room = count("room", MOST_CHARS)
                 return {"text": LocalService(profile).attach(text("target"), room, text("already"))}

@@ -21,6 +21,12 @@ _DATED_PLACE = re.compile(
     r"(?:^|, )(?:sent|edited) (\d{4}-\d\d-\d\d)(?: or ([\d-]{10}))?(?: \(\d+\))?$"
 )
 _MESSAGE_TIME = re.compile(r"^\d{4}-\d\d-\d\d (\d\d:\d\d) ", re.MULTILINE)
+# What memory/turn.py adds to a transcript: the speakers' names, and what the hint offered.
+TRANSCRIPT_TITLE = "Conversations of "
+_TRANSCRIPT_LABELS = re.compile(
+    r"^- hinted: .*|^\*Interrupted: .*|(?:(?<=^\*\*Person)|(?<=^\*\*Agent)): (?:\\.|[^*\\\n])*",
+    re.MULTILINE,
+)
 
 
 class Span(NamedTuple):
@@ -58,6 +64,8 @@ class Passage(NamedTuple):
     @property
     def searched(self) -> str:
         """The text without recall's notes, and without headers and footers that are repeated."""
+        if self.heading.startswith(TRANSCRIPT_TITLE):
+            return _TRANSCRIPT_LABELS.sub("", self.text)
         return self._without("note", "repeat") if self.spans else self.text
 
     @property
