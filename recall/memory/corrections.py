@@ -8,13 +8,14 @@ from typing import NamedTuple
 from ..errors import BadArgument, Refused
 from ..notes.page_store import PageStore, page_lock
 from ..notes.sync import index_now
-from ..notes.write import checked_note, write_note
+from ..notes.write import checked_note, in_place_of, write_note
 from ..operations.forget import erase_removed
 from ..privacy.masking.mask import mask
 from ..profile import Profile
 from ..results import NoteResult
 from ..support.paths import display_path
 from ..support.wording import add_note, listed, shortened
+from ..text.projects import narrowed_to_project, project_of, untagged
 from ..wiki.bullets import Note, note_in, note_key, note_keys
 from .claims import claim_in, digest, without_lines
 from .dream import commit
@@ -29,6 +30,7 @@ from .withdrawn import changing_pages, facts_in
 _MAX_LISTED, _QUOTED_CHARS = 10, 200
 _CITATIONS = re.compile(rf"\s*\([^()]*{TURN_ID}[^()]*\)\W*$")
 _LINK_MARKUP = re.compile(r"\[\[(?:[^][|]*\|)?|\]\]")
+_OR_ANOTHER_PROFILE = " If another profile remembered it, it can be corrected there."
 
 
 class _Line(NamedTuple):
@@ -101,9 +103,10 @@ def _correct(
         path = page and pages.path_of(page)
         on_page = [each for each in lines if not path or each.path == path]
         chosen = choose(pages, on_page, replaces)
+        note = in_place_of(chosen.text, note)
         copies = [each for each in lines if chosen.is_copy_of(each) and not each.is_edited]
         for each in copies:
-            require_own_words(pages, each.path, note.text)
+            require_own_words(pages, each.path, untagged(note.text))
         others = [each for each in lines if each not in copies]
         # A note that gets a newer text needs no withdrawal: the dream can see what changed.
         is_withdrawal = not note.text or any(each.is_claim for each in copies)
@@ -147,20 +150,25 @@ def _line_with_id(pages: PageStore, lines: list[_Line], line_id: str) -> _Line:
     if not line:
         raise Refused("That line has changed since it was shown, so nothing was done.")
     if line.is_edited:
-        raise Refused("You wrote or edited that line. Change it in your editor.")
+        refusal = "You wrote or edited that line. Change it in your editor."
+        raise Refused(refusal + _OR_ANOTHER_PROFILE * line.is_claim)
     return line
 
 
 def _line_to_replace(pages: PageStore, lines: list[_Line], replaces: str) -> _Line:
     """The one line that equals `replaces`, or else contains it."""
-    spellings = {fact_key(each) for each in note_keys(_CITATIONS.sub("", replaces))} - {""}
+    quoted = _CITATIONS.sub("", untagged(replaces))
+    spellings = {fact_key(each) for each in note_keys(quoted)} - {""}
     if not spellings:
         raise BadArgument("replaces must quote the fact. To delete a turn, use recall_forget.")
     part = re.compile(rf"(?<![a-z0-9]){re.escape(min(spellings, key=len))}(?![a-z0-9])")
-    exact = [each for each in lines if spellings & {*map(fact_key, note_keys(each.text))}]
-    fitting = exact or [each for each in lines if part.search(fact_key(each.text))]
+    exact = [each for each in lines if spellings & {*map(fact_key, note_keys(untagged(each.text)))}]
+    fitting = exact or [each for each in lines if part.search(fact_key(untagged(each.text)))]
+    project = project_of(replaces) or pages.profile.settings.project
+    fitting = narrowed_to_project(fitting, lambda each: each.text, project)
     if fitting and all(each.is_edited for each in fitting):
-        raise Refused("The user wrote or edited that line, so it is theirs to change.")
+        refusal = "The user wrote or edited that line, so it is theirs to change."
+        raise Refused(refusal + _OR_ANOTHER_PROFILE * fitting[0].is_claim)
     fitting = [each for each in fitting if not each.is_edited]
     turns = set(re.findall(TURN_ID, replaces))
     fitting = [each for each in fitting if turns.intersection(each.turns)] or fitting

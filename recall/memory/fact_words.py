@@ -4,6 +4,7 @@ from collections.abc import Set
 
 from ..text.languages import ENGLISH, language_of, stop_words
 from ..text.normalisation import fold
+from ..text.projects import untagged
 from ..text.tokenizer import stem_term, tokenize
 
 # Titles, and how claims name the person, who says "I".
@@ -16,7 +17,7 @@ _MOST = 0.7
 def fact_words(text: str) -> frozenset[str]:
     """The stems of the text's words, without stop words. Numbers are kept whole."""
     ignored = stop_words(ENGLISH) | stop_words(language_of(text)) | _FORMS_OF_ADDRESS
-    words = {fold(token.text) for token in tokenize(text)} - ignored
+    words = {fold(token.text) for token in tokenize(untagged(text))} - ignored
     return frozenset(
         stem_term(word, ENGLISH)[:_STEM_CHARS] if word.isalpha() else word for word in words
     )

@@ -15,6 +15,7 @@ from ..hints.sentences import Kind, Sentence, Word, sentences_of
 from ..store.schema import PASSAGE_BITS
 from ..text.languages import COMPOUNDING, ENGLISH
 from ..text.normalisation import is_unspaced
+from ..text.projects import untagged
 from ..text.snippets import HighlightTerms
 from ..text.tokenizer import FOREIGN_PREFIX, terms, token_terms
 from .named_days import NamedDays
@@ -233,7 +234,7 @@ class MemoryGate:
             if item.turn:
                 text = " ".join(word.text for word in _said_of_oneself(item.turn.message))
             else:
-                text = f"{item.subject} {item.text}"
+                text = f"{item.subject} {untagged(item.text)}"
             if not forms.keys().isdisjoint(terms(text).main.split()):
                 yield item
 

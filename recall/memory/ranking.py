@@ -18,6 +18,7 @@ from ..search.query.parser import Query, Term, parse
 from ..search.term_stats import idf, term_weight
 from ..store.schema import PASSAGE_BITS
 from ..text.irregular_forms import irregular_stems
+from ..text.projects import untagged
 from ..text.tokenizer import terms as terms_of
 from .named_days import NamedDays
 from .remembered import MemoryReader, Remembered, day_of_file
@@ -210,7 +211,7 @@ class Ranker:
     def _fields(self, item: Remembered, typical_reply: float) -> Iterator[tuple[str, float, float]]:
         """Each text of an item, with its weight and the typical number of words of such a text."""
         if not item.turn:
-            yield f"{item.subject}\n{item.text}", 1, _TYPICAL_WORDS
+            yield f"{item.subject}\n{untagged(item.text)}", 1, _TYPICAL_WORDS
             return
         yield item.turn.message, 1, _TYPICAL_WORDS
         yield item.turn.reply, _REPLY_WEIGHT, typical_reply

@@ -16,4 +16,4 @@ def place_of(profile: Profile, citation: str) -> tuple[str, str] | None:
     for turn in journal.turns(day_of_id(turn_id)):
         if turn.id == turn_id:
             return str(journal.transcript(turn.day, turn.person)), f"section {turn.heading}"
-    raise CannotRead(f"The turn {turn_id} is no longer kept.")
+    raise CannotRead(f"The turn {turn_id} is no longer kept, or is another profile's.")

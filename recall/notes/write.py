@@ -14,6 +14,7 @@ from ..support import packages
 from ..support.paths import display_path, locate, looks_like_path
 from ..support.wording import add_note, listed, shortened
 from ..text.passages import printable
+from ..text.projects import narrowed_to_project, project_of, tagged, untagged
 from ..wiki.bullets import Note, note_in, note_key, note_keys
 from ..wiki.escaping import escaped_outside_code
 from .cite import with_citation
@@ -38,9 +39,10 @@ def write_note(
         raise BadArgument("The index page is rewritten by each dream. Name another page.")
     old = None
     with page_lock(profile):
-        if any(note_keys(replaces)):
+        if any(note_keys(untagged(replaces))):
             texts = {path: pages.read(path)} if page else pages.texts()
-            path, old = _note_to_replace(texts, replaces)
+            path, old = _note_to_replace(texts, replaces, profile.settings.project)
+            note = in_place_of(old.text, note)
             is_written = pages.change(path, partial(_with_note_replaced, old, note))
         elif not page and (existing := _page_with(pages, note)):
             path, is_written = existing, False
@@ -67,14 +69,21 @@ def checked_note(profile: Profile, text: str, cite: str, where: str, replaces: s
         origin = "a shared chat" if speaker.is_shared else _AUTOMATIC_SPEAKERS.get(speaker.kind)
         if origin:
             raise Refused(f"Notes are not written from {origin}. Ask in a private chat.")
-    note = Note(datetime.date.today().isoformat(), _note_text(text))
-    if not (note.text or any(note_keys(replaces))):
+    line = _note_text(text)
+    project = project_of(line) or profile.settings.project
+    note = Note(datetime.date.today().isoformat(), untagged(line).strip())
+    if not (note.text or any(note_keys(untagged(replaces)))):
         raise BadArgument("text is missing. Give one fact, as a sentence that stands by itself.")
     if cite and note.text:
         if not (looks_like_path(cite) or packages.is_file(locate(cite, profile.cwd))):
             cite, _, _ = resolve_page_name(profile, cite)
         note = with_citation(profile, note, cite, where)
-    return note
+    return note._replace(text=tagged(note.text, project))
+
+
+def in_place_of(old: str, note: Note) -> Note:
+    """A correction belongs to the project of the fact that it corrects."""
+    return note._replace(text=tagged(note.text, project_of(old) or project_of(note.text)))
 
 
 def _note_text(text: str) -> str:
@@ -126,7 +135,7 @@ def _with_note_added(before: str, path: str, note: Note) -> str:
     return before + ("" if before.endswith("\n") else end) + line + end
 
 
-def _note_to_replace(texts: dict[str, str], replaces: str) -> tuple[str, Note]:
+def _note_to_replace(texts: dict[str, str], replaces: str, project: str) -> tuple[str, Note]:
     """The agent's one note that equals `replaces`, or else contains it, and its page's path."""
     own = [
         (path, note)
@@ -134,12 +143,16 @@ def _note_to_replace(texts: dict[str, str], replaces: str) -> tuple[str, Note]:
         for note in map(note_in, text.split("\n"))
         if note and not note.is_edited
     ]
-    spellings = sorted(filter(None, note_keys(replaces)), key=len, reverse=True)
-    same = ([(p, note) for p, note in own if note_key(note.text) == wanted] for wanted in spellings)
+    spellings = sorted(filter(None, note_keys(untagged(replaces))), key=len, reverse=True)
+    keys = {note: note_key(untagged(note.text)) for _, note in own}
+    same = ([(p, note) for p, note in own if keys[note] == wanted] for wanted in spellings)
     exact = next(filter(None, same), None)
-    if not exact and any(_keys_on_page(text).intersection(spellings) for text in texts.values()):
+    if not exact and any(
+        _keys_on_page(untagged(t)).intersection(spellings) for t in texts.values()
+    ):
         raise Refused("The user wrote or edited that line, so it is theirs to change.")
-    notes = exact or [(path, note) for path, note in own if spellings[-1] in note_key(note.text)]
+    notes = exact or [(path, note) for path, note in own if spellings[-1] in keys[note]]
+    notes = narrowed_to_project(notes, lambda each: each[1].text, project_of(replaces) or project)
     if not notes:
         raise BadArgument("None of your own notes has those words. Search the notes for it.")
     if len(notes) > 1:

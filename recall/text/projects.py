@@ -7,8 +7,12 @@ It is a tag as Obsidian knows them, so the person can search for it and type it 
 
 import re
 import unicodedata
+from collections.abc import Callable
+from typing import TypeVar
 
 from ..errors import BadArgument
+
+_Item = TypeVar("_Item")
 
 _MAX_NAME_CHARS = 40
 # Besides letters and digits, the marks with which Indic scripts and Thai write their vowels.
@@ -41,3 +45,10 @@ def tagged(text: str, project: str) -> str:
     """The text with this project's tag and no other. An empty text stays so."""
     bare = untagged(text)
     return f"{bare} #project/{project}" if bare and project else bare
+
+
+def narrowed_to_project(
+    items: list[_Item], text_of: Callable[[_Item], str], project: str
+) -> list[_Item]:
+    """Those with this project's tag, or all of them if none has it."""
+    return [item for item in items if project and project_of(text_of(item)) == project] or items

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator, Mapping, Set
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain, filterfalse
 from typing import Any
 
 from ...errors import RecallError, Refused
@@ -12,6 +13,7 @@ from ...notes.page_store import PROFILE_PAGE, PageStore
 from ...privacy.masking.mask import mask
 from ...support.wording import shortened
 from ...text.passages import printable
+from ...text.projects import untagged
 from ...text.stopwords import STOP_WORDS
 from ...text.tokenizer import stem_term, tokenize
 from ...wiki.bullets import note_in
@@ -29,6 +31,7 @@ from .borrowing import (
     unendorsed_instruction,
 )
 from .history import with_history_filed, without_history
+from .project_tags import ProjectTags
 
 MAX_PAGES, MAX_PAGE_CHARS = 20, 8000
 _MAX_REPLY_CHARS = 100_000
@@ -69,6 +72,7 @@ class ProposalValidator:
     shown: Mapping[str, str]
     turns: list[Turn]
     with_tools: bool
+    project: str = ""  # that of the batch
 
     def accept(self, reply: str) -> dict[str, str]:
         """The proposed pages by path. Raises `InvalidProposal` if they break a rule."""
@@ -81,11 +85,13 @@ class ProposalValidator:
             path = next((p for p in (*self.existing, *proposed) if p.lower() == path.lower()), path)
             if path in proposed or self.pages.is_index(path):
                 raise InvalidProposal(f"The page {name} is given twice, or is not to be written.")
-            proposed[path] = text
+            proposed[path] = self._tags.applied_to(text)
         if unseen := [p for p in proposed if self.existing.get(p) and p not in self.shown]:
             raise UnseenPages(unseen)
+        kept = set(lines_of("\n".join(proposed.values())))
         for path, text in proposed.items():
-            if fault := next(self._faults(path, text), None):
+            faults = chain(self._faults_across_projects(path, text, kept), self._faults(path, text))
+            if fault := next(faults, None):
                 raise InvalidProposal(f"On the page {self.pages.name_of(path)}: {fault}")
             newline = "\r\n" if "\r\n" in self.shown.get(path, "") else "\n"
             lines = with_history_filed(text, self.shown, self.written).rstrip().splitlines()
@@ -107,6 +113,19 @@ class ProposalValidator:
             if line not in old and (fault := self._fault_in(line, name)):
                 yield f"“{shortened(mask(printable(line)), 80)}” {fault}."
 
+    def _faults_across_projects(self, path: str, text: str, kept: Set[str]) -> Iterator[str]:
+        """Another project's facts are neither dropped nor replaced. The profile is the person's."""
+        if self.pages.name_of(path).lower() == PROFILE_PAGE:
+            return
+        dropped = [line for line in lines_of(self.shown.get(path, "")) if line not in kept]
+        added = [line for line in lines_of(text) if line not in self._movable]
+        for line in [*filterfalse(_is_past, dropped), *filter(_is_past, added)]:
+            if project := self._tags.other_project(line):
+                yield (
+                    f"“{shortened(mask(printable(line)), 80)}” is a fact of the project {project}, "
+                    "which these turns cannot change. Keep its line as it was, and add theirs."
+                )
+
     def _must_stay(self, line: str) -> bool:
         """Whether the model may not change this line.
 
@@ -121,7 +140,7 @@ class ProposalValidator:
 
     def _fault_in(self, line: str, page: str) -> str:
         """What is wrong with a new line, or empty."""
-        claim = claim_in(line)
+        claim = claim_in(untagged(line))
         if self.with_tools and is_lessons_page(page):  # even a heading can turn their sense
             return "makes an instruction of a tool's result"
         if claim and claim.cites_a_tool:
@@ -211,6 +230,10 @@ class ProposalValidator:
         return stems_of(text) <= stems_of(*(turn.message for turn in self.turns))
 
     @cached_property
+    def _tags(self) -> ProjectTags:
+        return ProjectTags(self.project, self.shown, self.turns)
+
+    @cached_property
     def _movable(self) -> set[str]:
         """The claims and notes that were shown, which the model may move to another page."""
         lines = lines_of("\n".join(self.shown.values()))
@@ -218,7 +241,9 @@ class ProposalValidator:
 
     @cached_property
     def _citable(self) -> set[tuple[str, str]]:
-        claims = (claim for text in self.shown.values() for claim in claims_in(text))
+        """Not another profile's turns: it could not forget a claim of ours that cited them."""
+        lines = lines_of("\n".join(self.shown.values()))
+        claims = claims_in("\n".join(line for line in lines if digest(line) in self.written))
         return {
             *(citation for claim in claims for citation in claim.references),
             *(("turn", turn.id) for turn in self.turns),
@@ -231,6 +256,10 @@ class ProposalValidator:
         said = [f"{agents_part(turn)} {turn.message}" for turn in self.turns]
         results = [text for turn in self.turns if self.with_tools for text in tool_results(turn)]
         return re.sub(r"\D", "", " ".join([*said, *results, *self.shown.values()]))
+
+
+def _is_past(line: str) -> bool:
+    return bool((claim := claim_in(line)) and not claim.is_current)
 
 
 def _is_instruction(text: str, page: str) -> bool:
