@@ -33,6 +33,10 @@ class ServerError(RecallError):
     """A server cannot be started, or the one in `server_url` cannot be used."""
 
 
+class TooLarge(RecallError):
+    """A request is more than the server in `server_url` takes."""
+
+
 class ModelError(RecallError):
     """A model cannot be fetched or run: the one for search by meaning, or Hermes's in a dream."""
 

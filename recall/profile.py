@@ -54,6 +54,7 @@ def is_among(sender: str, accounts: Iterable[str]) -> bool:
 # In the agent's folder and among the transcripts: holds a subfolder for each person but the owner.
 SENDERS = "senders"
 DEFAULT_VAULT = "recall-notes"
+QUEUE = "recall-queue"  # in the data folder of a server's client
 DRAFTS = "_drafts/archivist"  # in the vault
 
 
@@ -82,6 +83,7 @@ class Profile:
     token: str | None = field(default=None, repr=False)
     # For memory's hint: the messages and replies of this chat that the model still has.
     chat_text: str = field(default="", repr=False)
+    chat_lines: frozenset[str] = field(default=frozenset(), repr=False)  # a client's, as hashes
     # Likewise the message before this one, and the reply to it.
     last_exchange: tuple[str, ...] = field(default=(), repr=False)
 
@@ -130,6 +132,11 @@ class Profile:
         settings = self.settings
         return UntrustedFolders(self.vault, settings.untrusted_folders, settings.memory_folder)
 
+    @property
+    def has_local_memory(self) -> bool:
+        """Whether memory is on, and is kept here and not on a server."""
+        return self.settings.memory and not self.settings.server_url
+
     def require_local(self) -> None:
         if self.settings.server_url:
             raise BadArgument(
@@ -148,7 +155,7 @@ class Profile:
         """The notes' folder, resolved. Empty while notes are off."""
         if named := self.settings.notes_path:
             return fs.realpath(locate(named, os.path.expanduser("~")))
-        return fs.realpath(self.in_data(DEFAULT_VAULT)) if self.settings.memory else ""
+        return fs.realpath(self.in_data(DEFAULT_VAULT)) if self.has_local_memory else ""
 
     @cached_property
     def memory(self) -> str:
@@ -164,12 +171,10 @@ class Profile:
 
     @cached_property
     def conversations(self) -> str:
-        """The transcripts' folder. Empty while memory is off."""
-        return (
-            (load_place(self.data).folder or self.in_data(CONVERSATIONS))
-            if self.settings.memory
-            else ""
-        )
+        """The transcripts' folder. Empty while memory is off, or on a server."""
+        if not self.has_local_memory:
+            return ""
+        return load_place(self.data).folder or self.in_data(CONVERSATIONS)
 
     @property
     def own_folders(self) -> list[str]:

@@ -247,6 +247,17 @@ class Memory(TypedDict):
     sender: NotRequired[str]
 
 
+class QueueStatus(TypedDict):
+    """What a client has not been able to give its server."""
+
+    path: str
+    turns: int
+    requests: int  # to forget or correct
+    refused: int
+    missed: int  # turns that found the queue full
+    problem: NotRequired[str]
+
+
 class Stats(TypedDict):
     """What is indexed, what is not, and what work is left."""
 
@@ -268,6 +279,7 @@ class Stats(TypedDict):
     semantic: Semantic
     notes: NotRequired[Notes]
     memory: NotRequired[Memory]
+    queue: NotRequired[QueueStatus]
 
 
 class Lint(TypedDict):

@@ -114,8 +114,6 @@ class Settings:
         if folder := converted.get("memory_folder"):
             converted["memory_folder"] = folder.replace("\\", "/").removeprefix("./").rstrip("/ ")
         if converted.get("server_url"):
-            converted["memory"] = False  # memory needs an index on this machine
-        if converted.get("server_url"):
             converted["model_hint"] = False  # the glimpses are on the server, which has no model
         return cls(**converted)
 

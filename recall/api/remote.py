@@ -10,34 +10,53 @@ import time
 from collections.abc import Mapping, Sequence
 from contextlib import closing, suppress
 from dataclasses import asdict, replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
 
-from ..errors import BadArgument, RecallError, ServerError
+from ..errors import BadArgument, RecallError, Refused, ServerError, TooLarge
 from ..hints.classifier import is_worth_a_search
 from ..hints.cues import find_cues, trim_middle
 from ..hints.files import Hint, Offer
 from ..hints.sentences import exchange_if_needed, may_need_memory
 from ..operations.references import opening_for
-from ..profile import Profile, Speaker
+from ..privacy.masking.mask import mask
+from ..privacy.prompt_fence import fenced, latest_blocks
+from ..profile import QUEUE, Profile, Speaker
 from ..store.atomic_files import make_private
 from ..support.threads import in_thread
-from ..support.wording import add_note
+from ..support.wording import add_note, what_waits
 from .responses import Result
-from .tools import NOTE, Tool
-from .wire import MCP_ROUTE, RECALL_ROUTE, is_loopback, read_token
+from .tools import FORGET, NOTE, STATS, Tool
+from .wire import (
+    MAX_CHAT_LINES,
+    MAX_REQUEST_BYTES,
+    MCP_ROUTE,
+    RECALL_ROUTE,
+    is_loopback,
+    read_token,
+)
+
+if TYPE_CHECKING:
+    from ..memory.recording import Exchange
+    from ..results import QueueStatus
+    from .shared_memory import SharedMemory
 
 logger = logging.getLogger(__name__)
 
 _CONNECT_SECONDS = 3
 HINT_SECONDS, _REFERENCE_SECONDS, _TOOL_SECONDS = 1.4, 15, 240
 RETRY_SECONDS = 10
+OPENING_SECONDS = 3
+# After a turn, since a one-shot Hermes exits at once. A server that is back answers quickly.
+DELIVERY_SECONDS, _DELIVERY_SECONDS_IF_DOWN = 1.0, 0.25
+_CATCHING_UP_SECONDS = 5  # before a tool's call, which should find the turns that waited
 _MAX_RESPONSE_BYTES = 5_000_000
 _MAX_ALREADY_CHARS = 60_000
 _STATUS_MESSAGES = {
     401: "it does not accept the token. Set RECALL_TOKEN to the server's",
     404: "there is no recall at that address. Check the server_url setting",
 }
+_TURNS_WAIT = "[recall] Tell the user once, briefly, what this block says about their memory."
 
 _warned: set[tuple[str, str]] = set()
 
@@ -56,13 +75,36 @@ class RemoteService:
             raise BadArgument("The recall setting server_url must be like http://laptop:7733.")
         # Holds the URL of a server that is down. It is a file since a turn may be a new process.
         self._down_marker = profile.data / "recall-server-down"
+        # What was queued can still be forgotten after memory is turned off.
+        self._has_queue = profile.settings.memory or (profile.data / QUEUE).exists()
 
     def call(self, tool: Tool, arguments: Mapping[str, object]) -> Result:
-        if self._is_marked_down():
-            self._request("ping", _CONNECT_SECONDS)  # gives up in seconds, a call in minutes
+        given = tool.convert(arguments) if self._has_queue and tool in (FORGET, NOTE) else {}
+        if tool is FORGET and any(given.values()) and not (given.get("path") or given.get("all")):
+            day, session, turn = (str(given.get(name, "")) for name in ("day", "session", "turn"))
+            return self._memory().forget(day, session, turn)
+        try:
+            self._prepare_for(tool, is_correction := bool(given.get("replaces", "").strip()))
+        except ServerError as error:
+            if is_correction and self._profile.settings.memory:
+                return self._memory(with_message=True).correct_later(given)
+            if status := self.queue_status():
+                raise ServerError(f"{error} {what_waits(status)}") from error
+            raise
         result = self._request("call", _TOOL_SECONDS, name=tool.name, arguments=dict(arguments))
+        if tool is STATS and (status := self.queue_status()):
+            result["queue"] = status
         add_note(result, self._plain_http_warning("result"))
         return result
+
+    def _prepare_for(self, tool: Tool, is_correction: bool) -> None:
+        """Sends what waits. First a ping, which gives up in seconds, where a call takes minutes."""
+        is_guest_writing = tool.writes and self._profile.role != "owner"
+        if self._is_marked_down() or is_correction or is_guest_writing or self.queue_status():
+            has_memory = self._request("ping", _CONNECT_SECONDS).get("memory")
+            if is_guest_writing and not has_memory:  # it would go in the owner's notes
+                raise Refused("The server keeps no memory, so only the owner can change anything.")
+            self.deliver(_CATCHING_UP_SECONDS)
 
     def hint(self, message: str, already: str, earlier: Sequence[str] = ()) -> Hint | None:
         if not (earlier or is_worth_a_search(find_cues(message)) or may_need_memory(message)):
@@ -72,12 +114,16 @@ class RemoteService:
             return None
         fields = {
             "message": trim_middle(message),
-            "already": already[-_MAX_ALREADY_CHARS:],
+            "already": latest_blocks(already, _MAX_ALREADY_CHARS),
             "earlier": [trim_middle(each) for each in earlier],
             "exchange": exchange_if_needed(message, self._profile.last_exchange),
             "max_hints": settings.max_hints,
             "quiet_paths": [*settings.quiet_paths, *settings.excludes],
         }
+        if settings.memory:
+            from ..memory.in_context import line_hashes
+
+            fields["chat_lines"] = line_hashes(self._profile.chat_text)[-MAX_CHAT_LINES:]
         # On a thread, since a socket's timeout covers neither DNS nor a response that trickles in.
         answer = in_thread("remote", lambda: self._request("hint", _REFERENCE_SECONDS, **fields))
         # Few people read the log, so a tool's result still says it too.
@@ -110,10 +156,75 @@ class RemoteService:
         answer = self._request("complete", HINT_SECONDS, typed=typed, limit=limit)
         return list(answer.get("paths", []))
 
-    def ping(self) -> str:
-        """Raises unless the server answers, and marks nothing. Returns any warning about it."""
-        self._post("ping", _CONNECT_SECONDS, {})
-        return self._plain_http_warning("result")
+    def opening(self, already: str, room: int) -> str:
+        if not self._profile.settings.memory:
+            return ""
+        status, notice = self.queue_status(), ""
+        if status and "problem" in status and "<recall-queue>" not in already:
+            notice = fenced("queue", _TURNS_WAIT, what_waits(status))
+        notice = notice if self._profile.role == "owner" and len(notice) + 2 <= room else ""
+        if self._check_down():
+            return notice
+        self.deliver(0)
+        fields = {
+            "already": latest_blocks(already, _MAX_ALREADY_CHARS),
+            "room": max(room - len(notice) - 2 * bool(notice), 0),
+        }
+        answer = in_thread("remote", lambda: self._request("opening", _REFERENCE_SECONDS, **fields))
+        try:
+            text = str(answer.result(OPENING_SECONDS).get("text", ""))
+        except (TimeoutError, ServerError) as error:
+            logger.warning("recall has no opening from its server. %s", error)
+            self._mark_down()
+            return notice
+        return "\n\n".join(filter(None, [text, notice]))
+
+    def record(self, exchange: "Exchange") -> None:
+        try:
+            self._memory().record(exchange)
+        finally:  # a queue that is full must still drain
+            self.deliver(_DELIVERY_SECONDS_IF_DOWN if self._is_marked_down() else DELIVERY_SECONDS)
+
+    def forget_last(self, message_before: str) -> Result | None:
+        return self._memory().forget_last(message_before)
+
+    def deliver(self, seconds: float) -> None:
+        """Starts sending what waits in the queue, and waits for that at most so long."""
+        if self._has_queue:
+            from .delivery import deliver
+
+            deliver(self._profile, self._request, seconds)
+
+    def queue_status(self) -> "QueueStatus | None":
+        if not self._has_queue:
+            return None
+        from .delivery import queue_status
+
+        return queue_status(self._profile)
+
+    def ping(self) -> Result:
+        """What the server says of itself, with any `warning` about it. It marks nothing."""
+        answer = self._post("ping", _CONNECT_SECONDS, {})
+        return answer | {"warning": self._plain_http_warning("result")}
+
+    def _memory(self, *, with_message: bool = False) -> "SharedMemory":
+        from .shared_memory import SharedMemory
+
+        return SharedMemory(self._profile, self._request, self._asker(with_message=with_message))
+
+    def _asker(self, *, with_message: bool = False) -> dict[str, object]:
+        """The fields of every request, which say who makes it."""
+        profile, speaker = self._profile, self._profile.speaker or Speaker()
+        said = speaker.message if with_message else None
+        sender = speaker.sender if profile.person else ""
+        speaker = replace(
+            speaker, sender=sender, session_ids=(), message=said and mask(trim_middle(said))
+        )
+        if profile.settings.memory and speaker.session:
+            from ..memory.queue import Queue
+
+            speaker = replace(speaker, session=Queue(profile).on_server(speaker.session))
+        return {"speaker": asdict(speaker), "project": profile.settings.project}
 
     def _request(self, route: str, seconds: float, **fields: object) -> dict[str, Any]:
         """The server's answer. A failure marks it as down, and a quick answer clears that."""
@@ -129,14 +240,14 @@ class RemoteService:
         return answer
 
     def _post(self, route: str, seconds: float, fields: dict[str, object]) -> dict[str, Any]:
-        profile, speaker = self._profile, self._profile.speaker or Speaker()
+        profile = self._profile
         if not (token := read_token(profile.data, profile.token)):
             raise self._error("there is no token here. Set RECALL_TOKEN to the server's")
-        speaker = speaker if profile.person else replace(speaker, sender="")
-        # Only a note is checked against the person's message.
-        said = speaker.message if fields.get("name") == NOTE.name else None
-        speaker = replace(speaker, message=said and trim_middle(said))
-        body = json.dumps(fields | {"speaker": asdict(speaker)}).encode()
+        # Only a note is checked against the person's message. What was queued has its own asker.
+        asker = self._asker(with_message=fields.get("name") == NOTE.name)
+        body = json.dumps(asker | fields).encode()
+        if len(body) > MAX_REQUEST_BYTES:
+            raise TooLarge("The request is over 1 MB, which the recall server does not take.")
         path = self._parts.path.rstrip("/").removesuffix(MCP_ROUTE) + RECALL_ROUTE + route
         headers = {"Authorization": f"Bearer {token}", "Content-Type": "application/json"}
         is_secure = self._parts.scheme == "https"
@@ -155,6 +266,8 @@ class RemoteService:
             raise self._error(f"it does not answer ({cause}). {advice}") from error
         if 300 <= status < 400:
             raise self._error("it redirects, and the token is not sent on. Give the final address")
+        if status == 413:
+            raise TooLarge(f"The recall server at {self._url} takes no request that is so large.")
         answer = None
         with suppress(ValueError):
             answer = json.loads(data)

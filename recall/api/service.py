@@ -1,17 +1,20 @@
-"""The tools, the hint and `@recall:` behind one interface, answered here or by a server.
+"""The tools, the hint, `@recall:` and memory behind one interface, answered here or by a server.
 
 Hermes loads this module at every start, so the layers below are imported on first use.
 """
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 from typing import TYPE_CHECKING, Protocol
 
 from ..profile import Profile
+from .background import start_logged
 from .responses import Result
 from .tools import Tool
 
 if TYPE_CHECKING:
     from ..hints.files import Hint
+    from ..memory.recording import Exchange
 
 
 class Service(Protocol):
@@ -32,6 +35,15 @@ class Service(Protocol):
 
     def complete(self, typed: str, limit: int) -> list[str]:
         """Paths that complete a partly typed `@recall:` reference."""
+
+    def opening(self, already: str, room: int) -> str:
+        """What a private chat lacks of its opening blocks, in at most `room` characters."""
+
+    def record(self, exchange: "Exchange") -> None:
+        """Keep a finished turn, unless such a turn is not recorded. It is on disk on return."""
+
+    def forget_last(self, message_before: str) -> Result | None:
+        """Delete the chat's turn before this one. None if that message was not recorded."""
 
 
 class LocalService:
@@ -83,6 +95,29 @@ class LocalService:
         from ..operations.references import complete
 
         return complete(self._profile, typed, limit)
+
+    def opening(self, already: str, room: int) -> str:
+        if not self._profile.conversations:
+            return ""
+        from ..memory.updates import updates_for_chat
+
+        return updates_for_chat(self._profile, already, room)
+
+    def record(self, exchange: "Exchange") -> None:
+        from ..memory.recording import maintain, record_turn
+
+        if record_turn(self._profile, exchange):
+            start_logged("memory", "recall's memory", partial(maintain, self._profile))
+
+    def forget_last(self, message_before: str) -> Result | None:
+        from ..memory.forget import forget_turn
+        from ..memory.last_turn import last_turn
+        from ..memory.recording import is_start_of
+
+        turn = last_turn(self._profile)
+        if not turn or (message_before and not is_start_of(turn.message, message_before)):
+            return None
+        return forget_turn(self._profile, turn.id)
 
 
 def service_for(profile: Profile) -> Service:

@@ -10,6 +10,7 @@ MCP_ROUTE = "/mcp"
 # Another recall does not use MCP: it needs more than the tools, and its Hermes may lack the SDK.
 RECALL_ROUTE = "/recall/v1/"
 MAX_REQUEST_BYTES = 1_000_000
+MAX_CHAT_LINES = 5000
 TOKEN_VARIABLE = "RECALL_TOKEN"  # the only secret that recall takes from the environment
 
 

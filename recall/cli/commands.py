@@ -170,7 +170,7 @@ class Command:
     def _serve(self, profile: Profile) -> Result:
         from ..server.serve import serve
 
-        serve(self.load_profile, _say, **self.arguments)
+        serve(self.load_profile, _say, self.model, **self.arguments)
         return {}
 
 

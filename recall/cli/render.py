@@ -7,7 +7,7 @@ from itertools import cycle
 
 from ..api.responses import Result
 from ..privacy.policy import RULES
-from ..support.wording import counted, listed, plural
+from ..support.wording import counted, listed, plural, what_waits
 from ..text.passages import printable
 from .links import linked
 from .table import table
@@ -125,6 +125,7 @@ def _stats(result: Result) -> Iterator[str]:
         "Notes": notes
         and (notes.get("problem") or f"{plural(notes['pages'], 'page')} in {notes['path']}"),
         "Memory": memory and _memory(memory),
+        "Queue": "queue" in result and what_waits(result["queue"]),
         "Broken front matter": notes and _tally(notes["broken_front_matter"]),
         "Missing or offline": listed(result["roots_missing"]),
         "Forgotten": listed(result["forgotten"]),
@@ -190,7 +191,8 @@ def _semantic(result: Result) -> Iterator[str]:
 
 
 def _note(result: Result) -> Iterator[str]:
-    yield f"{'Changed' if result['written'] else 'Left'} {result['path']}."
+    if not result.get("waits"):
+        yield f"{'Changed' if result['written'] else 'Left'} {result['path']}."
 
 
 def _lint(result: Result) -> Iterator[str]:

@@ -64,9 +64,10 @@ def _of_install(profile: Profile, failure: Exception | None) -> _Checks:
 
 def _of_work(profile: Profile) -> _Checks:
     """The checks whose imports need the dependencies."""
-    if profile.settings.server_url:
-        from .server import server
+    from .server import queue, server
 
+    yield "queue", queue(profile)
+    if profile.settings.server_url:
         yield "server", server(profile)
         return
     from . import readers

@@ -1,14 +1,32 @@
-"""Checks the server that `server_url` names."""
+"""Checks the server that `server_url` names, and what waits for it."""
 
 from collections.abc import Iterator
 
 from ..api.remote import RemoteService
-from ..profile import Profile
+from ..profile import QUEUE, Profile
+from ..support.wording import what_waits
 from .findings import Finding
 
 
 def server(profile: Profile) -> Iterator[Finding]:
-    warning = RemoteService(profile).ping()
+    answer = RemoteService(profile).ping()
     yield Finding("server", "ok", f"{profile.settings.server_url} answers, and takes the token.")
-    if warning:
-        yield Finding("server", "note", warning)
+    if answer["warning"]:
+        yield Finding("server", "note", answer["warning"])
+    if profile.settings.memory:
+        if problem := answer.get("problem", "The server is older than this. Update recall on it."):
+            yield Finding("server", "fault", f"It takes no turns. {problem}")
+        if answer.get("note"):
+            yield Finding("server", "note", answer["note"])
+
+
+def queue(profile: Profile) -> Iterator[Finding]:
+    if not (profile.data / QUEUE).exists():
+        return
+    from ..api.delivery import queue_status
+
+    if status := queue_status(profile):
+        fix = f"Set server_url again, or delete {status['path']}" * (
+            not profile.settings.server_url
+        )
+        yield Finding("queue", "note", what_waits(status), fix)

@@ -1,4 +1,7 @@
-"""Starts dreams in the background: when a session starts, and on a timer while turns wait."""
+"""Starts dreams in the background: when a session starts, and on a timer while turns wait.
+
+On a server's client, it sends the queue at those times instead.
+"""
 
 import threading
 from contextvars import Context, copy_context
@@ -12,6 +15,7 @@ from .host import ask_model, current_profile
 from .lineage import session_ids
 
 _CHECK_EVERY_SECONDS = 300
+_SENDING_SECONDS = 10
 
 
 class DreamTimer:
@@ -38,7 +42,7 @@ class DreamTimer:
             self._start_check(profile.home, session)
 
     def turn_ended(self, profile: Profile) -> None:
-        if profile.settings.auto_dream:
+        if profile.settings.auto_dream or profile.settings.server_url:
             self._contexts[profile.home] = copy_context()
             self._set_timer(profile.home)
 
@@ -62,6 +66,13 @@ class DreamTimer:
     def _check(self, session: str, is_new: bool) -> None:
         # The settings are read again, as they may have changed since the timer was set.
         if not (profile := current_profile(self._ctx)).settings.memory:
+            return
+        if profile.settings.server_url:  # which dreams, once the turns have reached it
+            from ..api.remote import RemoteService
+
+            (service := RemoteService(profile)).deliver(_SENDING_SECONDS)
+            if service.queue_status():
+                self._set_timer(profile.home)
             return
         from ..memory.dream.schedule import dream_if_due, has_turns_waiting
         from ..memory.recording import maintain

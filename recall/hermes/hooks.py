@@ -8,6 +8,7 @@ from dataclasses import replace
 from typing import Any
 
 from ..api.background import REFRESH_EVERY_SECONDS, start_refresh
+from ..api.service import service_for
 from ..errors import RecallError, Refused
 from ..privacy.prompt_fence import blocks_in
 from ..profile import Profile, Speaker
@@ -171,10 +172,8 @@ class Hooks:
 
 
 def _from_memory(profile: Profile, history: Sequence[object] | None, room: int) -> str:
-    from ..memory.updates import updates_for_chat
-
     already = already_offered(history or ())
-    return in_thread("opening", updates_for_chat, profile, already, room).result(OPENING_SECONDS)
+    return in_thread("opening", service_for(profile).opening, already, room).result(OPENING_SECONDS)
 
 
 def _message_that_drops_context(history: Sequence[object] | None) -> dict[str, Any] | None:

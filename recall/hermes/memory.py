@@ -5,12 +5,11 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import partial
 from typing import Any
 
-from ..api.background import start_logged
+from ..api.service import service_for
 from ..memory.calls import Call, kept_call
-from ..memory.recording import Exchange, maintain, record_turn
+from ..memory.recording import Exchange
 from ..privacy.prompt_fence import blocks_in
 from .access.speakers import speaker_of_hook
 from .host import current_profile
@@ -66,8 +65,7 @@ def record_hermes_turn(
         ),
         corrections=_count(results, "recall_note", '"withdrawn": "corrected"'),
     )
-    if record_turn(profile, exchange):
-        start_logged("memory", "recall's memory", partial(maintain, profile))
+    service_for(profile).record(exchange)
 
 
 def _is_turns_start(message: dict[str, Any]) -> bool:

@@ -1,9 +1,9 @@
 """Acts on "don't remember this" before the model answers, and tells the model what was done."""
 
-from ..api.responses import error_message_of
+from ..api.responses import attempt
+from ..api.service import service_for
 from ..memory.keep_out import kept_out_by
-from ..memory.last_turn import last_turn, was_announced
-from ..memory.recording import is_start_of
+from ..memory.last_turn import was_announced
 from ..profile import Profile
 from ..support.threads import in_thread
 
@@ -27,17 +27,17 @@ def notice_for(profile: Profile, message: str, message_before: str) -> str:
 
 
 def _forget_last_turn(profile: Profile, message_before: str) -> str:
-    from ..memory.forget import forget_turn
-
-    turn = last_turn(profile)
-    # A turn that was interrupted is in Hermes's history, but not in the journal.
-    if not turn or (message_before and not is_start_of(turn.message, message_before)):
-        return "It found no record of the message before, and deleted nothing."
-    work = in_thread("memory", error_message_of, lambda: forget_turn(profile, turn.id))
+    work = in_thread(
+        "memory", attempt, lambda: service_for(profile).forget_last(message_before) or {}
+    )
     try:
-        problem = work.result(_FORGETTING_SECONDS)
+        result = work.result(_FORGETTING_SECONDS)
     except TimeoutError:
         return "It is still deleting their message before this one."
-    if problem:
+    if not result:
+        return "It found no record of the message before, and deleted nothing."
+    if problem := result.get("error"):
         return f"It could not delete their message before this one: {problem}"
+    if result.get("waits") and not result["turns_removed"]:
+        return "It will delete their message before this one as soon as its server can be used."
     return "It has deleted their message before this one, and your reply to it."

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator, Sequence
 from contextlib import suppress
 from itertools import product
 from pathlib import Path
@@ -26,15 +26,11 @@ from .journal import Journal
 from .last_turn import last_turn, mark_gap
 from .state import TurnSummary, dreams_folder, entries, load_state, save_state
 from .transcripts import is_days_page
-from .turn import TURN_ID, day_of_id
+from .turn import NAMED_TURN, TURN_ID, day_of_id
 from .withdrawn import clear_withdrawals
 
 _MAX_SPARED_LINES = 50
 _DAY = r"\d{4}-\d\d-\d\d"
-# An id as a claim cites it, or its last six digits as in a transcript's heading.
-_NAMED_TURN = re.compile(
-    rf"\(?(?:turn |tool |(?:section )?\d\d:\d\d · )?({TURN_ID}|[0-9a-f]{{6}})\)?"
-)
 
 
 def forget_some(profile: Profile, day: str, session: str) -> ForgetResult:
@@ -44,12 +40,26 @@ def forget_some(profile: Profile, day: str, session: str) -> ForgetResult:
         if not speaker.session:
             raise BadArgument("The current session is not known here. Name it by its id.")
         sessions = [speaker.session, *speaker.session_ids]
+    return forget_sessions(profile, day, sessions if session else [], _now())
+
+
+def forget_sessions(
+    profile: Profile,
+    day: str,
+    sessions: Sequence[str],
+    asked_at: float,
+    spared: Container[str] = (),
+) -> ForgetResult:
+    """As `forget_some`, but for the turns that are `spared`. Later ones can still be added."""
     with editing_forgotten(profile) as forgotten:
-        for each in sessions:
-            forgotten.add_scope(profile, day, each, _now())
-    return _forget(
-        profile, lambda turn: turn.id.startswith(day) and (not session or turn.session in sessions)
-    )
+        for each in sessions or [""]:
+            forgotten.add_scope(profile, day, each, asked_at)
+
+    def matches(turn: TurnSummary) -> bool:
+        is_named = turn.id.startswith(day) and (not sessions or turn.session in sessions)
+        return is_named and turn.id not in spared
+
+    return _forget(profile, matches)
 
 
 def forget_turn(profile: Profile, named: str) -> ForgetResult:
@@ -65,7 +75,7 @@ def forget_turn(profile: Profile, named: str) -> ForgetResult:
         # The host's hook sees this result, and does not record the turn that got it.
         add_note(result, "This turn is not recorded.")
         return result
-    if not (found := _NAMED_TURN.fullmatch(named)):
+    if not (found := NAMED_TURN.fullmatch(named)):
         raise BadArgument("turn must be one turn's id, such as 2026-03-14-7f3a9c.")
     turns = [turn for turn in _recorded_or_cited(profile) if turn.id.endswith(found[1])]
     if not turns:
@@ -94,10 +104,10 @@ def forget_named(profile: Profile, target: str) -> ForgetResult | None:
     return forget_some(profile, "", target) if is_session else None
 
 
-def forget_all_conversations(profile: Profile) -> ForgetResult:
+def forget_all_conversations(profile: Profile, asked_at: float | None = None) -> ForgetResult:
     """Deletes every conversation. In a chat, only those of the speaker."""
     with editing_forgotten(profile) as forgotten:
-        forgotten.add_scope(profile, "", "", _now())
+        forgotten.add_scope(profile, "", "", asked_at or _now())
     result = _erase(profile, _recorded_or_cited(profile))
     with page_lock(profile):
         clear_withdrawals(profile)

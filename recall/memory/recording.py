@@ -55,24 +55,28 @@ class Exchange:
 
 def record_turn(profile: Profile, exchange: Exchange) -> bool:
     """Appends the turn to the journal. Returns False if such a turn is not recorded."""
-    moment = now()
-    if not (profile.speaker and (turn := turn_from(profile, exchange, moment))):
+    if not (profile.speaker and (turn := turn_to_keep(profile, exchange))):
         return False
+    with suppress(StoreError):
+        withdrawals(profile, profile.person)  # a claim that was deleted went before this turn came
+    turn_id = Journal(profile).append(turn, today(profile))
+    if turn.kind == "person":
+        close_gap(profile, profile.person, profile.speaker.session)
+    if exchange.corrections:
+        add_asking_turn(profile, turn_id, exchange.corrections)
+    return True
+
+
+def turn_to_keep(profile: Profile, exchange: Exchange) -> Turn | None:
+    """The turn that has just ended, unless it is kept out. Then the chat is marked so."""
+    if not (profile.speaker and (turn := turn_from(profile, exchange, now()))):
+        return None
     session, is_person = profile.speaker.session, turn.kind == "person"
     scope = kept_out_by(exchange.message) if is_person else None
     if scope or exchange.asks_to_forget or (is_person and was_announced(profile)):
         mark_gap(profile, profile.person, session, keeps_next_out=scope == "next")
-        return False
-    if profile.settings.skips(exchange.message):
-        return False
-    with suppress(StoreError):
-        withdrawals(profile, profile.person)  # a claim that was deleted went before this turn came
-    turn_id = Journal(profile).append(turn, day_of(moment, profile.settings.day_end_hour))
-    if is_person:
-        close_gap(profile, profile.person, session)
-    if exchange.corrections:
-        add_asking_turn(profile, turn_id, exchange.corrections)
-    return True
+        return None
+    return None if profile.settings.skips(exchange.message) else turn
 
 
 def turn_from(profile: Profile, exchange: Exchange, moment: datetime.datetime) -> Turn | None:
@@ -104,7 +108,7 @@ def turn_from(profile: Profile, exchange: Exchange, moment: datetime.datetime) -
             (_one_word(name), _result_start(result))
             for name, result in exchange.tools[-_MAX_TOOLS:]
         ],
-        hinted=[printable(path) for path in exchange.hinted if not within(path, pages)],
+        hinted=[printable(path) for path in exchange.hinted if not (pages and within(path, pages))],
         enclosed=_masked_start(exchange.enclosed, _ENCLOSED_CHARS),
         calls=[call for call in exchange.calls if call["arguments"]][-_MAX_TOOLS:],
         follows=fingerprint(_masked_start(exchange.reply_before, _MESSAGE_CHARS)),

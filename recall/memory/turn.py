@@ -9,6 +9,10 @@ from ..wiki.escaping import escaped
 from .calls import Call, described
 
 TURN_ID = r"\d{4}-\d\d-\d\d-[0-9a-f]{6}"
+# An id as a claim cites it, or its last six digits as in a transcript's heading.
+NAMED_TURN = re.compile(
+    rf"\(?(?:turn |tool |(?:section )?\d\d:\d\d · )?({TURN_ID}|[0-9a-f]{{6}})\)?"
+)
 CLOSING = "\n*This day is closed.*\n"
 
 _FINGERPRINTED_CHARS = 200

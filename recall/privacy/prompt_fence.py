@@ -31,6 +31,13 @@ def blocks_in(text: str) -> str:
     return "\n".join(found[0] for found in _BLOCK.finditer(text))
 
 
+def latest_blocks(text: str, limit: int) -> str:
+    """The last `limit` characters, after the latest block of each tag that they have none of."""
+    end = text[-limit:]
+    latest = {found[1]: found for found in _BLOCK.finditer(text)}.values()
+    return "\n".join([*(each[0] for each in latest if each.start() < len(text) - limit), end])
+
+
 def inert(text: str) -> str:
     """The text with nothing in it that reads as a tag of ours. Its length is unchanged."""
     text = printable(text)

@@ -6,9 +6,11 @@ from dataclasses import replace
 from threading import Event
 from typing import Any, get_args
 
+from ..api import intake
 from ..api.responses import Result, attempt
 from ..api.service import LocalService
 from ..api.tools import INDEX, TOOLS, Tool, is_enabled
+from ..api.wire import MAX_CHAT_LINES
 from ..errors import BadArgument, Refused
 from ..operations.references import MOST_CHARS
 from ..profile import Kind, Profile, Role, Speaker
@@ -19,15 +21,22 @@ from .staying_current import cached_until_changed
 _MAX_COMPLETIONS = 50
 _MAX_HINTS = 25
 _MAX_QUIET_PATHS = 200
+NO_MODEL = (
+    "This server has no model, so turns are dreamt of only when a chat starts in its own Hermes. "
+    "Start it as `hermes recall serve` to have it dream."
+)
 
 
 class Endpoints:
     """Answers the requests of a server's clients, whatever their transport."""
 
-    def __init__(self, load_profile: Callable[[], Profile], *, allow_write: bool) -> None:
+    def __init__(
+        self, load_profile: Callable[[], Profile], *, allow_write: bool, can_dream: bool = False
+    ) -> None:
         self._allow_write, self.profile = allow_write, cached_until_changed(load_profile)
         # Tells the watcher to finish what a client's index run has left.
         self.has_pending_work = Event()
+        self._can_dream, self.has_new_turns = can_dream, Event()
 
     def tools(self) -> list[tuple[Tool, dict[str, Any]]]:
         """The tools that clients may call, each with its schema."""
@@ -56,9 +65,13 @@ class Endpoints:
             return coercion.as_int(name, request.get(name, default))
 
         profile = self._client_profile(_parse_speaker(request.get("speaker")))
+        profile = replace(profile, settings=replace(profile.settings, project=text("project")))
         match route:
             case "call":
-                return self._call(profile, text("name"), request.get("arguments"))
+                result = self._call(profile, text("name"), request.get("arguments"))
+                if result.get("memory", {}).get("sessions_pending") and self._dream_note(profile):
+                    result["memory"].setdefault("problem", NO_MODEL)
+                return result
             case "hint":
                 settings = profile.settings
                 quiet = coercion.as_list("quiet_paths", request.get("quiet_paths", []))
@@ -68,6 +81,8 @@ class Endpoints:
                     quiet_paths=(*settings.quiet_paths, *quiet[:_MAX_QUIET_PATHS]),
                 )
                 exchange = tuple(coercion.as_list("exchange", request.get("exchange", [])))
+                lines = coercion.as_list("chat_lines", request.get("chat_lines", []))
+                profile = replace(profile, chat_lines=frozenset(lines[-MAX_CHAT_LINES:]))
                 service = LocalService(replace(profile, settings=narrower, last_exchange=exchange))
                 earlier = coercion.as_list("earlier", request.get("earlier", []))
                 if not (hint := service.hint(text("message"), text("already"), earlier)):
@@ -79,9 +94,34 @@ class Endpoints:
             case "complete":
                 limit = min(count("limit", 10), _MAX_COMPLETIONS)
                 return {"paths": LocalService(profile).complete(text("typed"), limit)}
+            case "opening":
+                is_shared = profile.speaker and profile.speaker.is_shared
+                opening = LocalService(profile).opening
+                return {"text": "" if is_shared else opening(text("already"), count("room", 0))}
+            case "turn" | "forget" | "correct":
+                if problem := self._why_not_taken(route, profile):
+                    raise Refused(problem)
+                answer = intake.take(profile, route, request)
+                self.has_new_turns.set()
+                return answer
             case "ping":
-                return {}
+                return {
+                    "memory": profile.settings.memory,
+                    "problem": self._why_not_taken("turn", profile),
+                    "note": self._dream_note(profile),
+                }
         raise BadArgument("This server does not know that request. Update recall on it.")
+
+    def _why_not_taken(self, route: str, profile: Profile) -> str:
+        if not self._allow_write:
+            return "The server is read-only. Start it with --allow-write."
+        if route != "forget" and not profile.settings.memory:
+            return "Memory is off on the server. Turn it on there, or off here."
+        return ""
+
+    def _dream_note(self, profile: Profile) -> str:
+        takes_turns = not self._why_not_taken("turn", profile)
+        return NO_MODEL * (takes_turns and profile.settings.auto_dream and not self._can_dream)
 
     def _client_profile(self, speaker: Speaker) -> Profile:
         home = os.path.expanduser("~")

@@ -3,12 +3,13 @@
 import asyncio
 from collections.abc import Callable
 
+from ..api import intake
 from ..errors import BadArgument, ServerError
 from ..profile import Profile
 from ..support import coercion
 from ..support.requirements import pip_command
 from .endpoints import Endpoints
-from .staying_current import watching
+from .staying_current import keep_memory, watching
 
 DEFAULT_PORT = 7733
 
@@ -16,6 +17,7 @@ DEFAULT_PORT = 7733
 def serve(
     load_profile: Callable[[], Profile],
     say: Callable[[str], None],
+    model: "intake.Model | None",
     *,
     allow_write: bool,
     http: bool,
@@ -35,9 +37,11 @@ def serve(
             f"recall serve needs the MCP SDK. Run: {pip_command('', 'serve')} (if Hermes manages "
             "that Python, use another, and run its `recall`)."
         ) from error
-    endpoints = Endpoints(load_profile, allow_write=allow_write)
+    endpoints = Endpoints(load_profile, allow_write=allow_write, can_dream=bool(model))
     with watching(endpoints.profile, say, endpoints.has_pending_work):
         if http:
+            if allow_write:
+                keep_memory(endpoints.profile, say, endpoints.has_new_turns, model)
             address = (host or "127.0.0.1").strip("[]")
             asyncio.run(serve_http(endpoints, address, port_number, allow_host or [], say))
         else:

@@ -36,6 +36,16 @@ def shortened(text: str, limit: int) -> str:
     return text if len(text) <= limit else text[: limit - 1].rstrip() + "…"
 
 
+def what_waits(queue: Mapping[str, Any]) -> str:
+    """What a client's queue holds, from its status."""
+    turns, requests = queue["turns"], queue["requests"]
+    counts = [turns and plural(turns, "turn")]
+    counts.append(requests and f"{plural(requests, 'request')} to forget or correct")
+    waiting = " and ".join(filter(None, counts))
+    parts = [waiting and f"Waiting for the server: {waiting}.", queue.get("problem")]
+    return " ".join(filter(None, parts))
+
+
 def add_note(result: Any, *sentences: str) -> None:
     """Add to a result's `note`."""
     if note := " ".join(filter(None, [result.get("note"), *sentences])):

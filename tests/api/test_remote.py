@@ -45,7 +45,7 @@ def test_everything_goes_to_the_server_and_no_index_is_made(host, laptop, demo, 
     lease = str(demo / "Office/lease.pdf")
     with serving(laptop) as served:
         host.settings |= {"server_url": f"{served.url}/mcp", "refresh_on_start": True}
-        host.settings |= {"memory": True, "roots": [str(demo)]}
+        host.settings |= {"roots": [str(demo)]}
         host.hooks["on_session_start"](session_id="s", platform="cli")
         assert lease in host.turn(QUESTION) and host.turn(QUESTION) == ""
         assert lease in host.before_turn(f"{'A long paste. ' * 90_000}\n{QUESTION}", "paste")
