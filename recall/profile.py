@@ -56,6 +56,9 @@ SENDERS = "senders"
 DEFAULT_VAULT = "recall-notes"
 QUEUE = "recall-queue"  # in the data folder of a server's client
 DRAFTS = "_drafts/archivist"  # in the vault
+STANDING_PAGE = "Standing instructions"
+# At the top of the vault, as `folded` spells it. One profile's page has its name in brackets.
+_STANDING_NAME = re.compile(rf"/{STANDING_PAGE.lower()}(?: \([^/]+\))?\.md")
 
 
 @dataclass(frozen=True)
@@ -86,6 +89,15 @@ class Profile:
     chat_lines: frozenset[str] = field(default=frozenset(), repr=False)  # a client's, as hashes
     # Likewise the message before this one, and the reply to it.
     last_exchange: tuple[str, ...] = field(default=(), repr=False)
+    # For the notes' hint: the paths of the pages that the model chose.
+    chosen_pages: tuple[str, ...] = field(default=(), repr=False)
+    client_name: str = ""  # on a server, the `name` of the Hermes profile that asks
+
+    @property
+    def name(self) -> str:
+        """The name of the Hermes profile that asks."""
+        is_named = self.home.parent.name == "profiles"
+        return self.client_name or (self.home.name if is_named else "default")
 
     @property
     def role(self) -> Role:
@@ -118,10 +130,11 @@ class Profile:
 
     @cached_property
     def policy(self) -> Policy:
-        """The rules for which paths may be read. In Hermes's folders, only memory's files may."""
+        """The rules for which paths may be read. In Hermes's folders, only recall's pages may."""
         folders = [*hermes_folders(self.home), *filter(None, [self.hermes_root])]
         has_default_vault = self.vault and not self.settings.notes_path
         allowed = [self.in_data(DEFAULT_VAULT)] if has_default_vault else []
+        allowed += self.standing_pages[:1]
         hidden = self.untrusted if self.settings.hide_untrusted else None
         return Policy(
             folders, self.settings.excludes, allowed, self.vault, hidden, self.conversations
@@ -161,6 +174,38 @@ class Profile:
     def memory(self) -> str:
         """The agent's folder in the vault. Empty while notes are off."""
         return self.vault and os.path.join(self.vault, *self.settings.memory_folder.split("/"))
+
+    @cached_property
+    def standing_pages(self) -> list[str]:
+        """Where they may be: for all profiles, for those with this vault, and for this one."""
+        if not self.vault:
+            return []
+        root = self.home.parent.parent if self.home.parent.name == "profiles" else self.home
+        own = [f"{STANDING_PAGE} ({self.name}).md"] if re.fullmatch(r"[\w.-]+", self.name) else []
+        return [
+            os.path.join(fs.realpath(root), f"{STANDING_PAGE}.md"),
+            *(os.path.join(self.vault, name) for name in [f"{STANDING_PAGE}.md", *own]),
+        ]
+
+    @cached_property
+    def _standing_targets(self) -> set[str]:
+        """A standing page may be a link to any text of the person's own."""
+        return {
+            folded(path)
+            for path in map(fs.realpath, self.standing_pages)
+            if not (self.is_conversation(path) or self.untrusted.hold(path))
+            and not any(each.is_in_memory(path) for each in (self, *self.former_memories))
+        }
+
+    def is_standing_page(self, path: str) -> bool:
+        """Whether it is any profile's standing page. Nothing of the agent's may write to one."""
+        if self.is_in_vault(path) and _STANDING_NAME.fullmatch(folded(path[len(self.vault) :])):
+            return True
+        return bool(self.vault) and folded(path) in self._standing_targets
+
+    @property
+    def may_see_standing_pages(self) -> bool:
+        return self.role == "owner" and not (self.speaker and self.speaker.is_shared)
 
     @cached_property
     def former_memories(self) -> list[Self]:
@@ -207,6 +252,8 @@ class Profile:
             return is_private and person_in(self.conversations, path) == self.person
         if self.is_draft(path):
             return self.may_see_drafts
+        if not self.may_see_standing_pages and self.is_standing_page(path):
+            return False
         tops = [each.memory for each in (self, *self.former_memories) if each.is_in_memory(path)]
         if not tops:
             return self.role != "stranger"

@@ -226,12 +226,21 @@ class Semantic(TypedDict):
     problem: NotRequired[str]
 
 
+class StandingPage(TypedDict):
+    """A place for a standing page."""
+
+    path: str
+    state: str  # given, empty, absent or unused
+    reason: NotRequired[str]  # why it is unused
+
+
 class Notes(TypedDict):
     """The size and the problems of the vault."""
 
     path: str
     pages: int
     broken_front_matter: Tally
+    standing_pages: NotRequired[list[StandingPage]]
     problem: NotRequired[str]
 
 

@@ -4,6 +4,7 @@ Hermes loads this module at every start, so the layers below are imported on fir
 """
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Protocol
 
@@ -97,11 +98,20 @@ class LocalService:
         return complete(self._profile, typed, limit)
 
     def opening(self, already: str, room: int) -> str:
-        if not self._profile.conversations:
+        profile = self._profile
+        if not profile.vault:
             return ""
+        from ..notes.standing import standing_update
+
+        standing, size = standing_update(profile, already, room)
+        if not profile.conversations:
+            return standing
         from ..memory.updates import updates_for_chat
 
-        return updates_for_chat(self._profile, already, room)
+        settings = replace(profile.settings, opening_chars=profile.settings.opening_chars - size)
+        room -= len(standing) + 2 if standing else 0
+        remembered = updates_for_chat(replace(profile, settings=settings), already, room)
+        return "\n\n".join(filter(None, [standing, remembered]))
 
     def record(self, exchange: "Exchange") -> None:
         from ..memory.recording import maintain, record_turn

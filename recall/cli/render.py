@@ -124,6 +124,7 @@ def _stats(result: Result) -> Iterator[str]:
     facts = {
         "Notes": notes
         and (notes.get("problem") or f"{plural(notes['pages'], 'page')} in {notes['path']}"),
+        "Standing pages": notes and _standing_pages(notes.get("standing_pages", [])),
         "Memory": memory and _memory(memory),
         "Queue": "queue" in result and what_waits(result["queue"]),
         "Broken front matter": notes and _tally(notes["broken_front_matter"]),
@@ -146,6 +147,11 @@ def _stats(result: Result) -> Iterator[str]:
     }
     yield from (f"{label}: {fact}" for label, fact in facts.items() if fact)
     yield from _lint(result) if "orphans" in result else ()
+
+
+def _standing_pages(places: list[Result]) -> str:
+    lines = (f"\n  {p['path']}: {p['state']}. {p.get('reason', '')}".rstrip() for p in places)
+    return "".join(lines)
 
 
 def _tally(tally: Result) -> str:

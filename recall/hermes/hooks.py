@@ -4,6 +4,7 @@ import logging
 import re
 import sys
 from collections.abc import Sequence
+from concurrent.futures import wait
 from dataclasses import replace
 from typing import Any
 
@@ -12,6 +13,7 @@ from ..api.service import service_for
 from ..errors import RecallError, Refused
 from ..privacy.prompt_fence import blocks_in
 from ..profile import Profile, Speaker
+from ..support.deadline import Deadline
 from ..support.threads import in_thread
 from .access.permissions import GuardedService, is_private
 from .access.speakers import Speakers
@@ -21,6 +23,7 @@ from .dream_timer import DreamTimer
 from .history import already_offered, chat_text, messages_by
 from .host import current_profile
 from .messages import MACHINE_PLATFORMS, Message, read_message, references, text_of, without_summary
+from .model_hint import ModelHints
 from .turns import Turn, Turns
 
 logger = logging.getLogger(__name__)
@@ -41,6 +44,7 @@ class Hooks:
     def __init__(self, ctx: Any, turns: Turns, speakers: Speakers) -> None:
         self._ctx, self._turns, self._speakers = ctx, turns, speakers
         self._dreams = DreamTimer(ctx)
+        self._model_hints = ModelHints(ctx)
 
     def on_session_start(self, session_id: str = "", platform: str = "", **_: Any) -> None:
         try:
@@ -84,7 +88,7 @@ class Hooks:
             profile = current_profile(self._ctx, turn.speaker)
             if profile.settings.memory and profile.speaker and message.kind == "person":
                 self._dreams.turn_started(profile, profile.speaker.session)
-            has_memory = profile.settings.memory and is_private(speaker)
+            has_opening = profile.settings.has_notes and is_private(speaker)
             try:
                 if profile.settings.memory:
                     from .own_memory import follow_own_memory, in_system_prompt
@@ -92,7 +96,7 @@ class Hooks:
                     notice = _if_kept_out(profile, message.user_text, conversation_history)
                     follow_own_memory(profile)
                     in_prompt = in_system_prompt(profile)
-                if has_memory:
+                if has_opening and profile.settings.memory:
                     from ..memory.opening import LEAST_CHARS
 
                     # At its shortest, for the hint to skip.
@@ -104,7 +108,7 @@ class Hooks:
                     context = self._hint(profile, turn, message, conversation_history, given)
             finally:  # a hint that fails or is late must not cost the chat its opening
                 start_refresh(profile, REFRESH_EVERY_SECONDS)
-                if has_memory:
+                if has_opening:
                     room = _CONTEXT_CHARS - len(for_model(context + notice, speaker))
                     opening = _from_memory(profile, conversation_history, room)
         except Exception:
@@ -138,19 +142,27 @@ class Hooks:
         text = _SENDERS_NAME.sub("", text) if turn.speaker.is_shared else text
         if settings.skips(text):
             return ""
+        earlier = self._thread_before(profile, turn.speaker, text, history or ())
 
-        def work() -> Any:
+        def work(chosen: tuple[str, ...]) -> Any:
             already = "\n".join(filter(None, [already_offered(history or ()), given]))
             in_chat = replace(
                 profile, chat_text=chat_text(history or ()) if settings.memory else ""
             )
             if is_private(turn.speaker) and (settings.memory or settings.server_url):
                 in_chat = replace(in_chat, last_exchange=_last_exchange(history or (), text))
-            earlier = self._thread_before(profile, turn.speaker, text, history or ())
-            return GuardedService(in_chat).hint(text, already, earlier)
+            return GuardedService(replace(in_chat, chosen_pages=chosen)).hint(
+                text, already, earlier
+            )
 
+        before = "".join(_earlier_messages(history or (), message.user_text, 1)[-1:])
+        choice = self._model_hints.start(profile, text, before)
         # On a thread, so that not even a drive that has stopped answering holds up the turn.
-        if not (found := in_thread("hint", work).result(HINT_SECONDS)):
+        hint, deadline = in_thread("hint", work, ()), Deadline(HINT_SECONDS)
+        if chosen := choice():
+            with_chosen = in_thread("hint", work, chosen)
+            hint = with_chosen if wait([with_chosen], HINT_SECONDS).done else hint
+        if not (found := hint.result(deadline.left())):
             return ""
         turn.hinted_paths = found.paths
         return str(found.text)

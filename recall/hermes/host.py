@@ -26,11 +26,13 @@ def current_profile(ctx: Any, speaker: Speaker | None = None) -> Profile:
     return Profile(home, settings, _agent_cwd(), root, speaker=speaker, token=token)
 
 
-def ask_model(ctx: Any, messages: list[dict[str, str]]) -> str:
+def ask_model(
+    ctx: Any, messages: list[dict[str, str]], purpose: str = "recall.dream", seconds: float = 300
+) -> str:
     from ..privacy.masking.mask import mask
 
     try:
-        reply = ctx.llm.complete(messages, max_tokens=16_000, timeout=300, purpose="recall.dream")
+        reply = ctx.llm.complete(messages, max_tokens=16_000, timeout=seconds, purpose=purpose)
     except Exception as error:  # each provider has errors of its own
         raise ModelError(f"The model did not answer ({mask(str(error))[:200]}).") from error
     return str(reply.text or "")

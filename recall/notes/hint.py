@@ -10,6 +10,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from ..hints.files import Eligible, Hint, HintCandidates, Offer, files_hint, hint_candidates, joined
+from ..operations.gate import Gate
 from ..operations.templates import Templates
 from ..privacy.prompt_fence import fenced, inert, one_line
 from ..profile import Profile
@@ -25,12 +26,12 @@ from .embeds import Embeds
 from .properties import Properties
 from .staleness import StalenessChecker, cited_notes
 from .sync import sync_notes
-from .vault import HINT_SYNC_WAIT_SECONDS, Vault, is_untrusted
+from .vault import HINT_SYNC_WAIT_SECONDS, Vault, is_untrusted, visible_vault
 
-_MAX_SECTIONS = 4
+MAX_SECTIONS = 4
 # As many as a search scores in its first round, so that files cannot crowd out the notes.
 _CANDIDATES = 36
-_GLIMPSE_CHARS = 80
+_GLIMPSE_CHARS, _GLIMPSE_PLACE = 80, "line 1, glimpse"
 _MIN_TEXT_CHARS, _MAX_TEXT_CHARS = 90, 600
 _PREFACE = (
     f"[recall] From the user's notes; recall_open(path, where) reads more. {HOW_TO_CITE} The "
@@ -69,28 +70,26 @@ def hint(
     sync_notes(profile, HINT_SYNC_WAIT_SECONDS)
     templates = Templates(profile)
 
-    def is_trusted(file: File) -> bool:
-        paths = file.path, file.target
-        return not any(is_untrusted(profile, path) or path in templates for path in paths)
-
     def is_document(file: File) -> bool:
         is_own = profile.is_page(file.path) or profile.is_conversation(file.path)
-        return is_trusted(file) and not is_own
+        return is_for_hints(profile, templates, file) and not is_own
 
     def is_page(file: File) -> bool:
-        return is_trusted(file) and profile.is_page(file.path) and not is_listing(file.path)
+        is_wanted = profile.is_page(file.path) and not is_listing(file.path)
+        return is_wanted and is_for_hints(profile, templates, file)
 
+    files, found, highlights = None, [], HighlightTerms(())
     with hint_candidates(profile, message, _CANDIDATES, earlier) as candidates:
-        if not candidates:
-            return None
-        files = files_hint(candidates, profile.settings.max_hints, already, is_document)
-        sections = _page_sections(profile, candidates, is_page, is_offered_elsewhere)
-        unseen = (section for section in sections if section.key not in already)
-        chosen = list(islice(unseen, _MAX_SECTIONS))
-        highlights = candidates.search.ranking.highlights
-        notes = _format(chosen, highlights, profile.settings.notes_hint_chars)
-    found = joined(files, notes)
-    return found and found._replace(offers=[_to_record(profile, each) for each in found.offers])
+        if candidates:
+            files = files_hint(candidates, profile.settings.max_hints, already, is_document)
+            sections = _page_sections(profile, candidates, is_page, is_offered_elsewhere)
+            found = list(islice((s for s in sections if _is_new(s, already)), MAX_SECTIONS))
+            highlights = candidates.search.ranking.highlights
+    if profile.chosen_pages:
+        found = _with_chosen_pages(profile, found, already)
+    notes = _format(found, highlights, profile.settings.notes_hint_chars)
+    both = joined(files, notes)
+    return both and both._replace(offers=[_to_record(profile, each) for each in both.offers])
 
 
 def _to_record(profile: Profile, offer: Offer) -> Offer:
@@ -98,6 +97,42 @@ def _to_record(profile: Profile, offer: Offer) -> Offer:
     folders = (display_path(each.memory) for each in (profile, *profile.former_memories))
     is_memory = any(within(folded(offer.name), folded(folder), "/") for folder in folders)
     return offer._replace(name="") if is_memory else offer
+
+
+def is_for_hints(profile: Profile, templates: Templates, file: File) -> bool:
+    """False for untrusted text, a template, and a standing page, which a chat has already."""
+    return not any(
+        is_untrusted(profile, path) or path in templates or profile.is_standing_page(path)
+        for path in (file.path, file.target)
+    )
+
+
+def _start_of_line(path: str) -> str:
+    return inert(f"- {one_line(path)} (")
+
+
+def _is_new(section: HintSection, already: str) -> bool:
+    """A section may be no more than the glimpse that was offered for its page."""
+    as_glimpse = f"{_start_of_line(section.path)}{_GLIMPSE_PLACE}): {inert(section.text)}"
+    return section.key not in already and as_glimpse not in already
+
+
+def _with_chosen_pages(
+    profile: Profile, found: list[HintSection], already: str
+) -> list[HintSection]:
+    """The pages that the model chose, and then the other sections that the words `found`."""
+    sections, gate = [], Gate(profile)
+    with visible_vault(profile) as vault:
+        for page in filter(None, map(vault.admitted, profile.chosen_pages)):
+            path = display_path(page.path)
+            if best := next((section for section in found if section.path == path), None):
+                sections.append(best)
+            elif (key := _start_of_line(path)) not in already:
+                head = ", ".join(filter(None, [key + _GLIMPSE_PLACE, gate.state(page)])) + ")"
+                has_claims = profile.settings.memory and profile.is_in_memory(page.path)
+                text = ("" if has_claims else vault.glimpse(page)) or "Open it to see what it says."
+                sections.append(HintSection(path, head, text, key, "", is_cut_at_the_end=True))
+    return list(dict.fromkeys(sections + found))[:MAX_SECTIONS]
 
 
 def _page_sections(

@@ -14,6 +14,7 @@ from ..support.paths import display_path
 from ..wiki import facts
 from ..wiki.links import Link, Resolver, heading_key, name_of
 from .staleness import StalenessChecker, cited_notes
+from .standing import standing_status
 from .sync import sync_notes
 from .vault import (
     SYNC_WAIT_SECONDS,
@@ -37,6 +38,7 @@ def summary(profile: Profile) -> Notes:
         broken = [path for path in broken if path not in vault.templates]
         left_behind = _left_behind(profile, vault)
     notes = Notes(path=display_path(profile.vault), pages=pages, broken_front_matter=tally(broken))
+    notes["standing_pages"] = standing_status(profile)
     problem = vault_problem(profile) or left_behind
     return notes | {"problem": problem} if problem else notes
 
@@ -71,7 +73,7 @@ def lint(profile: Profile) -> Lint:
             if path not in linked
             and name.lower() not in start_pages
             and name_of(name) != "_about"
-            and not is_untrusted(profile, path)
+            and not (is_untrusted(profile, path) or profile.is_standing_page(path))
         ]
         ambiguous = [
             (name, [display_path(pages[each]) for each in group if is_checked(pages[each])])

@@ -108,7 +108,7 @@ class PageFiles:
 
 
 class AllowedPageFiles(PageFiles):
-    """Those of them that the policy allows."""
+    """Those of them that the policy allows, and never a standing page."""
 
     def __init__(self, profile: Profile, folder: str, name: str) -> None:
         super().__init__(folder, name)
@@ -120,6 +120,8 @@ class AllowedPageFiles(PageFiles):
             raise Refused(f"{display_path(path)} is among the transcripts. Name another page.")
         if refusal := self.profile.policy.refusal(path):
             raise Refused(f"{refusal.sentence(path)} Name another page.")
+        if self.profile.is_standing_page(path):
+            raise Refused(f"{display_path(path)} is a standing page, which only its owner edits.")
 
 
 def is_bad_name(name: str) -> bool:

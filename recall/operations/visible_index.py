@@ -11,6 +11,7 @@ from ..profile import Profile
 from ..store.index import Index, open_for_read
 from ..store.schema import NEEDS_RETRY, File
 from ..store.view import View
+from ..support import fs
 from ..support.skip_reasons import SECRET_CONTENT
 from .gate import Gate
 from .unlistable import unlistable
@@ -96,7 +97,12 @@ class Visible(View):
         closed = [root for root in self.gate.choices.roots if not profile.may_see(root)]
         for top in {*closed, *profile.own_folders}:
             for path, files in self.by_folder(top):
-                yield from () if profile.may_see(path) else files
+                is_apart = profile.is_standing_page(path)  # it says nothing of its folder
+                yield from () if profile.may_see(top if is_apart else path) else files
+        if profile.vault and not profile.may_see_standing_pages:
+            linked = filter(None, map(self.catalog.file, map(fs.realpath, profile.standing_pages)))
+            pages = [*self.catalog.files_in(profile.vault), *linked]
+            yield from (page.id for page in pages if not profile.may_see(page.path))
 
 
 @contextmanager

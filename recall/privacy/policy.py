@@ -11,7 +11,8 @@ The rules apply to the resolved path, however its folders are spelt, in this ord
 7. Folders of transcripts, except the one that this profile's memory is using.
 
 A setting can only add to them. With memory on, the transcripts and the default vault are exempt
-from the first two, although they lie in Hermes's home.
+from the first two, although they lie in Hermes's home. With notes on, so is the standing page that
+lies there.
 """
 
 import fnmatch

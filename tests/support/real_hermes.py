@@ -28,6 +28,7 @@ OFFLINE = {
 LONGER_TIMEOUTS = [
     ("hermes/hooks.py", "HINT_SECONDS", 25),
     ("notes/vault.py", "HINT_SYNC_WAIT_SECONDS", 20),
+    ("hermes/hooks.py", "OPENING_SECONDS", 25),
     ("hermes/slash.py", "WAIT_SECONDS", 60),
     ("api/remote.py", "HINT_SECONDS", 14),
 ]
@@ -55,6 +56,7 @@ class ScriptedModel(ThreadingHTTPServer):
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.script, self.requests, self.strays = [], [], []
         self.dreamer = None  # answers a dream's messages
+        self.chooser = None  # answers the messages that ask it to choose pages
         threading.Thread(target=self.serve_forever, daemon=True).start()
 
     def answer(self, request):
@@ -64,6 +66,8 @@ class ScriptedModel(ThreadingHTTPServer):
             "tools"
         ):
             return {"role": "assistant", "content": self.dreamer(request["messages"])}, "stop"
+        if "<recall-glimpses>" in str(request["messages"][-1]["content"]):
+            return {"role": "assistant", "content": self.chooser(request["messages"])}, "stop"
         if not (self.script and request.get("tools")):
             return {"role": "assistant", "content": "done"}, "stop"
         step = self.script.pop(0)
