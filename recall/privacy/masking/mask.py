@@ -10,13 +10,14 @@ from collections.abc import Iterable, Iterator
 from .addresses import secrets_in_addresses
 from .labelled_values import secrets_in_sentences
 from .labels import labels_in
+from .maps import secrets_in_maps
 from .records import secrets_in_records
 from .rows import Span
 from .running_text import RunningText, without_marks
 from .tables import is_one_of_a_series, labels_of_torn_headers, secrets_in_tables
 
 # Raise it with any change to what is masked, and stored text is masked again.
-MASKING_VERSION = 4
+MASKING_VERSION = 5
 MASK = "[masked]"
 _MAX_PASSES = 8
 
@@ -107,7 +108,8 @@ def _masked_once(text: str) -> str:
     text = _masked(text, secrets_in_addresses(text))
     labels = labels_in(text)
     spans = [*secrets_in_tables(text, labels), *secrets_in_sentences(text, labels)]
-    return _masked(text, [*spans, *secrets_in_records(text, labels), *_secrets_across_cells(text)])
+    spans += [*secrets_in_records(text, labels), *secrets_in_maps(text)]
+    return _masked(text, [*spans, *_secrets_across_cells(text)])
 
 
 def _secrets_across_cells(text: str) -> Iterator[Span]:

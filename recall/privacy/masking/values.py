@@ -39,6 +39,7 @@ _BLANK = re.compile(
     |\$\d|\$[A-Z]+_[A-Z_]+|%[A-Z_]+%|%(?:\(\w+\))?s  # a variable
     |{_NAMES_A_SECRET}(?:\$\w+|[A-Za-z]+(?:[._-][A-Za-z]+)+|(?:[a-z]+|Your)(?:[A-Z][a-z]+)+)[])\\]*
     |[\w.]{{4,}}[(\[](?:[)"'].*)?|[a-z]\w*?[._][\w.]++[(\[].*  # a call
+    |\[?\{{[^\W\d][\w.-]*:  # the first key of a map
     |\w+\[[a-z]+\]|\w*char\(\d+\)  # a type""",
     re.VERBOSE,
 )
