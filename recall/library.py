@@ -172,7 +172,7 @@ class Library:
         """Every document that fits, counted exactly. A `limit` of None gives all rows at once."""
         if max(len(words), len(line)) > MAX_QUERY_CHARS:
             raise BadArgument(f"words and line take {MAX_QUERY_CHARS:,} characters at most.")
-        filters = self._filters(
+        filters = self._list_filters(
             path=path,
             ext=ext,
             after=after,
@@ -195,7 +195,7 @@ class Library:
         """A list and its groups, for recall's own page, with the filters of `list`. Not public."""
         if len(words) > MAX_QUERY_CHARS:
             raise BadArgument(f"words takes {MAX_QUERY_CHARS:,} characters at most.")
-        filters, sync_warning = self._filters(**given), self._sync_for_list()
+        filters, sync_warning = self._list_filters(**given), self._sync_for_list()
         result = overview_of(self._profile, words, filters, order)
         result["notes"] += filter(None, [sync_warning])
         return result
@@ -407,6 +407,14 @@ class Library:
         from .notes.vault import SYNC_WAIT_SECONDS
 
         return sync_notes(self._profile, SYNC_WAIT_SECONDS)
+
+    def _list_filters(self, **given: Any) -> Filter:
+        filters = self._filters(**given)
+        if not self._profile.vault or given.get("source", "").strip():
+            return filters
+        from .notes.search import without_own_pages
+
+        return without_own_pages(self._profile, filters)
 
     def _filters(
         self,

@@ -59,7 +59,7 @@ class MemoryReader:
     """The transcripts and memory pages of one person, or of all, as an open index has them.
 
     `with_notes` reads the other bullets on the pages too, as claims that cite nothing, and passes
-    over comments.
+    over comments. The entries imported from Hermes are always read so.
     """
 
     def __init__(
@@ -153,8 +153,10 @@ class MemoryReader:
         self, file: File, passage_id: int, passage: Passage, following: Iterator[Passage]
     ) -> list[Remembered]:
         if file.document in self.pages:
-            items = list(_claims_in(file, passage, following, with_notes=self._with_notes))
-            if is_imported(self._profile, file.path):
+            has_entries = is_imported(self._profile, file.path)
+            with_notes = self._with_notes or has_entries
+            items = list(_claims_in(file, passage, following, with_notes=with_notes))
+            if has_entries:
                 items = [replace(item, subject="", is_imported=True) for item in items]
         else:
             headings = passage.heading.split(" > ")

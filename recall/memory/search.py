@@ -16,6 +16,7 @@ from ..support.paths import display_path
 from ..support.wording import add_note, local_time
 from ..text.snippets import snippet
 from .claims import claim_in, is_heading
+from .mirror.folder import is_imported
 from .ranking import tools_text
 from .remembered import Remembered
 from .search_ranking import MemorySearch, Result
@@ -60,6 +61,11 @@ class _Mixer:
         reader = self._memory.reader
         for each in found:
             if self._profile.is_conversation(each.file.path):
+                continue
+            if is_imported(self._profile, each.file.path) and current.query.terms:
+                # Each entry has its own passage, and a page has hundreds.
+                if not reader.at(each.match.passage):
+                    yield each
                 continue
             has_claims = each.file.document in reader.pages and reader.all_in(each.file)
             if not (has_claims and current.query.terms) or self._move_to_own_lines(current, each):
@@ -148,6 +154,7 @@ class _Mixer:
                 hit["past"] = True
                 add_note(hit, f"No longer true: it was replaced on {claim.until}.")
             add_note(hit, "From a tool's result, not the user's words." * claim.cites_a_tool)
+            add_note(hit, "Imported from Hermes's memory, not the user's words." * item.is_imported)
             if state := current.gate.state(file):
                 hit["state"] = state
         if "meaning" in result.parts and not result.words:

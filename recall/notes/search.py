@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from pathlib import Path
 
 from ..errors import BadArgument
 from ..operations.search import Mixer, Search, VisibleMatch, search
-from ..profile import Profile
+from ..profile import DRAFTS, Profile
 from ..results import Hit, SearchResult
 from ..store.filters import Filter
+from ..support.paths import folded
 from ..support.wording import add_note, shortened
 from .staleness import StalenessChecker, cited_notes
 from .sync import sync_notes
@@ -26,6 +28,15 @@ def narrowed(profile: Profile, filters: Filter, source: str) -> Filter:
     # The transcripts may be in the vault.
     outside = (profile.conversations,) if source == "notes" and profile.conversations else ()
     return replace(filters, inside=folders.get(source, ""), outside=outside)
+
+
+def without_own_pages(profile: Profile, filters: Filter) -> Filter:
+    """Leaves out the folders that recall writes, but for one that the `path` filter names."""
+    memories = (each.memory for each in (profile, *profile.former_memories))
+    folders = filter(None, [*memories, str(Path(profile.vault, DRAFTS)), profile.conversations])
+    named = filters.path.split("/")
+    outside = (each for each in folders if folded(Path(each).name) not in named)
+    return replace(filters, outside=tuple(outside))
 
 
 def search_all(

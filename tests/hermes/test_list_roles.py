@@ -1,8 +1,12 @@
 """Who is given a list, and what a transcript keeps of one."""
 
 import json
+from pathlib import Path
 
 from helpers import stored_bytes, write
+from hermes_recall.recall import Settings
+from hermes_recall.recall.profile import Profile
+from hermes_recall.recall.ui.browsing import browse
 
 ACCOUNTS = {"owners": ["telegram:1"], "readers": ["telegram:2"]}
 
@@ -30,9 +34,27 @@ def test_a_stranger_with_memory_counts_only_their_own(keeper, demo):
     keeper.call("index", path=str(demo))
     speak_as(keeper, "3")
     keeper.turn("My dentist is Dr Lindqvist.", platform="telegram", sender="3")
-    result = keeper.call("list", sum=True)
+    result = keeper.call("list", sum=True, source="conversations")
     assert (result["total"], result["sums"]) == (1, {"no_amount": 1})
     assert str(demo) not in str(result) and "error" in keeper.call("open", path=str(demo))
+
+
+def test_memory_is_listed_only_when_it_is_asked_for(keeper, vault, home):
+    keeper.settings["notes_path"] = str(vault)
+    write(vault / "Trips in memory.md", "The quagga tour.")
+    write(vault / "memory/inbox.md", "- 2026-03-14: The quagga tour was £40.")
+    keeper.turn("Book the quagga tour.")
+
+    def listed(**arguments):
+        rows = keeper.call("list", words="quagga", **arguments)["rows"]
+        return sorted(Path(row["path"]).parent.name for row in rows)
+
+    assert listed() == listed(path="mem") == ["Notes"]
+    assert listed(source="notes") == ["Notes", "memory"]
+    assert listed(path=str(vault / "memory")) == ["memory"]
+    assert listed(source="conversations") == ["recall-conversations"]
+    browsed = browse(Profile(home, Settings(memory=True, notes_path=str(vault))), {})
+    assert [Path(row["path"]).name for row in browsed["rows"]] == ["Trips in memory.md"]
 
 
 def test_a_transcript_keeps_no_text_of_a_list(keeper, docs, data):

@@ -173,7 +173,9 @@ def test_entries_are_offered_once_corrected_for_good_and_never_dreamt(keeper, ho
     source = save(home, "USER.md", DENTIST, BOILER)
     imported(profile)
     assert "error" in keeper.call("open", path=str(source))
-    assert "Lindqvist" in keeper.call("search", query="dentist")["results"][0]["snippet"]
+    hits = keeper.call("search", query="dentist boiler")["results"]
+    assert ["Imported from Hermes" in hit["note"] for hit in hits] == [True, True]
+    assert {hit["snippet"].split()[-1] for hit in hits} == {"Lindqvist.", "ecoTEC."}
     assert "Lindqvist" not in keeper.turn("Who is my dentist?", session_id="a")
     config["memory"] = {"user_profile_enabled": False}
     save(home, "USER.md", DENTIST, BOILER, CAT)

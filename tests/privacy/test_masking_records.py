@@ -35,7 +35,7 @@ RANDOM = "k29dk3m5" + "n7p1q9r2s4t6a8f3"
         '[passwords]\nbank = "⟦hunter2⟧"\nshop=⟦marmite⟧\n\n[hosts]\nmain = db1234',
         '{"passwords": {"reset": "Your password has been reset.", "algorithm": "bcrypt"}}',
         "Passwords:\n- Uppercase\n- must be changed every 90 days\n\nOffice: Leeds1",
-        "secrets:\n  db_password:\n    file: ./db1.txt\n    external: true\nkeys:\n  save: Ctrl+F12",
+        "secrets:\n  db_pw:\n    file: ./db1.txt\n    external: true\nkeys:\n  save: Ctrl+1",
         '{"tokens": {"input": 123456, "output": 2048}, "pins": {"led": 13, "sda": "GPIO21"}}',
         "secrets:\n  passwords:\n    https://bank.example: ⟦marmite⟧",
         r'{"output": "{\"passwords\": {\n \"bank\": \"⟦marmite⟧\"}, \"to\": \"Leeds1\"}"}',

@@ -28,7 +28,8 @@ _IN_BRACKETS = re.compile(
 )
 _LINE = re.compile(
     rf"(?P<indent>[ \t]*+)(?P<dash>- ++)?"
-    rf"(?:(?P<key>{_QUOTED}|\w[^\n:=#]{{0,80}}+(?>(?:://[^\s:]{{1,80}}+)?))[ ]*+(?::(?!\S)|=(?<= =)|=(?=\S\S))[ \t]*+)?"
+    rf"(?:(?P<key>{_QUOTED}|\w[^\n:=#]{{0,80}}+(?>(?:://[^\s:]{{1,80}}+)?))"
+    r"[ ]*+(?::(?!\S)|=(?<= =)|=(?=\S\S))[ \t]*+)?"
     rf"(?P<value>{_QUOTED}|(?!#)\S++(?>(?: (?!#)\S++)*))?.*+\n?"
 )
 _PLURALS = {"passwörter": "password", "credentials": "secret", "logins": "secret"}
