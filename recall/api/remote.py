@@ -169,6 +169,7 @@ class RemoteService:
         fields = {
             "already": latest_blocks(already, _MAX_ALREADY_CHARS),
             "room": max(room - len(notice) - 2 * bool(notice), 0),
+            "profile": self._profile.name,
         }
         answer = in_thread("remote", lambda: self._request("opening", _REFERENCE_SECONDS, **fields))
         try:

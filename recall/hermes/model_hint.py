@@ -46,7 +46,7 @@ class ModelHints:
 
         def wait() -> tuple[str, ...]:
             try:
-                chosen = work.result(deadline.left())
+                chosen: tuple[str, ...] = work.result(deadline.left())
             except (RecallError, OSError) as error:  # a timeout too
                 self._failed(profile.home, str(error) or "It took longer than model_hint_s.")
                 return ()

@@ -96,7 +96,7 @@ class Endpoints:
                 return {"paths": LocalService(profile).complete(text("typed"), limit)}
             case "opening":
                 is_shared = profile.speaker and profile.speaker.is_shared
-                opening = LocalService(profile).opening
+                opening = LocalService(replace(profile, client_name=text("profile"))).opening
                 return {"text": "" if is_shared else opening(text("already"), count("room", 0))}
             case "turn" | "forget" | "correct":
                 if problem := self._why_not_taken(route, profile):

@@ -5,7 +5,10 @@ import shutil
 
 import pytest
 from helpers import ROOT, posix_only, write
+from hermes_recall.recall import Settings
 from hermes_recall.recall.hermes import hooks
+from hermes_recall.recall.profile import Profile
+from hermes_recall.recall.server.endpoints import Endpoints
 
 PAGE, RULE = "Standing instructions.md", "You run the bakery's sourdough orders."
 
@@ -49,6 +52,19 @@ def test_one_page_serves_all_profiles_and_another_only_one(pages, home, user):
     (user / "Other").mkdir()
     agent.settings["notes_path"] = str(user / "Other")
     assert standing(agent.before_turn("hello", "3")) == "All."
+
+
+def test_a_server_gives_the_page_of_the_profile_that_asks(home, vault):
+    write(home / PAGE, "All.")
+    write(vault / "Standing instructions (work).md", "Work.")
+    server = Endpoints(lambda: Profile(home, Settings(notes_path=str(vault))), allow_write=False)
+
+    def given(profile, **speaker):
+        request = {"profile": profile, "room": 999, "speaker": {"kind": "person", **speaker}}
+        return standing(server.answer("opening", request)["text"])
+
+    assert given("work") == "All.\n\nWork." and given("play") == given("a/b") == "All."
+    assert given("work", role="reader") == given("work", is_shared=True) == ""
 
 
 def test_a_long_page_says_what_is_left_out_and_leaves_memory_its_room(pages, vault):
