@@ -1,0 +1,77 @@
+"""Imports past chats: selects their turns, writes them day by day, and indexes them.
+
+Each day is written whole or not at all, and no progress is stored. A run that follows an
+interrupted one finds in the journal what is done.
+"""
+
+import time
+from collections.abc import Iterable, Sequence
+from itertools import groupby
+
+from ...notes.sync import index_all
+from ...profile import Profile
+from ...results import ImportResult
+from ...support.wording import add_note, local_time
+from .. import recording
+from ..dream.cost import cost_of
+from ..forgotten import add_unless_forgotten, editing_forgotten, load_forgotten
+from ..journal import Journal
+from ..state import load_state
+from ..turn import Turn
+from .past_turn import PastTurn
+from .rules import Selection
+
+# The host stores a turn a moment before recall records it.
+_SETTLING_SECONDS = 3
+# A chat that waits for the journal's lock tries again every 50 ms, and needs a gap that long.
+_WRITING_SECONDS, _PAUSE_SECONDS = 0.1, 0.06
+
+
+def import_chats(
+    profile: Profile, chats: Iterable[Iterable[PastTurn]], *, is_dry: bool = False
+) -> ImportResult:
+    selection, journal = Selection(profile), Journal(profile)
+    for chat in chats:
+        selection.add_chat(chat)
+    if (wait := selection.last_ended + _SETTLING_SECONDS - time.time()) > 0:
+        time.sleep(min(wait, _SETTLING_SECONDS))
+    if not is_dry:
+        with editing_forgotten(profile):  # this ends the period of which there is no record
+            pass
+    recorded = [turn for day in journal.days() for turn in journal.turns(day)]
+    turns = [each.turn for each in selection.finish(recorded, is_dry=is_dry)]
+    if not is_dry:
+        turns = _write(profile, turns)
+        index_all(profile)
+    folded = load_state(profile).folded
+    waiting = [turn for turn in recorded if turn.is_imported and turn.id not in folded] + turns
+    result = ImportResult(
+        turns=len(turns),
+        sessions=len({turn.session for turn in turns}),
+        first_day=turns[0].day if turns else None,
+        last_day=turns[-1].day if turns else None,
+        left_out=dict(selection.left_out().most_common()),
+        dreaming=cost_of(waiting),
+        dry_run=is_dry,
+    )
+    if "untracked" in result["left_out"]:
+        start, end = load_forgotten(profile).untracked
+        add_note(
+            result,
+            f"An earlier release of recall was recording{f' from {local_time(start)}' * bool(start)} "
+            f"until {local_time(end)}, and kept no list of what you had it forget. So no turn of "
+            "that time is imported.",
+        )
+    return result
+
+
+def _write(profile: Profile, turns: Sequence[Turn]) -> list[Turn]:
+    journal, today, paused = Journal(profile), recording.today(profile), time.monotonic()
+    added: list[Turn] = []
+    for _, of_day in groupby(turns, key=lambda turn: turn.day):
+        added += add_unless_forgotten(profile, list(of_day), today)
+        journal.mask_again()  # now, or a chat would later do it for all days under one lock
+        if time.monotonic() - paused > _WRITING_SECONDS:
+            time.sleep(_PAUSE_SECONDS)
+            paused = time.monotonic()
+    return added
