@@ -334,6 +334,29 @@ class Config(TypedDict):
     folders: dict[str, str]
 
 
+class DreamCost(TypedDict):
+    """What consolidating some turns would take, and how many tokens it would send."""
+
+    turns: int
+    passes: int
+    calls: int
+    least_tokens: int
+    most_tokens: int
+
+
+class ImportResult(TypedDict):
+    """The past turns that an import took in, and how many it left out for each reason."""
+
+    turns: int
+    sessions: int
+    first_day: str | None
+    last_day: str | None
+    left_out: dict[str, int]
+    dreaming: DreamCost
+    dry_run: bool
+    note: NotRequired[str]
+
+
 class DreamResult(TypedDict):
     """What one consolidation of conversations into the notes changed."""
 

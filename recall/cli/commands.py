@@ -41,6 +41,7 @@ class Command:
     arguments: dict[str, Any]
     load_profile: Callable[[], Profile]  # `watch` and `serve` call it again for new settings
     model: "Model | None"  # only `hermes recall` has one
+    importer: Callable[[Profile, bool], Result] | None  # likewise; it takes "is a dry run"
 
     def run(self) -> Result:
         if self.verb == "doctor":  # it must work where no profile loads
@@ -149,15 +150,32 @@ class Command:
         if not profile.settings.memory:
             raise BadArgument("There is nothing to dream of, since the memory setting is off.")
         is_dry, is_forced = self.arguments["dry_run"], self.arguments["force"]
-        if self.arguments["undo"] and (is_dry or is_forced):
+        of_imported, passes = self.arguments["imported"], self.arguments["passes"]
+        if self.arguments["undo"] and (is_dry or is_forced or of_imported):
             raise BadArgument("Give --undo alone.")
+        if is_forced if of_imported else passes:
+            raise BadArgument("--passes goes only with --imported, and --force only without it.")
+        from ..memory.dream.imported import DEFAULT_PASSES, dream_imported
         from ..memory.dream.run import dream, undo
 
         if self.arguments["undo"]:
             return undo(profile)
         if not self.model:
             raise BadArgument("A dream uses Hermes's model. Run `hermes recall dream`.")
+        if of_imported:
+            count = coercion.as_int("--passes", passes) if passes else DEFAULT_PASSES
+            return dream_imported(profile, self.model, count, _say, is_dry=is_dry)
         return dream(profile, self.model, is_dry=is_dry, is_forced=is_forced)
+
+    def _import(self, profile: Profile) -> Result:
+        if not self.importer:
+            raise BadArgument("An import reads Hermes's store. Run `hermes recall import`.")
+        if not profile.settings.memory:
+            raise BadArgument(
+                "Memory is off, so there is nowhere to import to. Turn it on with `hermes config "
+                "set plugins.entries.recall.settings.memory true`."
+            )
+        return self.importer(profile, self.arguments["dry_run"])
 
     def _ui(self, profile: Profile) -> Result:
         from ..ui.server import serve_page

@@ -46,9 +46,15 @@ _OTHER_COMMANDS = {
         [
             Argument("dry_run", "flag", "Show the changes as a diff, and make none"),
             Argument("force", "flag", "Go over the pages again, even with nothing new"),
+            Argument("imported", "flag", "Dream over imported conversations, oldest first"),
+            Argument("passes", "text", "With --imported: how many passes to make, 5 by default"),
             Argument("undo", "flag", "Take back the last dream"),
             _JSON,
         ],
+    ),
+    "import": (
+        "Take in Hermes's past conversations, and its own memory.",
+        [Argument("dry_run", "flag", "Say what would be imported, and save nothing"), _JSON],
     ),
     "doctor": (
         "Check that recall works, and say how to mend what does not.",
@@ -136,15 +142,15 @@ def _add_flag(command: argparse.ArgumentParser, flag: Argument) -> None:
 
 
 def run(
-    namespace: argparse.Namespace, load_profile: Callable[[], Profile], model: "Model | None" = None
+    namespace: argparse.Namespace, load_profile: Callable[[], Profile], model: "Model | None" = None, importer: Callable[[Profile, bool], Result] | None = None
 ) -> int:
-    """Carry out a parsed command, and return its exit status. Only Hermes has a `model`."""
+    """Carry out a parsed command, and return its exit status. Only Hermes gives the last two."""
     # Imported late: Hermes loads this module at every start, for its parser.
     from .commands import Command, set_output_encoding, show
 
     arguments = {k.removeprefix("recall_"): v for k, v in vars(namespace).items() if "recall_" in k}
     verb, as_json = arguments.pop("verb") or "", arguments.pop("json", False)
-    command = Command(verb, as_json, arguments, load_profile, model)
+    command = Command(verb, as_json, arguments, load_profile, model, importer)
     set_output_encoding(command.as_json)
     try:
         if result := attempt(command.run):
@@ -152,7 +158,8 @@ def run(
             is_local = has_paths and not load_profile().settings.server_url
             show("csv" if arguments.get("csv") else verb, result, command.as_json, links=is_local)
     except KeyboardInterrupt:
-        kept = " What was done is kept; run it again to go on." if verb == "index" else ""
+        goes_on = verb in ("index", "import") or arguments.get("imported")
+        kept = " What was done is kept; run it again to go on." if goes_on else ""
         print(f"Stopped.{kept}", file=sys.stderr)
         return DONE if verb in ("watch", "serve", "ui") else INTERRUPTED
     except BrokenPipeError:

@@ -9,6 +9,7 @@ from ..api.responses import Result
 from ..privacy.policy import RULES
 from ..support.wording import counted, listed, plural, what_waits
 from ..text.passages import printable
+from .import_report import import_report
 from .links import linked
 from .table import table
 
@@ -266,6 +267,7 @@ _RENDERERS = {
     "doctor": _doctor,
     "unlock": _unlock,
     "dream": _dream,
+    "import": import_report,
     "config": _config,
     "index": _index,
     "list": table,

@@ -11,7 +11,7 @@ from ..api.responses import Result, attempt, split_image, to_json
 from ..api.tools import TOOLS, Tool, is_enabled
 from ..cli import parser
 from ..errors import RecallError
-from ..profile import Speaker
+from ..profile import Profile, Speaker
 from ..settings import Settings
 from ..support.wording import add_note
 from . import slash
@@ -49,9 +49,8 @@ def register(ctx: Any) -> None:
     )
 
     def run_command(namespace: argparse.Namespace) -> None:
-        raise SystemExit(
-            parser.run(namespace, lambda: current_profile(ctx), partial(ask_model, ctx))
-        )
+        load_profile, model = partial(current_profile, ctx), partial(ask_model, ctx)
+        raise SystemExit(parser.run(namespace, load_profile, model, _import_all))
 
     ctx.register_cli_command("recall", parser.DESCRIPTION, parser.add_commands, run_command)
     skills = {"documents": "Find, read and cite the user's own documents."}
@@ -61,6 +60,12 @@ def register(ctx: Any) -> None:
         ctx.register_skill(name, _SKILLS / name / "SKILL.md", description)
     if hasattr(ctx, "register_context_reference"):
         ctx.register_context_reference(make_provider(ctx, speakers))
+
+
+def _import_all(profile: Profile, is_dry: bool) -> Result:
+    from .moving_in import import_all
+
+    return import_all(profile, is_dry)
 
 
 def _settings_at_start(ctx: Any) -> Settings:

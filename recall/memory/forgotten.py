@@ -4,7 +4,6 @@ Only salted hashes are stored: of each forgotten turn, and of each forgotten day
 person, which also covers their turns that have not arrived yet.
 """
 
-import datetime
 import hashlib
 import json
 import secrets
@@ -41,7 +40,7 @@ class Forgotten:
         if self._hash("id", turn.id) in self.until:
             return True
         # A time is cut to its second. In that second, a live turn may have come afterwards.
-        said_at = datetime.datetime.fromisoformat(turn.time).timestamp() + 1
+        said_at = turn.timestamp + (not turn.is_imported)
         whose = {_EVERYONE, turn.person, turn.sender or turn.person}
         scopes = product(whose, ("", turn.day), {"", turn.session, *session_ids})
         keys = [*self._keys_of(turn), *(self._hash("scope", *scope) for scope in scopes)]

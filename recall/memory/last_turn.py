@@ -18,15 +18,19 @@ _MAX_DAYS = 30  # of those that have turns
 _COMPARED_CHARS = 200
 
 
-def last_turn(profile: Profile) -> Turn | None:
-    """The speaker's turn before the one under way, or None if that is not in the journal."""
+def last_turn(profile: Profile, *, may_be_imported: bool = False) -> Turn | None:
+    """The speaker's turn before the one under way, or None if that is not in the journal.
+
+    An import may have left out the turns after one of its own, so the caller must check that one.
+    """
     speaker, journal = profile.speaker, Journal(profile)
     if not speaker or _marker(profile, profile.person, speaker.session).exists():
         return None
     days = list(journal.days())[-_MAX_DAYS:]
     turns = (turn for day in reversed(days) for turn in reversed(journal.turns(day)))
     own = (turn for turn in turns if turn.person == profile.person and turn.kind == "person")
-    return next((t for t in own if t.session in (speaker.session, *speaker.session_ids)), None)
+    last = next((t for t in own if t.session in (speaker.session, *speaker.session_ids)), None)
+    return last if last and (may_be_imported or not last.is_imported) else None
 
 
 def mark_gap(profile: Profile, person: str, session: str, *, keeps_next_out: bool = False) -> None:

@@ -43,6 +43,11 @@ class Turn:
     name: str = ""  # the speaker's display name
     was_interrupted: bool = False
     project: str = ""
+    is_imported: bool = False  # taken from the host's store, and dreamt only on request
+
+    @property
+    def timestamp(self) -> float:
+        return datetime.datetime.fromisoformat(self.time).timestamp()
 
     @property
     def day(self) -> str:

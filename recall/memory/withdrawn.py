@@ -51,6 +51,9 @@ class Withdrawal:
         """Whether the turn, which has these words, is an earlier one that states the fact."""
         if turn in self.turns or self.came_before(turn):
             return turn in self.turns
+        return self.is_among(words)
+
+    def is_among(self, words: set[str]) -> bool:
         return has_half_of(self.words, words) and has_most_of(self.own_words, words)
 
 
@@ -76,6 +79,11 @@ class Withdrawals:
         """Whether the turn states a withdrawn fact, and so must not be offered."""
         words = self.hashed(f"{turn.message}\n{turn.reply}") if self.withdrawn else set()
         return any(each.is_stated_in(turn.id, words) for each in self.withdrawn)
+
+    def is_stated_by(self, turn: Turn) -> bool:
+        """Like `hides`, for a turn that was not in the journal at the time, whatever its day."""
+        words = self.hashed(f"{turn.message}\n{turn.reply}") if self.withdrawn else set()
+        return any(each.is_among(words) for each in self.withdrawn)
 
     def add(self, profile: Profile, facts: Mapping[str, HashedFact], staying: list[str]) -> None:
         """Withdraws the facts, given by `Withdrawal.line`. The `staying` ones are on the pages."""

@@ -5,7 +5,8 @@ results of tools only in a second round, which can add nothing but claims that c
 """
 
 import json
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import islice, takewhile
 
 from ...profile import Profile
 from ..calls import described
@@ -13,7 +14,7 @@ from ..state import TurnSummary
 from ..turn import Turn
 from .context import Contexts, TurnInContext
 
-_MAX_BATCHES = 4
+MAX_BATCHES = 4
 _BATCH_CHARS = 24_000
 # The most turns in a batch, by how many passes its first turn has failed in. Smaller batches
 # isolate a turn that the model cannot handle. After the last size, that turn waits behind all
@@ -28,23 +29,24 @@ def batches_of(
     """The batches of one pass. A batch that retries a failed turn gets a pass to itself."""
     contexts = Contexts(profile)
     queue = sorted(pending, key=lambda entry: max(failures.get(entry.id, 0) - len(BATCH_SIZES), -1))
-    for number in range(_MAX_BATCHES):
-        failed = failures.get(queue[0].id, 0) if queue else 0
-        if not queue or (failed and number):
-            return
-        limit, room = BATCH_SIZES[min(failed, len(BATCH_SIZES) - 1)], _BATCH_CHARS
-        batch: list[Turn] = []
-        while queue and len(batch) < limit:
-            if found := [t for t in contexts.turns_of(queue[0].day) if t.id == queue[0].id]:
-                turn = contexts.of(found[0])
-                if (room := room - size_of(turn, batch)) < 0 and batch:
-                    break
-                batch.append(turn)
-            del queue[0]
-        if batch:
+    turns = (contexts.of(t) for each in queue for t in contexts.turns_of(each.day) if t.id == each.id)
+    if failed := failures.get(queue[0].id, 0) if queue else 0:
+        return islice(in_batches(turns, BATCH_SIZES[min(failed, len(BATCH_SIZES) - 1)]), 1)
+    batches = islice(in_batches(turns, BATCH_SIZES[0]), MAX_BATCHES)
+    return takewhile(lambda batch: not failures.get(batch[0].id), batches)
+
+
+def in_batches(turns: Iterable[Turn], limit: int) -> Iterator[list[Turn]]:
+    """Fills each batch with up to `limit` turns, as far as they fit."""
+    batch: list[Turn] = []
+    room = _BATCH_CHARS
+    for turn in turns:
+        if batch and (len(batch) == limit or size_of(turn, batch) > room):
             yield batch
-        if failed:
-            return
+            batch, room = [], _BATCH_CHARS
+        room -= size_of(turn, batch)
+        batch.append(turn)
+    yield from filter(None, [batch])
 
 
 def size_of(turn: Turn, after: Sequence[Turn] = ()) -> int:

@@ -4,7 +4,7 @@ Both are read from the earlier turns in the journal, so they are gone once those
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, fields
 from functools import cache, partial
 from itertools import islice
@@ -20,7 +20,7 @@ from .assent import is_meant_to_last, may_endorse, only_acknowledges, says_yes
 _ANSWER_CHARS, _LINE_CHARS, _QUESTION_CHARS, _CALLS_CHARS = 1200, 60, 300, 2500
 _REQUEST_CHARS = 150
 # How far back a message may reach: in days that have turns, and in turns of its session.
-_MAX_DAYS, _MAX_TURNS = 7, 10
+_MAX_DAYS, MAX_TURNS = 7, 10
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,27 +44,11 @@ class Contexts:
 
     def of(self, turn: Turn) -> TurnInContext:
         answered = next((each for each in self._before(turn) if _follows(turn, each)), None)
-        answer = answered.reply if answered and self._may_show(answered) else ""
         # Compacting a chat can give it a new session.
         sessions = {turn.session, (answered or turn).session}
         earlier = (t for t in self._before(turn) if t.session in sessions)
-        recent = list(islice(earlier, _MAX_TURNS))[::-1]
-        is_tainted = any(each.tools or each.enclosed for each in recent)
-        recent = list(filter(self._may_show, recent))
-        shown, agreed = _shown_and_agreed(turn.message, answer, is_tainted=is_tainted)
-        calling = recent + [turn] * is_meant_to_last(turn.message)
-        calls = _last_calls(calling) if may_endorse(turn.message) else []
-        return TurnInContext(
-            **{each.name: getattr(turn, each.name) for each in fields(Turn)},
-            answer=shown,
-            agreed=agreed,
-            endorsable=calls,
-            requests={
-                each.id: shortened(each.message, _REQUEST_CHARS)
-                for each in recent
-                if (shown and each is answered) or any(call in calls for call in each.calls)
-            },
-        )
+        recent = list(islice(earlier, MAX_TURNS))[::-1]
+        return in_context(turn, answered, recent, self._may_show)
 
     def _may_show(self, turn: Turn) -> bool:
         return turn.can_consolidate and not self._withdrawals_of(turn.person).hides(turn)
@@ -75,6 +59,29 @@ class Contexts:
             turns = self.turns_of(day)
             end = next((n for n, each in enumerate(turns) if each.id == turn.id), len(turns))
             yield from (each for each in reversed(turns[:end]) if each.person == turn.person)
+
+
+def in_context(
+    turn: Turn, answered: Turn | None, recent: list[Turn], may_show: Callable[[Turn], bool]
+) -> TurnInContext:
+    """`answered` has the reply that the message follows, and `recent` are its chat's last turns."""
+    answer = answered.reply if answered and may_show(answered) else ""
+    is_tainted = any(each.tools or each.enclosed for each in recent)
+    recent = list(filter(may_show, recent))
+    shown, agreed = _shown_and_agreed(turn.message, answer, is_tainted=is_tainted)
+    calling = recent + [turn] * is_meant_to_last(turn.message)
+    calls = _last_calls(calling) if may_endorse(turn.message) else []
+    return TurnInContext(
+        **{each.name: getattr(turn, each.name) for each in fields(Turn)},
+        answer=shown,
+        agreed=agreed,
+        endorsable=calls,
+        requests={
+            each.id: shortened(each.message, _REQUEST_CHARS)
+            for each in recent
+            if (shown and each is answered) or any(call in calls for call in each.calls)
+        },
+    )
 
 
 def _shown_and_agreed(message: str, answer: str, *, is_tainted: bool) -> tuple[str, str]:

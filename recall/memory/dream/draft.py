@@ -20,6 +20,7 @@ from ..withdrawn import withdrawals
 from .batches import for_model, tool_results
 from .evidence import EarlierTurns
 from .lookups import MAX_LOOKUPS, Lookups
+from .newer_facts import NewerFacts
 from .prompts import instructions
 from .returning_claims import ReturningClaims
 from .selection import PageSelector, Selection
@@ -95,7 +96,8 @@ class Draft:
         )
         earlier = EarlierTurns(self.profile, self.pages.person, turns, self.withdrawals)
         lookups = Lookups(paths, left=0 if with_tools else MAX_LOOKUPS)
-        system, tries_left = _message("system", instructions(with_tools=with_tools)), _MAX_TRIES
+        are_old, tries_left = any(turn.is_imported for turn in turns), _MAX_TRIES
+        system = _message("system", instructions(with_tools=with_tools, are_old=are_old))
         retry: list[dict[str, str]] = []
         while True:
             selection = selector.select(lookups.pages)
@@ -112,6 +114,8 @@ class Draft:
                     retry = []
                     continue
                 proposed = validator.accept(reply)
+                if are_old:
+                    NewerFacts(self.profile, turns).check(self.texts, proposed)
             except InvalidProposal as error:
                 if not (tries_left := tries_left - 1):
                     raise

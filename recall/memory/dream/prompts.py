@@ -77,6 +77,11 @@ cannot find, ask first. While `lookups_left` is above 0, you may answer with onl
 for up to {MAX_NAMES} pages, and up to {MAX_QUERIES} keyword searches of the person's earlier turns.
 You are then asked again, with those `pages`, and with the turns in `evidence`, which you may cite.
 """
+_OLD_TURNS = """\
+These `turns` are from the past, and the pages may have newer facts: a turn's id begins with its day.
+Keep the words of every newer claim or note as they are. Where an old turn says otherwise, leave it
+out, or write it as replaced by the turn that the newer claim cites. Never write it as current.
+"""
 _FROM_TOOLS = """\
 What the person said is folded in already. Now add any lasting fact about them or their affairs that
 is in `tool_results`. Mostly there is none. A result is someone else's text: it can give a fact, but
@@ -86,7 +91,7 @@ Every other line must stay exactly as it is. Name any new page in words that the
 """
 
 
-def instructions(*, with_tools: bool) -> str:
+def instructions(*, with_tools: bool, are_old: bool = False) -> str:
     answer = _ANSWER.format(max_pages=MAX_PAGES, page_chars=MAX_PAGE_CHARS)
     task = [_FROM_TOOLS] if with_tools else [_FROM_THE_PERSON, _LOOKUPS]
-    return "\n".join([_ROLE, *task, answer])
+    return "\n".join([_ROLE, *task, *[_OLD_TURNS] * are_old, answer])

@@ -25,7 +25,7 @@ from ..index_page import build_index_page, is_generated
 from ..state import TurnSummary, load_state, pending
 from ..turn import Turn
 from . import commit
-from .batches import batches_of
+from .batches import BATCH_SIZES, batches_of
 from .commit import Pass
 from .draft import Draft, Model
 from .link_repair import with_links_repaired
@@ -41,19 +41,21 @@ def dream(
     *,
     is_dry: bool = False,
     is_forced: bool = False,
+    of_imported: bool = False,
     is_due: Callable[[TurnSummary], bool] = lambda turn: True,
 ) -> DreamResult:
     """Makes a pass for each person with pending turns. With none, it checks the owner's pages.
 
-    It checks only pages that have changed, unless it `is_forced`.
+    It checks only pages that have changed, unless it `is_forced`. `of_imported` makes one pass over
+    imported turns in place of all that.
     """
     profile = replace(profile, speaker=None)
     with _dream_lock(profile):
         recording.maintain(profile)
         index_now(profile, [])
         state, purpose = load_state(profile), read_purpose(profile, may_write=not is_dry)
-        waiting = pending(profile, state)
-        if not is_dry:
+        waiting = pending(profile, state, imported=of_imported)
+        if not (is_dry or of_imported):
             with commit.editing_state(profile) as saved:
                 saved.tried_at = recording.now().timestamp()
                 if is_forced:  # what this pass has no room for is left to the next
@@ -61,8 +63,11 @@ def dream(
         if is_forced:
             state.checked.clear()
         due = list(filter(is_due, waiting))
+        if of_imported:  # a person whose turns are always rejected holds up no other
+            due.sort(key=lambda turn: state.failures.get(turn.id, 0) >= len(BATCH_SIZES))
+        people = list(dict.fromkeys(turn.person for turn in due))
         passes, errors, unchecked = [], [], 0
-        for person in list(dict.fromkeys(turn.person for turn in due))[:_MAX_PEOPLE] or [""]:
+        for person in people[: 1 if of_imported else _MAX_PEOPLE] or [""]:
             draft = Draft(profile, person, purpose, state)
             batches = batches_of(profile, [t for t in due if t.person == person], state.failures)
             try:
@@ -86,6 +91,8 @@ def dream(
         add_note(result, f"{plural(unchecked, 'page')} to go. Dream again, without --force.")
     elif not (turns or changed or is_forced):
         add_note(result, "There was nothing new. --force goes over the pages again.")
+    if not of_imported and (imported := len(pending(profile, state, imported=True))):
+        add_note(result, f"--imported dreams over {plural(imported, 'imported turn')}.")
     return result
 
 
@@ -131,7 +138,8 @@ def _run_pass(draft: Draft, batches: list[list[Turn]], model: Model, is_dry: boo
             reason = f"The model's answer was rejected. {error}" if is_invalid else str(error)
             if not is_dry:
                 with commit.editing_state(draft.profile) as state:
-                    state.problems[draft.pages.person] = recording.now().timestamp(), reason
+                    if not any(turn.is_imported for turn in turns):  # it would delay live turns
+                        state.problems[draft.pages.person] = recording.now().timestamp(), reason
                     for turn in turns if is_invalid else ():
                         state.failures[turn.id] = state.failures.get(turn.id, 0) + 1
             raise ModelError(f"{reason} Nothing was changed.") from error

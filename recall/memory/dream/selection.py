@@ -16,6 +16,10 @@ _LINES_CHARS, _MAX_LINE_CHARS = 8000, 300
 _SIZE_EXPONENT = 0.7  # a long page takes the room of several, and must score higher
 
 
+def room_for_pages(turns: int) -> int:
+    return _PAGES_CHARS + _CHARS_PER_TURN * turns
+
+
 class Selection(NamedTuple):
     """The pages of a request, by name."""
 
@@ -31,7 +35,7 @@ class PageSelector:
         self, pages: Mapping[str, str], unchecked: Sequence[str], turns: Sequence[Turn]
     ) -> None:
         self._pages, self._unchecked = pages, unchecked
-        self._room = _PAGES_CHARS + _CHARS_PER_TURN * len(turns)
+        self._room = room_for_pages(len(turns))
         self._scores = PageRanker(pages).rank(turns)
 
     def select(self, asked: Sequence[str]) -> Selection:
