@@ -57,6 +57,7 @@ class TurnSummary(NamedTuple):
     time: str = ""
     sender: str = ""
     ends_in_question: bool = False  # the reply asks something near its end
+    is_imported: bool = False
 
     @property
     def day(self) -> str:
@@ -102,11 +103,10 @@ def entries(profile: Profile) -> Iterator[TurnSummary]:
             yield from (e for e in found if not profile.speaker or e.person == profile.person)
 
 
-def pending(profile: Profile, state: State) -> list[TurnSummary]:
-    """The turns that wait to be consolidated."""
-    return [
-        turn for turn in entries(profile) if turn.can_consolidate and turn.id not in state.folded
-    ]
+def pending(profile: Profile, state: State, *, imported: bool = False) -> list[TurnSummary]:
+    """The live turns that wait to be consolidated, or else the imported ones."""
+    turns = (turn for turn in entries(profile) if turn.is_imported == imported)
+    return [turn for turn in turns if turn.can_consolidate and turn.id not in state.folded]
 
 
 def status(profile: Profile) -> Memory:
@@ -138,5 +138,5 @@ def _entries_in(journal: Path, *version: int) -> list[TurnSummary]:
 def _summary(turn: Turn) -> TurnSummary:
     asks = any(mark in turn.reply[-_QUESTION_CHARS:] for mark in "?？؟")
     return TurnSummary(
-        turn.id, turn.session, turn.person, turn.can_consolidate, turn.time, turn.sender, asks
+        turn.id, turn.session, turn.person, turn.can_consolidate, turn.time, turn.sender, asks, turn.is_imported
     )

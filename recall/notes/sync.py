@@ -106,6 +106,14 @@ def _drop_unreadable_transcripts(profile: Profile, changed: list[str]) -> None:
                 Walk(profile, choices, index, Report()).remove(path)
 
 
+def index_all(profile: Profile) -> None:
+    """Indexes every changed file, in as many syncs as that takes."""
+    while True:
+        deadline = Deadline(_MAX_SYNC_SECONDS)
+        if not (_sync(profile) and deadline.passed()):
+            return
+
+
 def _sync(profile: Profile, paths: set[str] | None = None) -> bool:
     """Walks the folders and extracts the changed files, or just those among `paths`.
 
