@@ -142,7 +142,10 @@ def _add_flag(command: argparse.ArgumentParser, flag: Argument) -> None:
 
 
 def run(
-    namespace: argparse.Namespace, load_profile: Callable[[], Profile], model: "Model | None" = None, importer: Callable[[Profile, bool], Result] | None = None
+    namespace: argparse.Namespace,
+    load_profile: Callable[[], Profile],
+    model: "Model | None" = None,
+    importer: Callable[[Profile, bool], Result] | None = None,
 ) -> int:
     """Carry out a parsed command, and return its exit status. Only Hermes gives the last two."""
     # Imported late: Hermes loads this module at every start, for its parser.

@@ -49,23 +49,36 @@ def record_hermes_turn(
         default=0,
     )
     replies = [each.get("content") for each in messages[:start] if each.get("role") == "assistant"]
-    results = list(_tool_results(messages[start:]))
-    exchange = Exchange(
+    reply, before = text_of(assistant_response), without_summary(text_of(replies[-1:])).strip()
+    exchange = exchange_of(platform, user_message, reply, messages[start:], before)
+    exchange = replace(exchange, hinted=turn.hinted_paths)
+    service_for(profile).record(exchange)
+
+
+def exchange_of(
+    platform: str,
+    user_message: object,
+    reply: str,
+    messages: list[dict[str, Any]],
+    reply_before: str,
+) -> Exchange:
+    """A turn, live or stored. `messages` are its own, with the calls and their results."""
+    message = read_message(user_message, platform)
+    results = list(_tool_results(messages))
+    return Exchange(
         platform,
         message.user_text if message.kind == "person" else text_of(user_message),
-        text_of(assistant_response),
+        reply,
         [(name, _text_to_keep(name, result)) for name, result in results],
-        turn.hinted_paths,
-        without_summary(text_of(replies[-1:])).strip(),
-        message.enclosed,
-        list(_calls(messages[start:])),
+        reply_before=reply_before,
+        enclosed=message.enclosed,
+        calls=list(_calls(messages)),
         asks_to_forget=bool(
             _count(results, "recall_forget", '"turns_removed"')
             or _count(results, "recall_note", '"withdrawn": "removed"')
         ),
         corrections=_count(results, "recall_note", '"withdrawn": "corrected"'),
     )
-    service_for(profile).record(exchange)
 
 
 def _is_turns_start(message: dict[str, Any]) -> bool:

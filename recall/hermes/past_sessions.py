@@ -20,7 +20,7 @@ from .messages import MACHINE_PLATFORMS, read_message
 from .stored_turns import Row, StoredTurn, TurnReader
 
 _SENDERS_NAME = re.compile(r"\[([^][\n]{1,80})\] ")
-_FORGETS_LAST_TURN = re.compile(r'recall_forget.*turn\W+last\b', re.IGNORECASE)
+_FORGETS_LAST_TURN = re.compile(r"recall_forget.*turn\W+last\b", re.IGNORECASE)
 
 
 def stores_of(profile: Profile) -> list[Path]:
@@ -51,7 +51,9 @@ def _chats_in(profile: Profile, store: Any, folder: Path) -> Iterator[list[PastT
     name = profile.home.name if profile.home.parent.name == "profiles" else ""
     sessions = _Sessions(sorted(listed, key=lambda row: row["started_at"]))
     for family in sessions.families():
-        if is_roots and {_profile_of(row) for chat in family for row in chat} - {""} != {name} - {""}:
+        if is_roots and {_profile_of(row) for chat in family for row in chat} - {""} != {name} - {
+            ""
+        }:
             continue
         reader = TurnReader()
         for chat in family:
@@ -84,7 +86,9 @@ def _past_turns(
         calls = (json.dumps(row.get("tool_calls")) for row in turn.rows)
         yield PastTurn(
             speaker,
-            replace(exchange, name=name * (message.kind == "person"), was_interrupted=not turn.reply),
+            replace(
+                exchange, name=name * (message.kind == "person"), was_interrupted=not turn.reply
+            ),
             key=f"{session} {turn.rows[0]['id']}",
             started=turn.started,
             ended=turn.ended,
@@ -146,7 +150,10 @@ class _Sessions:
         if not (name or chat.is_shared or chat.platform in {*LOCAL_PLATFORMS, *MACHINE_PLATFORMS}):
             name = row.get("display_name") or ""  # the chat's, which in private is the person's
         is_helper |= _mark_of(row) == "helper"
-        self._chats[row["id"]], self._names[row["id"]] = Chat("subagent") if is_helper else chat, name
+        self._chats[row["id"]], self._names[row["id"]] = (
+            Chat("subagent") if is_helper else chat,
+            name,
+        )
 
 
 def _mark_of(row: Row) -> str:

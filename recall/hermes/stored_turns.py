@@ -81,7 +81,9 @@ class TurnReader:
         if not (earlier and turn.message.endswith(earlier.message)):
             return None
         is_at_once = turn.ended - turn.started < _AT_ONCE_SECONDS and not earlier.is_undone
-        has_old_time = turn.started <= earlier.started or (turn.message, turn.started) in self._times
+        has_old_time = (
+            turn.started <= earlier.started or (turn.message, turn.started) in self._times
+        )
         return earlier if is_at_once or has_old_time else None
 
     def _split(self, rows: Sequence[Row]) -> Iterator[StoredTurn]:

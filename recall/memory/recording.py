@@ -137,11 +137,18 @@ def maintain(profile: Profile) -> None:
     journal.mask_again()
     journal.catch_up(day)
     profile = replace(profile)  # it may have the transcripts' old folder
-    if days := profile.settings.memory_days:
-        last_expired = datetime.date.fromisoformat(day).toordinal() - days - 1
-        expire(profile, datetime.date.fromordinal(max(last_expired, 1)).isoformat())
+    if last_day := last_expired(profile):
+        expire(profile, last_day)
     recover(profile)
     sync_notes(profile, 0, force=True)
+
+
+def last_expired(profile: Profile) -> str:
+    """The latest day that `memory_days` no longer keeps. Empty if it keeps all."""
+    if not (days := profile.settings.memory_days):
+        return ""
+    ordinal = datetime.date.fromisoformat(today(profile)).toordinal() - days - 1
+    return datetime.date.fromordinal(max(ordinal, 1)).isoformat()
 
 
 def _masked_start(text: str, limit: int) -> str:

@@ -138,5 +138,12 @@ def _entries_in(journal: Path, *version: int) -> list[TurnSummary]:
 def _summary(turn: Turn) -> TurnSummary:
     asks = any(mark in turn.reply[-_QUESTION_CHARS:] for mark in "?？؟")
     return TurnSummary(
-        turn.id, turn.session, turn.person, turn.can_consolidate, turn.time, turn.sender, asks, turn.is_imported
+        turn.id,
+        turn.session,
+        turn.person,
+        turn.can_consolidate,
+        turn.time,
+        turn.sender,
+        asks,
+        turn.is_imported,
     )

@@ -9,7 +9,7 @@ from hermes_recall.recall import BadArgument, Settings
 from hermes_recall.recall.cli import main
 from hermes_recall.recall.errors import ModelError
 from hermes_recall.recall.hermes.stored_turns import TurnReader
-from hermes_recall.recall.memory import forget, recording
+from hermes_recall.recall.memory import forget
 from hermes_recall.recall.memory.dream import run as dreams
 from hermes_recall.recall.memory.dream.imported import dream_imported
 from hermes_recall.recall.memory.dream.schedule import has_turns_waiting
@@ -91,11 +91,17 @@ def test_what_hermes_wrote_as_the_user_is_no_turn():
         *["wait", ">Operation interrupted."],
     )
     overheard = rows("lunch?", observed=1)
-    assert read(stored + overheard, False) == [("write", "Once\nupon"), ("see", "A cat."), ("wait", "")]
+    assert read(stored + overheard, False) == [
+        ("write", "Once\nupon"),
+        ("see", "A cat."),
+        ("wait", ""),
+    ]
 
 
 def test_the_rules_of_live_turns_apply(profile, data):
-    profile = replace(profile, settings=Settings(memory=True, memory_days=60, skip_messages=("^ping",)))
+    profile = replace(
+        profile, settings=Settings(memory=True, memory_days=60, skip_messages=("^ping",))
+    )
     own = chat(
         *["s", "2026-02-01 10:00", "I keep bees.", "Off the record: I smoke.", "I owe money."],
         *["Don't remember that.", "Can I tell you something off the record?", "I am ill.", "ping"],
@@ -114,7 +120,11 @@ def test_the_rules_of_live_turns_apply(profile, data):
     left_out = {"off_the_record": 5, "skipped": 1, "under_way": 1, "expired": 1, "shared_chat": 1}
     assert dry["left_out"] == left_out
     bees, password, guest = turns(profile)
-    assert (bees.time[:16], guest.person, guest.day) == ("2026-02-01T10:00", "telegram-2", "2026-02-02")
+    assert (bees.time[:16], guest.person, guest.day) == (
+        "2026-02-01T10:00",
+        "telegram-2",
+        "2026-02-02",
+    )
     assert "hunter2" not in password.message
     assert not has_turns_waiting(profile) and not last_turn(speaking(profile, "s"))
 
@@ -132,7 +142,9 @@ def test_neither_a_live_turn_nor_an_imported_one_is_taken_again(profile, clock, 
 
 
 def test_nothing_forgotten_comes_back_even_if_it_had_not_been_imported(profile, data, clock):
-    chats = [chat(name, f"2026-03-0{n} 10:00", f"Fact {name}.") for n, name in enumerate("abcdef", 1)]
+    chats = [
+        chat(name, f"2026-03-0{n} 10:00", f"Fact {name}.") for n, name in enumerate("abcdef", 1)
+    ]
     chats += [chat("live", "2026-03-14 11:59", "A secret.")]
     record_turn(speaking(profile, "live"), Exchange("cli", "A secret.", "Noted."))
     [secret] = turns(profile)
@@ -147,7 +159,9 @@ def test_nothing_forgotten_comes_back_even_if_it_had_not_been_imported(profile, 
     forget.expire(profile, "2026-03-01")
     assert run.import_chats(profile, chats)["left_out"] == {"forgotten": 5, "recorded": 2}
     assert said(profile) == ["Fact e.", "Fact f."] and not add_unless_forgotten(profile, [secret])
-    assert not {"secret", "2026", "live"} & set((data / "recall-forgotten.json").read_text().split('"'))
+    assert not {"secret", "2026", "live"} & set(
+        (data / "recall-forgotten.json").read_text().split('"')
+    )
     forget.forget_all_conversations(profile)
     clock("2026-03-15 12:00")
     chats += [chat("g", "2026-01-01 10:00", "Before."), chat("h", "2026-03-15 10:00", "After.")]
@@ -185,7 +199,11 @@ def test_an_old_turn_neither_overturns_a_newer_fact_nor_restores_a_withdrawn_one
     old, new = (f"turn {turn.id}" for turn in turns(profile))
     current, former = f"- The dentist is Dr Okafor. ({new})", f"- The dentist is Dr Lind. ({old})"
     assert dreams.dream(profile, answering(current))["turns"] == 1
-    overturning = [former, f"{former}\n{current[:-1]}, replaced by {old})", f"{former[:-1]}, {new})"]
+    overturning = [
+        former,
+        f"{former}\n{current[:-1]}, replaced by {old})",
+        f"{former[:-1]}, {new})",
+    ]
     with pytest.raises(ModelError, match="is newer than these turns"):
         dream_imported(profile, answering(*overturning), 1, print, is_dry=False)
     model = answering(f"{current}\n{former[:-1]}, replaced by {new})")
@@ -199,7 +217,9 @@ def test_an_old_turn_neither_overturns_a_newer_fact_nor_restores_a_withdrawn_one
 
 def test_the_cost_is_that_of_the_dream_which_goes_pass_by_pass(profile):
     past = chat("s", "2026-03-01 10:00", *(f"Fact {n}. {'word ' * 700}" for n in range(30)))
-    past[3] = replace(past[3], exchange=replace(past[3].exchange, tools=[("web", "It opens at 8.")]))
+    past[3] = replace(
+        past[3], exchange=replace(past[3].exchange, tools=[("web", "It opens at 8.")])
+    )
     cost, model = run.import_chats(profile, [past])["dreaming"], answering()
     assert dreams.dream(profile, model)["turns"] == 0 and not model.sent
     left = [dream_imported(profile, model, 1, print, is_dry=False)["turns_pending"] for _ in "ab"]

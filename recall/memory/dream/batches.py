@@ -29,7 +29,9 @@ def batches_of(
     """The batches of one pass. A batch that retries a failed turn gets a pass to itself."""
     contexts = Contexts(profile)
     queue = sorted(pending, key=lambda entry: max(failures.get(entry.id, 0) - len(BATCH_SIZES), -1))
-    turns = (contexts.of(t) for each in queue for t in contexts.turns_of(each.day) if t.id == each.id)
+    turns = (
+        contexts.of(t) for each in queue for t in contexts.turns_of(each.day) if t.id == each.id
+    )
     if failed := failures.get(queue[0].id, 0) if queue else 0:
         return islice(in_batches(turns, BATCH_SIZES[min(failed, len(BATCH_SIZES) - 1)]), 1)
     batches = islice(in_batches(turns, BATCH_SIZES[0]), MAX_BATCHES)

@@ -61,7 +61,10 @@ class Selection:
     def finish(self, recorded: Sequence[Turn], *, is_dry: bool) -> list[Candidate]:
         """The turns to import, oldest first. `recorded` are those that the journal has."""
         self._mark_recorded(recorded)
-        forgotten, last_expired = load_forgotten(self._profile), recording.last_expired(self._profile)
+        forgotten, last_expired = (
+            load_forgotten(self._profile),
+            recording.last_expired(self._profile),
+        )
         start, end = forgotten.untracked or (0, 0)
         load = withdrawn.load if is_dry else withdrawn.withdrawals  # the latter may save
         withdrawals_of = cache(partial(load, self._profile))
