@@ -5,9 +5,9 @@ import json
 from dataclasses import replace
 
 import pytest
-from hermes_recall.recall import BadArgument, Settings
+from hermes_recall.recall import Settings
 from hermes_recall.recall.cli import main
-from hermes_recall.recall.errors import ModelError
+from hermes_recall.recall.errors import BadArgument, ModelError
 from hermes_recall.recall.hermes.stored_turns import TurnReader
 from hermes_recall.recall.memory import forget
 from hermes_recall.recall.memory.dream import run as dreams

@@ -37,7 +37,8 @@ def chat(session, source, *said, **more):
 store.rewind_to_message("mine", chat("mine", "cli", "I keep bees.", "Undone."))
 store.append_message("mine", "user", "Under way.")
 store.set_session_archived("mine", True)
-chat("branch", "cli", "I keep bees.", "And goats.", parent_session_id="mine", model_config={"_branched_from": "mine"})
+mark = {"_branched_from": "mine"}
+chat("branch", "cli", "I keep bees.", "And goats.", parent_session_id="mine", model_config=mark)
 chat("child", "cli", "A subagent's task.", parent_session_id="mine")
 chat("guest", "telegram", "I row.")
 store.record_gateway_session_peer(

@@ -78,7 +78,7 @@ for up to {MAX_NAMES} pages, and up to {MAX_QUERIES} keyword searches of the per
 You are then asked again, with those `pages`, and with the turns in `evidence`, which you may cite.
 """
 _OLD_TURNS = """\
-These `turns` are from the past, and the pages may have newer facts: a turn's id begins with its day.
+These `turns` are from the past, and the pages may have newer facts. An id begins with its day.
 Keep the words of every newer claim or note as they are. Where an old turn says otherwise, leave it
 out, or write it as replaced by the turn that the newer claim cites. Never write it as current.
 """

@@ -56,11 +56,11 @@ def import_chats(
     )
     if "untracked" in result["left_out"]:
         start, end = load_forgotten(profile).untracked
+        since = f" from {local_time(start)}" if start else ""
         add_note(
             result,
-            f"An earlier release of recall was recording{f' from {local_time(start)}' * bool(start)} "
-            f"until {local_time(end)}, and kept no list of what you had it forget. So no turn of "
-            "that time is imported.",
+            f"An earlier release of recall was recording{since} until {local_time(end)}, and kept "
+            "no list of what you had it forget. So no turn of that time is imported.",
         )
     return result
 
