@@ -100,7 +100,7 @@ def test_what_hermes_wrote_as_the_user_is_no_turn():
 
 def test_the_rules_of_live_turns_apply(profile, data):
     profile = replace(
-        profile, settings=Settings(memory=True, memory_days=60, skip_messages=("^ping",))
+        profile, settings=Settings(memory=True, memory_days=60, skip_messages=("ping",))
     )
     own = chat(
         *["s", "2026-02-01 10:00", "I keep bees.", "Off the record: I smoke.", "I owe money."],
@@ -216,7 +216,7 @@ def test_an_old_turn_neither_overturns_a_newer_fact_nor_restores_a_withdrawn_one
 
 
 def test_the_cost_is_that_of_the_dream_which_goes_pass_by_pass(profile):
-    past = chat("s", "2026-03-01 10:00", *(f"Fact {n}. {'word ' * 700}" for n in range(30)))
+    past = chat("s", "2026-03-01 10:00", *(f"Fact {n}. {'Extraordinary. ' * 235}" for n in range(30)))
     past[3] = replace(
         past[3], exchange=replace(past[3].exchange, tools=[("web", "It opens at 8.")])
     )
