@@ -124,7 +124,7 @@ class LocalService:
         from ..memory.last_turn import last_turn
         from ..memory.recording import is_start_of
 
-        turn = last_turn(self._profile)
+        turn = last_turn(self._profile, may_be_imported=bool(message_before))
         if not turn or (message_before and not is_start_of(turn.message, message_before)):
             return None
         return forget_turn(self._profile, turn.id)

@@ -54,7 +54,7 @@ class Command:
             return {}
         if tool := next((tool for tool in TOOLS if tool.verb == self.verb), None):
             return self._call(profile, tool)
-        if self.verb not in ("ui", "config"):
+        if self.verb not in ("ui", "config", "import"):
             profile.require_local()
         run_command: Callable[[Profile], Result] = getattr(self, f"_{self.verb}")
         return run_command(profile)
@@ -168,6 +168,11 @@ class Command:
         return dream(profile, self.model, is_dry=is_dry, is_forced=is_forced)
 
     def _import(self, profile: Profile) -> Result:
+        if profile.settings.server_url:
+            raise BadArgument(
+                "server_url is set, and an import cannot be sent to a server. Run it on the "
+                "server, for the chats that Hermes has stored there."
+            )
         if not self.importer:
             raise BadArgument("An import reads Hermes's store. Run `hermes recall import`.")
         if not profile.settings.memory:
