@@ -91,7 +91,7 @@ def main() -> None:
             seconds = [each[column] for each in samples]
             print(
                 f"{what} {when} the import: {median(seconds) * 1000:.1f} ms, "
-                f"{median(seconds) / baseline:.1f} times at rest; at most {max(seconds) * 1000:.0f} ms"
+                f"{median(seconds) / baseline:.1f} times at rest; most {max(seconds):.2f} s"
             )
 
 

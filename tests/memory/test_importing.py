@@ -216,7 +216,9 @@ def test_an_old_turn_neither_overturns_a_newer_fact_nor_restores_a_withdrawn_one
 
 
 def test_the_cost_is_that_of_the_dream_which_goes_pass_by_pass(profile):
-    past = chat("s", "2026-03-01 10:00", *(f"Fact {n}. {'Extraordinary. ' * 235}" for n in range(30)))
+    past = chat(
+        "s", "2026-03-01 10:00", *(f"Fact {n}. {'Extraordinary. ' * 235}" for n in range(30))
+    )
     past[3] = replace(
         past[3], exchange=replace(past[3].exchange, tools=[("web", "It opens at 8.")])
     )
