@@ -3,12 +3,13 @@
 import datetime
 import os
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self
 
 from .errors import BadArgument
 from .indexing.run import OnProgress
-from .operations import forget, index, ocr, search, semantic, stats
+from .operations import forget, index, ocr, opened, search, semantic, stats
 from .operations.choose_roots import choose_roots
 from .operations.listing.overview import Order, Overview, overview_of
 from .operations.listing.reply import Layout, list_documents
@@ -20,6 +21,7 @@ from .operations.save import save_member
 from .profile import Profile
 from .results import (
     ForgetResult,
+    Hubs,
     IndexResult,
     Lint,
     ListResult,
@@ -42,6 +44,7 @@ from .support.wording import add_note
 from .text.front_matter import field
 from .text.passages import printable
 from .text.people import compared_form
+from .text.projects import project_name
 
 StrPath = str | os.PathLike[str]
 When = datetime.date | str | None  # a day, or a period such as "last year"
@@ -112,9 +115,13 @@ class Library:
         recipient: str = "",
         explain: bool = False,
         source: str = "",
+        project: str = "",
         meta: Mapping[str, object] | None = None,
     ) -> SearchResult:
-        """The best documents for a question, which `also` words otherwise. Dates are inclusive."""
+        """The best documents for a question, which `also` words otherwise. Dates are inclusive.
+
+        With memory on, no question gives the most recent memories.
+        """
         if len(query) > MAX_QUERY_CHARS:
             raise BadArgument(f"query is over {MAX_QUERY_CHARS:,} characters. Give its main words.")
         filters = self._filters(
@@ -129,10 +136,13 @@ class Library:
             source=source,
             meta=meta,
         )
+        if project := project_name("project", project):
+            self._require_notes()
+            filters = replace(filters, project=project)
         query, *others = _wordings(query, also) or [""]
         cut = f"limit is at most {MAX_RESULTS}." if limit > MAX_RESULTS else ""
         limit = max(1, min(limit, MAX_RESULTS))
-        if not query.strip() and filters == Filter():
+        if not query.strip() and filters == Filter() and not self._profile.conversations:
             raise BadArgument("query is missing or empty. Give a few words or a question.")
         self._catch_up()
         if self._profile.conversations:
@@ -220,6 +230,9 @@ class Library:
         image: bool = False,
         compare: StrPath = "",
         save: bool = False,
+        neighbours: bool = False,
+        depth: int | None = None,
+        path_to: StrPath = "",
     ) -> OpenResult:
         """Part of a file's text as it is on disk now, whether or not the file is indexed."""
         if offset < 0 or (max_chars is not None and max_chars < 1):
@@ -228,6 +241,13 @@ class Library:
             raise BadArgument(f"where and find take {MAX_QUERY_CHARS:,} characters at most.")
         find, *others = _wordings(find, also) or [""]
         selection = Selection(offset, max_chars, where.strip(), find, outline, tuple(others))
+        if neighbours or depth or path_to:
+            if save or compare or image or outline or find or (neighbours and path_to):
+                raise BadArgument(
+                    "neighbours and path_to cannot go with each other, or with find, outline, "
+                    "image, compare or save."
+                )
+            return self._follow_links(os.fspath(path), os.fspath(path_to), depth or 1)
         if save:
             if compare or image or outline or find or offset:
                 raise BadArgument("save cannot go with find, offset, outline, image or compare.")
@@ -251,7 +271,9 @@ class Library:
             if place := place_of(self._profile, os.fspath(path)):
                 path, turn_heading = place
                 selection = selection._replace(where=selection.where or turn_heading)
-        return open_any(self._profile, os.fspath(path), selection)
+        result = open_any(self._profile, os.fspath(path), selection)
+        opened.record_opening(self._profile, result)
+        return result
 
     def unlock(self, path: StrPath, password: str) -> UnlockResult:
         """Index the locked files under a path. Their text is stored, and the password is not."""
@@ -348,6 +370,19 @@ class Library:
         from .notes.lint import lint
 
         return lint(self._profile)
+
+    def hubs(self, folder: StrPath = "") -> Hubs:
+        """The pages of the notes, or of one of their folders, that are linked with the most."""
+        self._require_notes()
+        from .notes.graph import hubs
+
+        return hubs(self._profile, os.fspath(folder))
+
+    def _follow_links(self, path: str, other: str, depth: int) -> OpenResult:
+        self._require_notes()
+        from .notes.graph import neighbours, route
+
+        return route(self._profile, path, other) if other else neighbours(self._profile, path, depth)
 
     def _open_image(self, path: str, selection: Selection) -> OpenResult:
         if selection.outline:

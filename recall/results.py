@@ -3,6 +3,8 @@
 from typing import Literal, NotRequired, TypedDict
 
 State = Literal["offline", "changed", "name_only"]
+# From a page to the next: it links there, it is linked from there, or both.
+Direction = Literal["link", "backlink", "both"]
 
 
 class RefusedRoot(TypedDict):
@@ -73,6 +75,7 @@ class Hit(TypedDict):
     turn: NotRequired[str]
     session: NotRequired[str]
     past: NotRequired[bool]
+    project: NotRequired[str]
     glimpse: NotRequired[str]
     folder_glimpse: NotRequired[str]
     stale: NotRequired[bool]
@@ -168,6 +171,34 @@ class Embed(TypedDict):
     note: NotRequired[str]
 
 
+class LinkedPage(TypedDict):
+    """A file of the notes, and how links lead to it."""
+
+    path: str
+    glimpse: str
+    direction: Direction
+    distance: int
+    via: NotRequired[str]  # the page before it, unless that is the first
+    note: NotRequired[str]
+
+
+class Hub(TypedDict):
+    """A page, with the numbers of pages that it is linked with."""
+
+    path: str
+    glimpse: str
+    neighbours: int
+    links: int
+    backlinks: int
+
+
+class Hubs(TypedDict):
+    """The pages that are linked with the most others."""
+
+    hubs: list[Hub]
+    note: NotRequired[str]
+
+
 class OpenResult(TypedDict):
     """A part of one file's text, and where the next part starts."""
 
@@ -192,6 +223,8 @@ class OpenResult(TypedDict):
     date: NotRequired[str]
     links: NotRequired[list[str]]
     backlinks: NotRequired[list[str]]
+    neighbours: NotRequired[list[LinkedPage]]
+    route: NotRequired[list[LinkedPage]]
     embeds: NotRequired[list[Embed]]
     glimpse: NotRequired[str]
     stale: NotRequired[bool]

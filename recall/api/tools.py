@@ -125,8 +125,11 @@ class Tool:
         return result
 
 
-def _stats(library: "Library", path: str = "", lint: bool = False) -> Result:
+def _stats(library: "Library", path: str = "", lint: bool = False, hubs: bool = False) -> Result:
+    if hubs and not lint:
+        return library.hubs(path)
     result: dict[str, Any] = {**(library.status(path) if path else library.stats())}
+    result |= library.hubs() if hubs else {}
     problems: Result = library.lint() if lint else {}
     for kind, entries in problems.items():
         sizes = accumulate(len(json.dumps(entry, ensure_ascii=False)) for entry in entries)
@@ -187,9 +190,11 @@ SEARCH = Tool(
         ),
         Argument("limit", "count", "Results to return: 8 by default, at most 25"),
         *_FILTERS,
+        Argument("project", "text", "Only what was remembered in this project", needs="notes"),
         Argument("explain", "flag", "Itemise each score"),
     ),
     memory_summary="Search the user's documents, files and past conversations.",
+    memory_guidance="With no arguments, it lists the most recent memories.",
 )
 LIST = Tool(
     "list",
@@ -242,6 +247,9 @@ OPEN = Tool(
         Argument("image", "flag", "See the page or picture: for charts, figures, doubtful tables"),
         Argument("compare", "text", "A later draft's path, in any format: returns what changed"),
         Argument("save", "flag", "Copy the attachment at where to a file, to send to the user"),
+        Argument("neighbours", "flag", "List the pages linked with this one", needs="notes"),
+        Argument("depth", "count", "For neighbours: links to follow, up to 3", needs="notes"),
+        Argument("path_to", "text", "Another page: gives the links that join them", needs="notes"),
     ),
 )
 INDEX = Tool(
@@ -269,6 +277,7 @@ STATS = Tool(
     (
         Argument("path", "text", "Explain this one file or folder"),
         Argument("lint", "flag", "Also list broken links and out-of-date notes", needs="notes"),
+        Argument("hubs", "flag", "List the most linked pages of the notes", needs="notes"),
     ),
     run=_stats,
 )

@@ -179,7 +179,7 @@ def _exit_status(verb: str, result: Result) -> int:
         return NO_MATCH
     found_nothing = 0 in (result.get("count"), result.get("total")) or (
         verb == "open"
-        and not (result["text"] or result.get("outline"))
+        and not any(map(result.get, ("text", "outline", "neighbours", "route")))
         and not {"image", "changes", "saved"} & result.keys()
     )
     return NO_MATCH if found_nothing else DONE

@@ -10,6 +10,7 @@ from ..privacy.policy import RULES
 from ..support.wording import counted, listed, plural, what_waits
 from ..text.passages import printable
 from .import_report import import_report
+from .linked_pages import linked_lines
 from .links import linked
 from .table import table
 
@@ -35,6 +36,8 @@ def render(verb: str, result: Result, *, colour: bool = False, links: bool = Fal
         return _one_line(result["error"])
     if "saved" in result:
         return _one_line(result["saved"])
+    if verb == "open" and {"neighbours", "route"} & result.keys():
+        return "\n".join(map(_one_line, linked_lines(result)))
     if verb == "open":
         entries = result.get("outline", ())
         listing = [f"{'  ' * (e['level'] - 1)}{e['title']} ({e['where']})" for e in entries]
@@ -74,7 +77,8 @@ def _search(result: Result, colour: bool, links: bool) -> Iterator[str]:
         mail = [hit["sender"], hit.get("title")] if "sender" in hit else []
         state = _STATE_LABELS.get(hit.get("state"))
         turn = f"turn {hit['turn']}" if "turn" in hit else ""
-        facts = filter(None, [hit["where"], printed, day, *mail, turn, state])
+        project = f"project {hit['project']}" if "project" in hit else ""
+        facts = filter(None, [hit["where"], printed, day, *mail, turn, project, state])
         path = styled(hit["path"], _BOLD)
         yield f"{number}. {linked(path, hit) if links else path}"
         yield "   " + styled(" · ".join(facts), _DIM)
@@ -115,6 +119,10 @@ def _index(result: Result) -> Iterator[str]:
 
 
 def _stats(result: Result) -> Iterator[str]:
+    if "hubs" in result:
+        yield from linked_lines(result)
+        if "files" not in result:
+            return
     if "status" in result:
         yield f"{result['path']}: {result['status'].replace('_', ' ')}"
         yield result["reason"]

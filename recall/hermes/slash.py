@@ -39,6 +39,8 @@ HELP = """\
 /recall forget conversations | turn <id>: delete your kept conversations, or one turn, for good
 /recall stats [path]: what is indexed, or why a file is not findable
 /recall config: the settings that are in force
+/recall recent: with memory on, what was said and remembered last
+/recall hubs: with notes on, the pages that are linked with the most others
 /recall ocr on | off: read scans and pictures of text, with an engine that is downloaded once
 /recall semantic on | off: also search by meaning, with a small model that is downloaded once
 In a message, @recall:<query> or @recall:<path> brings in the matching passages."""
@@ -80,6 +82,10 @@ def _run_command(profile: Profile, line: str) -> str:
         from ..operations.config import config
 
         return render("config", config(profile))
+    if verb == "recent" and not rest and profile.settings.memory:
+        return render("search", call(SEARCH, {}))
+    if verb == "hubs" and not rest and (profile.vault or profile.settings.server_url):
+        return render("stats", call(STATS, {"hubs": True}))
     if verb == "list" and not rest.lower().startswith("of "):
         return _list(call(LIST, {"limit": _LIST_ROWS} | _list_arguments(rest)))
     if verb == "index":
