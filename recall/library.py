@@ -382,7 +382,9 @@ class Library:
         self._require_notes()
         from .notes.graph import neighbours, route
 
-        return route(self._profile, path, other) if other else neighbours(self._profile, path, depth)
+        return (
+            route(self._profile, path, other) if other else neighbours(self._profile, path, depth)
+        )
 
     def _open_image(self, path: str, selection: Selection) -> OpenResult:
         if selection.outline:

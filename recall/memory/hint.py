@@ -9,6 +9,7 @@ from ..hints.cues import trim_middle
 from ..hints.files import Hint, joined
 from ..notes import hint as notes
 from ..notes.page_store import INDEX_PAGE
+from ..notes.preference import Preference
 from ..operations.visible_index import visible
 from ..privacy.policy import PathPatterns
 from ..profile import Profile, folder_for
@@ -17,7 +18,8 @@ from ..support.paths import folded
 from ..wiki.links import links_in
 from .claims import Claim, claim_in
 from .entries import is_struck
-from .fact_words import fact_words, has_half_of
+from .fact_words import fact_words
+from .favoured import gains_of, states
 from .gate import MemoryGate, Relevant, best_of, in_context
 from .hint_block import key_of, memory_block
 from .in_context import is_in_context
@@ -82,23 +84,36 @@ def _remembered(profile: Profile, message: str, already: str, deadline: Deadline
 
             near = near_in_meaning(profile, index, reader, sentences, deadline)
             relevant = best_of([*relevant, *(each for each in near if may_offer(each.item))])
-        claims = list(filter(may_offer, _claims(reader, relevant, wants_past)))
+        # The gains only reorder. What comes along with the best claims is chosen without them.
+        best = [each for each in relevant if each.item.claim and each.item.claim.is_current]
+        items, preference = (
+            [each.item for each in relevant],
+            Preference(profile, trim_middle(message)),
+        )
+        if any(gains := gains_of(preference, reader, lambda person: withdrawn, items)):
+            relevant = best_of(
+                each._replace(score=each.score * (1 + sum(shares.values())))
+                for each, shares in zip(relevant, gains, strict=True)
+            )
+        claims = list(filter(may_offer, _claims(reader, relevant, best, wants_past)))
         turns = _turns(relevant, claims)
         outdated = reader.replaced_on(turns)
     claims = [item for item in claims if key_of(item) not in already][:_MAX_CLAIMS]
     turns = [item for item in turns if key_of(item) not in already]
-    limit = profile.settings.memory_hint_chars
+    limit, project = profile.settings.memory_hint_chars, profile.settings.project
     scores = {each.item.id: each.score for each in relevant}
-    return memory_block(claims, turns, outdated, gate.highlights(), limit, scores)
+    return memory_block(claims, turns, outdated, gate.highlights(), limit, scores, project)
 
 
-def _claims(reader: MemoryReader, relevant: list[Relevant], wants_past: bool) -> list[Remembered]:
+def _claims(
+    reader: MemoryReader, relevant: list[Relevant], best: list[Relevant], wants_past: bool
+) -> list[Remembered]:
     """The current claims, any past ones that are asked for, and then others on their subjects."""
     current = [each for each in relevant if each.item.claim and each.item.claim.is_current]
     past = [each for each in relevant if each.item.claim and not each.item.claim.is_current]
     if not wants_past:
         past = [old for old in past if not any(old.words <= new.words for new in current)]
-    leads = [each.item for each in current[:_MAX_LEADS] if each.words and not each.item.is_imported]
+    leads = [each.item for each in best[:_MAX_LEADS] if each.words and not each.item.is_imported]
     related = (item for lead in leads for item in _related(reader, lead))
     items = [each.item for each in current]
     items[_MAX_LEADS:_MAX_LEADS] = [each.item for each in past[:_MAX_PAST_CLAIMS]]
@@ -126,7 +141,7 @@ def _turns(relevant: list[Relevant], claims: list[Remembered]) -> list[Remembere
     current = fact_words(" ".join(claim.text for claim in offered if claim.is_current))
 
     def is_covered(turn: Relevant) -> bool:
-        if any(_states(turn.item, claim, current) for claim, _ in matching if not claim.is_current):
+        if any(states(turn.item, claim, current) for claim, _ in matching if not claim.is_current):
             return True
         cited = {w for claim, words in matching if _cites(claim, turn.item.id) for w in words}
         return turn.words <= cited and any(_cites(claim, turn.item.id) for claim in offered)
@@ -136,14 +151,3 @@ def _turns(relevant: list[Relevant], claims: list[Remembered]) -> list[Remembere
 
 def _cites(claim: Claim, turn_id: str) -> bool:
     return ("turn", turn_id) in claim.citations
-
-
-def _states(turn: Remembered, past: Claim, current: frozenset[str]) -> bool:
-    """Whether a turn states a fact that was replaced later. A claim cites only some that do.
-
-    The words of the `current` claims show nothing, since both facts are about the same thing.
-    """
-    if turn.date > past.until or past.replaced_by == ("turn", turn.id):
-        return False
-    own_words = fact_words(past.fact) - current
-    return _cites(past, turn.id) or has_half_of(own_words, fact_words(turn.text))

@@ -8,6 +8,7 @@ from ..hints.files import Hint, Offer
 from ..privacy.prompt_fence import fenced, inert
 from ..support.paths import display_path
 from ..support.wording import shortened
+from ..text.projects import remark_on
 from ..text.snippets import HighlightTerms, find_matches
 from .claims import Claim
 from .remembered import Remembered
@@ -31,9 +32,11 @@ def memory_block(
     highlights: HighlightTerms,
     limit: int,
     scores: Mapping[str, float],
+    project: str,
 ) -> Hint | None:
     """As many as fit, in order. `outdated` has the day on which part of a turn was replaced."""
-    room = limit - len("\n\n" + fenced("remembered", _PREFACE, ""))
+    preface = _PREFACE + remark_on(project)
+    room = limit - len("\n\n" + fenced("remembered", preface, ""))
     lines: dict[Remembered, str] = {}
 
     def add(item: Remembered, line: str, reserved: int = 0) -> None:
@@ -49,14 +52,15 @@ def memory_block(
             )
     for rank, item in enumerate(turns):
         warning = f", partly untrue since {day}" if (day := outdated.get(item.id)) else ""
-        head = f"- {item.date} (turn {item.id}{warning}) "
+        origin = item.project and f", project {item.project}"
+        head = f"- {item.date} (turn {item.id}{origin}{warning}) "
         width = min(_TURN_CHARS[min(rank, len(_TURN_CHARS) - 1)], room - len(head) - 30)
         if width >= 2 * _MIN_PART_CHARS:
             add(item, head + _exchange(item, highlights, width))
     if not lines:
         return None
     paths = list(dict.fromkeys(display_path(item.file.path) for item in lines if item.claim))
-    text = fenced("remembered", _PREFACE, "\n".join(lines.values()))
+    text = fenced("remembered", preface, "\n".join(lines.values()))
     offers = [_offer(item, scores.get(item.id)) for item in lines]
     return Hint(text, paths, list(map(key_of, lines)), offers)
 

@@ -17,6 +17,7 @@ from ..search.query.expansion import phrase_of
 from ..store.schema import PASSAGE_BITS, File
 from ..text import front_matter
 from ..text.passages import Passage
+from ..text.projects import project_of
 from ..text.tokenizer import terms, tokenize
 from .claims import Claim, claim_in, digest
 from .entries import uncommented
@@ -28,9 +29,8 @@ from .turn import Turn, day_of_id
 # A transcript has each of these once in every turn, whatever was said.
 _LABELS = frozenset(terms("Person Agent session").main.split())
 _TOOLS_HEADING = ("Tools", "and", "files")
-# A note as it is indexed, or a bullet that the person typed. One that cites a document is left to
-# the notes' hint, which checks its source.
-_NOTE = re.compile(r"[-*+] (?:(?P<day>\d{4}-\d\d-\d\d): )?(?!.* \(source: )(?P<text>\S.*)")
+# A note as it is indexed, or a bullet that the person typed.
+_NOTE = re.compile(r"[-*+] (?:(?P<day>\d{4}-\d\d-\d\d): )?(?P<text>\S.*)")
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -54,12 +54,21 @@ class Remembered:
         """Tells it from all others, though two pages may have the same line."""
         return self.file.id, self.id
 
+    @property
+    def project(self) -> str:
+        return self.turn.project if self.turn else project_of(self.text)
+
+    @property
+    def cites_a_document(self) -> bool:
+        return bool(self.claim and not self.claim.references and " (source: " in self.text)
+
 
 class MemoryReader:
     """The transcripts and memory pages of one person, or of all, as an open index has them.
 
     `with_notes` reads the other bullets on the pages too, as claims that cite nothing, and passes
-    over comments. The entries imported from Hermes are always read so.
+    over comments. The entries imported from Hermes are always read so. Notes that cite a document
+    come only `with_sources`, to a caller that checks it.
     """
 
     def __init__(
@@ -70,8 +79,9 @@ class MemoryReader:
         passes: Callable[[File], bool] = lambda file: True,
         *,
         with_notes: bool = False,
+        with_sources: bool = False,
     ) -> None:
-        self._with_notes = with_notes
+        self._with_notes, self._with_sources = with_notes, with_sources
         self._profile, self._index, self._journal = profile, index, Journal(profile)
         self._days: dict[int, list[Turn]] = {}
         self._admitted: dict[int, bool] = {}
@@ -162,7 +172,8 @@ class MemoryReader:
             headings = passage.heading.split(" > ")
             turns = (turn for turn in self._turns_in(file) if turn.heading in headings)
             items = [_of_turn(turn, file, passage.language) for turn in turns]
-        return [replace(item, passage=passage_id) for item in items]
+        kept = (item for item in items if self._with_sources or not item.cites_a_document)
+        return [replace(item, passage=passage_id) for item in kept]
 
     def _turns_in(self, transcript: File) -> list[Turn]:
         """They are read from the journal, so one that was just forgotten is never among them."""

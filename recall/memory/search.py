@@ -3,9 +3,11 @@
 import datetime
 import os
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from functools import cache, partial
+from functools import partial
+from operator import itemgetter
 
 from ..notes.search import search_all
+from ..notes.staleness import StalenessChecker, cited_notes
 from ..operations.search import Search, VisibleMatch
 from ..profile import Profile
 from ..results import Hit, SearchResult
@@ -21,7 +23,6 @@ from .ranking import tools_text
 from .remembered import Remembered
 from .search_ranking import MemorySearch, Result
 from .turn import SPEAKERS
-from .withdrawn import withdrawals
 
 _WIDTHS = (400, 320, 260, 220)  # of a turn's snippet, by rank. The last is for all the rest.
 _CLAIM_CHARS = 700
@@ -32,6 +33,8 @@ _DECAY = 0.93
 _MIN_SHARE, _MEANING_SHARE = 0.05, 0.3
 _OTHER_WORDING_SHARE = 0.8
 _PASSAGES_OF_A_PAGE = 5
+_MORE_RECENT = "These are the newest. For earlier ones, give `before` and source conversations."
+_NONE_RECENT = "Nothing of that kind is remembered yet. To search the documents, give a query."
 
 
 def search_with_memory(
@@ -51,15 +54,18 @@ class _Mixer:
 
     def __init__(self, profile: Profile, limit: int, explain: bool) -> None:
         self._profile, self._limit, self._explain = profile, limit, explain
-        self._withdrawals = cache(partial(withdrawals, profile))
-        self._own_lines: dict[int, str] = {}  # the snippet of each page that stays, by file
-        self.folder, self.note = profile.conversations, ""
+        self._checker = StalenessChecker(profile)
+        self._own_lines: dict[int, str] = {}  # the snippet of each page that stays, by passage
+        self.folder, self.note, self.is_alone = profile.conversations, "", False
 
     def documents(self, current: Search, found: Iterator[VisibleMatch]) -> Iterator[VisibleMatch]:
         """A page of claims stays a result only if a line that is no claim has the words."""
         self._memory = MemorySearch(self._profile, current)
         reader = self._memory.reader
-        for each in found:
+        self.is_alone = self._memory.is_list and (
+            self._memory.is_plain_list or current.filters.inside == self.folder
+        )
+        for each in () if self.is_alone else found:
             if self._profile.is_conversation(each.file.path):
                 continue
             if is_imported(self._profile, each.file.path) and current.query.terms:
@@ -67,15 +73,19 @@ class _Mixer:
                 if not reader.at(each.match.passage):
                     yield each
                 continue
-            has_claims = each.file.document in reader.pages and reader.all_in(each.file)
-            if not (has_claims and current.query.terms) or self._move_to_own_lines(current, each):
+            items = reader.all_in(each.file) if each.file.document in reader.pages else []
+            if self._memory.is_list and any(item.date for item in items):
+                continue  # they are listed one by one
+            if not (items and current.query.terms) or self._move_to_own_lines(current, each):
                 yield each
 
     def mix(self, current: Search, found: list[VisibleMatch], hits: list[Hit]) -> list[Hit]:
         for each, hit in zip(found, hits, strict=True):
-            hit["snippet"] = self._own_lines.get(each.file.id, hit["snippet"])
+            hit["snippet"] = self._own_lines.get(each.match.passage or 0, hit["snippet"])
         results = self._memory.results(self._limit)
         self.note = self._memory.note
+        if self.is_alone:
+            self.note = _MORE_RECENT * (len(results) > self._limit) if results else _NONE_RECENT
         if not results:
             return hits
         if hits and current.query.terms:
@@ -84,7 +94,12 @@ class _Mixer:
         own = [self._hit(current, result, rank, replaced) for rank, result in enumerate(results)]
         if current.query.terms:
             return sorted(hits + own, key=lambda hit: -hit["score"])
-        return sorted(hits + own, key=lambda hit: hit["modified"], reverse=True)
+        if not hits:
+            return own
+        times = [hit["modified"] for hit in hits]
+        times += [local_time(self._memory.recent.moment(result.item)) for result in results]
+        by_time = sorted(zip(times, hits + own, strict=True), key=itemgetter(0), reverse=True)
+        return [hit for _, hit in by_time]
 
     def _move_to_own_lines(self, current: Search, found: VisibleMatch) -> bool:
         for passage_id in current.ranking.best_passages(found.match, _PASSAGES_OF_A_PAGE):
@@ -99,7 +114,7 @@ class _Mixer:
             shown = snippet("\n".join(own), current.ranking.highlights, passage.language)
             if shown.is_marked:
                 found.match.passage, found.match.is_fixed = passage_id, True
-                self._own_lines[found.file.id] = shown.text
+                self._own_lines[passage_id] = shown.text
                 return True
         return False
 
@@ -138,10 +153,12 @@ class _Mixer:
             date=item.date,
             source=self._profile.source_of(file.path),
         )
+        if item.project:
+            hit["project"] = item.project
         if turn := item.turn:
             hit["modified"] = local_time(datetime.datetime.fromisoformat(turn.time).timestamp())
             hit["turn"], hit["session"] = turn.id, turn.session
-            if self._withdrawals(turn.person).hides(turn):
+            if self._memory.withdrawals(turn.person).hides(turn):
                 add_note(hit, "The user has since withdrawn a fact in this turn.")
             elif turn.id in replaced:
                 add_note(hit, f"Partly untrue: a fact in it was replaced on {replaced[turn.id]}.")
@@ -155,6 +172,10 @@ class _Mixer:
                 add_note(hit, f"No longer true: it was replaced on {claim.until}.")
             add_note(hit, "From a tool's result, not the user's words." * claim.cites_a_tool)
             add_note(hit, "Imported from Hermes's memory, not the user's words." * item.is_imported)
+            notes = cited_notes(current.index, file) if item.cites_a_document else []
+            if warnings := self._checker.warnings(notes, f"- {item.date}: {item.text}"):
+                hit["stale"] = True
+                add_note(hit, *warnings)
             if state := current.gate.state(file):
                 hit["state"] = state
         if "meaning" in result.parts and not result.words:

@@ -5,9 +5,10 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from itertools import islice
+from functools import cache, partial
 
 from ..errors import RecallError
+from ..notes.preference import Preference
 from ..operations.search import Search
 from ..profile import Profile
 from ..search.query.operators import PREFIX
@@ -16,10 +17,13 @@ from ..search.term_stats import TermStats
 from ..store.filters import Filter
 from ..store.schema import PASSAGE_BITS, File
 from ..text.tokenizer import exact_tokens, terms
+from .favoured import gains_of
 from .named_days import named_days
 from .ranking import QueryTerm, Ranker, tools_text, with_irregular_forms
+from .recent import Recent
 from .recording import today
 from .remembered import MemoryReader, Remembered, day_of_file
+from .withdrawn import withdrawals
 
 # Words that ask what was said, and are no part of the subject.
 _TALK = re.compile(
@@ -60,15 +64,17 @@ class MemorySearch:
         self._is_only_memory = filters.inside == profile.conversations
         # Whether it asks what was said on some days, and does not just mention them.
         self.asks_for_days = bool(self._named.periods and _TALK.search(text))
-        self.reader = self._open_reader()
+        self.is_list = not (current.query.terms or text.strip())
+        # The plain list is of what the asker said. A filter also reaches what a search does.
+        self.is_plain_list = self.is_list and replace(filters, project="") == Filter()
+        self.reader, self.withdrawals = self._open_reader(), cache(partial(withdrawals, profile))
+        self.recent = Recent(profile, self.reader, self._is_listed)
 
     def results(self, limit: int) -> list[Result]:
         """The best first, and one more than `limit` if there are more."""
         transcripts = sorted(self.reader.transcripts.values(), key=day_of_file, reverse=True)
         if not self._current.query.terms:
-            is_empty = not self._current.query.operators.text.strip()
-            newest = self._turns_in(transcripts if is_empty else [])
-            return [Result(item) for item in islice(newest, limit + 1)]
+            return list(map(Result, self.recent.newest(limit))) if self.is_list else []
         if self._asks_for_last_chat():
             self.asks_for_days = True
             chat = _overview(self._last_chat(transcripts), limit)
@@ -101,7 +107,7 @@ class MemorySearch:
         profile, current = self._profile, self._current
         # Dates apply to each turn and claim, and claims are part of the conversations.
         inside = "" if self._is_only_memory else current.filters.inside
-        of_files = replace(current.filters, after=None, before=None, inside=inside)
+        of_files = replace(current.filters, after=None, before=None, inside=inside, project="")
         passing = current.index.passing(of_files) if of_files != Filter() else None
 
         def passes(file: File) -> bool:
@@ -110,17 +116,28 @@ class MemorySearch:
             )
             return not is_dated_out and (passing is None or file.id in passing)
 
+        person = profile.person if profile.speaker or self.is_plain_list else None
         return MemoryReader(
-            profile, current.index, profile.person if profile.speaker else None, passes
+            profile,
+            current.index,
+            person,
+            passes,
+            with_notes=self.is_list,
+            with_sources=self.is_list,
         )
+
+    def _is_listed(self, item: Remembered) -> bool:
+        is_said = item.turn.can_consolidate if item.turn else not item.is_imported
+        return self._keeps(item) and (is_said or not self.is_plain_list)
 
     def _is_in_period(self, day: str) -> bool:
         return self._first <= day <= self._last
 
     def _keeps(self, item: Remembered) -> bool:
-        """Whether it passes the dates, the quoted phrases and the exclusions."""
+        """Whether it passes the dates, the project, the quoted phrases and the exclusions."""
         _, phrases, excluded_words, excluded_phrases = self._current.query.operators
-        if not self._is_in_period(item.date):
+        project = self._current.filters.project
+        if not self._is_in_period(item.date) or (project and project != item.project):
             return False
         if not (phrases or excluded_words or excluded_phrases):
             return True
@@ -183,7 +200,15 @@ class MemorySearch:
             for item, cosine in sorted(cosines, key=lambda each: each[1]):
                 result = results.setdefault(item.key, Result(item))
                 result.parts["meaning"] = _MEANING_WEIGHT * top * (cosine - _MIN_COSINE) / spread
-        return list(results.values())
+        return self._with_gains(list(results.values()))
+
+    def _with_gains(self, results: list[Result]) -> list[Result]:
+        profile, items = self._profile, [result.item for result in results]
+        preference = Preference(profile, self._current.query.operators.text)
+        gains = gains_of(preference, self.reader, self.withdrawals, items)
+        for result, shares in zip(results, gains, strict=True):
+            result.parts |= {label: share * result.score for label, share in shares.items()}
+        return results
 
     def _nearest(self) -> list[tuple[Remembered, float]]:
         """The turns and claims that are near in meaning, each with a passage's cosine."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from ..errors import BadArgument
@@ -11,6 +12,7 @@ from ..results import Hit, SearchResult
 from ..store.filters import Filter
 from ..support.paths import folded
 from ..support.wording import add_note, shortened
+from .preference import preferred, project_at
 from .staleness import StalenessChecker, cited_notes
 from .sync import sync_notes
 from .vault import SYNC_WAIT_SECONDS, UNTRUSTED, Vault, is_untrusted, vault_problem
@@ -61,6 +63,8 @@ def search_all(
             hit["glimpse"] = shortened(glimpse, _GLIMPSE_CHARS)
         if glimpse := vault.folder_glimpse(file.path):
             hit["folder_glimpse"] = shortened(glimpse, _GLIMPSE_CHARS)
+        if found.match.is_fixed and (project := project_at(current, found.match.passage)):
+            hit["project"] = project
         notes = cited_notes(current.index, file)
         if notes and (best := current.passage(found)):
             _, passage = best
@@ -69,6 +73,7 @@ def search_all(
                 add_note(hit, *warnings)
         add_note(hit, vault.remark(file), UNTRUSTED * is_untrusted(profile, file.path))
 
-    result = search(profile, query, also, limit, filters, explain, annotate, mixer)
+    choose = partial(preferred, profile)
+    result = search(profile, query, also, limit, filters, explain, annotate, mixer, choose)
     add_note(result, sync_warning, "" if result["count"] else vault_problem(profile))
     return result

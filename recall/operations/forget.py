@@ -12,7 +12,7 @@ from ..support import fs
 from ..support.deadline import Deadline
 from ..support.paths import display_path, locate, within
 from ..support.wording import add_note, listed
-from . import last_search
+from . import last_search, opened
 from .gate import Gate
 
 # Within the 30 seconds that Hermes waits for a slash command. Later runs do what is left.
@@ -64,6 +64,7 @@ def _is_known(profile: Profile, choices: Choices, path: str) -> bool:
 
 def _erase(profile: Profile, before: Choices, after: Choices) -> ForgetResult:
     last_search.clear(profile.data)
+    opened.drop_forgotten(profile)
     result = ForgetResult(files_removed=0, files_remaining=0)
     try:
         with open_for_read(profile.data) as index:

@@ -272,6 +272,7 @@ class Mixer(Protocol):
     """Adds results that are smaller than a file, such as the turns of a conversation."""
 
     folder: str  # whose files it stands in for
+    is_alone: bool  # it lets no file be a result
 
     def documents(self, current: Search, found: Iterator[VisibleMatch]) -> Iterator[VisibleMatch]:
         """The matches that are still results of their own."""
@@ -337,8 +338,12 @@ def search(
     explain: bool,
     annotate: Callable[[Search, VisibleMatch, Hit], None] = lambda *_: None,
     mixer: Mixer | None = None,
+    choose: Callable[[Search, Iterator[VisibleMatch], int], list[VisibleMatch]] | None = None,
 ) -> SearchResult:
-    """Answer `recall_search`. With no words it lists the newest files. `annotate` adds to a hit."""
+    """Answer `recall_search`. With no words it lists the newest files.
+
+    `annotate` adds to a hit, and `choose` takes a number of the matches, if not just the first.
+    """
     words, people = split_people(query)
     filters = replace(filters, people=people)
     if people and also and not words.strip():
@@ -348,7 +353,8 @@ def search(
     left_out = mixer.folder if mixer else ""
     with open_search(profile, words, filters, limit, "search", also, left_out) as current:
         matches = current.matches() if words.strip() else current.newest()
-        found = list(islice(mixer.documents(current, matches) if mixer else matches, limit + 1))
+        matches = mixer.documents(current, matches) if mixer else matches
+        found = choose(current, matches, limit + 1) if choose else list(islice(matches, limit + 1))
         has_more, found = len(found) > limit, found[:limit]
         current.places.prepare([each.match for each in found])
         hits = []
@@ -366,14 +372,15 @@ def search(
         result = SearchResult(
             query=query, count=len(hits), indexed_files=files, has_more=has_more, results=hits
         )
+        is_of_files = not (mixer and mixer.is_alone)
         if words.strip() and (note := current.note(found, has_others=bool(hits))):
             result["note"] = note
-        elif not hits:
+        elif not hits and is_of_files:
             result["note"] = "No file passes these filters."
         add_note(
             result,
             current.fields_note(),
-            _USE_THE_LIST * (wants_all(query) or (has_more and not words.strip())),
+            _USE_THE_LIST * (wants_all(query) or (has_more and is_of_files and not words.strip())),
         )
         return result
 

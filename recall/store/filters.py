@@ -12,6 +12,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from ..text.normalisation import normalised
 from ..text.people import compared_form
 from .database import UNDER, under
 from .schema import PASSAGE_BITS
@@ -52,6 +53,7 @@ class Filter:
     sender: str = ""  # a substring of a message's folded From
     recipient: str = ""  # likewise, of its To, Cc and Bcc
     people: tuple[Person, ...] = ()  # more of those, from a query's `from:` and `to:`
+    project: str = ""  # a page has its tag
     inside: str = ""  # a folder
     outside: tuple[str, ...] = ()  # folders
     # Keys and values of front matter or of `_FIELDS`. An empty value asks only for the key.
@@ -93,7 +95,8 @@ def conditions_of(filters: Filter) -> Iterator[tuple[str, list[object]]]:
         yield UNDER, list(under(filters.inside))
     for folder in filters.outside:
         yield f"NOT {UNDER}", list(under(folder))
-    for key, value in filters.fields:
+    tags = [("tags", normalised(f"project/{filters.project}"))] * bool(filters.project)
+    for key, value in (*filters.fields, *tags):
         having = "SELECT document FROM facts WHERE kind = 'field' AND key = ? AND ? IN (value, '')"
         if key in _FIELDS:
             yield (

@@ -52,3 +52,8 @@ def narrowed_to_project(
 ) -> list[_Item]:
     """Those with this project's tag, or all of them if none has it."""
     return [item for item in items if project and project_of(text_of(item)) == project] or items
+
+
+def remark_on(project: str) -> str:
+    """A sentence for the preface of a block that may have tags. Empty with no project."""
+    return project and f" This chat is in #project/{project}; another's lines may not hold here."
