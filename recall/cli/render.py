@@ -133,7 +133,7 @@ def _stats(result: Result) -> Iterator[str]:
     facts = {
         "Notes": notes
         and (notes.get("problem") or f"{plural(notes['pages'], 'page')} in {notes['path']}"),
-        "Standing pages": notes and _standing_pages(notes.get("standing_pages", [])),
+        **_standing_pages(notes.get("standing_pages", []) if notes else []),
         "Memory": memory and _memory(memory),
         "Queue": "queue" in result and what_waits(result["queue"]),
         "Broken front matter": notes and _tally(notes["broken_front_matter"]),
@@ -158,9 +158,12 @@ def _stats(result: Result) -> Iterator[str]:
     yield from _lint(result) if "orphans" in result else ()
 
 
-def _standing_pages(places: list[Result]) -> str:
-    lines = (f"\n  {p['path']}: {p['state']}. {p.get('reason', '')}".rstrip() for p in places)
-    return "".join(lines)
+def _standing_pages(places: list[Result]) -> dict[str, str]:
+    scopes = "all profiles", "this vault", "this profile"
+    return {
+        f"Standing page for {scope}": f"{p['path']} ({p['state']}) {p.get('reason', '')}".rstrip()
+        for scope, p in zip(scopes, places, strict=False)
+    }
 
 
 def _tally(tally: Result) -> str:
