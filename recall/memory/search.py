@@ -70,7 +70,7 @@ class _Mixer:
                 continue
             if is_imported(self._profile, each.file.path) and current.query.terms:
                 # Each entry has its own passage, and a page has hundreds.
-                if not reader.at(each.match.passage):
+                if each.match.passage and not reader.at(each.match.passage):
                     yield each
                 continue
             items = reader.all_in(each.file) if each.file.document in reader.pages else []

@@ -171,11 +171,13 @@ def test_entries_are_offered_once_corrected_for_good_and_never_dreamt(keeper, ho
     keeper.settings |= {"notes_path": str(vault), "auto_dream": False}
     profile, model = Profile(home, Settings(memory=True, notes_path=str(vault))), Dreamer(keeper)
     source = save(home, "USER.md", DENTIST, BOILER)
+    save_facts(home / "memory_store.db", ("Kestrel is in Go.", "project", "", 0.5, None))
     imported(profile)
     assert "error" in keeper.call("open", path=str(source))
     hits = keeper.call("search", query="dentist boiler")["results"]
     assert ["Imported from Hermes" in hit["note"] for hit in hits] == [True, True]
     assert {hit["snippet"].split()[-1] for hit in hits} == {"Lindqvist.", "ecoTEC."}
+    assert keeper.call("search", query="facts")["results"] == []  # only a folder is called so
     assert "Lindqvist" not in keeper.turn("Who is my dentist?", session_id="a")
     config["memory"] = {"user_profile_enabled": False}
     save(home, "USER.md", DENTIST, BOILER, CAT)
@@ -193,4 +195,4 @@ def test_entries_are_offered_once_corrected_for_good_and_never_dreamt(keeper, ho
     assert "Okafor" in keeper.before_turn("Who is my dentist?", "e")
     keeper.call("forget", path=str(vault / "memory/from-hermes/USER.md"))
     mirrored(profile, DENTIST, BOILER, CAT, "The car is a Skoda.")
-    assert notes_in(vault) == [BOILER, CAT, "The dentist is Dr Okafor."]
+    assert notes_in(vault)[1:] == [BOILER, CAT, "The dentist is Dr Okafor."]
