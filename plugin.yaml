@@ -19,6 +19,8 @@ provides_hooks:
   - post_llm_call
   - on_session_start
   - pre_gateway_dispatch
+  - on_session_end
+  - on_session_finalize
   - subagent_start
 config_schema:
   roots:

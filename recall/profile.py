@@ -37,6 +37,7 @@ class Speaker:
     role: Role = "owner"
     # With memory on: every id that compaction has given the chat. `session` is then the first.
     session_ids: tuple[str, ...] = ()
+    name: str = field(default="", compare=False)  # for display: anyone can choose any name
     # The words that the agent is answering. None if the person makes the request themselves.
     message: str | None = field(default=None, repr=False, compare=False)
     is_archivist: bool = False  # a cron job that may read the owner's finished days

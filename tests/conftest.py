@@ -36,6 +36,7 @@ def user(tmp_path_factory, monkeypatch):
 def no_timer_left():
     yield
     cancel_timers()
+    cancel_timers("recall-day")
 
 
 @pytest.fixture

@@ -38,6 +38,7 @@ from .wire import (
 
 if TYPE_CHECKING:
     from ..memory.recording import Exchange
+    from ..memory.turn import Turn
     from ..results import QueueStatus
     from .shared_memory import SharedMemory
 
@@ -185,6 +186,12 @@ class RemoteService:
             self._memory().record(exchange)
         finally:  # a queue that is full must still drain
             self.deliver(_DELIVERY_SECONDS_IF_DOWN if self._is_marked_down() else DELIVERY_SECONDS)
+
+    def record_saved(self, turn: "Turn") -> None:
+        try:
+            self._memory().record_turn(turn, turn.message)
+        finally:
+            self.deliver(0)
 
     def forget_last(self, message_before: str) -> Result | None:
         return self._memory().forget_last(message_before)

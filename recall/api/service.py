@@ -16,6 +16,7 @@ from .tools import Tool
 if TYPE_CHECKING:
     from ..hints.files import Hint
     from ..memory.recording import Exchange
+    from ..memory.turn import Turn
 
 
 class Service(Protocol):
@@ -42,6 +43,9 @@ class Service(Protocol):
 
     def record(self, exchange: "Exchange") -> None:
         """Keep a finished turn, unless such a turn is not recorded. It is on disk on return."""
+
+    def record_saved(self, turn: "Turn") -> None:
+        """Keep a turn that was saved as it started, and has not finished."""
 
     def forget_last(self, message_before: str) -> Result | None:
         """Delete the chat's turn before this one. None if that message was not recorded."""
@@ -119,6 +123,13 @@ class LocalService:
         if record_turn(self._profile, exchange):
             start_logged("memory", "recall's memory", partial(maintain, self._profile))
 
+    def record_saved(self, turn: "Turn") -> None:
+        from ..memory.recording import maintain
+        from ..memory.started_turns import keep_in_journal
+
+        keep_in_journal(self._profile, turn)
+        start_logged("memory", "recall's memory", partial(maintain, self._profile))
+
     def forget_last(self, message_before: str) -> Result | None:
         from ..memory.forget import forget_turn
         from ..memory.last_turn import last_turn
@@ -136,3 +147,7 @@ def service_for(profile: Profile) -> Service:
     from .remote import RemoteService
 
     return RemoteService(profile)
+
+
+def keep_interrupted(profile: Profile, turn: "Turn") -> None:
+    service_for(profile).record_saved(turn)

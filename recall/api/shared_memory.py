@@ -13,6 +13,7 @@ from ..memory.fact_words import fact_words, has_most_of
 from ..memory.last_turn import mark_gap, mark_last, marked_last
 from ..memory.queue import Entry, Forgetting, Queue, Route
 from ..memory.recording import Exchange
+from ..memory.started_turns import StartedTurns
 from ..memory.turn import NAMED_TURN, Turn, day_of
 from ..privacy.masking.mask import mask
 from ..profile import Profile
@@ -33,14 +34,18 @@ class SharedMemory:
 
     def record(self, exchange: Exchange) -> None:
         """Queues the turn, unless such a turn is not recorded."""
+        if turn := recording.turn_to_keep(self._profile, exchange):
+            self.record_turn(turn, exchange.message, exchange.corrections)
+
+    def record_turn(self, turn: Turn, message: str, corrections: int = 0) -> None:
+        """Queues a turn as its chat's last. `message` is as the host has it."""
         profile = self._profile
-        if not (profile.speaker and (turn := recording.turn_to_keep(profile, exchange))):
-            return
-        if turn.kind == "person":  # if the queue is full, no older turn may pass for the last
-            mark_gap(profile, profile.person, profile.speaker.session)
-        digits = self.add_turn(turn, exchange.corrections)
-        if turn.kind == "person":
-            mark_last(profile, profile.speaker.session, digits, exchange.message)
+        speaker = profile.speaker if turn.kind == "person" else None
+        if speaker:  # if the queue is full, no older turn may pass for the last
+            mark_gap(profile, profile.person, speaker.session)
+        digits = self.add_turn(turn, corrections)
+        if speaker:
+            mark_last(profile, speaker.session, digits, message)
 
     def add_turn(self, turn: Turn, corrections: int = 0) -> str:
         """Queues a turn that is already masked, and returns the last six digits of its id."""
@@ -111,6 +116,11 @@ class SharedMemory:
             is_own = not profile.speaker or entry.person == profile.person
             return is_own and forgetting.fits(turn["id"], turn["session"])
 
+        def fits_started(turn: Turn) -> bool:
+            is_own = not profile.speaker or turn.person == profile.person
+            return is_own and forgetting.fits(turn.id, self._queue.on_server(turn.session))
+
+        StartedTurns(profile).drop(fits_started)
         # The server is asked in any case, as it may have a turn whose receipt was lost.
         until = recording.now().isoformat()
         path = self._add("forget", forget=asdict(replace(forgetting, until=until)))

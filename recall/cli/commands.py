@@ -94,15 +94,17 @@ class Command:
     def _watch(self, profile: Profile) -> Result:
         import psutil
 
+        from ..api.day_timer import DayTimer
         from ..operations.watch import watch
         from ..workers.supervisor import lower_priority
 
         lower_priority(psutil.Process())
-        for number, result in enumerate(watch(self.load_profile, _say, Event())):
-            if not number:
-                _say(f"Watching {listed(result['roots'])}. Ctrl-C stops.")
-            if not number or result["indexed"] or result["skipped"] or result["removed"]:
-                show("index", result, self.as_json)
+        with DayTimer(self.load_profile, _say):
+            for number, result in enumerate(watch(self.load_profile, _say, Event())):
+                if not number:
+                    _say(f"Watching {listed(result['roots'])}. Ctrl-C stops.")
+                if not number or result["indexed"] or result["skipped"] or result["removed"]:
+                    show("index", result, self.as_json)
         return {}
 
     def _unlock(self, profile: Profile) -> Result:

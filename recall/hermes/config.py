@@ -5,6 +5,7 @@ Nothing is cached, since one process may serve several Hermes profiles.
 
 import os
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import fields
 from pathlib import Path
 from typing import Any
@@ -104,3 +105,13 @@ def _from_env_file(home: Path, name: str) -> str:
     except ImportError:
         return ""
     return str(load_env_file(home / ".env").get(name, ""))
+
+
+def agent_name(home: Path) -> str:
+    """The profile's display name, which newer Hermes has, or else its own name. Or empty."""
+    name = ""
+    with suppress(ImportError):
+        from hermes_cli.profiles import read_profile_meta
+
+        name = str(read_profile_meta(home).get("display_name") or "")
+    return name or home.name * (home.parent.name == "profiles")

@@ -15,9 +15,11 @@ from ..privacy.prompt_fence import blocks_in
 from ..profile import Profile, Speaker
 from ..support.deadline import Deadline
 from ..support.threads import in_thread
+from . import interruptions
 from .access.permissions import GuardedService, is_private
 from .access.speakers import Speakers
 from .config import current_settings
+from .day_timers import DayTimers
 from .delivery import for_model
 from .dream_timer import DreamTimer
 from .history import already_offered, chat_text, messages_by
@@ -43,7 +45,7 @@ class Hooks:
 
     def __init__(self, ctx: Any, turns: Turns, speakers: Speakers) -> None:
         self._ctx, self._turns, self._speakers = ctx, turns, speakers
-        self._dreams = DreamTimer(ctx)
+        self._dreams, self._days = DreamTimer(ctx), DayTimers(ctx)
         self._model_hints = ModelHints(ctx)
 
     def on_session_start(self, session_id: str = "", platform: str = "", **_: Any) -> None:
@@ -53,6 +55,10 @@ class Hooks:
                 self._dreams.session_started(profile, session_id)
         except Exception:
             logger.warning("recall could not start its background work", exc_info=True)
+
+    def pre_gateway_dispatch(self, **arguments: Any) -> None:
+        self._speakers.inbound.pre_gateway_dispatch(**arguments)
+        self._days.start()
 
     def post_llm_call(self, **arguments: Any) -> None:
         try:
@@ -76,6 +82,7 @@ class Hooks:
         conversation_history: Sequence[object] | None = None,
         task_id: str = "",
         sender_id: str = "",
+        turn_id: str = "",
         **_: Any,
     ) -> dict[str, str] | None:
         """Add the hint or the `@recall:` passages to a turn, and what the chat lacks of memory."""
@@ -84,8 +91,10 @@ class Hooks:
             message, sender = read_message(user_message, platform), str(sender_id or "")
             speaker = self._speakers.of_turn(platform, sender, session_id, text_of(user_message))
             answering = replace(speaker, kind=message.kind, message=message.user_text)
-            turn = self._turns.begin(task_id, answering)
+            turn = self._turns.begin(task_id, answering, turn_id)
             profile = current_profile(self._ctx, turn.speaker)
+            self._days.start()
+            interruptions.record_earlier(profile)
             if profile.settings.memory and profile.speaker and message.kind == "person":
                 self._dreams.turn_started(profile, profile.speaker.session)
             has_opening = profile.settings.has_notes and is_private(speaker)
@@ -107,6 +116,7 @@ class Hooks:
                     given = "\n".join(filter(None, [opening, in_prompt]))
                     context = self._hint(profile, turn, message, conversation_history, given)
             finally:  # a hint that fails or is late must not cost the chat its opening
+                interruptions.save(profile, turn, platform, user_message, conversation_history)
                 start_refresh(profile, REFRESH_EVERY_SECONDS)
                 if has_opening:
                     room = _CONTEXT_CHARS - len(for_model(context + notice, speaker))
@@ -164,7 +174,7 @@ class Hooks:
             hint = with_chosen if wait([with_chosen], HINT_SECONDS).done else hint
         if not (found := hint.result(deadline.left())):
             return ""
-        turn.hinted_paths = found.paths
+        turn.offered = found.offers
         return str(found.text)
 
     def _thread_before(

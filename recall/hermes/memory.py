@@ -10,8 +10,12 @@ from typing import Any
 from ..api.service import service_for
 from ..memory.calls import Call, kept_call
 from ..memory.recording import Exchange
+from ..memory.started_turns import StartedTurns
 from ..privacy.prompt_fence import blocks_in
+from ..profile import Profile
 from .access.speakers import speaker_of_hook
+from .config import agent_name
+from .history import messages_by
 from .host import current_profile
 from .messages import read_message, text_of, without_summary
 from .turns import Turn, Turns
@@ -36,6 +40,7 @@ def record_hermes_turn(
     task_id: str = "",
     platform: str = "",
     sender_id: str = "",
+    turn_id: str = "",
     **_: Any,
 ) -> None:
     """Record a finished turn before returning, since a one-shot Hermes waits for no thread."""
@@ -51,8 +56,23 @@ def record_hermes_turn(
     replies = [each.get("content") for each in messages[:start] if each.get("role") == "assistant"]
     reply, before = text_of(assistant_response), without_summary(text_of(replies[-1:])).strip()
     exchange = exchange_of(platform, user_message, reply, messages[start:], before)
-    exchange = replace(exchange, hinted=turn.hinted_paths)
-    service_for(profile).record(exchange)
+    StartedTurns(profile).finish(turn_id)
+    service_for(profile).record(_completed(exchange, profile, turn))
+
+
+def exchange_at_start(
+    profile: Profile, turn: Turn, platform: str, message: object, history: Sequence[object] | None
+) -> Exchange:
+    """A turn that has no reply yet."""
+    replies = [each.get("content") for each in messages_by(history or (), "assistant")]
+    before = without_summary(text_of(replies[-1:])).strip()
+    return _completed(exchange_of(platform, message, "", [], before), profile, turn)
+
+
+def _completed(exchange: Exchange, profile: Profile, turn: Turn) -> Exchange:
+    """With what is known only while the turn is under way."""
+    name, agent = turn.speaker.name, agent_name(profile.home)
+    return replace(exchange, offered=turn.offered, name=name, agent=agent)
 
 
 def exchange_of(

@@ -14,7 +14,7 @@ from ..errors import RecallError
 from ..profile import Profile, Speaker
 from ..settings import Settings
 from ..support.wording import add_note
-from . import slash
+from . import interruptions, slash
 from .access.permissions import GuardedService
 from .access.speakers import Speakers
 from .config import current_settings, is_agent_sandboxed
@@ -33,13 +33,15 @@ def register(ctx: Any) -> None:
     speakers = Speakers(turns)
     for tool in TOOLS:
         if is_enabled(tool.needs, settings):
-            schema, handler = tool.schema(settings), _tool_handler(ctx, tool, speakers)
+            schema, handler = tool.schema(settings), _tool_handler(ctx, tool, speakers, turns)
             ctx.register_tool(name=tool.name, toolset="recall", schema=schema, handler=handler)
     hooks = Hooks(ctx, turns, speakers)
     ctx.register_hook("pre_llm_call", hooks.pre_llm_call)
     ctx.register_hook("post_llm_call", hooks.post_llm_call)
     ctx.register_hook("on_session_start", hooks.on_session_start)
-    ctx.register_hook("pre_gateway_dispatch", speakers.inbound.pre_gateway_dispatch)
+    ctx.register_hook("pre_gateway_dispatch", hooks.pre_gateway_dispatch)
+    for name in ("on_session_end", "on_session_finalize"):
+        ctx.register_hook(name, partial(interruptions.turn_or_session_ended, ctx))
     ctx.register_hook("subagent_start", speakers.subagent_start)
     ctx.register_command(
         "recall",
@@ -75,7 +77,7 @@ def _settings_at_start(ctx: Any) -> Settings:
         return Settings()  # the first use says what is wrong
 
 
-def _tool_handler(ctx: Any, tool: Tool, speakers: Speakers) -> Callable[..., object]:
+def _tool_handler(ctx: Any, tool: Tool, speakers: Speakers, turns: Turns) -> Callable[..., object]:
     """The function that Hermes calls for a tool. It returns JSON, and errors in that too."""
 
     def call(arguments: object, speaker: Speaker) -> Result:
@@ -89,7 +91,9 @@ def _tool_handler(ctx: Any, tool: Tool, speakers: Speakers) -> Callable[..., obj
         arguments: object = None, task_id: str = "", session_id: str = "", **_: Any
     ) -> object:
         speaker = speakers.of_tool(task_id, session_id)
-        return _for_hermes(attempt(lambda: call(arguments, speaker)), speaker)
+        result = attempt(lambda: call(arguments, speaker))
+        interruptions.tool_answered(ctx, turns.find(task_id, session_id), result)
+        return _for_hermes(result, speaker)
 
     return handle
 

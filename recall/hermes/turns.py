@@ -3,6 +3,7 @@
 import threading
 import time
 from collections import OrderedDict
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 
@@ -16,7 +17,8 @@ class Turn:
     """One exchange with the model, from the user's message to the reply."""
 
     speaker: Speaker
-    hinted_paths: list[str] = field(default_factory=list)
+    key: str = ""  # Hermes's id of the turn
+    offered: Sequence[tuple[str, str, float | None]] = ()  # the lines of its hint
     started: float = field(default_factory=time.monotonic)
 
 
@@ -30,13 +32,13 @@ class Turns:
         # adds to the list.
         self.messages_of = lru_cache(_MAX_ENTRIES)(lambda home, session, sender: list[str]())
 
-    def begin(self, task: str, speaker: Speaker) -> Turn:
-        turn = Turn(speaker)
+    def begin(self, task: str, speaker: Speaker, key: str = "") -> Turn:
+        turn = Turn(speaker, key)
         with self._lock:
-            for key in (("task", task), ("session", speaker.session)):
-                if key[1]:
-                    self._turns[key] = turn
-                    self._turns.move_to_end(key)
+            for name in (("task", task), ("session", speaker.session)):
+                if name[1]:
+                    self._turns[name] = turn
+                    self._turns.move_to_end(name)
             while len(self._turns) > _MAX_ENTRIES:
                 self._turns.popitem(last=False)
         return turn

@@ -21,9 +21,10 @@ from . import recording
 from .claims import claims_in
 from .dream import commit
 from .forget_claims import forget_claims
-from .forgotten import editing_forgotten
+from .forgotten import editing_forgotten, load_forgotten
 from .journal import Journal
 from .last_turn import last_turn, mark_gap
+from .started_turns import StartedTurns
 from .state import TurnSummary, dreams_folder, entries, load_state, save_state
 from .transcripts import is_days_page
 from .turn import NAMED_TURN, TURN_ID, day_of_id
@@ -176,6 +177,7 @@ def _recorded_or_cited(profile: Profile) -> list[TurnSummary]:
 
 def _forget(profile: Profile, matches: Callable[[TurnSummary], bool]) -> ForgetResult:
     if not (turns := list(filter(matches, _recorded_or_cited(profile)))):
+        StartedTurns(profile).drop(load_forgotten(profile).has)
         raise BadArgument(
             "No kept conversation fits that. Nothing was forgotten, but none that fits will be "
             "imported."
@@ -186,6 +188,7 @@ def _forget(profile: Profile, matches: Callable[[TurnSummary], bool]) -> ForgetR
 def _erase(profile: Profile, turns: list[TurnSummary]) -> ForgetResult:
     """Deletes the turns from the files, and then from the index."""
     paths, remarks = _delete(profile, turns)
+    StartedTurns(profile).drop(load_forgotten(profile).has)
     index_now(profile, paths)
     result = forget.erase_removed(profile)
     result["files_removed"] = sum(not fs.exists(p) for p in paths if not is_days_page(p))

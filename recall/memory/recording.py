@@ -9,19 +9,18 @@ from ..errors import StoreError
 from ..privacy.masking.commands import mask_code_in, mask_command
 from ..privacy.masking.mask import mask
 from ..profile import Profile
-from ..support.paths import display_path, within
 from ..support.wording import shortened
 from ..text.passages import printable
 from .calls import Call
 from .journal import Journal
 from .keep_out import kept_out_by
 from .last_turn import close_gap, mark_gap, was_announced
-from .turn import Turn, day_of, fingerprint
+from .turn import Offered, Turn, day_of, fingerprint
 from .withdrawn import add_asking_turn, withdrawals
 
 _MESSAGE_CHARS, _RESULT_CHARS = 20_000, 500
 _ENCLOSED_CHARS = 4000
-_MAX_TOOLS = 30
+_MAX_TOOLS, _MAX_OFFERED = 30, 60
 _COMPARED_CHARS, _NAME_CHARS = 200, 80
 # Masking reads this far past a cut, so that the cut cannot leave half of a key unmasked.
 _OVERLAP = 2000
@@ -43,13 +42,14 @@ class Exchange:
     message: str
     reply: str
     tools: Sequence[tuple[str, str]] = ()
-    hinted: Sequence[str] = ()
+    offered: Sequence[Offered] = ()
     reply_before: str = ""
     enclosed: str = ""
     calls: Sequence[Call] = ()  # as `kept_call` gives them
     asks_to_forget: bool = False  # such a request mentions the thing to be forgotten
     corrections: int = 0  # how many claims it corrected
     name: str = ""  # the speaker's display name
+    agent: str = ""  # the agent's
     was_interrupted: bool = False
 
 
@@ -91,8 +91,6 @@ def turn_from(profile: Profile, exchange: Exchange, moment: datetime.datetime) -
     is_anonymous = profile.person and ":" not in speaker.sender
     if is_anonymous or (speaker.is_shared and not profile.settings.shared_chats):
         return None
-    # The name of a page of memory would stay here after the page is forgotten.
-    pages = display_path(profile.memory)
     return Turn(
         id="",
         time=moment.isoformat(timespec="seconds"),
@@ -108,11 +106,15 @@ def turn_from(profile: Profile, exchange: Exchange, moment: datetime.datetime) -
             (_one_word(name), _result_start(result))
             for name, result in exchange.tools[-_MAX_TOOLS:]
         ],
-        hinted=[printable(path) for path in exchange.hinted if not (pages and within(path, pages))],
+        offered=[
+            (_one_word(kind), " ".join(printable(name).splitlines()), score and round(score, 4))
+            for kind, name, score in exchange.offered[:_MAX_OFFERED]
+        ],
         enclosed=_masked_start(exchange.enclosed, _ENCLOSED_CHARS),
         calls=[call for call in exchange.calls if call["arguments"]][-_MAX_TOOLS:],
         follows=fingerprint(_masked_start(exchange.reply_before, _MESSAGE_CHARS)),
-        name=_masked_start(" ".join(exchange.name.split()), _NAME_CHARS),
+        name=_name(exchange.name) if speaker.kind == "person" else "",
+        agent=_name(exchange.agent),
         was_interrupted=exchange.was_interrupted,
         project=profile.settings.project,
     )
@@ -166,6 +168,10 @@ def _result_start(text: str) -> str:
     # Results are mostly JSON, whose escapes would hide a key or its label from masking.
     start = text[: _RESULT_CHARS + 2 * _OVERLAP].replace("\\n", "\n").replace('\\"', '"')
     return " ".join(_masked_start(mask_command(start), _RESULT_CHARS).split())
+
+
+def _name(text: str) -> str:
+    return " ".join(_masked_start(text, _NAME_CHARS).split())
 
 
 def _one_word(text: str) -> str:

@@ -5,6 +5,7 @@ import hashlib
 import re
 from dataclasses import dataclass, field
 
+from ..text.passages import TRANSCRIPT_TITLE
 from ..wiki.escaping import escaped
 from .calls import Call, described
 
@@ -18,6 +19,10 @@ CLOSING = "\n*This day is closed.*\n"
 _FINGERPRINTED_CHARS = 200
 SPEAKERS = {"person": "Person", "cron": "Cron job", "automatic": "Automatic message"}
 _BLOCK_MARKUP = re.compile(r"^([\s>]*(?:(?:[-*+]|\d+[.)])\s+)*)(#|[=-]+\s*$|```|~~~)")
+_INLINE_MARKUP = re.compile(r"[\\`*[\]#$]")
+_INTERRUPTED = "*Interrupted: this turn did not finish.*"
+
+Offered = tuple[str, str, float | None]  # a line of the hint, as `hints.files.Offer`
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,13 +41,15 @@ class Turn:
     reply: str
     # Each tool's name and the start of its result.
     tools: list[tuple[str, str]] = field(default_factory=list)
-    hinted: list[str] = field(default_factory=list)  # the paths that the hint named
+    hinted: list[str] = field(default_factory=list)  # in older journals, in place of `offered`
     enclosed: str = ""  # what was attached or forwarded, and so is not the person's words
     calls: list[Call] = field(default_factory=list)
     follows: str = ""  # the fingerprint of the reply that the message came after
     name: str = ""  # the speaker's display name
     was_interrupted: bool = False
     project: str = ""
+    agent: str = ""  # the agent's display name
+    offered: list[Offered] = field(default_factory=list)
     is_imported: bool = False  # taken from the host's store, and dreamt only on request
 
     @property
@@ -63,22 +70,25 @@ class Turn:
         return self.kind == "person" and not self.is_shared and bool(self.message)
 
     def markdown(self) -> str:
+        """`Passage.searched` knows the names and the offers by their form, and leaves them out."""
         details = [self.sender or self.platform, "shared chat" * self.is_shared]
         details += [f"project {self.project}"] * bool(self.project)
         label = escaped(", ".join(filter(None, [*details, f"session {self.session}"])))
         parts = [
             f"## {self.heading}",
-            f"**{SPEAKERS[self.kind]}** ({label})",
+            f"**{_named(SPEAKERS[self.kind], self.name)}** ({label})",
             _quoted(self.message),
-            "**Agent**",
-            _quoted(self.reply),
+            f"**{_named('Agent', self.agent)}**",
         ]
+        parts += [_quoted(self.reply)] * (bool(self.reply) or not self.was_interrupted)
+        parts += [_INTERRUPTED] * self.was_interrupted
         lines = [f"enclosed: {self.enclosed}"] if self.enclosed else []
         lines += [f"called {described(call)}" for call in self.calls]
         lines += [f"{name}: {result}" for name, result in self.tools]
         lines += [f"hinted: {path}" for path in self.hinted]
-        if lines:
-            parts += ["### Tools and files", *map(_quoted, lines)]
+        offered = "\n".join(_offered_line(*each) for each in self.offered)
+        if lines or offered:
+            parts += filter(None, ["### Tools and files", offered, *map(_quoted, lines)])
         return "\n" + "\n\n".join(parts) + "\n"
 
 
@@ -107,7 +117,19 @@ def fingerprint(reply: str) -> str:
 
 
 def title_for(day: str) -> str:
-    return f"# Conversations of {day}\n"
+    return f"# {TRANSCRIPT_TITLE}{day}\n"
+
+
+def _named(role: str, name: str) -> str:
+    """Anyone can choose any name, so the role comes first, and no name can act as markup."""
+    plain = escaped(_INLINE_MARKUP.sub(r"\\\g<0>", name))
+    return f"{role}: {plain}" if name else role
+
+
+def _offered_line(kind: str, name: str, score: float | None) -> str:
+    name = f"from turn {name}" if name and kind == "claim" else name or "from memory"
+    ranked = "not ranked" if score is None else f"score {score:g}"
+    return escaped(f"- hinted: {name} ({kind}, {ranked})")
 
 
 def _quoted(text: str) -> str:

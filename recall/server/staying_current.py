@@ -10,6 +10,7 @@ from functools import lru_cache, partial
 from threading import Event
 
 from ..api import intake
+from ..api.day_timer import DayTimer
 from ..api.responses import error_message_of
 from ..operations.watch import NothingToWatch, watch
 from ..profile import Profile
@@ -59,7 +60,8 @@ def watching(
 
     watcher = in_thread("watcher", run_until_stopped)
     try:
-        yield
+        with DayTimer(load_profile, say):
+            yield
     finally:
         stop.set()
         wait([watcher], 1)  # Python must not exit while this thread waits inside watchfiles

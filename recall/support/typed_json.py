@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import MISSING, fields, is_dataclass
+from types import NoneType
 from typing import Any, TypeVar, get_args, get_origin, get_type_hints, is_typeddict
 
 from ..errors import BadArgument
@@ -23,6 +24,8 @@ def _converted(kind: Any, name: str, value: Any) -> Any:
         if missing := sorted(_required(kind) - given.keys()):
             raise BadArgument(f"{name}.{missing[0]} is missing.")
         return kind(**given)
+    if parts[1:] == (NoneType,):
+        return None if value is None else _converted(parts[0], name, value)
     if origin is dict and isinstance(value, dict):
         return {key: _converted(parts[1], name, each) for key, each in value.items()}
     if origin is list and isinstance(value, list):

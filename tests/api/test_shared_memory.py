@@ -254,7 +254,8 @@ def test_the_server_keeps_every_field_and_applies_its_own_rules(server):
     call = {"tool": "terminal", "arguments": {"command": "ls"}, "failed": True}
     time = "2026-03-14T12:00:00+00:00"
     turn = Turn("2026-03-14-7f3a9c", time, "s", "cli", "", "", "person", False, "Hi", "Ho")
-    given = {"tools": [("terminal", "a")], "hinted": ["/a.pdf"], "calls": [call]}
+    offered = [("file", "/a.pdf", 1.5), ("claim", "", None)]
+    given = {"tools": [("terminal", "a")], "offered": offered, "calls": [call]}
     texts = {field.name: "abc" for field in fields(Turn) if field.default == ""}
     turn = replace(turn, **given, **texts, was_interrupted=True)
 
@@ -269,7 +270,7 @@ def test_the_server_keeps_every_field_and_applies_its_own_rules(server):
 
     assert send("a", later_field=1)["key"] == "a"
     [kept] = server.turns()
-    assert replace(kept, id=turn.id, tools=list(map(tuple, kept.tools))) == turn
+    assert json.dumps(asdict(replace(kept, id=turn.id))) == json.dumps(asdict(turn))
     send("b", message="ping")
     send("c", {"is_shared": True}, message="In a group")
     send("d", message="Off the record: I dislike Sam")

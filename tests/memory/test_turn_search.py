@@ -61,7 +61,12 @@ def test_each_turn_is_a_result_with_its_date_and_opens_alone(say, chat):
 def test_operators_and_other_wordings_apply_to_each_turn(say, chat):
     say("2025-11-06 09:00", "Alpha: I bought a red bicycle.")
     say("2025-11-06 10:00", "Beta: a bicycle in red needs helmets.")
-    say("2025-11-06 11:00", "Gamma: see this.", tools=[("terminal", "Vaillant")], hinted=["/zoo"])
+    say(
+        "2025-11-06 11:00",
+        "Gamma: see this.",
+        tools=[("terminal", "Vaillant")],
+        offered=[("file", "/zoo", 1)],
+    )
     assert said(chat, '"red bicycle"') == said(chat, "bicycle -helmet") == ["Alpha"]
     assert said(chat, 'bicycle -"red bicycle"') == said(chat, "helm*") == ["Beta"]
     assert said(chat, "what did I buy?") == said(chat, "bicylce -helm*") == ["Alpha"]

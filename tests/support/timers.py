@@ -15,15 +15,15 @@ def settle():
             thread.join()
 
 
-def cancel_timers():
-    for timer in (timers := running("recall-timer")):
+def cancel_timers(name="recall-timer"):
+    for timer in (timers := running(name)):
         timer.cancel()
         timer.join()
     return timers
 
 
-def fire_timers():
+def fire_timers(name="recall-timer"):
     """Let each timer go off at once, without the caller's context, as on its own thread."""
-    for timer in cancel_timers():
+    for timer in cancel_timers(name):
         Context().run(timer.function, *timer.args)
     settle()

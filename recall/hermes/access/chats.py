@@ -23,6 +23,7 @@ class Chat(NamedTuple):
     kind: str = ""  # such as "dm" or "group"; empty if Hermes does not say
     user: str = ""
     id: str = ""
+    user_name: str = ""  # for display only
 
     @property
     def sender(self) -> str:
@@ -59,9 +60,9 @@ def chat_in_context(source: Any = None) -> Chat | None:
 
 def chat_of(source: Any) -> Chat:
     """The chat in one of Hermes's records of where a message came from."""
-    names = "platform", "chat_type", "user_id", "chat_id"
-    platform, kind, user, chat_id = (field_of(source, name) for name in names)
-    return Chat(_lowercase(platform), _lowercase(kind), str(user or ""), str(chat_id or ""))
+    names = "platform", "chat_type", "user_id", "chat_id", "user_name"
+    platform, kind, *texts = (field_of(source, name) for name in names)
+    return Chat(_lowercase(platform), _lowercase(kind), *(str(each or "") for each in texts))
 
 
 def job_of(home: Path, session: str) -> dict[str, Any] | None:
@@ -109,14 +110,14 @@ def _session_chat() -> Chat:
         from gateway.session_context import get_session_env
     except ImportError:
         return Chat()
-    names = "PLATFORM", "CHAT_TYPE", "USER_ID", "CHAT_ID", "KEY"
-    platform, kind, user, chat_id, key = (get_session_env(f"HERMES_SESSION_{n}") for n in names)
+    names = "PLATFORM", "CHAT_TYPE", "USER_ID", "CHAT_ID", "USER_NAME", "KEY"
+    platform, kind, *texts, key = (get_session_env(f"HERMES_SESSION_{n}") for n in names)
     # On 0.19 the kind of chat is only in the key: agent:<profile>:<platform>:<kind>:...
     # A client of the API server chooses its own key, which therefore proves nothing.
     parts = key.split(":")
     if len(parts) > 3 and parts[0] == "agent" and platform != API_SERVER:
         platform, kind = platform or parts[2], kind or parts[3]
-    return Chat(_lowercase(platform), _lowercase(kind), user, chat_id)
+    return Chat(_lowercase(platform), _lowercase(kind), *texts)
 
 
 def field_of(record: Any, name: str) -> Any:

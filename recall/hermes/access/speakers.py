@@ -90,9 +90,11 @@ class Speakers:
 def speaker_of_hook(platform: str, user: str, session: str) -> Speaker:
     """The speaker from Hermes's context, completed by what a hook was told."""
     chat = chat_in_context() or Chat(platform)
-    return _speaker_in(chat._replace(user=user or chat.user), session)
+    if user and user != chat.user:
+        chat = chat._replace(user=user, user_name="")
+    return _speaker_in(chat, session)
 
 
 def _speaker_in(chat: Chat, session: str = "") -> Speaker:
     kind = MACHINE_PLATFORMS.get(chat.platform, "person")
-    return Speaker(kind, chat.is_shared, chat.sender, session)
+    return Speaker(kind, chat.is_shared, chat.sender, session, name=chat.user_name)
