@@ -71,18 +71,23 @@ class RecallProvider(MemoryProvider):  # type: ignore[misc]
         save_config(config)
         if not is_provider(hermes_config()):
             return  # the configuration is managed, and Hermes has said so
-        lines = [
-            "Memory provider: recall",
-            self.unavailable_reason() or "Memory and the document tools are on. Restart Hermes.",
-            "`hermes recall doctor` checks the install.",
-            "`hermes recall import` takes in your past conversations.",
-        ]
+        lines = ["Memory provider: recall", self.unavailable_reason() or _what_is_on()]
         if former and former != "recall":
             lines.append(
                 f"It replaces {former}, whose data is untouched. To use both, choose {former} "
                 f"again and run `{_TURN_ON}`."
             )
         print("", *(f"  {line}" for line in lines), "", sep="\n")
+
+
+def _what_is_on() -> str:
+    where = "`hermes recall import` takes in your past conversations."
+    if Settings.from_config(hermes_config()).server_url:
+        where = "Each turn is sent to the server that server_url names, and kept there."
+    return (
+        "Memory and the document tools are on. Restart Hermes.\n"
+        f"  {where}\n  `hermes recall doctor` checks the install."
+    )
 
 
 def _with_recall_enabled(plugins: Mapping[str, Any]) -> dict[str, Any]:

@@ -113,6 +113,9 @@ def test_setup_enables_the_plugin_and_leaves_the_rest(host, home, capsys):
     assert provider.is_available() and "It replaces honcho" in capsys.readouterr().out
     host.turn("My dentist is Dr Okafor.")
     assert [turn.message for turn in kept(home)] == ["My dentist is Dr Okafor."]
+    host.settings["server_url"] = "http://127.0.0.1:1"
+    provider.post_setup(str(home), host.whole_config())
+    assert "sent to the server" in capsys.readouterr().out
     host.settings["memory"] = False
     provider.post_setup(str(home), host.whole_config())
     assert "remembers nothing" in capsys.readouterr().out and host.settings["memory"] is False
