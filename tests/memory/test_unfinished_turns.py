@@ -129,5 +129,5 @@ def test_names_and_scores_are_shown_and_never_searched(keeper, journal, docs, da
     assert f"- hinted: from turn {first} (claim, score 1)" in text
     assert not re.search("Lindqvist|attic|2029", text + json.dumps(kept(journal)))
     for word in ("Maya", "Ares", "vaillant", "score"):
-        assert not keeper.call("list", query=word, source="conversations")["total"], word
-    assert keeper.call("list", query="shed", source="conversations")["total"] == 1
+        assert not keeper.call("list", words=word, source="conversations")["total"], word
+    assert keeper.call("list", words="shed", source="conversations")["total"] == 1
