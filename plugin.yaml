@@ -157,6 +157,10 @@ config_schema:
     type: str
     default: ""
     description: A project's name, with which this profile tags what it keeps, and which it prefers
+  archivist_jobs:
+    type: list
+    default: []
+    description: Ids of the cron jobs that may read your finished days, and draft edits
   owners:
     type: list
     default: []

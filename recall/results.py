@@ -285,6 +285,7 @@ class Memory(TypedDict):
     sessions_pending: int
     last_dream: str | None
     log: str
+    drafts: NotRequired[int]  # the archivist's, if any wait
     problem: NotRequired[str]
     sender: NotRequired[str]
 

@@ -64,6 +64,7 @@ class Settings:
     opening_chars: int = 9000  # what a chat may start with
     memory_days: int = 0  # days for which conversations are kept; 0 keeps them all
     project: str = ""  # tags what this profile keeps, which it then prefers
+    archivist_jobs: tuple[str, ...] = ()  # cron jobs that may read the owner's finished days
     owners: tuple[str, ...] = ()  # the owner's chat accounts, as platform:id
     readers: tuple[str, ...] = ()  # chat accounts that may search and open, as platform:id
     server_url: str = ""  # use another machine's `recall serve --http`, and no index here
@@ -84,6 +85,10 @@ class Settings:
     @property
     def has_notes(self) -> bool:
         return bool(self.notes_path) or self.memory
+
+    @property
+    def has_archivist(self) -> bool:
+        return self.memory and bool(self.archivist_jobs) and not self.server_url
 
     def skips(self, message: str) -> bool:
         """Whether one of `skip_messages` matches the whole message."""

@@ -184,6 +184,11 @@ class Command:
             )
         return self.importer(profile, self.arguments["dry_run"])
 
+    def _drafts(self, profile: Profile) -> Result:
+        from ..memory.archivist.review import review
+
+        return review(profile, self.arguments["action"], self.arguments["numbers"])
+
     def _ui(self, profile: Profile) -> Result:
         from ..ui.server import serve_page
 

@@ -56,6 +56,7 @@ _OTHER_COMMANDS = {
         "Take in Hermes's past conversations, and its own memory.",
         [Argument("dry_run", "flag", "Say what would be imported, and save nothing"), _JSON],
     ),
+    "drafts": ("List, show, accept or reject the archivist's edits to your pages.", [_JSON]),
     "doctor": (
         "Check that recall works, and say how to mend what does not.",
         [Argument("install", "flag", "Check only the install, which is quick"), _JSON],
@@ -124,6 +125,10 @@ def add_commands(parser: argparse.ArgumentParser) -> None:
         command = commands.add_parser(verb, help=summary, description=summary)
         if verb == "unlock":
             command.add_argument("recall_path", metavar="PATH", help="A file or a folder")
+        if verb == "drafts":
+            actions = ["list", "show", "accept", "reject"]
+            command.add_argument("recall_action", nargs="?", default="list", choices=actions)
+            command.add_argument("recall_numbers", metavar="NUMBER", nargs="*", help="Which drafts")
         if verb in ("ocr", "semantic"):
             command.add_argument("recall_state", metavar="on|off", choices=["on", "off"])
         for flag in flags:

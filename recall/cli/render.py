@@ -136,6 +136,9 @@ def _stats(result: Result) -> Iterator[str]:
         **_standing_pages(notes.get("standing_pages", []) if notes else []),
         "Memory": memory and _memory(memory),
         "Queue": "queue" in result and what_waits(result["queue"]),
+        "Drafts": memory
+        and "drafts" in memory
+        and f"{memory['drafts']:,} waiting for you. `recall drafts` lists them.",
         "Broken front matter": notes and _tally(notes["broken_front_matter"]),
         "Missing or offline": listed(result["roots_missing"]),
         "Forgotten": listed(result["forgotten"]),
@@ -258,6 +261,23 @@ def _config(result: Result) -> Iterator[str]:
     yield from (f"# {name} folder: {path}" for name, path in result["folders"].items())
 
 
+def _drafts(result: Result) -> Iterator[str]:
+    yield from result.get("done", ())
+    if result.get("drafts") == []:
+        yield "No drafts wait."
+    for draft in result.get("drafts", ()):
+        page = f"{draft.get('page', draft['path'])}{' (new)' * draft.get('is_new', False)}"
+        if "text" in draft:
+            yield from [draft["path"], "", *draft["text"].splitlines()]
+        else:
+            yield f"{draft['number']}. {page}"
+            signs = ("-", draft.get("old")), ("+", draft.get("new"))
+            yield from (f"   {sign} {text}" for sign, text in signs if text)
+        if "problem" in draft:
+            yield f"   It cannot be accepted as it is. {draft['problem']}"
+        yield ""
+
+
 def _unlock(result: Result) -> Iterator[str]:
     yield from (f"Unlocked: {path}" for path in result["unlocked"])
     yield from (f"Needs another password: {path}" for path in result["still_locked"])
@@ -278,6 +298,7 @@ _RENDERERS = {
     "doctor": _doctor,
     "unlock": _unlock,
     "dream": _dream,
+    "drafts": _drafts,
     "import": import_report,
     "config": _config,
     "index": _index,

@@ -14,7 +14,7 @@ from ..errors import RecallError
 from ..profile import Profile, Speaker
 from ..settings import Settings
 from ..support.wording import add_note
-from . import interruptions, slash
+from . import archivist, interruptions, slash
 from .access.permissions import GuardedService
 from .access.speakers import Speakers
 from .config import current_settings, is_agent_sandboxed
@@ -33,7 +33,8 @@ def register(ctx: Any) -> None:
     speakers = Speakers(turns)
     for tool in TOOLS:
         if is_enabled(tool.needs, settings):
-            schema, handler = tool.schema(settings), _tool_handler(ctx, tool, speakers, turns)
+            schema = archivist.as_shown(tool, settings).schema(settings)
+            handler = _tool_handler(ctx, tool, speakers, turns)
             ctx.register_tool(name=tool.name, toolset="recall", schema=schema, handler=handler)
     hooks = Hooks(ctx, turns, speakers)
     ctx.register_hook("pre_llm_call", hooks.pre_llm_call)
@@ -58,6 +59,8 @@ def register(ctx: Any) -> None:
     skills = {"documents": "Find, read and cite the user's own documents."}
     if settings.has_notes:
         skills["notes"] = "Read the user's notes, and know when to write one."
+    if settings.memory and not settings.server_url:
+        skills["archivist"] = "For a nightly cron job: draft edits to the user's own pages."
     for name, description in skills.items():
         ctx.register_skill(name, _SKILLS / name / "SKILL.md", description)
     if hasattr(ctx, "register_context_reference"):
@@ -85,7 +88,7 @@ def _tool_handler(ctx: Any, tool: Tool, speakers: Speakers, turns: Turns) -> Cal
         given = dict(arguments) if isinstance(arguments, Mapping) else {}
         if isinstance(path := given.get("path"), str):
             given["path"] = as_written(path)
-        return GuardedService(profile).call(tool, given)
+        return archivist.answer(profile, tool, given) or GuardedService(profile).call(tool, given)
 
     def handle(
         arguments: object = None, task_id: str = "", session_id: str = "", **_: Any

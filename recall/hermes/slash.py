@@ -30,6 +30,7 @@ _CONVERSATION = re.compile(
     r"(?:day )?(?P<day>\d{4}-\d\d-\d\d)|session (?P<session>\S+)"
     r"|(?:(?:--|—)?turn |(?=\d{4}-\d\d-\d\d-[0-9a-f]{6}$))(?P<turn>\S+)"
 )
+_DRAFTS = re.compile(r"(?:list|(?P<action>show|accept|reject)(?P<numbers>[\d ,]*| all))?")
 
 HELP = """\
 /recall <query>: search your documents
@@ -38,6 +39,7 @@ HELP = """\
 /recall forget <path> | all: remove a file or folder from the index, or clear the index
 /recall forget conversations | turn <id>: delete your kept conversations, or one turn, for good
 /recall stats [path]: what is indexed, or why a file is not findable
+/recall drafts [show | accept | reject <number>]: the archivist's proposed edits to your pages
 /recall config: the settings that are in force
 /recall recent: with memory on, what was said and remembered last
 /recall hubs: with notes on, the pages that are linked with the most others
@@ -86,6 +88,8 @@ def _run_command(profile: Profile, line: str) -> str:
         return render("search", call(SEARCH, {}))
     if verb == "hubs" and not rest and (profile.vault or profile.settings.server_url):
         return render("stats", call(STATS, {"hubs": True}))
+    if verb == "drafts" and profile.conversations and (asked := _DRAFTS.fullmatch(rest.lower())):
+        return _drafts(profile, asked["action"] or "list", asked["numbers"] or "")
     if verb == "list" and not rest.lower().startswith("of "):
         return _list(call(LIST, {"limit": _LIST_ROWS} | _list_arguments(rest)))
     if verb == "index":
@@ -109,6 +113,15 @@ def _run_command(profile: Profile, line: str) -> str:
     if verb in ("ocr", "semantic") and rest.lower() in ("on", "off"):
         return _switch(profile, verb, rest.lower() == "on")
     return render("search", call(SEARCH, {"query": line, "limit": 5}))
+
+
+def _drafts(profile: Profile, action: str, numbers: str) -> str:
+    from ..memory.archivist.review import review
+
+    require_owner(profile)
+    if not is_private(profile.speaker or Speaker()):
+        raise BadArgument("Drafts quote your conversations. Ask in a private chat.")
+    return render("drafts", review(profile, action, [numbers]))
 
 
 def _list_arguments(text: str) -> dict[str, object]:

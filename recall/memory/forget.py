@@ -18,6 +18,7 @@ from ..support import fs
 from ..support.paths import display_path, locate, within
 from ..support.wording import add_note, listed, plural
 from . import recording
+from .archivist.forgetting import forget_drafts
 from .claims import claims_in
 from .dream import commit
 from .forget_claims import forget_claims
@@ -142,7 +143,10 @@ def expire(profile: Profile, last_day: str) -> None:
         with editing_forgotten(profile) as forgotten:
             for day in days:
                 forgotten.add_scope(profile, day, "", _now())
-        index_now(profile, journal.remove(days, lambda turn: True))
+        ids = {turn.id for day in days for turn in journal.turns(day) if not turn.person}
+        with page_lock(profile):
+            drafts, _ = forget_drafts(profile, ids, keeps_rejections=True)
+        index_now(profile, drafts + journal.remove(days, lambda turn: True))
         with commit.editing_state(profile) as state:
             state.drop(lambda turn: day_of_id(turn) in days)
         forget.erase_removed(profile)
@@ -246,6 +250,8 @@ def _delete(profile: Profile, turns: list[TurnSummary]) -> tuple[list[str], list
         for last in {(entry.person, entry.session): entry for entry in entries(profile)}.values():
             if last.id in ids:
                 mark_gap(profile, last.person, last.session)
+        drafts, remark = forget_drafts(profile, {entry.id for entry in turns if not entry.person})
+        edited, remarks = edited + drafts, [*remarks, remark]
         journal.drop_copied_questions()
         transcripts = journal.remove(days, lambda turn: (turn.id, turn.person) in keys)
     return edited + transcripts, [*remarks, *_left_in_transcripts(journal, turns)]

@@ -85,7 +85,8 @@ def turn_from(profile: Profile, exchange: Exchange, moment: datetime.datetime) -
     Whether its words keep it off the record is for the caller to ask, as that spans turns.
     """
     speaker = profile.speaker
-    if not speaker or speaker.kind == "helper":
+    # The archivist's answer could repeat turns that are later forgotten.
+    if not speaker or speaker.kind == "helper" or speaker.is_archivist:
         return None
     # Where the host names no sender, one person's turns could not be told from another's.
     is_anonymous = profile.person and ":" not in speaker.sender

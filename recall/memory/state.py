@@ -15,6 +15,7 @@ from ..store.atomic_files import make_private, replace_file
 from ..support import fs
 from ..support.paths import display_path
 from ..support.wording import local_time
+from .archivist.drafts import Drafts
 from .journal import Journal, turns_in
 from .turn import Turn, day_of_id
 
@@ -124,6 +125,8 @@ def status(profile: Profile) -> Memory:
     for person, (_, reason) in state.problems.items():
         if not profile.speaker or person == profile.person:
             result.setdefault("problem", f"The last try failed. {reason}")
+    if profile.may_see_drafts and (drafts := Drafts(profile).numbers()):
+        result["drafts"] = len(drafts)
     if profile.person and profile.speaker:
         result["sender"] = profile.speaker.sender
     return result

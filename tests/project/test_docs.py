@@ -35,7 +35,7 @@ def unmentioned(words, text):
 
 
 def test_the_manifest_lists_what_is_registered(home, user, monkeypatch):
-    host = NewerHermes(home, monkeypatch, notes_path=str(user))
+    host = NewerHermes(home, monkeypatch, notes_path=str(user), memory=True)
     assert MANIFEST["provides_tools"] == list(host.tools)
     assert MANIFEST["provides_hooks"] == list(host.hooks)
     assert sorted(host.skills.values()) == sorted(ROOT.glob("skills/*/SKILL.md"))

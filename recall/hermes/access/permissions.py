@@ -30,7 +30,7 @@ class GuardedService:
             raise Refused(
                 "recall is off in chats that other people may read. Ask in a private chat. To let "
                 "everyone in such chats search the documents, their owner can run "
-                f"`{_config_command(profile, 'shared_chats', 'true')}`."
+                f"`{config_command(profile, 'shared_chats', 'true')}`."
             )
         self._profile, self._service = profile, service_for(profile)
 
@@ -99,7 +99,7 @@ def refusal(profile: Profile) -> Refused:
 
     def command_to_add_to(setting: str, accounts: tuple[str, ...]) -> str:
         """Setting a list replaces it, so the command repeats what it holds."""
-        return _config_command(profile, setting, json.dumps([*accounts, sender]))
+        return config_command(profile, setting, json.dumps([*accounts, sender]))
 
     as_owner = (
         f"If `{sender}` is the owner's own account, they can run this on their machine: "
@@ -113,7 +113,7 @@ def refusal(profile: Profile) -> Refused:
     )
 
 
-def _config_command(profile: Profile, setting: str, value: str) -> str:
+def config_command(profile: Profile, setting: str, value: str) -> str:
     profile_flag = ["-p", profile.home.name] if profile.home.parent.name == "profiles" else []
     return shlex.join(
         ["hermes", *profile_flag, "config", "set", ".".join([*SECTION, setting]), value]

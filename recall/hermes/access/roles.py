@@ -6,6 +6,7 @@ from pathlib import Path
 from ...profile import Role, Speaker, is_among
 from ...settings import Settings
 from .allowlists import is_only_allowed_user
+from .archivist import is_archivist
 from .chats import UNKNOWN_CHAT
 
 # `shared_chats` does not apply to these, since no one has admitted their sender to a chat.
@@ -17,7 +18,8 @@ def with_role(speaker: Speaker, home: Path, settings: Settings) -> Speaker:
     role = _role_of(speaker, home, settings)
     # The owner's cron jobs are remembered as the machine's, whichever chat they were set up in.
     is_owners_job = speaker.kind == "cron" and role == "owner"
-    return replace(speaker, role=role, sender="" if is_owners_job else speaker.sender)
+    speaker = replace(speaker, role=role, sender="" if is_owners_job else speaker.sender)
+    return replace(speaker, is_archivist=is_archivist(speaker, home, settings))
 
 
 def _role_of(speaker: Speaker, home: Path, settings: Settings) -> Role:
