@@ -23,6 +23,8 @@ REASONS = {
 
 def import_report(result: Result) -> Iterator[str]:
     done = "Would import" if result["dry_run"] else "Imported"
+    for store in result["memories"]:
+        yield store.get("problem") or _store_line(done, store)
     if result["turns"]:
         what = f"{plural(result['turns'], 'turn')} of {plural(result['sessions'], 'chat')}"
         yield f"{done} {what}, from {result['first_day']} to {result['last_day']}."
@@ -41,3 +43,14 @@ def import_report(result: Result) -> Iterator[str]:
             "They can be searched without it, and none is dreamt until you run "
             f"`hermes recall dream --imported`. Add `--passes {cost['passes']}` for all at once."
         )
+
+
+def _store_line(done: str, store: Result) -> str:
+    entries = "1 new entry" if store["added"] == 1 else f"{store['added']:,} new entries"
+    remarks = {
+        "removed": "Taken out, as Hermes has dropped them",
+        "forgotten": "Left out, as you removed or changed them in recall",
+        "distrusted": "Left out, as Hermes does not trust them",
+    }
+    counts = (f"{remark}: {store[name]:,}." for name, remark in remarks.items() if store[name])
+    return " ".join([f"{done} {entries} from {store['path']}.", *counts])

@@ -38,7 +38,7 @@ def test_an_entry_is_offered_unless_hermes_gives_it(home, user, repository, vaul
         config["plugins"]["enabled"] = ["recall"]
         YAML().dump(config, home / "config.yaml")
         hermes.python(STORES, DENTIST, BOILER, CAT)
-        hermes.run("recall", "import")
+        assert hermes.run("recall", "import").stdout.count("does not trust them: 1.") == 2
         assert notes_in(vault) == [BOILER, CAT, DENTIST]
         change = {"action": "replace", "target": "user", "old_text": "dentist", "content": "Rows."}
         asked = "Who is my dentist? What is my cat called? Which boiler do I have?"
