@@ -59,9 +59,9 @@ class OwnPages(AllowedPageFiles):
                 Gate(self.profile).require_to_open(path)
                 return path
         raise Refused(
-            f"{shown!r} cannot be one of the user's own pages. Those are in the vault, outside "
-            f"{self.profile.settings.memory_folder}/ and the untrusted folders, and are neither "
-            "templates nor standing instructions."
+            f"{shown!r} cannot be one of the user's own pages. Those have plain names, are in the "
+            f"vault outside {self.profile.settings.memory_folder}/ and the untrusted folders, "
+            "and are neither templates nor standing instructions."
         )
 
     def _is_own(self, path: str) -> bool:
