@@ -279,3 +279,15 @@ def test_the_server_keeps_every_field_and_applies_its_own_rules(server):
         assert "turn." in send("f", **bad)["refused"]
     [_, last] = server.turns()
     assert "hunter2" not in last.message and not last.person and last.time < "2999"
+
+
+def test_an_interrupted_turn_arrives_once_with_what_the_server_offered(client, server, docs, data):
+    server.library.index(paper := write(docs / "boiler.txt", "The boiler warranty ends in 2029."))
+    client.settings["ambient"] = True
+    for turn, message in enumerate(["when does my boiler warranty end?", "quagga"], 1):
+        client.hooks["pre_llm_call"](user_message=message, session_id="s", turn_id=str(turn))
+    client.turn("Don't remember that.")
+    [kept] = server.turns()
+    [(kind, name, score)] = kept.offered
+    assert kept.was_interrupted and (kind, name) == ("file", str(paper)) and score > 0
+    assert "quagga" not in stored(data)

@@ -338,6 +338,22 @@ def test_a_server_is_sent_its_own_profiles_token_only(gateway):
     assert tokens == ["work", "launch"]
 
 
+def test_a_stopped_turn_keeps_its_message_and_its_speakers_name(gateway, monkeypatch):
+    gateway.configure(memory=True, ambient=False)
+    model, asked, stopped = gateway.hermes.model, threading.Event(), threading.Event()
+    answer = model.answer
+    monkeypatch.setattr(model, "answer", lambda r: asked.set() or (stopped.wait(120) and answer(r)))
+    chat = {"platform": "telegram", "kind": "dm", "chat": "stopped", "user": "3"}
+    gateway.ask("start", text="My okapi is", user_name="Maya", **chat)
+    assert asked.wait(120)
+    gateway.say("/stop", **chat)
+    gateway.ask("finish")
+    stopped.set()
+    [transcript] = gateway.hermes.home.glob("**/recall-conversations/senders/telegram-3/*.md")
+    kept = transcript.read_text("utf-8")
+    assert kept.count("My okapi is") == kept.count("*Interrupted") == 1 and "Person: Maya" in kept
+
+
 def test_beside_a_picture_the_hint_reaches_the_model_and_not_the_transcript(gateway):
     gateway.configure(owners=OWNER, memory=True)
     page_of("A letter").save(picture := gateway.hermes.user / "photo.png")

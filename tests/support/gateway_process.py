@@ -60,7 +60,9 @@ class Requests:
         discover_plugins()
         self.runner = run.GatewayRunner(GatewayConfig())
 
-    async def message(self, text, platform, kind, chat, user, picture="", profile="", user_name=None):
+    async def message(
+        self, text, platform, kind, chat, user, picture="", profile="", user_name=None
+    ):
         source = SessionSource(Platform(platform), chat_id=chat, chat_type=kind, user_id=user)
         source.user_name = user_name
         source.thread_id = chat if kind == "thread" else None
