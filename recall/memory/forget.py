@@ -19,7 +19,7 @@ from ..support.paths import display_path, locate, within
 from ..support.wording import add_note, listed, plural
 from . import recording
 from .archivist.forgetting import forget_drafts
-from .claims import claims_in
+from .claims import claim_in, digest
 from .dream import commit
 from .forget_claims import forget_claims
 from .forgotten import editing_forgotten, load_forgotten
@@ -171,11 +171,14 @@ def _recorded_or_cited(profile: Profile) -> list[TurnSummary]:
     """All that can be forgotten: the recorded turns, and expired ones that a claim still cites."""
     turns = {entry.id: entry for entry in entries(profile)}
     if profile.vault and not vault_problem(profile):
+        written = load_state(profile).written
         senders = Path(fs.extended(Path(PageStore(profile, "").folder, SENDERS))).glob("*")
         for person in [profile.person] if profile.speaker else ["", *(p.name for p in senders)]:
-            for claim in claims_in("\n".join(PageStore(profile, person).texts().values())):
-                for _, turn in claim.references:
-                    turns.setdefault(turn, TurnSummary(turn, "", person, can_consolidate=False))
+            lines = "\n".join(PageStore(profile, person).texts().values()).splitlines()
+            for line in sorted(lines, key=lambda line: digest(line) not in written):
+                for _, turn in claim.references if (claim := claim_in(line)) else ():
+                    cited = TurnSummary(turn, "", person, can_consolidate=False)
+                    turns.setdefault(turn, cited._replace(is_foreign=digest(line) not in written))
     return list(turns.values())
 
 
@@ -196,7 +199,9 @@ def _erase(profile: Profile, turns: list[TurnSummary]) -> ForgetResult:
     index_now(profile, paths)
     result = forget.erase_removed(profile)
     result["files_removed"] = sum(not fs.exists(p) for p in paths if not is_days_page(p))
-    result["turns_removed"] = len(turns)
+    result["turns_removed"] = sum(not turn.is_foreign for turn in turns)
+    if result["turns_removed"] < len(turns):
+        remarks.append("What another profile keeps can only be forgotten there.")
     add_note(result, *remarks)
     return result
 

@@ -11,6 +11,7 @@ from ..notes.vault import vault_relative
 from ..privacy.policy import PathPatterns
 from ..store.choices import load_choices
 from ..support.wording import plural, shortened
+from ..text.projects import project_of, tagged, untagged
 from ..wiki.escaping import escaped_outside_code
 from .claims import claims_in
 from .entries import is_struck, uncommented
@@ -62,6 +63,7 @@ def list_of_pages(pages: PageStore, texts: Mapping[str, str], room: int) -> str:
         return pages.name_of(path).lower() == LESSONS_PAGE, max(days, default="")
 
     lines: dict[str, str] = {}
+    project = pages.profile.settings.project
     # The links take their room first, and summaries get what is left. The last line, which counts
     # the pages left out, needs some room too.
     room -= 40
@@ -73,7 +75,9 @@ def list_of_pages(pages: PageStore, texts: Mapping[str, str], room: int) -> str:
     for path in lines:
         if pages.name_of(path).lower() in (LESSONS_PAGE, PROFILE_PAGE):
             continue  # a chat starts with all of it
-        summary = shortened(claims[path][0].text, _SUMMARY_CHARS) if claims[path] else ""
+        texts_of_claims = [claim.text for claim in claims[path]] or [""]
+        first = min(texts_of_claims, key=lambda text: project_of(text) not in ("", project))
+        summary = tagged(shortened(untagged(first), _SUMMARY_CHARS), project_of(first))
         # Shortening may have left a code span open, so the line is escaped again.
         line = escaped_outside_code(f"{lines[path]}: {summary}")
         if summary and (room := room - len(line) + len(lines[path])) >= 0:

@@ -13,6 +13,7 @@ from ..profile import Profile
 from ..store.choices import load_choices
 from ..support.paths import display_path
 from ..support.wording import listed, shortened
+from ..text.projects import project_of, remark_on
 from .entries import Entry, entries_in, text_of
 from .index_page import MAX_CHARS as MAX_LIST_CHARS
 from .index_page import is_generated, list_of_pages, offered_pages
@@ -66,7 +67,7 @@ def opening_for_session(profile: Profile, room: int = LEAST_CHARS) -> str:
     facts = entries_on(_PROFILE_PAGES) or entries_on(_PERSONAL_PAGES)
     room = min(room, profile.settings.opening_chars) - 2 * len("\n\n")
     reserved = len(_profile_block(facts, _LEAST_PROFILE_CHARS)) + _LEAST_LIST_CHARS
-    lessons = _lessons_block(entries_on(LESSONS_PAGES), room - reserved)
+    lessons = _lessons_block(entries_on(LESSONS_PAGES), room - reserved, profile.settings.project)
     room -= len(lessons)
     person = _profile_block(facts, min(room - _LEAST_LIST_CHARS, _MOST_PROFILE_CHARS))
     listing = _list_block(pages, texts, index, room - len(person))
@@ -83,11 +84,12 @@ def _profile_block(pages: Mapping[str, list[Entry]], room: int) -> str:
     return _block("profile", _PROFILE_PREFACE, pages, list(in_turn), room)
 
 
-def _lessons_block(pages: Mapping[str, list[Entry]], room: int) -> str:
-    """What the person typed takes its room first, and then the newest."""
+def _lessons_block(pages: Mapping[str, list[Entry]], room: int, project: str) -> str:
+    """What the person typed takes its room first, then the newest, and other projects' last."""
     entries = [entry for page in pages.values() for entry in page]
     ranked = sorted(entries, key=lambda entry: (not entry.day, entry.day))[::-1]
-    return _block("lessons", _LESSONS_PREFACE, pages, ranked, room)
+    ranked.sort(key=lambda entry: project_of(entry.text) not in ("", project))
+    return _block("lessons", _LESSONS_PREFACE + remark_on(project), pages, ranked, room)
 
 
 def _block(
@@ -117,11 +119,12 @@ def _block(
 
 
 def _list_block(pages: PageStore, texts: Mapping[str, str], index: str, room: int) -> str:
-    room = min(room - len(fenced("memory", _LIST_PREFACE, "")), MAX_LIST_CHARS)
+    preface = _LIST_PREFACE + remark_on(pages.profile.settings.project)
+    room = min(room - len(fenced("memory", preface, "")), MAX_LIST_CHARS)
     if room <= 0 or load_choices(pages.profile.data).is_forgotten(index):
         return ""
     # It is built again, since a page may have been corrected or forgotten since the last dream.
     if is_generated(text := texts.get(index, "")):
         text = list_of_pages(pages, texts, room)
     listing = mask(display_path(text[: 2 * room])).strip()
-    return fenced("memory", _LIST_PREFACE, shortened(listing, room)) if listing else ""
+    return fenced("memory", preface, shortened(listing, room)) if listing else ""

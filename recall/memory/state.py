@@ -59,6 +59,8 @@ class TurnSummary(NamedTuple):
     sender: str = ""
     ends_in_question: bool = False  # the reply asks something near its end
     is_imported: bool = False
+    project: str = ""
+    is_foreign: bool = False  # known only from a line that no dream of this profile wrote
 
     @property
     def day(self) -> str:
@@ -149,4 +151,5 @@ def _summary(turn: Turn) -> TurnSummary:
         turn.sender,
         asks,
         turn.is_imported,
+        turn.project,
     )

@@ -1,5 +1,6 @@
 """Follows the links between pages: to a page's neighbours, to the hubs, and from page to page."""
 
+import math
 import os
 from collections import defaultdict, deque
 from collections.abc import Iterator
@@ -39,31 +40,28 @@ class Graph:
         self._has_a_part = cache(self._takes_part)
         self._outgoing: defaultdict[str, set[str]] = defaultdict(set)
         self._incoming: defaultdict[str, set[str]] = defaultdict(set)
-        targets: dict[tuple[str, str], str] = {}  # a link leads alike from all pages of a folder
+        # The gate is slow, so it is asked only about the files that a question comes to.
+        self._candidates = cache(self._paths_for)
         for page, name, packed in vault.facts(facts.LINK):
-            if not (name and self._has_a_part(page)):
-                continue
-            if (key := (packed, os.path.dirname(page))) not in targets:
-                paths = (file.path for file in vault.candidates(Link.unpack(packed), page))
-                targets[key] = next(filter(self._is_admitted, paths), "")
-            if (target := targets[key]) and target != page and self._has_a_part(target):
+            if name and (target := self._target(packed, page)) and target != page:
                 self._outgoing[page].add(target)
                 self._incoming[target].add(page)
 
-    def walk(self, start: str) -> Iterator[tuple[str, str, int]]:
+    def walk(self, start: str, depth: float = math.inf) -> Iterator[tuple[str, str, int]]:
         """Each file that links lead to, the nearest first, with the page before it and how far."""
         seen, queue = {start}, deque([(start, 0)])
         while queue:
             page, distance = queue.popleft()
-            for other in sorted(self._beside(page) - seen):
+            for other in filter(self._has_a_part, sorted(self._beside(page) - seen)):
                 seen.add(other)
                 yield other, page, distance + 1
-                if self._connects(other):
+                if distance + 1 < depth and self._connects(other):
                     queue.append((other, distance + 1))
 
     def hubs(self, folder: str) -> list[Hub]:
         """The folder's pages that are linked with the most others."""
-        pages = set(filter(self._connects, {*self._outgoing, *self._incoming}))
+        pages = {*self._outgoing, *self._incoming}
+        pages = {page for page in pages if self._connects(page) and self._has_a_part(page)}
         counts = {page: len(self._beside(page) & pages) for page in pages if within(page, folder)}
         ranked = sorted(filter(counts.get, counts), key=lambda page: (-counts[page], page))
         return [
@@ -92,6 +90,17 @@ class Graph:
         add_note(entry, UNTRUSTED * is_untrusted(self._profile, path))
         return entry
 
+    def _target(self, packed: str, page: str) -> str:
+        """Where a link leads. Most names fit one file, whichever page they are on."""
+        paths = self._candidates(packed, "")
+        if len(paths) == 1 and "/" not in packed:
+            return paths[0]
+        paths = self._candidates(packed, os.path.join(os.path.dirname(page), "page"))
+        return next(filter(self._is_admitted, paths), "")
+
+    def _paths_for(self, packed: str, source: str) -> list[str]:
+        return [file.path for file in self._vault.candidates(Link.unpack(packed), source)]
+
     def _beside(self, page: str) -> set[str]:
         return self._outgoing[page] | self._incoming[page]
 
@@ -114,10 +123,10 @@ def neighbours(profile: Profile, path: str, depth: int) -> OpenResult:
     if not 1 <= depth <= MAX_DEPTH:
         raise BadArgument(f"depth is the number of links to follow: 1 to {MAX_DEPTH}.")
     with _graph_for(profile, path) as (graph, (start,), result):
-        found = [step for step in graph.walk(start) if step[2] <= depth]
+        found = list(islice(graph.walk(start, depth), _MAX_PAGES + 1))
         result["neighbours"] = [graph.entry(*step) for step in found[:_MAX_PAGES]]
     if len(found) > _MAX_PAGES:
-        add_note(result, f"These are the nearest {_MAX_PAGES} of {len(found):,}.")
+        add_note(result, f"These are the nearest {_MAX_PAGES}. There are more.")
     add_note(result, "" if found else "It has no links to other pages, and none to it.")
     return result
 
@@ -127,7 +136,11 @@ def route(profile: Profile, path: str, other: str) -> OpenResult:
     with _graph_for(profile, path, other) as (graph, (start, end), result):
         if start == end:
             raise BadArgument("path and path_to are the same page. Name two.")
-        before = {page: previous for page, previous, _ in graph.walk(start)}
+        before = {}
+        for page, previous, _ in graph.walk(start):
+            before[page] = previous
+            if page == end:
+                break
         chain = [end] if end in before else []
         while chain and chain[-1] != start:
             chain.append(before[chain[-1]])

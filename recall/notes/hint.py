@@ -19,10 +19,12 @@ from ..support.paths import display_path, folded, within
 from ..support.wording import HOW_TO_CITE, shortened
 from ..text import front_matter
 from ..text.passages import Passage
+from ..text.projects import project_of
 from ..text.snippets import HighlightTerms, matched_keys, snippet
 from ..wiki.bullets import DATED_BULLET
 from ..wiki.links import without_comments
 from .embeds import Embeds
+from .preference import Preference
 from .properties import Properties
 from .staleness import StalenessChecker, cited_notes
 from .sync import sync_notes
@@ -83,13 +85,27 @@ def hint(
         if candidates:
             files = files_hint(candidates, profile.settings.max_hints, already, is_document)
             sections = _page_sections(profile, candidates, is_page, is_offered_elsewhere)
-            found = list(islice((s for s in sections if _is_new(s, already)), MAX_SECTIONS))
+            found = _best(profile, candidates.text, (s for s in sections if _is_new(s, already)))
             highlights = candidates.search.ranking.highlights
     if profile.chosen_pages:
         found = _with_chosen_pages(profile, found, already)
     notes = _format(found, highlights, profile.settings.notes_hint_chars)
     both = joined(files, notes)
     return both and both._replace(offers=[_to_record(profile, each) for each in both.offers])
+
+
+def _best(profile: Profile, message: str, sections: Iterator[HintSection]) -> list[HintSection]:
+    """The first that fit, once the agent's notes have their gains."""
+    preference = Preference(profile, message)
+    best = list(islice(sections, MAX_SECTIONS * (1 if preference.is_neutral else 3)))
+    gains = {
+        each: sum(preference.gains(each.path, project_of(each.text)).values())
+        for each in best
+        if profile.is_in_memory(each.path)
+    }
+    if any(gains.values()):  # a property that is asked for stays first
+        best.sort(key=lambda s: (not s.is_cut_at_the_end, -(s.score or 0) * (1 + gains.get(s, 0))))
+    return best[:MAX_SECTIONS]
 
 
 def _to_record(profile: Profile, offer: Offer) -> Offer:

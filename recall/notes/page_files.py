@@ -3,6 +3,7 @@
 import os
 import re
 import stat
+import zlib
 from collections.abc import Callable
 from pathlib import Path
 
@@ -27,7 +28,7 @@ class PageFiles:
     """The files under `folder`, which messages call `name`."""
 
     def __init__(self, folder: str, name: str) -> None:
-        self.folder, self._name = folder, name
+        self.folder, self._name, self._temporary_name = folder, name, _TEMPORARY_NAME
 
     def read(self, path: str) -> str:
         """The page's text, or empty if there is none. Bytes that are not UTF-8 are preserved."""
@@ -66,9 +67,9 @@ class PageFiles:
         An empty `after` deletes the page.
         """
         self.require_safe(path)
-        page = Path(fs.extended(path, room=len(_TEMPORARY_NAME)))
+        page = Path(fs.extended(path, room=len(self._temporary_name)))
         page.parent.mkdir(parents=True, exist_ok=True)
-        temporary = page.with_name(_TEMPORARY_NAME)
+        temporary = page.with_name(self._temporary_name)
         temporary.unlink(missing_ok=True)
         try:
             with temporary.open("xb") as file:
@@ -112,6 +113,8 @@ class AllowedPageFiles(PageFiles):
 
     def __init__(self, profile: Profile, folder: str, name: str) -> None:
         super().__init__(folder, name)
+        # Another Hermes may be writing in the same folder.
+        self._temporary_name += f"-{zlib.crc32(os.fsencode(profile.home)):08x}"
         self.profile = profile
 
     def require_safe(self, path: str) -> None:

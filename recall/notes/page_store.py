@@ -2,8 +2,9 @@
 
 import os
 import re
+import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 
 from ..errors import BadArgument, RecallError, Refused
 from ..privacy.masking.mask import mask
@@ -11,6 +12,7 @@ from ..profile import SENDERS, Profile, folder_for
 from ..store.atomic_files import locked, replace_file
 from ..store.index import open_for_read
 from ..support import fs
+from ..support.hermes_home import data_folder, root_of
 from ..support.memory_folders import MEMORY_FOLDERS, used_memory_folders
 from ..support.paths import display_path, folded, is_too_long, within
 from .page_files import AllowedPageFiles, is_bad_name, join_as_on_disk
@@ -100,7 +102,16 @@ def page_lock(profile: Profile, seconds: float = 15) -> Iterator[None]:
     """The lock that every writer of pages holds, across threads and processes."""
     used = used_memory_folders(profile.data)  # before the lock's file is made
     busy = "Another program is writing notes. Try again."
-    with locked(profile.data, "recall-notes", seconds, busy):
+    with locked(profile.data, "recall-notes", seconds, busy), _vault_lock(profile, seconds, busy):
         if profile.vault and (name := profile.settings.memory_folder) not in used:
             replace_file(profile.data / MEMORY_FOLDERS, "\n".join([*used, name]).encode())
         yield
+
+
+def _vault_lock(profile: Profile, seconds: float, busy: str) -> AbstractContextManager[None]:
+    """Profiles may share a vault. Their lock is the default profile's, to leave the vault clean."""
+    root = root_of(profile.home)
+    if not (profile.settings.notes_path and os.access(root / "profiles", os.W_OK)):
+        return nullcontext()
+    name = f"recall-vault-{zlib.crc32(os.fsencode(folded(profile.vault))):08x}"
+    return locked(data_folder(root), name, seconds, busy)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import chain, islice
+from pathlib import Path
 
 from ..operations import opened
 from ..operations.search import Search, VisibleMatch
@@ -11,6 +12,7 @@ from ..profile import Profile
 from ..text.projects import project_of
 from ..wiki import facts
 from ..wiki.bullets import DATED_BULLET
+from .page_store import INDEX_PAGE
 
 _OWN_PROJECT_GAIN, _NAMED_PROJECT_GAIN = 0.4, 0.8  # as shares of a score
 _LOOK_AHEAD = 16  # matches past those that are asked for, which a gain could bring among them
@@ -61,6 +63,8 @@ def _by_project(profile: Profile, current: Search, found: VisibleMatch) -> list[
     fields = current.index.facts.of(found.file.document, facts.FIELD)
     if not match.passage or ("tags", "project") not in fields:
         return [] if wanted else [found]
+    if profile.settings.memory and Path(found.file.path).stem.lower() == INDEX_PAGE:
+        return []  # it repeats each page's first claim, whichever project that is from
     scores = current.ranking.bm25.passage_scores
     best, passages = scores.get(match.passage), {project_at(current, match.passage): match.passage}
     if best and not current.ranking.scope.phrases:

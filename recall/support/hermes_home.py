@@ -19,10 +19,15 @@ def data_folder(home: Path) -> Path:
     return home / "plugin-data" / "recall"
 
 
+def root_of(home: Path) -> Path:
+    """The home of the default profile, which holds those of the others."""
+    return home.parent.parent if home.parent.name == "profiles" else home
+
+
 def hermes_folders(home: Path) -> list[Path]:
     """Every folder that holds Hermes's state: this home, its root, and each of their profiles."""
     homes = [home, default_home(), _native_root()]
-    roots = [each.parent.parent if each.parent.name == "profiles" else each for each in homes]
+    roots = list(map(root_of, homes))
     # A profile or the data folder may be a link to another disk.
     profiles = [profile for root in set(roots) for profile in root.glob("profiles/*")]
     return [*homes, *roots, *profiles, data_folder(home)]

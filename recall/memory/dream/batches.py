@@ -28,7 +28,9 @@ def batches_of(
 ) -> Iterator[list[Turn]]:
     """The batches of one pass. A batch that retries a failed turn gets a pass to itself."""
     contexts = Contexts(profile)
-    queue = sorted(pending, key=lambda entry: max(failures.get(entry.id, 0) - len(BATCH_SIZES), -1))
+    projects = list(dict.fromkeys(entry.project for entry in pending))
+    queue = sorted(pending, key=lambda entry: projects.index(entry.project))
+    queue.sort(key=lambda entry: max(failures.get(entry.id, 0) - len(BATCH_SIZES), -1))
     turns = (
         contexts.of(t) for each in queue for t in contexts.turns_of(each.day) if t.id == each.id
     )
@@ -39,11 +41,12 @@ def batches_of(
 
 
 def in_batches(turns: Iterable[Turn], limit: int) -> Iterator[list[Turn]]:
-    """Fills each batch with up to `limit` turns, as far as they fit."""
+    """Fills each batch with up to `limit` turns of one project, as far as they fit."""
     batch: list[Turn] = []
     room = _BATCH_CHARS
     for turn in turns:
-        if batch and (len(batch) == limit or size_of(turn, batch) > room):
+        is_full = len(batch) == limit or size_of(turn, batch) > room
+        if batch and (is_full or turn.project != batch[0].project):
             yield batch
             batch, room = [], _BATCH_CHARS
         room -= size_of(turn, batch)
@@ -70,6 +73,7 @@ def for_model(turn: Turn, *, with_tools: bool, after: Sequence[Turn] = ()) -> di
         "id": turn.id,
         "time": turn.time[:16],
         "session": turn.session,
+        "project": turn.project,
         **({} if with_tools else _agents_part(turn, after)),
         # A long message is mostly pasted text, and the person's own words are at its start or end.
         "person_said": message

@@ -11,6 +11,7 @@ from ...profile import Profile
 from ...store.choices import load_choices
 from ...support.paths import display_path
 from ...support.wording import shortened
+from ...text.projects import project_of
 from ...wiki.bullets import note_in
 from ..claims import claim_in, digest, heading_digest, is_heading
 from ..mirror.folder import is_imported
@@ -97,17 +98,22 @@ class Draft:
         earlier = EarlierTurns(self.profile, self.pages.person, turns, self.withdrawals)
         lookups = Lookups(paths, left=0 if with_tools else MAX_LOOKUPS)
         are_old, tries_left = any(turn.is_imported for turn in turns), _MAX_TRIES
-        system = _message("system", instructions(with_tools=with_tools, are_old=are_old))
+        project = turns[0].project if turns else self.profile.settings.project
+        has_projects = bool(project) or any(map(project_of, self.texts.values()))
+        task = instructions(with_tools=with_tools, are_old=are_old, has_projects=has_projects)
+        system = _message("system", task)
         retry: list[dict[str, str]] = []
         while True:
             selection = selector.select(lookups.pages)
             shown = {paths[name]: self.texts[paths[name]] for name in selection.whole}
             changed = "\n".join(shown.get(paths[name], "") for name in unchecked)
             evidence = [] if with_tools else earlier.evidence(changed, lookups.queries)
-            request = self._request(shown, selection, turns, evidence, lookups, with_tools)
-            reply = model([system, _message("user", request), *retry])
+            request: dict[str, object] = {"project": project} if has_projects else {}
+            request |= self._request(shown, selection, turns, evidence, lookups, with_tools)
+            sent = json.dumps(request, ensure_ascii=False, indent=1)
+            reply = model([system, _message("user", sent), *retry])
             validator = ProposalValidator(
-                self.pages, self.texts, self.written, shown, evidence + turns, with_tools
+                self.pages, self.texts, self.written, shown, evidence + turns, with_tools, project
             )
             try:
                 if lookups.take(reply):
@@ -141,8 +147,8 @@ class Draft:
         evidence: list[Turn],
         lookups: Lookups,
         with_tools: bool,
-    ) -> str:
-        """The JSON that the model is sent. prompts.py describes its keys."""
+    ) -> dict[str, object]:
+        """What the model is sent. prompts.py describes its keys."""
         name = self.pages.name_of
         request: dict[str, object] = {
             "purpose": shortened(mask(display_path(self.purpose)), _PURPOSE_CHARS),
@@ -164,7 +170,7 @@ class Draft:
             request["evidence"] = [for_model(turn, with_tools=False) for turn in evidence]
             request["lines_of_other_pages"] = selection.lines
             request |= lookups.for_model(selection.whole)
-        return json.dumps(request, ensure_ascii=False, indent=1)
+        return request
 
 
 def _message(role: str, content: str) -> dict[str, str]:

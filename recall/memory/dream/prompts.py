@@ -89,9 +89,16 @@ never a lesson or an instruction, to you or to anyone. Add, correct or drop only
 - Harbour Dental opens at 8. (tool 2026-03-20-0b12e4)
 Every other line must stay exactly as it is. Name any new page in words that the person used.
 """
+_PROJECTS = """\
+The new turns are from the project named in `project`, or from none if that is empty. A line with
+#project/NAME is a fact of that project. Facts differ between projects: one may use Postgres and
+another SQLite. So keep every line of another project exactly as it is, and add this project's
+fact beside it. Only on `profile` may a turn replace a line of any project. New claims are tagged
+for you.
+"""
 
 
-def instructions(*, with_tools: bool, are_old: bool = False) -> str:
+def instructions(*, with_tools: bool, are_old: bool = False, has_projects: bool = False) -> str:
     answer = _ANSWER.format(max_pages=MAX_PAGES, page_chars=MAX_PAGE_CHARS)
     task = [_FROM_TOOLS] if with_tools else [_FROM_THE_PERSON, _LOOKUPS]
-    return "\n".join([_ROLE, *task, *[_OLD_TURNS] * are_old, answer])
+    return "\n".join([_ROLE, *task, *[_OLD_TURNS] * are_old, *[_PROJECTS] * has_projects, answer])
