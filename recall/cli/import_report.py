@@ -15,7 +15,7 @@ REASONS = {
     "skipped": "named by skip_messages",
     "shared_chat": "in a shared chat or one of unknown kind, and shared_chats is off",
     "no_sender": "Hermes has not stored who sent them",
-    "helper": "a subagent's or the background review's",
+    "helper": "a subagent's, the background review's or the archivist's",
     "undone": "taken back with /undo",
     "under_way": "not answered yet",
 }

@@ -86,7 +86,7 @@ def dream(
         result["diff"] = display_path("\n".join(diff))
         add_note(result, "This was a dry run, and nothing was saved.")
     elif result["turns_pending"]:
-        add_note(result, "Dream again to go on.")
+        add_note(result, f"Dream again{' with --imported' * of_imported} to go on.")
     elif is_forced and unchecked:
         add_note(result, f"{plural(unchecked, 'page')} to go. Dream again, without --force.")
     elif not (turns or changed or is_forced):

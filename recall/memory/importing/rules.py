@@ -139,6 +139,6 @@ def _pair(turn: Turn, alike: list[Candidate], must_be_near: bool) -> bool:
 
 
 def _why_not_recorded(speaker: Speaker, profile: Profile) -> str:
-    if speaker.kind == "helper":
+    if speaker.kind == "helper" or speaker.is_archivist:
         return "helper"
     return "shared_chat" if speaker.is_shared and not profile.settings.shared_chats else "no_sender"

@@ -67,10 +67,10 @@ def import_chats(
 
 def _write(profile: Profile, turns: Sequence[Turn]) -> list[Turn]:
     journal, today, paused = Journal(profile), recording.today(profile), time.monotonic()
-    added: list[Turn] = []
-    for _, of_day in groupby(turns, key=lambda turn: turn.day):
+    added = add_unless_forgotten(profile, turns[:1], today)
+    journal.mask_again()  # while it is small, or a chat would do it for all days under one lock
+    for _, of_day in groupby(turns[1:], key=lambda turn: turn.day):
         added += add_unless_forgotten(profile, list(of_day), today)
-        journal.mask_again()  # now, or a chat would later do it for all days under one lock
         if time.monotonic() - paused > _WRITING_SECONDS:
             time.sleep(_PAUSE_SECONDS)
             paused = time.monotonic()
