@@ -129,7 +129,8 @@ def _stats(library: "Library", path: str = "", lint: bool = False, hubs: bool = 
     if hubs and not lint:
         return library.hubs(path)
     result: dict[str, Any] = {**(library.status(path) if path else library.stats())}
-    result |= library.hubs() if hubs else {}
+    if hubs:
+        result["hubs"] = library.hubs()["hubs"]
     problems: Result = library.lint() if lint else {}
     for kind, entries in problems.items():
         sizes = accumulate(len(json.dumps(entry, ensure_ascii=False)) for entry in entries)

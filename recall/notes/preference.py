@@ -72,6 +72,8 @@ def _by_project(profile: Profile, current: Search, found: VisibleMatch) -> list[
             is_close = wanted or scores[passage] >= _MIN_SHARE_OF_BEST_NOTE * best
             if is_close and (note := _note_at(current, passage)):
                 passages.setdefault(project_of(note), passage)
+    if not (wanted or any(passages)):
+        return [found]
 
     def at(passage: int) -> VisibleMatch:
         share = min(scores[passage] / best, 1) if best else 1

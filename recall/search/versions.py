@@ -40,7 +40,7 @@ class VersionFinder:
         candidates = self._family_of(file) | {
             other.files[0]: self._unpack(other.duplicate_key)
             for other in other_matches
-            if other is not match
+            if other.files is not match.files  # it may be a copy that stands for another passage
             and not other.files[0].message
             and _names_are_related(file, other.files[0])
         }

@@ -71,7 +71,8 @@ def test_notes_of_two_projects_on_one_page_are_both_found(agent):
     for own in ("shop", "blog"):
         agent.settings["project"] = own
         assert (found := projects_found(agent, "database"))[0] == own and len(set(found)) == 3
-    assert projects_found(agent, "database", project="shop") == ["shop"]
+    (hit,) = agent.call("search", query="database", project="shop")["results"]
+    assert "Postgres" in hit["snippet"] and "versions" not in hit
     assert projects_found(agent, "SQLite", project="shop") == []
     assert "letters, digits" in agent.call("search", query="x", project="a/b")["error"]
     with pytest.raises(RecallError, match="setting project"):
