@@ -21,6 +21,7 @@ logger = logging.getLogger(__name__)
 Request = Callable[..., Result]
 
 _REQUEST_SECONDS, _LOCK_SECONDS = 60, 10
+_DAYS_UNTIL_REPORTED = 3
 _MEMORY_OFF = "Memory is off here, so they are not sent."
 _NO_SUCH_FACT = "A correction that had waited fitted no one fact, and must be made again."
 
@@ -95,6 +96,8 @@ def queue_status(profile: Profile) -> QueueStatus | None:
     problems = []
     if turns or requests:
         problems.append(_MEMORY_OFF if turns and not profile.settings.memory else queue.problem())
+    if (days := queue.days_waited()) >= _DAYS_UNTIL_REPORTED:
+        problems.append(f"The oldest has waited for {days} days. `recall doctor` says why.")
     if missed:
         problems.append(f"The queue holds {MAX_TURNS:,}, so {plural(missed, 'turn')} went unkept.")
     if refused and (last := read_entry(refused[-1])):

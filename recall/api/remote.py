@@ -84,8 +84,9 @@ class RemoteService:
         if tool is FORGET and any(given.values()) and not (given.get("path") or given.get("all")):
             day, session, turn = (str(given.get(name, "")) for name in ("day", "session", "turn"))
             return self._memory().forget(day, session, turn)
+        is_correction = bool(given.get("replaces", "").strip())
         try:
-            self._prepare_for(tool, is_correction := bool(given.get("replaces", "").strip()))
+            self._prepare_for(tool, is_correction)
         except ServerError as error:
             if is_correction and self._profile.settings.memory:
                 return self._memory(with_message=True).correct_later(given)

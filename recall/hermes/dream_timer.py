@@ -71,7 +71,7 @@ class DreamTimer:
             from ..api.remote import RemoteService
 
             (service := RemoteService(profile)).deliver(_SENDING_SECONDS)
-            if service.queue_status():
+            if (queue := service.queue_status()) and (queue["turns"] or queue["requests"]):
                 self._set_timer(profile.home)
             return
         from ..memory.dream.schedule import dream_if_due, has_turns_waiting

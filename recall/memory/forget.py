@@ -25,6 +25,7 @@ from .forget_claims import forget_claims
 from .forgotten import editing_forgotten, load_forgotten
 from .journal import Journal
 from .last_turn import last_turn, mark_gap
+from .queue import Queue
 from .started_turns import StartedTurns
 from .state import TurnSummary, dreams_folder, entries, load_state, save_state
 from .transcripts import is_days_page
@@ -110,6 +111,8 @@ def forget_all_conversations(profile: Profile, asked_at: float | None = None) ->
     """Deletes every conversation. In a chat, only those of the speaker."""
     with editing_forgotten(profile) as forgotten:
         forgotten.add_scope(profile, "", "", asked_at or _now())
+    if (queue := Queue(profile)).folder.exists():  # from a time when this was a server's client
+        queue.remove_turns(lambda entry: not profile.speaker or entry.person == profile.person)
     result = _erase(profile, _recorded_or_cited(profile))
     with page_lock(profile):
         clear_withdrawals(profile)

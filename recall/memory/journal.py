@@ -86,19 +86,23 @@ class Journal:
             day = today
             while self._path(day, is_open=False).exists():
                 day = str(datetime.date.fromisoformat(day) + datetime.timedelta(days=1))
-            if not (path := self._path(day, is_open=True)).exists():
+            if not self._path(day, is_open=True).exists():
                 self._close_days_before(today)
             turn = replace(turn, id=f"{day}-{secrets.token_hex(3)}")
-            if self._unfinished.exists() or not self.place.is_in_reach():
-                self._owe(f"{day}+")
-                append_lines(path, _json_line(turn))
-            else:
-                self._owe(f"{day}/{turn.person}")  # a kill may leave half of the turn
-                append_lines(path, _json_line(turn))
-                with suppress(OSError):
-                    self.transcripts.append(turn)
-                    self._unfinished.unlink()
+            self._append(turn)
         return turn.id
+
+    def _append(self, turn: Turn) -> None:
+        path = self._path(turn.day, is_open=True)
+        if self._unfinished.exists() or not self.place.is_in_reach():
+            self._owe(f"{turn.day}+")
+            append_lines(path, _json_line(turn))
+        else:
+            self._owe(f"{turn.day}/{turn.person}")  # a kill may leave half of the turn
+            append_lines(path, _json_line(turn))
+            with suppress(OSError):
+                self.transcripts.append(turn)
+                self._unfinished.unlink()
 
     def add_past(self, turns: Iterable[Turn], today: str = "") -> list[Turn]:
         """Records turns that have their ids, on any day. Returns those that were not there yet.
@@ -129,6 +133,9 @@ class Journal:
             is_over = day < today and not self._path(day, is_open=True).exists()
             is_closed = is_over or self._path(day, is_open=False).exists()
             in_order = sorted([*known, *new], key=lambda t: datetime.datetime.fromisoformat(t.time))
+            if known and len(new) == 1 and in_order[-1] is new[0] and not is_closed:
+                self._append(new[0])  # as a server's clients send them, one at a time
+                return new
             self._owe(f"{day}+")
             lines = b"".join(map(_json_line, in_order))
             replace_file(self._path(day, is_open=not is_closed), lines)

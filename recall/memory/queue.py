@@ -19,6 +19,7 @@ from ..support import fs
 
 MAX_TURNS = 5000
 KEPT_DAYS = 30  # for what was refused, and for what is known about a chat
+_DAY_SECONDS = 24 * 3600
 Route = Literal["turn", "forget", "correct"]
 
 
@@ -108,6 +109,13 @@ class Queue:
                 replace_file(path.with_suffix(".refused"), json.dumps(asdict(kept)).encode())
                 path.unlink()
 
+    def days_waited(self) -> int:
+        """How long the oldest request has waited."""
+        with suppress(FileNotFoundError):
+            if path := self.first(*get_args(Route)):
+                return int((time.time() - path.stat().st_mtime) // _DAY_SECONDS)
+        return 0
+
     def missed(self) -> int:
         """How many turns have found the queue full."""
         return self._missed.stat().st_size if self._missed.exists() else 0
@@ -124,7 +132,7 @@ class Queue:
                 replace_file(self._problem, problem.encode(errors="replace"))
 
     def expire(self) -> None:
-        oldest = time.time() - KEPT_DAYS * 24 * 3600
+        oldest = time.time() - KEPT_DAYS * _DAY_SECONDS
         for path in [*self.refused(), self._missed, *self.folder.glob("gap-*")]:
             with suppress(FileNotFoundError):
                 if path.stat().st_mtime < oldest:

@@ -60,7 +60,12 @@ def receive_turn(profile: Profile, sent: object, corrections: int) -> None:
         return
     # Days are this machine's, and the id keeps the digits by which the client knows the turn.
     day = day_of(moment.astimezone(now.tzinfo), profile.settings.day_end_hour)
-    turn = replace(turn, id=f"{day}-{theirs.id[-6:]}", follows=theirs.follows[:8])
+    turn = replace(
+        turn,
+        id=f"{day}-{theirs.id[-6:]}",
+        follows=theirs.follows[:8],
+        is_imported=theirs.is_imported,
+    )
     with suppress(StoreError):
         withdrawals(profile, profile.person)  # a claim that was deleted went before this turn came
     for added in add_unless_forgotten(profile, [turn]):

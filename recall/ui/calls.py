@@ -25,7 +25,7 @@ def _about(profile: Profile, arguments: Arguments) -> Result:
     return {
         "home": display_path(str(home)),
         "profile": home.name if home.parent.name == "profiles" else "default",
-        "memory": profile.settings.memory,
+        "memory": profile.has_local_memory,
         "is_remote": bool(profile.settings.server_url),
     }
 

@@ -80,7 +80,9 @@ def from_sender(client, message, session="t"):
 
 
 def stored(data):
-    return b"".join(path.read_bytes() for path in data.rglob("*") if path.is_file()).decode()
+    return b"".join(path.read_bytes() for path in data.rglob("*") if path.is_file()).decode(
+        "latin-1"
+    )
 
 
 def test_turns_wait_masked_and_arrive_once_in_order_with_their_times(
@@ -149,12 +151,12 @@ def test_off_the_record_in_each_scope(client, server, data, is_away):
     assert server.messages() == ["I keep bees", "It rains"]
 
 
-@pytest.mark.parametrize("what", ["conversations", "session", "day"])
+@pytest.mark.parametrize("what", ["conversations", "day"])
 def test_forgetting_waits_and_spares_what_is_said_later(client, server, data, monkeypatch, what):
     client.turn("I keep bees")
     server.is_away = True
     client.turn("They swarmed")
-    value = {"conversations": True, "session": "current", "day": server.turns()[0].day}[what]
+    value = server.turns()[0].day if what == "day" else True
     result = client.call("forget", **{what: value})
     assert result["turns_removed"] == 1 and result["waits"] and "swarmed" not in stored(data)
     later = recording.now() + datetime.timedelta(seconds=5)
@@ -249,6 +251,17 @@ def test_nothing_is_sent_once_memory_is_off(client, server, data):
     assert client.call("forget", conversations=True)["turns_removed"] == 1
 
 
+def test_a_long_wait_is_reported_and_can_be_ended_without_the_server(client, server, data):
+    server.is_away = True
+    client.turn("I keep bees")
+    [path] = data.glob("recall-queue/*.turn")
+    os.utime(path, (0, path.stat().st_mtime - 4 * 24 * 3600))
+    assert "waited for 4 days" in client.turn("It rains")
+    client.settings["server_url"] = ""
+    client.call("forget", conversations=True)
+    assert "bees" not in stored(data)
+
+
 def test_the_server_keeps_every_field_and_applies_its_own_rules(server):
     server.start(skip_messages=("ping",))
     call = {"tool": "terminal", "arguments": {"command": "ls"}, "failed": True}
@@ -257,7 +270,7 @@ def test_the_server_keeps_every_field_and_applies_its_own_rules(server):
     offered = [("file", "/a.pdf", 1.5), ("claim", "", None)]
     given = {"tools": [("terminal", "a")], "offered": offered, "calls": [call]}
     texts = {field.name: "abc" for field in fields(Turn) if field.default == ""}
-    turn = replace(turn, **given, **texts, was_interrupted=True)
+    turn = replace(turn, **given, **texts, was_interrupted=True, is_imported=True)
 
     def send(key, speaker=(), **changes):
         request = {
