@@ -17,7 +17,7 @@ _SUMMARY = re.compile(rf"\s*- The agent's summary of ({_DAY}): ")
 
 def with_day(page: str, day: str) -> str:
     """The page with a line for the day, unless it links to that day already."""
-    if re.search(_link_to(day), page):
+    if day in page and re.search(_link_to(day), page):
         return page
     lines = _lines(page or _TITLE)
     days = {n: found[1] for n, line in enumerate(lines) if (found := _ENTRY.match(line))}
