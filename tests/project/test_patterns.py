@@ -36,6 +36,7 @@ def test_no_group_is_repeated_possessively():
         (module.name, name)
         for package in (hermes_recall.extractors, hermes_recall.recall)
         for module in pkgutil.walk_packages(package.__path__, f"{package.__name__}.")
+        if not module.name.endswith(".hermes.provider")  # it can be imported only in Hermes
         for name, value in vars(importlib.import_module(module.name)).items()
         for pattern in patterns_in(value if name != "__builtins__" else None)
         if repeats_a_group_possessively(_parser.parse(pattern.pattern, pattern.flags))
