@@ -8,6 +8,7 @@ import json
 import logging
 import time
 from collections.abc import Mapping, Sequence
+from concurrent.futures import wait
 from contextlib import closing, suppress
 from dataclasses import asdict, replace
 from typing import TYPE_CHECKING, Any
@@ -46,10 +47,10 @@ logger = logging.getLogger(__name__)
 
 _CONNECT_SECONDS = 3
 HINT_SECONDS, _REFERENCE_SECONDS, _TOOL_SECONDS = 1.4, 15, 240
-RETRY_SECONDS = 10
-OPENING_SECONDS = 3
-# After a turn, since a one-shot Hermes exits at once. A server that is back answers quickly.
-DELIVERY_SECONDS, _DELIVERY_SECONDS_IF_DOWN = 1.0, 0.25
+RETRY_SECONDS = 5
+OPENING_SECONDS = 2.5
+DELIVERY_SECONDS = 1.0  # after a turn, since a one-shot Hermes exits at once
+BRIEF_SECONDS = 0.3  # what a turn spends on a server that may be away
 _CATCHING_UP_SECONDS = 5  # before a tool's call, which should find the turns that waited
 _MAX_RESPONSE_BYTES = 5_000_000
 _MAX_ALREADY_CHARS = 60_000
@@ -63,7 +64,7 @@ _warned: set[tuple[str, str]] = set()
 
 
 class RemoteService:
-    """Answers from the server in `server_url`. Once it is down, turns stop waiting for it."""
+    """Answers from the server in `server_url`. Turns do not wait for one that is silent."""
 
     def __init__(self, profile: Profile) -> None:
         self._profile, self._url = profile, profile.settings.server_url.strip()
@@ -74,7 +75,7 @@ class RemoteService:
             self._host = ""
         if not self._host or parts.scheme not in ("http", "https") or parts.username or parts.query:
             raise BadArgument("The recall setting server_url must be like http://laptop:7733.")
-        # Holds the URL of a server that is down. It is a file since a turn may be a new process.
+        # Holds the URL of a server that was silent. It is a file since a turn may be a new process.
         self._down_marker = profile.data / "recall-server-down"
         # What was queued can still be forgotten after memory is turned off.
         self._has_queue = profile.settings.memory or (profile.data / QUEUE).exists()
@@ -111,9 +112,9 @@ class RemoteService:
     def hint(self, message: str, already: str, earlier: Sequence[str] = ()) -> Hint | None:
         if not (earlier or is_worth_a_search(find_cues(message)) or may_need_memory(message)):
             return None
-        settings, is_down = self._profile.settings, self._is_marked_down()
-        if is_down and not self._claim_retry():
+        if self._check_down() or self._is_yet_to_forget():
             return None
+        settings = self._profile.settings
         fields = {
             "message": trim_middle(message),
             "already": latest_blocks(already, _MAX_ALREADY_CHARS),
@@ -126,19 +127,10 @@ class RemoteService:
             from ..memory.in_context import line_hashes
 
             fields["chat_lines"] = line_hashes(self._profile.chat_text)[-MAX_CHAT_LINES:]
-        # On a thread, since a socket's timeout covers neither DNS nor a response that trickles in.
-        answer = in_thread("remote", lambda: self._request("hint", _REFERENCE_SECONDS, **fields))
         # Few people read the log, so a tool's result still says it too.
         if warning := self._plain_http_warning("log"):
             logger.warning("%s", warning)
-        if is_down:
-            return None  # the request is only a retry: if it succeeds, the next turn has a hint
-        try:
-            reply = answer.result(HINT_SECONDS)
-        except (TimeoutError, ServerError) as error:
-            logger.warning("recall has no hint from its server. %s", error)
-            self._mark_down()
-            return None
+        reply = self._answer_within(HINT_SECONDS, "hint", fields)
         offers = [Offer(*each) for each in reply.get("offers", ())]
         return Hint(*found)._replace(offers=offers) if (found := reply.get("hint")) else None
 
@@ -167,26 +159,22 @@ class RemoteService:
         notice = notice if self._profile.role == "owner" and len(notice) + 2 <= room else ""
         if self._check_down():
             return notice
-        self.deliver(0)
+        self.deliver(DELIVERY_SECONDS if self._is_yet_to_forget() else BRIEF_SECONDS)
+        if self._is_yet_to_forget():
+            return notice
         fields = {
             "already": latest_blocks(already, _MAX_ALREADY_CHARS),
             "room": max(room - len(notice) - 2 * bool(notice), 0),
             "profile": self._profile.name,
         }
-        answer = in_thread("remote", lambda: self._request("opening", _REFERENCE_SECONDS, **fields))
-        try:
-            text = str(answer.result(OPENING_SECONDS).get("text", ""))
-        except (TimeoutError, ServerError) as error:
-            logger.warning("recall has no opening from its server. %s", error)
-            self._mark_down()
-            return notice
+        text = str(self._answer_within(OPENING_SECONDS, "opening", fields).get("text", ""))
         return "\n\n".join(filter(None, [text, notice]))
 
     def record(self, exchange: "Exchange") -> None:
         try:
             self._memory().record(exchange)
         finally:  # a queue that is full must still drain
-            self.deliver(_DELIVERY_SECONDS_IF_DOWN if self._is_marked_down() else DELIVERY_SECONDS)
+            self.deliver(BRIEF_SECONDS if self._is_marked_down() else DELIVERY_SECONDS)
 
     def record_saved(self, turn: "Turn") -> None:
         try:
@@ -235,18 +223,42 @@ class RemoteService:
             speaker = replace(speaker, session=Queue(profile).on_server(speaker.session))
         return {"speaker": asdict(speaker), "project": profile.settings.project}
 
+    def _is_yet_to_forget(self) -> bool:
+        """Whether the server is about to forget or correct something, which it could still offer."""
+        status = self.queue_status()
+        if not (status and status["requests"]):
+            return False
+        from ..memory.queue import Queue
+
+        # One that takes no requests must not cost every later turn its documents.
+        return self._profile.settings.memory and not Queue(self._profile).problem()
+
+    def _answer_within(self, seconds: float, route: str, fields: Mapping[str, object]) -> Result:
+        """The server's answer for a turn that waits. Empty if there is none in time."""
+        # On a thread, since a socket's timeout covers neither DNS nor a response that trickles in.
+        answer = in_thread("remote", lambda: self._request(route, _REFERENCE_SECONDS, **fields))
+        try:
+            return answer.result(seconds)
+        except TimeoutError:
+            logger.warning("recall has no %s, since its server did not answer in time.", route)
+            self._mark_down()
+        except ServerError as error:
+            logger.warning("recall has no %s. %s", route, error)
+        return {}
+
     def _request(self, route: str, seconds: float, **fields: object) -> dict[str, Any]:
-        """The server's answer. A failure marks it as down, and a quick answer clears that."""
+        """The server's answer. Only a slow failure marks it as down: a refusal costs nothing."""
         started = time.monotonic()
         try:
-            answer = self._post(route, seconds, fields)
+            return self._post(route, seconds, fields)
         except ServerError:
-            self._mark_down()
+            if time.monotonic() - started >= HINT_SECONDS:
+                self._mark_down()
             raise
-        if time.monotonic() - started < HINT_SECONDS:
-            with suppress(OSError):
-                self._down_marker.unlink()
-        return answer
+        finally:
+            if time.monotonic() - started < HINT_SECONDS:
+                with suppress(OSError):
+                    self._down_marker.unlink()
 
     def _post(self, route: str, seconds: float, fields: dict[str, object]) -> dict[str, Any]:
         profile = self._profile
@@ -291,10 +303,10 @@ class RemoteService:
         return ServerError(f"The recall server at {self._url} cannot be used: {reason}.")
 
     def _check_down(self) -> bool:
-        """Whether the server is marked as down. If a retry is due, it starts in the background."""
-        if (is_down := self._is_marked_down()) and self._claim_retry():
-            in_thread("remote", self._request, "ping", HINT_SECONDS)
-        return is_down
+        """Whether the server is marked as down. If a retry is due, it gets a moment to answer."""
+        if self._is_marked_down() and self._claim_retry():
+            wait([in_thread("remote", self._request, "ping", _CONNECT_SECONDS)], BRIEF_SECONDS)
+        return self._is_marked_down()
 
     def _is_marked_down(self) -> bool:
         with suppress(OSError, ValueError):
