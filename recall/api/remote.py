@@ -224,7 +224,7 @@ class RemoteService:
         return {"speaker": asdict(speaker), "project": profile.settings.project}
 
     def _is_yet_to_forget(self) -> bool:
-        """Whether the server is about to forget or correct something, which it could still offer."""
+        """Whether the server could still offer something that it is to forget or correct."""
         status = self.queue_status()
         if not (status and status["requests"]):
             return False

@@ -112,7 +112,7 @@ class Hooks:
                     opening = _from_memory(profile, conversation_history, LEAST_CHARS)
                 if targets := references(message.user_text):
                     context = _expand_references(profile, targets, message)
-                else:
+                elif not (notice and profile.settings.server_url):  # it stays on this machine
                     given = "\n".join(filter(None, [opening, in_prompt]))
                     context = self._hint(profile, turn, message, conversation_history, given)
             finally:  # a hint that fails or is late must not cost the chat its opening
@@ -153,16 +153,18 @@ class Hooks:
         if settings.skips(text):
             return ""
         earlier = self._thread_before(profile, turn.speaker, text, history or ())
+        may_look_back = not _would_send_kept_out(profile, history or (), message.user_text)
 
         def work(chosen: tuple[str, ...]) -> Any:
             already = "\n".join(filter(None, [already_offered(history or ()), given]))
             in_chat = replace(
                 profile, chat_text=chat_text(history or ()) if settings.memory else ""
             )
-            if is_private(turn.speaker) and (settings.memory or settings.server_url):
+            has_use = settings.memory or settings.server_url
+            if is_private(turn.speaker) and has_use and may_look_back:
                 in_chat = replace(in_chat, last_exchange=_last_exchange(history or (), text))
             return GuardedService(replace(in_chat, chosen_pages=chosen)).hint(
-                text, already, earlier
+                text, already, earlier * may_look_back
             )
 
         before = "".join(_earlier_messages(history or (), message.user_text, 1)[-1:])
@@ -223,6 +225,17 @@ def _if_kept_out(profile: Profile, current: str, history: Sequence[object] | Non
     from .off_the_record import notice_for
 
     return notice_for(profile, current, "".join(_earlier_messages(history or (), current, 1)[-1:]))
+
+
+def _would_send_kept_out(profile: Profile, history: Sequence[object], current: str) -> bool:
+    """Whether the messages that a hint may look back to could hold one that is off the record."""
+    if not (profile.settings.server_url and profile.settings.memory):
+        return False
+    from ..hints.follow_ups import MAX_EARLIER
+    from ..memory.keep_out import kept_out_by
+
+    # One more, since a request may be about the message after it.
+    return any(map(kept_out_by, _earlier_messages(history, current, MAX_EARLIER + 1)))
 
 
 def _last_exchange(history: Sequence[object], current: str) -> tuple[str, ...]:

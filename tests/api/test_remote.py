@@ -69,6 +69,7 @@ def test_everything_goes_to_the_server_and_no_index_is_made(host, laptop, demo, 
 
 def test_a_silent_server_is_waited_for_once(host, laptop, monkeypatch):
     monkeypatch.setattr(remote, "HINT_SECONDS", 0.2)
+    monkeypatch.setattr(remote, "RETRY_SECONDS", 600)
     over = threading.Event()
     with fake_server(lambda handler: over.wait()) as (url, asked):
         host.settings["server_url"] = url
@@ -85,9 +86,7 @@ def test_a_server_that_is_down_is_named_and_used_again_when_it_is_back(host, lap
     for said in (host.call("stats")["error"], host.slash("lease"), host.before_turn("@recall:a b")):
         assert f"{served.url} cannot be used: it does not answer" in said
     with serving(laptop, port=served.port):
-        assert host.before_turn(QUESTION) == ""
-        monkeypatch.setattr(remote, "RETRY_SECONDS", 0)
-        assert "lease.pdf" in eventually(lambda: host.before_turn(QUESTION))
+        assert "lease.pdf" in host.before_turn(QUESTION)
 
 
 def test_the_token_follows_no_redirect(host, laptop):

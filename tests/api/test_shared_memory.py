@@ -61,6 +61,8 @@ def server(user, monkeypatch):
     for name in ("HINT_SECONDS", "OPENING_SECONDS"):  # a busy machine must not cost either
         monkeypatch.setattr(remote, name, 30)
         monkeypatch.setattr(hooks, name, 60)
+    for name in ("DELIVERY_SECONDS", "BRIEF_SECONDS"):
+        monkeypatch.setattr(remote, name, 10)
     with Server(user / "server") as started:
         threading.Thread(target=started.serve_forever, args=[0.005], daemon=True).start()
         yield started
@@ -96,7 +98,7 @@ def test_turns_wait_masked_and_arrive_once_in_order_with_their_times(
         client.turn("My password is hunter2-Xy9q and I keep bees")
         client.turn("They swarmed")
     assert "bees" in stored(data) and "hunter2" not in stored(data)
-    assert {path.name for path in data.iterdir()} == {"recall-queue", "recall-server-down"}
+    assert {path.name for path in data.iterdir()} == {"recall-queue"}
     if os.name != "nt":
         assert not any(path.stat().st_mode & 0o077 for path in (data, data / "recall-queue"))
     assert "Waiting for the server: 2 turns" in client.call("stats")["error"]
@@ -182,16 +184,50 @@ def test_a_correction_waits_and_one_that_fits_nothing_is_reported(client, server
     assert not server.turns() and "Otto" not in stored(data)
 
 
-def test_a_chat_that_began_without_the_server_gets_its_opening_later(client, server, monkeypatch):
+@pytest.mark.parametrize("was_silent", [False, True])
+def test_a_chat_gets_its_opening_as_soon_as_the_server_is_back(
+    client, server, data, monkeypatch, was_silent
+):
     write(server.profile.data / "recall-notes/memory/profile.md", "- Keeps bees.\n")
     server.is_away = True
     assert client.turn("Hello") == ""
     server.is_away = False
-    assert client.turn("Hello again") == ""  # this turn's delivery finds the server
+    if was_silent:
+        os.utime(write(data / "recall-server-down", client.settings["server_url"]), (0, 0))
     assert "Keeps bees" in client.turn("Are you there")
     monkeypatch.setattr(remote, "_MAX_ALREADY_CHARS", 10)
     assert client.turn("Good") == ""
     assert from_sender(client, "Hello") == ""
+
+
+def test_nothing_is_offered_until_the_server_has_forgotten(client, server, monkeypatch):
+    client.turn("My sister Ingrid lives in Tromsø and breeds huskies")
+    server.is_away = True
+    assert client.call("forget", conversations=True)["waits"]
+    server.is_away, client.settings["ambient"] = False, True
+    monkeypatch.setattr(remote, "DELIVERY_SECONDS", 0)
+    with queue.Queue(current_profile(client)).sending(0):
+        assert client.before_turn("Where does my sister Ingrid live?", "other") == ""
+    client.settle()
+    assert not server.turns()
+
+
+@pytest.mark.parametrize(
+    "said",
+    [
+        ["Off the record: what was my clinic bill in 2020?"],
+        ["Can I tell you something off the record?", "What was my clinic bill in 2020?"],
+        ["What was my clinic bill in 2020?", "Don't remember that."],
+    ],
+)
+def test_no_hint_takes_to_the_server_what_is_off_the_record(client, server, said):
+    client.settings["ambient"] = True
+    client.turn(said[0], "The clinic charged 90.")
+    if "Off the record" not in said[0]:
+        server.bodies.clear()  # no one could know yet
+    for message in [*said[1:], "And in 2019?", "Where is that one kept?"]:
+        client.turn(message)
+    assert b"kept" in b"".join(server.bodies) and b"clinic" not in b"".join(server.bodies)
 
 
 def test_the_hint_offers_a_turn_only_once_the_chat_has_lost_it(client, server):
