@@ -44,6 +44,13 @@ def take(profile: Profile, route: str, request: Mapping[str, Any]) -> Result:
         return {"refused": f"The server failed on it ({type(error).__name__}). Please report this."}
 
 
+def take_past(profile: Profile, request: Mapping[str, Any]) -> Result:
+    from ..memory.importing.from_client import import_sent
+
+    is_dry = bool(request.get("dry_run"))
+    return {"reasons": import_sent(profile, request.get("turns"), is_dry=is_dry)}
+
+
 def keep_up(profile: Profile) -> None:
     if profile.conversations:
         from ..memory.recording import maintain

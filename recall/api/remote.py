@@ -58,6 +58,7 @@ _STATUS_MESSAGES = {
     401: "it does not accept the token. Set RECALL_TOKEN to the server's",
     404: "there is no recall at that address. Check the server_url setting",
 }
+TOO_OLD = "The server is older than this. Update recall on it."
 _TURNS_WAIT = "[recall] Tell the user once, briefly, what this block says about their memory."
 
 _warned: set[tuple[str, str]] = set()
@@ -191,6 +192,17 @@ class RemoteService:
             from .delivery import deliver
 
             deliver(self._profile, self._request, seconds)
+
+    def empty_queue(self) -> None:
+        """Sends all that waits. Raises if the server cannot be used, or takes no turns."""
+        if problem := self.ping().get("problem", TOO_OLD):
+            raise ServerError(problem)
+        self.deliver(_TOOL_SECONDS)
+        if (status := self.queue_status()) and (status["turns"] or status["requests"]):
+            raise ServerError(f"{what_waits(status)} Try again once that is sent.")
+
+    def import_turns(self, turns: Sequence[Result], *, is_dry: bool) -> Result:
+        return self._request("import", _TOOL_SECONDS, turns=turns, dry_run=is_dry)
 
     def queue_status(self) -> "QueueStatus | None":
         if not self._has_queue:

@@ -3,6 +3,7 @@
 import datetime
 import secrets
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
@@ -10,6 +11,8 @@ from typing import Any
 from ..errors import BadArgument
 from ..memory import recording
 from ..memory.fact_words import fact_words, has_most_of
+from ..memory.forgotten import editing_forgotten
+from ..memory.journal import Journal
 from ..memory.last_turn import mark_gap, mark_last, marked_last
 from ..memory.queue import Entry, Forgetting, Queue, Route
 from ..memory.recording import Exchange
@@ -17,12 +20,17 @@ from ..memory.started_turns import StartedTurns
 from ..memory.turn import NAMED_TURN, Turn, day_of
 from ..privacy.masking.mask import mask
 from ..profile import Profile
+from ..support.typed_json import from_json
 from ..support.wording import add_note, listed
 from .delivery import Request, deliver
 from .responses import Result
 
 FORGETTING_SECONDS = 12
 _LATER = "This waits for the server, which will do it as soon as it can be used."
+_KEPT_HERE = (
+    "This machine still has the conversations that it recorded before server_url was set. To "
+    "forget those, unset server_url and ask again."
+)
 
 
 class SharedMemory:
@@ -120,6 +128,7 @@ class SharedMemory:
             is_own = not profile.speaker or turn.person == profile.person
             return is_own and forgetting.fits(turn.id, self._queue.on_server(turn.session))
 
+        self._keep_from_import(forgetting, [e for _, e in self._queue.turns() if fits(e)])
         StartedTurns(profile).drop(fits_started)
         # The server is asked in any case, as it may have a turn whose receipt was lost.
         until = recording.now().isoformat()
@@ -134,7 +143,24 @@ class SharedMemory:
             result["waits"] = True
             add_note(result, _LATER, "The count is only of turns that had not been sent.")
             add_note(result, self._queue.problem())
+        if not forgetting.turn and Journal(profile).days():
+            add_note(result, _KEPT_HERE)
         return result
+
+    def _keep_from_import(self, forgetting: Forgetting, unsent: list[Entry]) -> None:
+        """Hermes's store still has what is forgotten, of which the server may never hear."""
+        suffix, now = self._queue.on_server(""), recording.now().timestamp()
+        with editing_forgotten(self._profile) as forgotten:
+            for entry in unsent:
+                with suppress(BadArgument):  # a damaged turn must still be deleted
+                    turn = from_json(Turn, "turn", entry.request["turn"])
+                    forgotten.add_turns(
+                        [replace(turn, session=turn.session.removesuffix(suffix))], now
+                    )
+            for session in () if forgetting.turn else forgetting.sessions or [""]:
+                forgotten.add_scope(
+                    self._profile, forgetting.day, session.removesuffix(suffix), now
+                )
 
     def _add(self, route: Route, **fields: object) -> Path:
         return self._queue.add(Entry(route, self._profile.person, {**self._asker, **fields}))

@@ -170,11 +170,6 @@ class Command:
         return dream(profile, self.model, is_dry=is_dry, is_forced=is_forced)
 
     def _import(self, profile: Profile) -> Result:
-        if profile.settings.server_url:
-            raise BadArgument(
-                "server_url is set, and an import cannot be sent to a server. Run it on the "
-                "server, for the chats that Hermes has stored there."
-            )
         if not self.importer:
             raise BadArgument("An import reads Hermes's store. Run `hermes recall import`.")
         if not profile.settings.memory:

@@ -14,6 +14,7 @@ REASONS = {
     "expired": "older than memory_days",
     "skipped": "named by skip_messages",
     "shared_chat": "in a shared chat or one of unknown kind, and shared_chats is off",
+    "server_rules": "kept out by the server's shared_chats or skip_messages",
     "no_sender": "Hermes has not stored who sent them",
     "helper": "a subagent's, the background review's or the archivist's",
     "undone": "taken back with /undo",

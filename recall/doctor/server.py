@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from ..api.remote import RemoteService
+from ..api.remote import TOO_OLD, RemoteService
 from ..profile import QUEUE, Profile
 from ..support.wording import what_waits
 from .findings import Finding
@@ -14,7 +14,7 @@ def server(profile: Profile) -> Iterator[Finding]:
     if answer["warning"]:
         yield Finding("server", "note", answer["warning"])
     if profile.settings.memory:
-        if problem := answer.get("problem", "The server is older than this. Update recall on it."):
+        if problem := answer.get("problem", TOO_OLD):
             yield Finding("server", "fault", f"It takes no turns. {problem}")
         if answer.get("note"):
             yield Finding("server", "note", answer["note"])

@@ -44,7 +44,17 @@ def once(profile: Profile, key: str, act: Callable[[], Mapping[str, Any]]) -> Ma
 
 def receive_turn(profile: Profile, sent: object, corrections: int) -> None:
     """Records a client's turn, if and as this machine would record one of its own."""
-    theirs = from_json(Turn, "turn", sent)
+    if not (turn := as_recorded_here(profile, from_json(Turn, "turn", sent))):
+        return
+    with suppress(StoreError):
+        withdrawals(profile, profile.person)  # a claim that was deleted went before this turn came
+    for added in add_unless_forgotten(profile, [turn]):
+        if corrections:
+            add_asking_turn(profile, added.id, corrections)
+
+
+def as_recorded_here(profile: Profile, theirs: Turn) -> Turn | None:
+    """A client's turn under this machine's rules. None if they keep it out."""
     if not re.fullmatch(TURN_ID, theirs.id):
         raise BadArgument("turn.id must be like 2026-03-14-7f3a9c.")
     moment, now = _moment("turn.time", theirs.time), recording.now()
@@ -55,22 +65,17 @@ def receive_turn(profile: Profile, sent: object, corrections: int) -> None:
     exchange = replace(Exchange(**{name: getattr(theirs, name) for name in names}), calls=calls)
     turn = turn_from(profile, exchange, moment)
     if not turn or profile.settings.skips(turn.message):
-        return
+        return None
     if turn.kind == "person" and kept_out_by(turn.message):
-        return
+        return None
     # Days are this machine's, and the id keeps the digits by which the client knows the turn.
     day = day_of(moment.astimezone(now.tzinfo), profile.settings.day_end_hour)
-    turn = replace(
+    return replace(
         turn,
         id=f"{day}-{theirs.id[-6:]}",
         follows=theirs.follows[:8],
         is_imported=theirs.is_imported,
     )
-    with suppress(StoreError):
-        withdrawals(profile, profile.person)  # a claim that was deleted went before this turn came
-    for added in add_unless_forgotten(profile, [turn]):
-        if corrections:
-            add_asking_turn(profile, added.id, corrections)
 
 
 def receive_forgetting(profile: Profile, sent: object, *, is_late: bool) -> ForgetResult:

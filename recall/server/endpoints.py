@@ -98,9 +98,11 @@ class Endpoints:
                 is_shared = profile.speaker and profile.speaker.is_shared
                 opening = LocalService(replace(profile, client_name=text("profile"))).opening
                 return {"text": "" if is_shared else opening(text("already"), count("room", 0))}
-            case "turn" | "forget" | "correct":
+            case "turn" | "forget" | "correct" | "import":
                 if problem := self._why_not_taken(route, profile):
                     raise Refused(problem)
+                if route == "import":
+                    return intake.take_past(profile, request)
                 answer = intake.take(profile, route, request)
                 self.has_new_turns.set()
                 return answer

@@ -10,14 +10,19 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 from helpers import write
 from hermes_recall.recall import Library, Settings
-from hermes_recall.recall.api import remote
+from hermes_recall.recall.api import past_turns, remote
 from hermes_recall.recall.doctor import server as doctor
+from hermes_recall.recall.errors import ServerError
 from hermes_recall.recall.hermes import hooks
 from hermes_recall.recall.hermes.host import current_profile
 from hermes_recall.recall.memory import queue, recording
+from hermes_recall.recall.memory.importing import from_client
+from hermes_recall.recall.memory.importing.past_turn import PastTurn
+from hermes_recall.recall.memory.importing.run import import_chats
 from hermes_recall.recall.memory.journal import Journal
+from hermes_recall.recall.memory.recording import Exchange
 from hermes_recall.recall.memory.turn import Turn
-from hermes_recall.recall.profile import Profile
+from hermes_recall.recall.profile import Profile, Speaker
 from hermes_recall.recall.server.endpoints import Endpoints
 from newer_hermes import NewerHermes
 
@@ -296,6 +301,59 @@ def test_a_long_wait_is_reported_and_can_be_ended_without_the_server(client, ser
     client.settings["server_url"] = ""
     client.call("forget", conversations=True)
     assert "bees" not in stored(data)
+
+
+def test_a_clients_past_arrives_once_and_without_what_was_forgotten(client, server, monkeypatch):
+    monkeypatch.setattr(from_client, "index_all", lambda profile: None)
+    monkeypatch.setattr(past_turns, "_BATCH_BYTES", 1000)
+    server.start(skip_messages=("ping",))
+    write(server.profile.data / "recall-forgotten.json", '{"untracked": [0, 9e9]}')
+    client.settings["owners"], now = ["telegram:1"], recording.now().timestamp()
+    client.turn("Sent live")
+    server.is_away = True
+    client.turn("Forgotten unsent")
+    client.turn("Still queued")
+    unsent = next(queue.Queue(current_profile(client)).turns())[1].request["turn"]["id"]
+    client.call("forget", turn=unsent)
+
+    def chat(session, start, *messages, sender=""):
+        speaker = Speaker(sender=sender, session=session, session_ids=(session,))
+        return [
+            PastTurn(speaker, Exchange("cli", text, "Noted."), f"{session} {n}", at, at)
+            for n, text in enumerate(messages)
+            for at in [start + n]
+        ]
+
+    chats = [
+        chat("old", 1.7e9, "Yes", "ping", "Yes", "Yes", "I keep bees", sender="telegram:1"),
+        chat("guest", 1.71e9, "I row", sender="telegram:7"),
+        chat("s", now - 60, "Sent live", "Forgotten unsent", "Still queued"),
+    ]
+
+    def run(**options):
+        return import_chats(current_profile(client), chats, send=past_turns.send_past, **options)
+
+    with pytest.raises(ServerError, match="does not answer"):
+        run()
+    server.is_away = False
+    assert run(is_dry=True)["turns"] == 5 and server.messages() == ["Sent live", "Still queued"]
+    result = run()
+    assert result["left_out"] == {"recorded": 2, "forgotten": 1, "server_rules": 1}
+    assert result["dreaming"]["turns"] == 5
+    imported = [turn for turn in server.turns() if turn.is_imported]
+    assert [(turn.message, turn.person) for turn in imported] == [
+        *[("Yes", "")] * 3,
+        ("I keep bees", ""),
+        ("I row", "telegram-7"),
+    ]
+    server.library.forget_conversations(turn=imported[3].id)
+    assert run()["left_out"] == {"recorded": 6, "forgotten": 2, "server_rules": 1}
+    assert len(server.turns()) == 6
+    client.call("forget", session="old")
+    client.settings["server_url"] = ""
+    assert import_chats(current_profile(client), chats[:1], is_dry=True)["left_out"] == {
+        "forgotten": 5
+    }
 
 
 def test_the_server_keeps_every_field_and_applies_its_own_rules(server):

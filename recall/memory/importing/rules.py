@@ -29,9 +29,9 @@ class Candidate:
 class Selection:
     """Takes chats one by one, and then compares their turns with what recall has."""
 
-    def __init__(self, profile: Profile) -> None:
+    def __init__(self, profile: Profile, candidates: Iterable[Candidate] = ()) -> None:
         self._profile, self._now = profile, recording.now().timestamp()
-        self._candidates: list[Candidate] = []
+        self._candidates = list(candidates)
         self._unrecorded: Counter[str] = Counter()
         self.last_ended = 0.0
 
@@ -58,7 +58,9 @@ class Selection:
             if not past.is_undone:
                 last[turn.person] = candidate
 
-    def finish(self, recorded: Sequence[Turn], *, is_dry: bool) -> list[Candidate]:
+    def finish(
+        self, recorded: Sequence[Turn], *, is_dry: bool, is_from_client: bool = False
+    ) -> list[Candidate]:
         """The turns to import, oldest first. `recorded` are those that the journal has."""
         self._mark_recorded(recorded)
         forgotten, last_expired = (
@@ -73,7 +75,8 @@ class Selection:
                 each.reason = "expired"
             elif forgotten.has(each.turn, each.session_ids):
                 each.reason = "forgotten"
-            elif start <= each.turn.timestamp <= end:
+            # No earlier release recorded a client's turns.
+            elif start <= each.turn.timestamp <= end and not is_from_client:
                 each.reason = "untracked"
             elif withdrawals_of(each.turn.person).is_stated_by(each.turn):
                 each.reason = "withdrawn"

@@ -5,7 +5,7 @@ interrupted one finds in the journal what is done.
 """
 
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import groupby
 
 from ...notes.sync import index_all
@@ -19,7 +19,7 @@ from ..journal import Journal
 from ..state import load_state
 from ..turn import Turn
 from .past_turn import PastTurn
-from .rules import Selection
+from .rules import Candidate, Selection
 
 # The host stores a turn a moment before recall records it.
 _SETTLING_SECONDS = 3
@@ -28,8 +28,13 @@ _WRITING_SECONDS, _PAUSE_SECONDS = 0.1, 0.06
 
 
 def import_chats(
-    profile: Profile, chats: Iterable[Iterable[PastTurn]], *, is_dry: bool = False
+    profile: Profile,
+    chats: Iterable[Iterable[PastTurn]],
+    *,
+    is_dry: bool = False,
+    send: Callable[[Profile, list[Candidate], bool], None] | None = None,
 ) -> ImportResult:
+    """On a server's client, `send` takes the journal's place, and may leave out more turns."""
     selection, journal = Selection(profile), Journal(profile)
     for chat in chats:
         selection.add_chat(chat)
@@ -38,10 +43,13 @@ def import_chats(
     if not is_dry:
         with editing_forgotten(profile):  # this ends the period of which there is no record
             pass
-    recorded = [turn for day in journal.days() for turn in journal.turns(day)]
-    turns = [each.turn for each in selection.finish(recorded, is_dry=is_dry)]
-    if not is_dry:
-        turns = _write(profile, turns)
+    recorded = [] if send else [turn for day in journal.days() for turn in journal.turns(day)]
+    chosen = selection.finish(recorded, is_dry=is_dry or bool(send))
+    if send:
+        send(profile, chosen, is_dry)
+    turns = [each.turn for each in chosen if not each.reason]
+    if not (is_dry or send):
+        turns = write_turns(profile, turns)
         index_all(profile)
     folded = load_state(profile).folded
     waiting = [turn for turn in recorded if turn.is_imported and turn.id not in folded] + turns
@@ -65,7 +73,7 @@ def import_chats(
     return result
 
 
-def _write(profile: Profile, turns: Sequence[Turn]) -> list[Turn]:
+def write_turns(profile: Profile, turns: Sequence[Turn]) -> list[Turn]:
     journal, today, paused = Journal(profile), recording.today(profile), time.monotonic()
     added = add_unless_forgotten(profile, turns[:1], today)
     journal.mask_again()  # while it is small, or a chat would do it for all days under one lock
