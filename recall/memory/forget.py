@@ -273,6 +273,14 @@ def _left_in_transcripts(journal: Journal, turns: list[TurnSummary]) -> Iterator
             "reaches it."
         )
     transcripts, days = journal.transcripts, {(turn.person, turn.day) for turn in turns}
+    with suppress(OSError):
+        edited = [
+            display_path(str(transcripts.path(day, person)))
+            for person, day in sorted(days)
+            if transcripts.is_edited(day, person, journal.turns(day))
+        ]
+        if edited and not journal.unreached():
+            yield f"What was written by hand stays in {listed(edited)}."
     for person in sorted({person for person, _ in days}):
         with suppress(OSError):
             if noted := transcripts.annotated(person, sorted(d for p, d in days if p == person)):

@@ -27,8 +27,9 @@ from .transcripts_folder import TranscriptsFolder
 from .turn import Turn, id_for
 
 _FILE_NAME = re.compile(r"(\d{4}-\d\d-\d\d)(\.open)?\.jsonl")
-# A day whose transcripts are to be added to ("+"), or rewritten for one person ("/name") or all.
-_OWED = re.compile(r"^(\d{4}-\d\d-\d\d)(\+|/.*|)$", re.MULTILINE)
+# A day whose transcripts lack turns ("+") or their closing ("."), have one of a person's to lose
+# ("/name"), or may end in half of one.
+_OWED = re.compile(r"^(\d{4}-\d\d-\d\d)([+.]|/.*|)$", re.MULTILINE)
 _SUMMARY_CHARS = 500
 
 
@@ -98,7 +99,7 @@ class Journal:
             self._owe(f"{turn.day}+")
             append_lines(path, _json_line(turn))
         else:
-            self._owe(f"{turn.day}/{turn.person}")  # a kill may leave half of the turn
+            self._owe(turn.day)  # a kill may leave half of the turn
             append_lines(path, _json_line(turn))
             with suppress(OSError):
                 self.transcripts.append(turn)
@@ -163,7 +164,8 @@ class Journal:
                 turns = self.turns(day)
                 for person in {turn.person for turn in turns if should_remove(turn)}:
                     self._owe(f"{day}/{person}")
-                    paths += self.transcript(day, person), self.transcripts.page(person)
+                    path = self.transcript(day, person)
+                    paths += path, *path.parent.glob(f"{day}*.md"), self.transcripts.page(person)
                 if kept := [turn for turn in turns if not should_remove(turn)]:
                     replace_file(journals[day], b"".join(map(_json_line, kept)))
                 else:
@@ -241,17 +243,24 @@ class Journal:
         if not (self._unfinished.exists() and self.place.is_in_reach()):
             return
         owed, transcripts = _OWED.findall(self._unfinished.read_text("utf-8")), self.transcripts
-        for day, what in dict.fromkeys(each for each in owed if each[1] != "+"):
-            for person in [what[1:]] if what else transcripts.people_on(day):
-                transcripts.rewrite(day, person, self.turns(day))
-        for day in sorted({day for day, _ in owed}):
-            is_closed = self._path(day, is_open=False).exists()
-            transcripts.update(day, self.turns(day), is_closed=is_closed)
+        by_day: dict[str, set[str]] = {}
+        for day, what in owed:
+            by_day.setdefault(day, set()).add(what)
+        for day, kinds in sorted(by_day.items()):
+            turns = self.turns(day)
+            if kinds != {"."}:  # a folder that was put back from a backup may have old turns too
+                transcripts.keep_only(day, turns)
+            for person in (what[1:] for what in kinds if what.startswith("/")):
+                transcripts.drop_summary(day, person)
+            if kinds & {"", "+"}:  # otherwise a turn that is missing was deleted by the person
+                transcripts.add_missing(day, turns, may_be_torn="" in kinds)
+            if self._path(day, is_open=False).exists():
+                transcripts.close(day, turns)
         self._unfinished.unlink()
 
     def _close_days_before(self, today: str) -> None:
         for day in self._open_before(today):
-            self._owe(f"{day}+")
+            self._owe(f"{day}.")
             self._path(day, is_open=True).replace(self._path(day, is_open=False))
 
 

@@ -10,9 +10,9 @@ from ..privacy.masking.mask import mask
 from ..profile import SENDERS, folder_for, person_in
 from ..store.atomic_files import append_lines, replace_file
 from . import days_page
+from .transcript_text import edits, encoded, with_missing, with_only, without_torn_end
 from .turn import CLOSING, Turn, title_for
 
-_HEADING = re.compile(r"^## (\d\d:\d\d · [0-9a-f]{6})\b", re.MULTILINE)
 _NAME = re.compile(r"\d{4}-\d\d-\d\d\.md")
 
 
@@ -34,36 +34,45 @@ class Transcripts:
     def append(self, turn: Turn) -> None:
         is_new = not (path := self.path(turn.day, turn.person)).exists()
         self._make_folder(path)
-        append_lines(path, _encoded(title_for(turn.day) * is_new + turn.markdown()))
+        append_lines(path, encoded(title_for(turn.day) * is_new + turn.markdown()))
         if is_new:
             self._list_day(turn.day, turn.person)
 
-    def update(self, day: str, turns: list[Turn], *, is_closed: bool) -> None:
-        """Adds what the day's transcripts lack. One that the person edited is only added to."""
-        self._drop_removed_turns(day, turns)
+    def add_missing(self, day: str, turns: list[Turn], *, may_be_torn: bool = False) -> None:
         for person in {turn.person for turn in turns}:
-            own, old = _of(person, turns), _read(path := self.path(day, person))
-            headings = set(_HEADING.findall(old))
-            written = _rendered(day, [turn for turn in own if turn.heading in headings])
-            if old.replace("\r\n", "\n") in ("", written, written + CLOSING):
-                text = _rendered(day, own) + CLOSING * is_closed
-            else:
-                text = old + "".join(t.markdown() for t in own if t.heading not in headings)
-                text += CLOSING * (is_closed and CLOSING.strip() not in text)
-            self._write(path, text)
+            own, text = _of(person, turns), _read(path := self.path(day, person))
+            text = without_torn_end(text, day, own) if may_be_torn else text
+            self._write(path, with_missing(text, day, own))
             self._list_day(day, person)
 
-    def rewrite(self, day: str, person: str, turns: list[Turn]) -> None:
-        """Writes one transcript afresh, as an open day's. The agent's summary of it goes."""
-        if own := _of(person, turns):
-            self._edit_page(person, partial(days_page.without_summary, day=day))
-            self._write(self.path(day, person), _rendered(day, own))
-        else:
-            self._edit_page(person, partial(days_page.without_day, day=day))
-            self.path(day, person).unlink(missing_ok=True)
+    def close(self, day: str, turns: list[Turn]) -> None:
+        for person in {turn.person for turn in turns}:
+            text = _read(path := self.path(day, person))
+            if text and CLOSING.strip("*\n") not in text:
+                self._write(path, text + CLOSING)
 
-    def people_on(self, day: str) -> set[str]:
-        return {person_in(str(self._folder), str(path)) for path in self._matching(f"{day}.md")}
+    def keep_only(self, day: str, turns: list[Turn]) -> None:
+        """Takes all other turns from the day's transcripts, and from a sync program's copies."""
+        for path in self._matching(f"{day}*.md"):
+            person, text = person_in(str(self._folder), str(path)), _read(path)
+            if not (is_transcript(path.name) or title_for(day).strip() in text):
+                continue
+            kept = with_only(text, day, own := _of(person, turns))
+            if not (own or edits(day, [], kept)):
+                path.unlink()
+            elif kept != text:
+                self._write(path, kept)
+            if kept != text:
+                self.drop_summary(day, person)
+
+    def drop_summary(self, day: str, person: str) -> None:
+        """Removes the agent's summary of the day, and its link too if the transcript has gone."""
+        is_there = self.path(day, person).exists()
+        edit = days_page.without_summary if is_there else days_page.without_day
+        self._edit_page(person, partial(edit, day=day))
+
+    def is_edited(self, day: str, person: str, turns: list[Turn]) -> bool:
+        return bool(edits(day, _of(person, turns), _read(self.path(day, person))))
 
     def mask(self) -> None:
         """Masks them in place, since a person may have edited them."""
@@ -85,28 +94,21 @@ class Transcripts:
     def take_from(self, old: "Transcripts", turns_of: Callable[[str], list[Turn]]) -> None:
         """Moves another folder's files here. Where both have one, the edits of both are kept."""
         for day in old.days():
-            old._drop_removed_turns(day, turns_of(day))
+            old.keep_only(day, turns_of(day))
         for source in old._own_files():
             target = self._folder / source.relative_to(old._folder)
             written = days_page.written_lines
             if is_transcript(source.name) and target.exists():
-                written = partial(_edits, source.stem, turns_of(source.stem))
+                written = partial(edits, source.stem, turns_of(source.stem))
             self._make_folder(target)
             if not (kept := written(_read(target))):
                 shutil.move(source, target, shutil.copyfile)
                 continue
             if added := [line for line in written(_read(source)) if line not in kept]:
-                append_lines(target, _encoded("\n".join(["", *added, ""])))
+                append_lines(target, encoded("\n".join(["", *added, ""])))
             source.unlink()
         for path in sorted(self._transcripts()):
             self._list_day(path.stem, person_in(str(self._folder), str(path)))
-
-    def _drop_removed_turns(self, day: str, turns: list[Turn]) -> None:
-        """A folder that was out of reach, or was put back from a backup, may still have some."""
-        known = {turn.heading for turn in turns}
-        for person in self.people_on(day):
-            if set(_HEADING.findall(_read(self.path(day, person)))) - known:
-                self.rewrite(day, person, turns)
 
     def _list_day(self, day: str, person: str) -> None:
         if self._lists_days or self.page(person).exists():
@@ -127,7 +129,7 @@ class Transcripts:
     def _write(self, path: Path, text: str) -> None:
         if text != _read(path):
             self._make_folder(path)
-            replace_file(path, _encoded(text))
+            replace_file(path, encoded(text))
 
     def _make_folder(self, file: Path) -> None:
         """Nothing above the folder is made, as its drive may have just gone."""
@@ -147,22 +149,8 @@ def _of(person: str, turns: list[Turn]) -> list[Turn]:
     return [turn for turn in turns if turn.person == person]
 
 
-def _rendered(day: str, turns: list[Turn]) -> str:
-    return title_for(day) + "".join(turn.markdown() for turn in turns)
-
-
-def _edits(day: str, turns: list[Turn], text: str) -> list[str]:
-    """The lines of a transcript that recall did not write."""
-    ours = set((_rendered(day, turns) + CLOSING).splitlines())
-    return [line for line in text.splitlines() if line not in ours]
-
-
 def _read(path: Path) -> str:
     try:
         return path.read_bytes().decode(errors="surrogateescape")
     except FileNotFoundError:
         return ""
-
-
-def _encoded(text: str) -> bytes:
-    return text.encode(errors="surrogateescape")

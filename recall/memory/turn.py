@@ -78,17 +78,17 @@ class Turn:
             f"## {self.heading}",
             f"**{_named(SPEAKERS[self.kind], self.name)}** ({label})",
             _quoted(self.message),
-            f"**{_named('Agent', self.agent)}**",
         ]
+        parts += filter(None, ["\n".join(_offered_line(*each) for each in self.offered)])
+        parts += [f"**{_named('Agent', self.agent)}**"]
         parts += [_quoted(self.reply)] * (bool(self.reply) or not self.was_interrupted)
         parts += [_INTERRUPTED] * self.was_interrupted
         lines = [f"enclosed: {self.enclosed}"] if self.enclosed else []
         lines += [f"called {described(call)}" for call in self.calls]
         lines += [f"{name}: {result}" for name, result in self.tools]
         lines += [f"hinted: {path}" for path in self.hinted]
-        offered = "\n".join(_offered_line(*each) for each in self.offered)
-        if lines or offered:
-            parts += filter(None, ["### Tools and files", offered, *map(_quoted, lines)])
+        if lines:
+            parts += ["### Tools and files", *map(_quoted, lines)]
         return "\n" + "\n\n".join(parts) + "\n"
 
 

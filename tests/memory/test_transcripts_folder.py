@@ -1,5 +1,6 @@
 """Transcripts in a folder that the person names, and the page that lists their days."""
 
+import re
 import shutil
 
 import pytest
@@ -117,6 +118,39 @@ def test_what_happens_while_the_drive_is_away_reaches_it_later(journal_at, user,
     kept = stored_bytes(user / setting)
     assert [kept.count(word) for word in (b"zebra", b"okapi", b"My remark")] == [1, 1, 1]
     assert b"quagga" not in stored_bytes(user) and len([*user.glob(f"[!.]*/**/{DAY}.md")]) == 1
+
+
+@pytest.mark.parametrize(
+    "resave",
+    [
+        lambda text: text.encode(),
+        lambda text: text.replace("\n\n", "\n").replace("\n", "\r\n").encode("cp1252"),
+        lambda text: re.sub(r"## \d.*", "## My title", text).encode("utf-8-sig"),
+    ],
+)
+def test_forgetting_a_turn_keeps_all_that_the_person_wrote(journal_at, user, resave):
+    for message in ("zebra", "quagga", "okapi"):
+        say(journal := journal_at(user / "A"), message)
+        add(path := journal.transcript(DAY, ""), f"\nMy remark {message[0]}.\n")
+    path.write_bytes(resave(path.read_text("utf-8").replace("> quagga", "> ==quagga==")))
+    shutil.copy(path, path.with_stem(f"{DAY} (conflicted copy)"))
+    forget(journal, "quagga")
+    assert b"quagga" not in stored_bytes(user / "A")
+    left = re.findall(rb"zebra|okapi|Ok|remark .", path.read_bytes())
+    assert b",".join(left) == b"zebra,Ok,remark z,remark q,okapi,Ok,remark o"
+    forget(journal, "a")
+    assert re.findall(rb"[>*]|remark", path.read_bytes()) == [b"remark"] * 3
+
+
+def test_a_turn_that_the_person_changed_or_deleted_is_not_written_again(keeper, journal_at, clock):
+    for message in ("zebra", "quagga", "okapi"):
+        say(journal := journal_at(""), message)
+    *start, _, last = (path := journal.transcript(DAY, "")).read_text("utf-8").split("\n## ")
+    path.write_text(edited := "\n## ".join(start).replace("zebra", "horse"), "utf-8")
+    add(path, f"\n## {last}")
+    assert "by hand stays" in keeper.call("forget", turn=journal.turns(DAY)[2].id)["note"]
+    journal.catch_up(NEXT)
+    assert path.read_text("utf-8") == f"{edited}\n*This day is closed.*\n"
 
 
 def test_a_deleted_folder_is_rebuilt_and_an_unusable_one_is_named(journal_at, user):

@@ -127,6 +127,7 @@ def test_names_and_scores_are_shown_and_never_searched(keeper, journal, docs, da
     assert r"**Person: Maya\*\* \# &lt;b>** (telegram:1" in text and "**Agent: Ares**" in text
     assert re.search(rf"- hinted: {re.escape(str(paper))} \(file, score \d", text)
     assert f"- hinted: from turn {first} (claim, score 1)" in text
+    assert re.search(r"warranty expire\?\n\n(- hinted: .*\n)+\n\*\*Agent", text)
     assert not re.search("Lindqvist|attic|2029", text + json.dumps(kept(journal)))
     for word in ("Maya", "Ares", "vaillant", "score"):
         assert not keeper.call("list", words=word, source="conversations")["total"], word
