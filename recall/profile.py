@@ -4,6 +4,7 @@ import hashlib
 import os
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -14,7 +15,7 @@ from .privacy.policy import Policy
 from .privacy.untrusted import UntrustedFolders
 from .settings import Settings
 from .support import fs
-from .support.hermes_home import data_folder, hermes_folders
+from .support.hermes_home import data_folder, hermes_folders, homes_beside, root_of
 from .support.memory_folders import used_memory_folders
 from .support.paths import folded, locate, within
 from .support.transcripts_place import CONVERSATIONS, load_place
@@ -181,10 +182,9 @@ class Profile:
         """Where they may be: for all profiles, for those with this vault, and for this one."""
         if not self.vault:
             return []
-        root = self.home.parent.parent if self.home.parent.name == "profiles" else self.home
         own = [f"{STANDING_PAGE} ({self.name}).md"] if re.fullmatch(r"[\w.-]+", self.name) else []
         return [
-            os.path.join(fs.realpath(root), f"{STANDING_PAGE}.md"),
+            os.path.join(fs.realpath(root_of(self.home)), f"{STANDING_PAGE}.md"),
             *(os.path.join(self.vault, name) for name in [f"{STANDING_PAGE}.md", *own]),
         ]
 
@@ -195,7 +195,7 @@ class Profile:
             folded(path)
             for path in map(fs.realpath, self.standing_pages)
             if not (self.is_conversation(path) or self.untrusted.hold(path))
-            and not any(each.is_in_memory(path) for each in (self, *self.former_memories))
+            and not any(each.is_in_memory(path) for each in self.all_memories)
         }
 
     def is_standing_page(self, path: str) -> bool:
@@ -211,7 +211,18 @@ class Profile:
     @cached_property
     def former_memories(self) -> list[Self]:
         """This profile with each earlier `memory_folder`, whose pages may still be there."""
-        names = used_memory_folders(self.data) if self.vault else []
+        return self._with_other_folders(used_memory_folders(self.data) if self.vault else [])
+
+    @cached_property
+    def all_memories(self) -> list[Self]:
+        """This profile with each folder that an agent has written in. Profiles share vaults."""
+        names = set()
+        for home in homes_beside(self.home) if self.settings.notes_path else ():
+            with suppress(PermissionError):  # another account's profile
+                names.update(used_memory_folders(data_folder(home)))
+        return [self, *self.former_memories, *self._with_other_folders(sorted(names))]
+
+    def _with_other_folders(self, names: list[str]) -> list[Self]:
         others = (name for name in names if folded(name) != folded(self.settings.memory_folder))
         return [replace(self, settings=replace(self.settings, memory_folder=n)) for n in others]
 
@@ -255,7 +266,7 @@ class Profile:
             return self.may_see_drafts
         if not self.may_see_standing_pages and self.is_standing_page(path):
             return False
-        tops = [each.memory for each in (self, *self.former_memories) if each.is_in_memory(path)]
+        tops = [each.memory for each in self.all_memories if each.is_in_memory(path)]
         if not tops:
             return self.role != "stranger"
         person = max(person_in(top, path) for top in tops)

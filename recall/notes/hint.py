@@ -110,7 +110,7 @@ def _best(profile: Profile, message: str, sections: Iterator[HintSection]) -> li
 
 def _to_record(profile: Profile, offer: Offer) -> Offer:
     """The name of a page of memory would stay in a transcript after the page is forgotten."""
-    folders = (display_path(each.memory) for each in (profile, *profile.former_memories))
+    folders = (display_path(each.memory) for each in profile.all_memories)
     is_memory = any(within(folded(offer.name), folded(folder), "/") for folder in folders)
     return offer._replace(name="") if is_memory else offer
 

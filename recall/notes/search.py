@@ -34,7 +34,7 @@ def narrowed(profile: Profile, filters: Filter, source: str) -> Filter:
 
 def without_own_pages(profile: Profile, filters: Filter) -> Filter:
     """Leaves out the folders that recall writes, but for one that the `path` filter names."""
-    memories = (each.memory for each in (profile, *profile.former_memories))
+    memories = (each.memory for each in profile.all_memories)
     folders = filter(None, [*memories, str(Path(profile.vault, DRAFTS)), profile.conversations])
     named = filters.path.split("/")
     outside = (each for each in folders if folded(Path(each).name) not in named)

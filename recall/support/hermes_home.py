@@ -24,6 +24,12 @@ def root_of(home: Path) -> Path:
     return home.parent.parent if home.parent.name == "profiles" else home
 
 
+def homes_beside(home: Path) -> list[Path]:
+    """The homes of this Hermes's other profiles."""
+    root = root_of(home)
+    return [each for each in (root, *root.glob("profiles/*")) if each != home]
+
+
 def hermes_folders(home: Path) -> list[Path]:
     """Every folder that holds Hermes's state: this home, its root, and each of their profiles."""
     homes = [home, default_home(), _native_root()]

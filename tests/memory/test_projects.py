@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 import pytest
+from helpers import stored_bytes, write
 from hermes_recall.recall import Library, RecallError, Settings
 from hermes_recall.recall.memory.claims import claims_in
 from hermes_recall.recall.notes.page_store import page_lock
@@ -95,6 +96,31 @@ def test_a_profile_neither_cites_nor_forgets_the_others_turns(keeper, model, vau
     keeper.turn("The queue uses the cache.")
     borrowed = {"Queue": "- The queue is Redis. (turn 2026-01-05-abcdef)"}
     assert "no evidence" in model.dream(borrowed)["error"]
+
+
+@pytest.mark.parametrize("other", [".hermes/profiles/shop", "second-hermes"])
+def test_what_one_profile_forgets_no_other_brings_back(keeper, model, vault, home, user, other):
+    keeper.turn(POSTGRES, session_id="a")
+    model.dream(adding(POSTGRES))
+    keeper.home.set(user / other)
+    keeper.turn("The cache is Redis.", session_id="b")
+    model.dream(lambda r: {"Stack": f"- The cache is Redis. (turn TURN)\n{r['pages']['Stack']}"})
+    keeper.home.set(home)
+    keeper.command_line("forget", "--session", "a")
+    assert not list(home.glob("profiles/*/plugin-data/recall/recall-dreams/backup-*"))
+    keeper.home.set(user / other)
+    keeper.command_line("dream", "--undo")
+    assert b"Postgres" not in stored_bytes(vault) and b"Redis" in stored_bytes(vault)
+
+
+def test_another_profiles_folder_is_as_private_as_ones_own(keeper, model, vault, home):
+    keeper.call("note", text="My knee has gout.")
+    write(vault / "memory/senders/telegram-7/Health.md", "- Bo has gout. (turn 2026-01-01-abcdef)")
+    keeper.home.set(home / "profiles/shop")
+    keeper.settings["memory_folder"] = "Shop"
+    keeper.before_turn("hello")
+    assert [hit["name"] for hit in keeper.call("search", query="gout")["results"]] == ["inbox.md"]
+    assert "problem" not in keeper.call("stats")["notes"]
 
 
 def test_profiles_that_share_a_vault_take_turns_to_write(home, vault, user):

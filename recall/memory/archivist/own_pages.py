@@ -67,7 +67,7 @@ class OwnPages(AllowedPageFiles):
     def _is_own(self, path: str) -> bool:
         profile = self.profile
         return profile.is_page(path) and not (
-            any(each.is_in_memory(path) for each in (profile, *profile.former_memories))
+            any(each.is_in_memory(path) for each in profile.all_memories)
             or is_untrusted(profile, path)
             or profile.is_standing_page(path)
             or path in self._templates

@@ -10,18 +10,20 @@ import os
 import re
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import asdict, dataclass, field
+from contextlib import contextmanager, suppress
+from dataclasses import asdict, dataclass, field, replace
 from difflib import unified_diff
 from pathlib import Path
 
 from ...errors import Busy, RecallError, StoreError
-from ...notes.page_store import PageStore, page_lock
+from ...notes.page_store import INDEX_PAGE, PageStore, page_lock
 from ...notes.vault import vault_relative
 from ...profile import Profile, person_in
 from ...store.atomic_files import append_lines, make_private, replace_file
 from ...support import fs
+from ...support.hermes_home import homes_beside
 from ...support.wording import local_time, plural
+from ..forget_claims import rewrite_index_page
 from ..state import State, dreams_folder, entries, load_state, log_path, save_state
 from ..withdrawn import changing_pages, pass_under_way
 from .draft import Draft
@@ -93,6 +95,8 @@ def undo_last(profile: Profile, pass_id: str | None = None) -> tuple[Pass, list[
             returning = ReturningClaims(pages, pages.texts(), withdrawals)
             change.before = returning.taken_from(change.before)
             edited = _restore(profile, change)
+        if fs.exists(pages.path_of(INDEX_PAGE)):  # it may quote a line that has gone since
+            rewrite_index_page(pages)
         state = load_state(profile)
         state.folded.difference_update(change.turns)
         state.tried_at = time.time()
@@ -125,6 +129,12 @@ def purge_history(profile: Profile) -> None:
     """
     for path in _backups(profile):
         path.unlink()
+    # Another profile's backups hold whole pages of a shared vault, with this one's lines.
+    for home in homes_beside(profile.home) if profile.settings.notes_path else ():
+        with suppress(OSError, StoreError):
+            for path in _backups(replace(profile, home=home)):
+                if any(map(profile.is_in_memory, _load(path).before)):
+                    path.unlink()
 
     def if_still_there(mention: re.Match[str]) -> str:
         return mention[0] if fs.exists(os.path.join(profile.vault, mention[1])) else ""
