@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from helpers import ROOT, write
 from hermes_recall.recall import Library, Settings
-from hermes_recall.recall.hermes import hooks
+from hermes_recall.recall.hermes import dream_timer, hooks
 from hermes_recall.recall.memory import recording
 from hermes_recall.recall.notes import hint as notes_hint
 from hermes_recall.recall.notes import sync
@@ -33,7 +33,8 @@ def user(tmp_path_factory, monkeypatch):
 
 
 @pytest.fixture(autouse=True)
-def no_timer_left():
+def no_timer_left(monkeypatch):
+    monkeypatch.setattr(dream_timer, "AFTER_TURN_SECONDS", 300)
     yield
     cancel_timers()
     cancel_timers("recall-day")

@@ -15,6 +15,8 @@ from .host import ask_model, current_profile
 from .lineage import session_ids
 
 _CHECK_EVERY_SECONDS = 300
+# The turn may be the one that `dream_turns` waits for. A one-shot Hermes has exited by then.
+AFTER_TURN_SECONDS = 10
 _SENDING_SECONDS = 10
 
 
@@ -44,19 +46,22 @@ class DreamTimer:
     def turn_ended(self, profile: Profile) -> None:
         if profile.settings.auto_dream or profile.settings.server_url:
             self._contexts[profile.home] = copy_context()
-            self._set_timer(profile.home)
+            is_client = profile.settings.server_url
+            self._set_timer(profile.home, _CHECK_EVERY_SECONDS if is_client else AFTER_TURN_SECONDS)
 
-    def _set_timer(self, home: Path) -> None:
+    def _set_timer(self, home: Path, seconds: float = _CHECK_EVERY_SECONDS) -> None:
         with self._lock:
-            if home not in self._timers:
-                timer = threading.Timer(_CHECK_EVERY_SECONDS, self._on_timer, [home])
-                timer.name, timer.daemon = "recall-timer", True
-                timer.start()
-                self._timers[home] = timer
+            if earlier := self._timers.get(home):
+                if earlier.interval <= seconds:
+                    return
+                earlier.cancel()
+            self._timers[home] = timer = threading.Timer(seconds, self._on_timer, [home])
+            timer.name, timer.daemon = "recall-timer", True
+            timer.start()
 
     def _on_timer(self, home: Path) -> None:
         with self._lock:
-            del self._timers[home]
+            self._timers.pop(home, None)
         self._start_check(home)
 
     def _start_check(self, home: Path, session: str = "", *, is_new: bool = False) -> None:

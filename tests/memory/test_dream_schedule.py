@@ -4,6 +4,7 @@ import json
 from types import SimpleNamespace
 
 import pytest
+from hermes_recall.recall.hermes import dream_timer
 from newer_hermes import NewerHermes
 from timers import cancel_timers, fire_timers, running
 
@@ -56,6 +57,17 @@ def test_a_busy_chat_is_dreamt_of_by_turns_and_an_answer_stays_with_its_question
     keeper.turn("The second.")
     assert dreamt_at("12:10") == said
     assert dreamt_at("12:35") == ["Book a table.", "The second."]
+
+
+def test_dream_turns_does_not_wait_for_the_regular_check(keeper, dreamt_at, monkeypatch):
+    keeper.settings["dream_turns"] = 2
+    keeper.turn("I keep bees.")
+    monkeypatch.setattr(dream_timer, "AFTER_TURN_SECONDS", 0)
+    keeper.turn("And goats.")
+    for timer in running("recall-timer"):
+        timer.join(None if timer.interval == 0 else 0)
+    keeper.settle()
+    assert keeper.llm.heard == ["I keep bees."]
 
 
 def test_an_open_question_waits_for_its_answer_until_the_day_ends(keeper, dreamt_at):

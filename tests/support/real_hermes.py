@@ -29,6 +29,7 @@ LONGER_TIMEOUTS = [
     ("hermes/hooks.py", "HINT_SECONDS", 25),
     ("notes/vault.py", "HINT_SYNC_WAIT_SECONDS", 20),
     ("hermes/hooks.py", "OPENING_SECONDS", 25),
+    ("hermes/dream_timer.py", "AFTER_TURN_SECONDS", 300),
     ("hermes/slash.py", "WAIT_SECONDS", 60),
     ("api/remote.py", "HINT_SECONDS", 14),
 ]
