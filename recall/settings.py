@@ -15,9 +15,8 @@ from .text.projects import project_name
 SECTION = ("plugins", "entries", "recall", "settings")
 # The lowest value of a numeric setting, where that is not 0.
 _MINIMUMS = {"chunk_chars": 100, "max_files": 1, "refresh_max_files": 1, "dream_turns": 2}
-# The highest. Hermes passes on only 10,000 characters of all that a hook adds to a turn.
+# More counts as this much. Hermes passes on only 10,000 characters of what a hook adds to a turn.
 _MAXIMUMS = {
-    "day_end_hour": 23,
     "notes_hint_chars": 2500,
     "memory_hint_chars": 4500,
     "opening_chars": 9000,
@@ -71,8 +70,9 @@ class Settings:
 
     def __post_init__(self) -> None:
         for name, maximum in _MAXIMUMS.items():
-            if getattr(self, name) > maximum:
-                raise BadArgument(f"The recall setting {name} must be at most {maximum:,}.")
+            object.__setattr__(self, name, min(getattr(self, name), maximum))
+        if self.day_end_hour > 23:
+            raise BadArgument("The recall setting day_end_hour must be at most 23.")
         if not all(map(_FOLDER_NAME.fullmatch, self.memory_folder.split("/"))):
             raise BadArgument(
                 "The recall setting memory_folder must name a folder inside the vault, such as "

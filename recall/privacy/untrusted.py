@@ -17,7 +17,9 @@ class UntrustedFolders:
 
     def __init__(self, vault: str, patterns: Iterable[str], agents_folder: str) -> None:
         self._vault, self._agents_folder = vault, folded(agents_folder) + "/"
-        self._patterns = sorted({self._normalised(each) for each in (*patterns, *_ALWAYS)})
+        # "raw, Clippings" may be one name or two, and it is safer to distrust too much.
+        names = (name for each in (*patterns, *_ALWAYS) for name in (each, *each.split(",")))
+        self._patterns = sorted(set(map(self._normalised, names)))
 
     def hold(self, path: str, *, folder: bool = False) -> bool:
         if not (self._vault and within(path, self._vault)) or path == self._vault:

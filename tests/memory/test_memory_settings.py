@@ -38,6 +38,8 @@ def host(keeper, vault):
         ("/Inbox", "Inbox/a.md", "Work/Inbox/a.md"),
         ("Inbox\\Web", "Inbox/Web/a.md", "Inbox/a.md"),
         ("{vault}/Web", "Web/a.md", "Work/Web/a.md"),
+        ("raw, Web", "Web/a.md", "Website/a.md"),
+        ("Smith, J", "Smith, J/a.md", "Smith, K/a.md"),
         ("[old]", "[old]/a.md", "raw/a.md"),
         ("_*", "_agent/memory/_x/a.md", "_agent/memory/a.md"),
         ("_*", "_agent/other/a.md", "a.md"),
@@ -133,8 +135,9 @@ def test_a_forced_dream_goes_over_pages_that_have_not_changed(host):
 
 
 def test_config_tells_what_is_in_force(host, vault):
-    host.settings |= {"dream_turns": "5", "excludes": '["*.log"]'}
+    host.settings |= {"dream_turns": "5", "excludes": '["*.log"]', "opening_chars": 20_000}
     result = host.command_line("config")
+    assert result["settings"]["opening_chars"] == 9000
     assert result["settings"]["excludes"] == ["*.log"] and result["settings"]["max_hints"] == 3
     assert {"dream_turns", "memory"} <= set(result["changed"]) and "max_hints" not in result[
         "changed"
@@ -147,7 +150,7 @@ def test_config_tells_what_is_in_force(host, vault):
 @pytest.mark.parametrize(
     "wrong",
     [{"memory_folder": each} for each in ("../x", "/x", "~/x", "C:\\x", ".", "a//b", ".x")]
-    + [{"day_end_hour": 24}, {"opening_chars": 9001}, {"dream_turns": 0}],
+    + [{"day_end_hour": 24}, {"dream_turns": 0}],
 )
 def test_a_value_that_cannot_be_used_is_refused_by_name(wrong):
     with pytest.raises(BadArgument, match=next(iter(wrong))):
