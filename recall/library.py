@@ -241,11 +241,10 @@ class Library:
             raise BadArgument(f"where and find take {MAX_QUERY_CHARS:,} characters at most.")
         find, *others = _wordings(find, also) or [""]
         selection = Selection(offset, max_chars, where.strip(), find, outline, tuple(others))
-        if neighbours or depth or path_to:
-            if save or compare or image or outline or find or (neighbours and path_to):
+        if neighbours or path_to or (depth or 1) != 1:  # a model may fill in the default depth
+            if save or compare or image or outline or find:
                 raise BadArgument(
-                    "neighbours and path_to cannot go with each other, or with find, outline, "
-                    "image, compare or save."
+                    "neighbours and path_to cannot go with find, outline, image, compare or save."
                 )
             return self._follow_links(os.fspath(path), os.fspath(path_to), depth or 1)
         if save:

@@ -2,7 +2,7 @@
 
 import math
 import os
-from collections import defaultdict, deque
+from collections import Counter, defaultdict, deque
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
@@ -52,7 +52,7 @@ class Graph:
         seen, queue = {start}, deque([(start, 0)])
         while queue:
             page, distance = queue.popleft()
-            for other in filter(self._has_a_part, sorted(self._beside(page) - seen)):
+            for other in filter(self._has_a_part, self._in_order(page, seen)):
                 seen.add(other)
                 yield other, page, distance + 1
                 if distance + 1 < depth and self._connects(other):
@@ -103,6 +103,12 @@ class Graph:
 
     def _beside(self, page: str) -> set[str]:
         return self._outgoing[page] | self._incoming[page]
+
+    def _in_order(self, page: str, seen: set[str]) -> list[str]:
+        """Its own links first, and last a crowded folder's backlinks, such as the daily notes'."""
+        others, own = self._beside(page) - seen, self._outgoing[page]
+        crowds = Counter(map(os.path.dirname, others - own))
+        return sorted(others, key=lambda p: (0 if p in own else crowds[os.path.dirname(p)], p))
 
     def _connects(self, path: str) -> bool:
         """Two pages are not related by showing one picture, or by what a stranger wrote."""

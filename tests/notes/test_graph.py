@@ -4,6 +4,7 @@ import os
 
 import pytest
 from helpers import write
+from hermes_recall.recall.notes import graph
 
 EVERYTHING = "[[Car]] [[Garage]] [[Anna]] [[Choir]] [[Lonely]]"
 
@@ -72,6 +73,16 @@ def test_neighbours_route_and_hubs_follow_only_the_links_that_relate_pages(wiki,
     wiki.call("forget", path=str(vault / "Garage.md"))
     assert wiki.call("open", path="Car", path_to="Choir")["route"] == []
     assert [hub["neighbours"] for hub in wiki.call("stats", hubs=True)["hubs"]] == [1, 1]
+
+
+def test_daily_notes_do_not_crowd_out_the_other_neighbours(pages, monkeypatch):
+    monkeypatch.setattr(graph, "_MAX_PAGES", 2)
+    days = {f"Daily/{day}.md": "[[Anna]]" for day in range(3)}
+    agent = pages({"Anna.md": "[[Zoo]]", "Zoo.md": "Lemurs.", "Work/Team.md": "[[Anna]]", **days})
+    near = agent.call("open", path="Anna", neighbours=True)
+    assert steps(near["neighbours"]) == [("Zoo.md", "link", 1), ("Team.md", "backlink", 1)]
+    assert "more" in near["note"]
+    assert agent.call("open", path="Zoo", neighbours=False, depth=1)["text"] == "Lemurs."
 
 
 def test_another_persons_pages_are_not_named_counted_or_passed_through(keeper, vault):
