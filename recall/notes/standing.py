@@ -21,6 +21,7 @@ from ..support.paths import display_path
 from ..text import front_matter
 from ..text.passages import printable
 from ..wiki.comments import without_comments_outside_code
+from .page_files import join_as_on_disk
 
 _PREFACE = (
     "[recall] The user's standing instructions, in their own words: who you are, and how to work. "
@@ -60,7 +61,7 @@ def standing_status(profile: Profile) -> list[StandingPage]:
     if not profile.may_see_standing_pages:
         return []
     status = []
-    for path in profile.standing_pages:
+    for path in _places(profile):
         try:
             state = "given" if _text(profile, path) else "empty"
             status.append(StandingPage(path=display_path(path), state=state))
@@ -69,6 +70,14 @@ def standing_status(profile: Profile) -> list[StandingPage]:
         except (RecallError, OSError) as error:
             status.append(StandingPage(path=display_path(path), state="unused", reason=str(error)))
     return status
+
+
+def _places(profile: Profile) -> list[str]:
+    """However the person has capitalised the names."""
+    return [
+        path if fs.lexists(path) else join_as_on_disk(*os.path.split(path))
+        for path in profile.standing_pages
+    ]
 
 
 def _share(profile: Profile, room: int) -> int:
@@ -103,7 +112,7 @@ def _cut(path: str, text: str, room: int) -> str:
 def _texts(profile: Profile) -> dict[str, str]:
     """The pages that say something, by path. Of two that say the same, the first."""
     paths: dict[str, str] = {}
-    for path in profile.standing_pages:
+    for path in _places(profile):
         with suppress(RecallError, OSError):  # `stats` reports it
             paths.setdefault(_text(profile, path), path)
     return {path: text for text, path in paths.items() if text}

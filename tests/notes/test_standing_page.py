@@ -41,7 +41,7 @@ def test_it_is_given_as_written_and_again_after_an_edit_or_compaction(agent, vau
 
 
 def test_one_page_serves_all_profiles_and_another_only_one(pages, home, user):
-    agent = pages({PAGE: "Vault.", "Standing instructions (work).md": "Work."})
+    agent = pages({PAGE: "Vault.", "Standing Instructions (Work).md": "Work."})
     everyones = write(home / PAGE, "All.")
     assert standing(agent.before_turn("hello")) == "All.\n\nVault."
     states = [place["state"] for place in agent.call("stats")["notes"]["standing_pages"]]
@@ -109,6 +109,15 @@ def test_the_agent_cannot_write_it(pages, vault):
     (vault / PAGE).symlink_to(vault / "memory/inbox.md")
     assert agent.before_turn("hello") == ""
     assert "link" in agent.call("stats")["notes"]["standing_pages"][1]["reason"]
+
+
+@posix_only
+def test_a_link_in_its_place_opens_nothing_else_in_hermess_folder(agent, home):
+    for target, inside in [(write(home / "SOUL.md", RULE), ""), (home, "SOUL.md")]:
+        (home / PAGE).symlink_to(target)
+        assert agent.before_turn("hello") == ""
+        assert "Hermes's own folder" in agent.call("open", path=str(home / PAGE / inside))["error"]
+        (home / PAGE).unlink()
 
 
 def test_an_excluded_quiet_or_forgotten_page_is_not_given(pages, vault):
