@@ -41,8 +41,8 @@ def import_report(result: Result) -> Iterator[str]:
             "to that."
         )
         yield (
-            "They can be searched without it, and none is dreamt until you run "
-            f"`hermes recall dream --imported`. Add `--passes {cost['passes']}` for all at once."
+            "They can be searched without it, and none is dreamt until you ask. "
+            f"`hermes recall dream --imported --passes {cost['passes']}` takes them all."
         )
 
 

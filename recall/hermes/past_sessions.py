@@ -51,16 +51,14 @@ def _chats_in(profile: Profile, store: Any, folder: Path) -> Iterator[list[PastT
     name = profile.home.name if profile.home.parent.name == "profiles" else ""
     sessions = _Sessions(sorted(listed, key=lambda row: row["started_at"]))
     for family in sessions.families():
-        if is_roots and {_profile_of(row) for chat in family for row in chat} - {""} != {name} - {
-            ""
-        }:
+        named = {_profile_of(row) for chat in family for row in chat}
+        if is_roots and named | {""} != {name, ""}:
             continue
         reader = TurnReader()
         for chat in family:
             ids = tuple(row["id"] for row in chat)
             rows = [row for each in ids for row in store.get_messages(each, include_inactive=True)]
-            has_copies = bool(ids[1:] or family[1:]) or any(row.get("compacted") for row in rows)
-            turns = reader.turns_in(rows, has_copies=has_copies)
+            turns = reader.turns_in(rows, has_copies=bool(ids[1:] or family[1:]))
             if turns and chat[-1]["ended_at"]:
                 turns[-1].is_over = True
             yield list(_past_turns(profile, sessions, ids, turns))
@@ -108,7 +106,8 @@ class _Sessions:
         self._rows = {row["id"]: row for row in rows}
         self._children: dict[str, list[Row]] = {}
         for row in rows:
-            parent = row["parent_session_id"]
+            # Newer Hermes links the chat that /new starts to the one before.
+            parent = "" if _names_parent(row, "_reset_from") else row["parent_session_id"]
             self._children.setdefault(parent if parent in self._rows else "", []).append(row)
 
     def families(self) -> Iterator[list[list[Row]]]:
@@ -136,7 +135,8 @@ class _Sessions:
 
     def _find_chat(self, row: Row, parent: Row | None, *, is_helper: bool) -> None:
         origin, key = _object_in(row.get("origin_json")), (row.get("session_key") or "").split(":")
-        chat = chat_of({**origin, **{k: v for k, v in row.items() if v}, "platform": row["source"]})
+        platform = "cli" if row["source"] == "oneshot" else row["source"]  # newer `hermes -z`
+        chat = chat_of({**origin, **{k: v for k, v in row.items() if v}, "platform": platform})
         # A client of the API server chooses its own key, which therefore proves nothing.
         if key[0] == "agent" and key[3:] and chat.platform != API_SERVER:
             chat = chat._replace(kind=chat.kind or key[3], id=chat.id or "".join(key[4:5]))
@@ -161,7 +161,13 @@ def _mark_of(row: Row) -> str:
     config = _object_in(row.get("model_config"))
     if config.get("_delegate_from") or MACHINE_PLATFORMS.get(row["source"]) == "helper":
         return "helper"
-    return "branch" if config.get("_branched_from") else ""
+    return "branch" if _names_parent(row, "_branched_from") else ""
+
+
+def _names_parent(row: Row, mark: str) -> bool:
+    """A session that compaction starts inherits its parent's marks, which name an earlier one."""
+    named = _object_in(row.get("model_config")).get(mark)
+    return bool(named and named == row["parent_session_id"])
 
 
 def _is_helper(child: Row, parent: Row) -> bool:

@@ -5,6 +5,7 @@ other provider, so nothing is done twice. Hermes tells the model that a provider
 authoritative, so this one gives none. Hermes also loads this module merely to list the providers.
 """
 
+import logging
 import sys
 from collections.abc import Mapping
 from functools import cache
@@ -99,4 +100,6 @@ def _with_recall_enabled(plugins: Mapping[str, Any]) -> dict[str, Any]:
 
 @cache
 def _warn_once(message: str) -> None:
+    """A gateway has no terminal, and its owner reads Hermes's log."""
+    logging.getLogger(__name__).warning(message)
     print(message, file=sys.stderr)

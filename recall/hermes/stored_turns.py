@@ -6,6 +6,7 @@ Compaction and `/branch` write copies of earlier messages, and nothing marks the
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import zip_longest
 from typing import Any
 
 from .messages import text_of, without_summary
@@ -54,6 +55,9 @@ class TurnReader:
         self._replies: set[str] = set()
 
     def turns_in(self, rows: Sequence[Row], *, has_copies: bool) -> list[StoredTurn]:
+        """`has_copies` says that the chat has several sessions, or a branch."""
+        rows = _with_undone_told_apart(rows)
+        has_copies |= any(row.get("compacted") for row in rows)
         turns: list[StoredTurn] = []
         own: set[int] = set()
         for turn in self._split(rows):
@@ -89,11 +93,11 @@ class TurnReader:
     def _split(self, rows: Sequence[Row]) -> Iterator[StoredTurn]:
         turn, is_after_summary = None, False
         for row in rows:
-            if row.get("observed") or row["role"] not in ("user", "assistant", "tool"):
-                continue
             whole = "" if row["role"] == "tool" else _text_in(row)
             text = without_summary(whole).strip()
             is_after_summary |= text != whole
+            if not _is_part_of_a_turn(row):
+                continue
             if row["role"] == "user":
                 if turn and _NUDGE.match(text):
                     turn.is_over = False
@@ -112,6 +116,41 @@ class TurnReader:
                         parts = turn.reply, "" if _INTERRUPTED.match(text) else text
                         turn.reply, turn.is_over = "\n".join(filter(None, parts)), True
         yield from [turn] if turn else []
+
+
+def _with_undone_told_apart(rows: Sequence[Row]) -> list[Row]:
+    """Newer Hermes also marks as undone a row that it has written again further on.
+
+    A queued message, which stands in the middle of the turn before, is dropped. A row that
+    compaction carried over is marked as compacted, as older Hermes does.
+    """
+    if not any(map(_is_undone, rows)):
+        return list(rows)
+    keys = [
+        (row["role"], row["timestamp"], row.get("tool_call_id") or _said_in(row)) for row in rows
+    ]
+    last = {key: number for number, key in enumerate(keys)}
+    return [
+        row | {"compacted": 1} if last[key] > number and _is_undone(row) else row
+        for number, (key, row, after) in enumerate(zip_longest(keys, rows, rows[1:]))
+        if not _is_queued(row, after)
+    ]
+
+
+def _is_queued(row: Row, after: Row | None) -> bool:
+    is_answer_next = after and after["role"] != "user" and not _is_undone(after)
+    return bool(row["role"] == "user" and _is_undone(row) and is_answer_next)
+
+
+def _is_part_of_a_turn(row: Row) -> bool:
+    """Newer Hermes gives a `display_kind` to what it writes as the user or the agent."""
+    kind = row.get("display_kind")
+    parts = {"user": kind in (None, "steer"), "assistant": kind != "hidden", "tool": True}
+    return parts.get(row["role"], False) and not row.get("observed")
+
+
+def _said_in(row: Row) -> str:
+    return without_summary(_text_in(row)).strip()
 
 
 def _key_of(turn: StoredTurn) -> tuple[str, str]:

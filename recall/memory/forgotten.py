@@ -16,7 +16,6 @@ from itertools import product
 from ..errors import StoreError
 from ..profile import Profile
 from ..store.atomic_files import locked, replace_file
-from .earlier_release import untracked_period
 from .journal import Journal
 from .turn import Turn, fingerprint
 
@@ -30,8 +29,6 @@ class Forgotten:
 
     salt: str = field(default_factory=lambda: secrets.token_hex(8))
     until: dict[str, float] = field(default_factory=dict)  # by hash: when it was forgotten
-    # From when to when an earlier release was recording, which kept no such record.
-    untracked: Sequence[float] = ()
 
     def has(self, turn: Turn, session_ids: Sequence[str] = ()) -> bool:
         """Whether the turn was forgotten. `session_ids` are the other ids of its chat."""
@@ -82,7 +79,7 @@ def load_forgotten(profile: Profile) -> Forgotten:
     try:
         return _parsed(path.read_bytes())
     except FileNotFoundError:
-        return Forgotten(untracked=untracked_period(profile))
+        return Forgotten()
     except (OSError, ValueError, TypeError) as error:
         raise StoreError(
             f"{path} cannot be read ({error}). Delete it, and an import may bring back what was "
@@ -95,7 +92,7 @@ def editing_forgotten(profile: Profile) -> Iterator[Forgotten]:
     """Saves the record at the end of the block. That must come before any turn is deleted."""
     with _lock(profile):
         saved = load_forgotten(profile)
-        yield (changed := Forgotten(saved.salt, dict(saved.until), saved.untracked))
+        yield (changed := Forgotten(saved.salt, dict(saved.until)))
         replace_file(profile.data / _FILE_NAME, json.dumps(asdict(changed)).encode())
 
 

@@ -22,6 +22,7 @@ from ..support import fs
 from ..support.wording import shortened
 from ..text.passages import printable
 from .calls import kept_call
+from .earlier_release import untracked_period
 from .transcripts import Transcripts
 from .transcripts_folder import TranscriptsFolder
 from .turn import Turn, id_for
@@ -43,19 +44,25 @@ class Journal:
         self._unfinished = self._folder / "unfinished"
         # This file exists once the current masking rules have been applied to every turn.
         self._masked = profile.data / f"recall-journal.masked-{MASKING_VERSION}"
-        # This file exists if all that was ever forgotten from this journal is on record.
+        # This release writes this file before any other. It holds the `untracked_period`.
         self._tracked = profile.data / "recall-journal.tracked"
 
     def make_folder(self) -> Path:
         """Creates the journal's folder, and returns it. Nothing else may create it."""
-        if not self._folder.exists():
+        if not self._tracked.exists():
+            period = json.dumps(self.untracked())
             make_private(self._data)
-            self._tracked.touch(0o600)
+            with suppress(FileExistsError), self._tracked.open("x", encoding="utf-8") as file:
+                self._tracked.chmod(0o600)
+                file.write(period)
         make_private(self._folder)
         return self._folder
 
-    def is_from_an_earlier_release(self) -> bool:
-        return self._folder.exists() and not self._tracked.exists()
+    def untracked(self) -> list[float]:
+        """From when to when turns may have been forgotten with no record of it. Or empty."""
+        with suppress(FileNotFoundError, ValueError):
+            return list(json.loads(self._tracked.read_bytes()))
+        return untracked_period(self._profile, self._folder, list(self.days()))
 
     def days(self) -> dict[str, Path]:
         """The path of each day's journal, oldest first."""

@@ -307,7 +307,7 @@ def test_a_clients_past_arrives_once_and_without_what_was_forgotten(client, serv
     monkeypatch.setattr(from_client, "index_all", lambda profile: None)
     monkeypatch.setattr(past_turns, "_BATCH_BYTES", 1000)
     server.start(skip_messages=("ping",))
-    write(server.profile.data / "recall-forgotten.json", '{"untracked": [0, 9e9]}')
+    write(server.profile.data / "recall-journal.tracked", "[0, 9e9]")
     client.settings["owners"], now = ["telegram:1"], recording.now().timestamp()
     client.turn("Sent live")
     server.is_away = True

@@ -2,9 +2,11 @@
 
 import datetime
 import json
+import os
 from dataclasses import replace
 
 import pytest
+from helpers import write
 from hermes_recall.recall import Settings
 from hermes_recall.recall.cli import main
 from hermes_recall.recall.errors import BadArgument, ModelError
@@ -98,6 +100,33 @@ def test_what_hermes_wrote_as_the_user_is_no_turn():
     ]
 
 
+def test_a_store_of_newer_hermes_gives_each_turn_once(profile, host, home):
+    def said_at(start, *texts, **more):
+        return rows(*texts, start=1_770_000_000 + start, **more)
+
+    compacted = [
+        *said_at(0, "a", ">1", active=0, compacted=1),
+        *said_at(20, "carried", ">2", "carried, then undone", ">3", active=0),
+        *said_at(60, SUMMARY, display_kind="hidden"),
+        *said_at(20, "carried", ">2"),
+        *said_at(40, "carried, then undone", ">3", active=0),
+    ]
+    queued = [*said_at(100, "slow"), *said_at(105, "queued", active=0), *said_at(110, ">4")]
+    queued += [*said_at(105, "queued", ">5"), *said_at(130, "A widget.", display_kind="hidden")]
+    after_new = {"parent_session_id": "a", "model_config": '{"_reset_from": "a"}'}
+    sessions = [
+        {"id": "a", "source": "cli", "started_at": 0, "messages": compacted},
+        {"id": "b", "source": "cli", "started_at": 1, "messages": queued, **after_new},
+        {"id": "c", "source": "oneshot", "started_at": 2, "messages": said_at(200, "once", ">6")},
+    ]
+    write(home / "state.db", json.dumps(sessions))
+    host.config = {"memory": {"provider": "recall"}}
+    assert host.command_line("import")["left_out"] == {"undone": 1}
+    assert [(turn.message, turn.reply) for turn in turns(profile)] == [
+        *[("a", "1"), ("carried", "2"), ("slow", "4"), ("queued", "5"), ("once", "6")]
+    ]
+
+
 def test_the_rules_of_live_turns_apply(profile, data):
     profile = replace(
         profile, settings=Settings(memory=True, memory_days=60, skip_messages=("ping",))
@@ -169,16 +198,22 @@ def test_nothing_forgotten_comes_back_even_if_it_had_not_been_imported(profile, 
     assert said(profile) == ["After."]
 
 
-def test_nothing_is_taken_from_the_time_that_an_earlier_release_recorded(profile, data, clock):
+@pytest.mark.parametrize("kept", [["Kept."], []])
+def test_nothing_is_taken_from_the_time_that_an_earlier_release_recorded(
+    profile, data, clock, kept
+):
     record_turn(speaking(profile, "kept"), Exchange("cli", "Kept.", "Noted."))
-    (data / "recall-journal.tracked").unlink()
+    for path in ["recall-journal.tracked", "recall-journal/2026-03-14.open.jsonl"][: 2 - len(kept)]:
+        (data / path).unlink()
+    for name, day in [("recall-journal.lock", 12), ("recall-journal", 16)]:
+        os.utime(data / name, (datetime.datetime(2026, 3, day, 12).timestamp(),) * 2)
+    chats = [chat(str(day), f"2026-03-{day} 09:00", f"On {day}.") for day in (10, 12, 16, 18)]
+    dry = run.import_chats(profile, chats, is_dry=True)
     clock("2026-03-20 12:00")
-    chats = [chat("a", "2026-03-10 10:00", "Before."), chat("b", "2026-03-14 09:00", "Gone.")]
-    result = run.import_chats(profile, chats)
-    assert result["left_out"] == {"untracked": 1} and "from 2026-03-14 00:00" in result["note"]
-    clock("2026-03-22 12:00")
-    run.import_chats(profile, [*chats, chat("c", "2026-03-21 09:00", "After.")])
-    assert said(profile) == ["Before.", "Kept.", "After."]
+    record_turn(speaking(profile, "new"), Exchange("cli", "Updated.", "Noted."))
+    assert run.import_chats(profile, chats)["left_out"] == {"untracked": 3 - len(kept)}
+    assert said(profile) == ["On 10."] * len(kept) + [*kept, "On 18.", "Updated."]
+    assert ("from 2026-03-12 00:00" in dry["note"]) == bool(kept)
 
 
 def answering(*texts):

@@ -60,6 +60,27 @@ class MemoryProvider(abc.ABC):
     def get_tool_schemas(self): ...
 
 
+class SessionDB:
+    """Hermes's store, read from a file of JSON: its sessions, each with its `messages`."""
+
+    def __init__(self, path, read_only):
+        unset = {"parent_session_id": None, "ended_at": None, "end_reason": None}
+        self.sessions = {row["id"]: unset | row for row in json.loads(path.read_bytes())}
+
+    def list_sessions_rich(self, limit, include_children, include_archived, compact_rows):
+        return list(self.sessions.values())
+
+    def get_messages(self, session_id, include_inactive):
+        rows = enumerate(self.sessions[session_id]["messages"])
+        return [{"id": number, "session_id": session_id, **row} for number, row in rows]
+
+    def list_gateway_sessions(self, platform, active_only):
+        return []
+
+    def close(self):
+        pass
+
+
 class ProviderContext:
     """What `register` is given by the loader of providers, which forwards all else to the host."""
 
@@ -100,6 +121,7 @@ class NewerHermes:
                 "load_config_readonly": self.whole_config,
                 "save_config": lambda config: self.config.update(config),
             },
+            "hermes_state": {"SessionDB": SessionDB},
             "hermes_constants": {
                 "get_hermes_home": self.home.get,
                 "get_default_hermes_root": lambda: home,

@@ -69,8 +69,8 @@ def in_context(
     is_tainted = any(each.tools or each.enclosed for each in recent)
     recent = list(filter(may_show, recent))
     shown, agreed = _shown_and_agreed(turn.message, answer, is_tainted=is_tainted)
-    calling = recent + [turn] * is_meant_to_last(turn.message)
-    calls = _last_calls(calling) if may_endorse(turn.message) else []
+    calls = _last_calls(recent + [turn] * bool(turn.calls and is_meant_to_last(turn.message)))
+    calls = calls if calls and may_endorse(turn.message) else []
     return TurnInContext(
         **{each.name: getattr(turn, each.name) for each in fields(Turn)},
         answer=shown,

@@ -10,6 +10,7 @@ from functools import cache, partial
 from ...profile import Profile, Speaker
 from .. import recording, withdrawn
 from ..forgotten import load_forgotten
+from ..journal import Journal
 from ..keep_out import kept_out_by
 from ..turn import Turn, day_of, fingerprint, id_for
 from .past_turn import PastTurn
@@ -67,7 +68,7 @@ class Selection:
             load_forgotten(self._profile),
             recording.last_expired(self._profile),
         )
-        start, end = forgotten.untracked or (0, 0)
+        start, end = Journal(self._profile).untracked() or (0, 0)
         load = withdrawn.load if is_dry else withdrawn.withdrawals  # the latter may save
         withdrawals_of = cache(partial(load, self._profile))
         for each in self._wanted():

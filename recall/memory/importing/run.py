@@ -14,7 +14,7 @@ from ...results import ImportResult
 from ...support.wording import add_note, local_time
 from .. import recording
 from ..dream.cost import cost_of
-from ..forgotten import add_unless_forgotten, editing_forgotten, load_forgotten
+from ..forgotten import add_unless_forgotten
 from ..journal import Journal
 from ..state import load_state
 from ..turn import Turn
@@ -40,9 +40,6 @@ def import_chats(
         selection.add_chat(chat)
     if (wait := selection.last_ended + _SETTLING_SECONDS - time.time()) > 0:
         time.sleep(min(wait, _SETTLING_SECONDS))
-    if not is_dry:
-        with editing_forgotten(profile):  # this ends the period of which there is no record
-            pass
     recorded = [] if send else [turn for day in journal.days() for turn in journal.turns(day)]
     chosen = selection.finish(recorded, is_dry=is_dry or bool(send))
     if send:
@@ -63,7 +60,7 @@ def import_chats(
         dry_run=is_dry,
     )
     if "untracked" in result["left_out"]:
-        start, end = load_forgotten(profile).untracked
+        start, end = journal.untracked()
         since = f" from {local_time(start)}" if start else ""
         add_note(
             result,
