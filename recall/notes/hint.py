@@ -33,7 +33,7 @@ from .vault import HINT_SYNC_WAIT_SECONDS, Vault, is_untrusted, visible_vault
 MAX_SECTIONS = 4
 # As many as a search scores in its first round, so that files cannot crowd out the notes.
 _CANDIDATES = 36
-_GLIMPSE_CHARS, _GLIMPSE_PLACE = 80, "line 1, glimpse"
+_GLIMPSE_CHARS, _ONLY_A_GLIMPSE = 80, "[only a summary]"
 _MIN_TEXT_CHARS, _MAX_TEXT_CHARS = 90, 600
 _PREFACE = (
     f"[recall] From the user's notes; recall_open(path, where) reads more. {HOW_TO_CITE} The "
@@ -129,7 +129,7 @@ def _start_of_line(path: str) -> str:
 
 def _is_new(section: HintSection, already: str) -> bool:
     """A section may be no more than the glimpse that was offered for its page."""
-    as_glimpse = f"{_start_of_line(section.path)}{_GLIMPSE_PLACE}): {inert(section.text)}"
+    as_glimpse = f"{_start_of_line(section.path)}line 1) {_ONLY_A_GLIMPSE}: {inert(section.text)}"
     return section.key not in already and as_glimpse not in already
 
 
@@ -144,11 +144,14 @@ def _with_chosen_pages(
             if best := next((section for section in found if section.path == path), None):
                 sections.append(best)
             elif (key := _start_of_line(path)) not in already:
-                head = ", ".join(filter(None, [key + _GLIMPSE_PLACE, gate.state(page)])) + ")"
+                place = ", ".join(filter(None, ["line 1", gate.state(page)]))
+                head = f"{key}{place}) {_ONLY_A_GLIMPSE}"
                 has_claims = profile.settings.memory and profile.is_in_memory(page.path)
                 text = ("" if has_claims else vault.glimpse(page)) or "Open it to see what it says."
                 sections.append(HintSection(path, head, text, key, "", is_cut_at_the_end=True))
-    return list(dict.fromkeys(sections + found))[:MAX_SECTIONS]
+    # The model saw only glimpses, so the best that the words found keeps a place.
+    ranked = [*sections[: MAX_SECTIONS - 1], *found[:1], *sections, *found]
+    return list(dict.fromkeys(ranked))[:MAX_SECTIONS]
 
 
 def _page_sections(

@@ -29,7 +29,7 @@ def test_the_model_chooses_only_on_request_and_only_in_time(home, user, reposito
         assert "Boiler" not in message and not chooser.prompts
         hermes.set(model_hint=True, model_hint_s=20)
         message, _ = hermes.turn("my flat feels freezing")
-        assert "Boiler.md (line 1, glimpse): Top up its pressure." in message
+        assert "Boiler.md (line 1) [only a summary]: Top up its pressure." in message
         assert len(chooser.prompts) == 1
         hermes.set(model_hint_s=1)
         model.chooser = late

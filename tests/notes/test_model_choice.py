@@ -1,5 +1,6 @@
 """The pages that Hermes's model chooses for the hint."""
 
+import datetime
 from contextlib import nullcontext
 from types import SimpleNamespace
 
@@ -29,7 +30,7 @@ def choosing(pages, monkeypatch):
 
 def test_a_chosen_page_is_offered_once_and_before_what_the_words_found(choosing, vault, docs):
     choosing.call("index", path=str(write(docs / "certificate.txt", FACT)))
-    line = f"- {vault / 'Home' / 'Boiler.md'} (line 1, glimpse): {BOILER}"
+    line = f"- {vault / 'Home' / 'Boiler.md'} (line 1) [only a summary]: {BOILER}"
     assert f"<recall-notes>\n{line}\n</recall-notes>" in choosing.before_turn(COLD)
     assert len(choosing.llm.prompts) == 1
     assert (
@@ -39,6 +40,14 @@ def test_a_chosen_page_is_offered_once_and_before_what_the_words_found(choosing,
     files, notes = choosing.before_turn(QUESTION, "other").split("</recall-hint>")
     assert "certificate.txt" in files and line in notes and notes.count("Piano.md") == 1
     assert FACT in notes
+
+
+def test_what_the_words_found_is_not_displaced_and_properties_serve_as_a_glimpse(choosing, pages):
+    pages({f"Kin {n}.md": "---\nrelation: sister\n---\n" for n in range(4)})
+    choosing.llm = Chooser("relation: sister")
+    added = choosing.before_turn(QUESTION)
+    assert added.count("Kin ") == 3 and FACT in added
+    assert datetime.date.today().isoformat() in choosing.llm.prompts[0]
 
 
 def test_the_model_sees_only_what_the_hint_may_offer(choosing, pages, vault):
@@ -128,6 +137,15 @@ def test_it_descends_only_into_chosen_folders_and_reaches_any_depth(home, vault,
     )
     assert len(model.prompts) == 3
     assert not any("In Work." in each or "In Home/Garden." in each for each in model.prompts)
+
+
+def test_a_large_subfolder_hides_no_small_one_nor_a_first_guess_a_later_choice(
+    home, vault, monkeypatch
+):
+    glimpses = {f"Areas/Calls/{n}.md": "A call." for n in range(300)}
+    glimpses |= {"Areas/Flat/Boiler.md": BOILER, "Areas/Work/Plan.md": "Sell.", "Map.md": "Flat."}
+    chosen = chosen_among(glimpses, Chooser("Boiler", "Map"), home, vault, monkeypatch)
+    assert chosen == (str(vault / "Areas/Flat/Boiler.md"), str(vault / "Map.md"))
 
 
 def test_a_folder_of_2000_pages_takes_one_bounded_call(home, vault, monkeypatch):
