@@ -60,10 +60,12 @@ def standing_status(profile: Profile) -> list[StandingPage]:
     """Each place for a page, and whether a chat gets one from there."""
     if not profile.may_see_standing_pages:
         return []
-    status = []
+    status, fits = [], _block(_texts(profile), _share(profile, profile.settings.opening_chars))
     for path in _places(profile):
         try:
             state = "given" if _text(profile, path) else "empty"
+            if state == "given" and not fits:
+                raise Refused("The opening_chars setting leaves it no room.")
             status.append(StandingPage(path=display_path(path), state=state))
         except FileNotFoundError:
             status.append(StandingPage(path=display_path(path), state="absent"))

@@ -76,6 +76,8 @@ def test_a_long_page_says_what_is_left_out_and_leaves_memory_its_room(pages, vau
     notice = f'The rest is left out for lack of room. Read it with recall_open("{vault / PAGE}").'
     assert standing(added).endswith(f"{RULE}\n({notice})")
     assert agent.before_turn("hello") == ""
+    agent.settings["opening_chars"] = 300
+    assert "no room" in agent.call("stats")["notes"]["standing_pages"][1]["reason"]
 
 
 def test_only_the_owner_sees_it_and_the_hint_never_repeats_it(pages, vault):
