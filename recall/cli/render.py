@@ -271,8 +271,9 @@ def _drafts(result: Result) -> Iterator[str]:
             yield from [draft["path"], "", *draft["text"].splitlines()]
         else:
             yield f"{draft['number']}. {page}"
-            signs = ("-", draft.get("old")), ("+", draft.get("new"))
-            yield from (f"   {sign} {text}" for sign, text in signs if text)
+            old, new = draft.get("old"), draft.get("new")
+            parts = ("Replace" if new else "Remove", old), ("With" if old else "Add", new)
+            yield from (f"   {label}: {text}" for label, text in parts if text)
         if "problem" in draft:
             yield f"   It cannot be accepted as it is. {draft['problem']}"
         yield ""

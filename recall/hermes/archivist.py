@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from ..api.responses import Result
-from ..api.tools import LIST, NOTE, Argument, Tool
+from ..api.tools import LIST, NOTE, OPEN, SEARCH, STATS, Argument, Tool
 from ..errors import BadArgument, Refused
 from ..profile import Profile
 from ..settings import Settings
@@ -26,12 +26,15 @@ def as_shown(tool: Tool, settings: Settings) -> Tool:
 
 def answer(profile: Profile, tool: Tool, arguments: dict[str, object]) -> Result | None:
     """Answers a call with any of these arguments. From another call it removes the unused ones."""
+    is_archivist = bool(profile.speaker and profile.speaker.is_archivist)
+    if is_archivist and tool not in (LIST, NOTE, OPEN, SEARCH, STATS):
+        raise Refused("The archivist only reads, and proposes edits with recall_note.")
     if not (profile.conversations and (own := ARGUMENTS.get(tool.name))):
         return None
     if not any(replace(tool, arguments=own).convert(arguments).values()):
         for argument in own:
             arguments.pop(argument.name, None)
-        if tool is NOTE and profile.speaker and profile.speaker.is_archivist:
+        if tool is NOTE and is_archivist:
             raise BadArgument("turns is missing. Give the ids of the turns that say this.")
         return None
     if reason := why_not_archivist(profile):

@@ -19,6 +19,7 @@ from ..store.index import Index
 from ..store.schema import PASSAGE_BITS, File
 from ..support import fs
 from ..support.paths import display_path, path_and_parents
+from ..text.normalisation import normalised
 from ..wiki import facts
 from ..wiki.links import Link, Resolver, name_of
 
@@ -91,6 +92,12 @@ class Vault:
     def visible_candidates(self, link: Link, source: str = "") -> list[str]:
         """The paths of those `candidates` that the caller may see."""
         return [file.path for file in self.candidates(link, source) if self._gate.admits(file)]
+
+    def with_alias(self, alias: str) -> list[str]:
+        """The paths of the pages with this alias that the caller may see."""
+        paths = dict.fromkeys(self.resolver.by_alias.get(normalised(alias), ()))
+        files = (self.files[path] for path in paths if path in self.files)
+        return [file.path for file in files if self._gate.admits(file)]
 
     def links(self, page: File) -> list[str]:
         links = (

@@ -3,6 +3,7 @@
 import codecs
 import re
 import unicodedata
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ...extractors.common.markdown_blocks import FRONT_MATTER, parse_markdown
@@ -12,7 +13,9 @@ from ..text.normalisation import normalised
 from .places import BLOCK_ID
 
 _LINE_END = re.compile(r"\r\n?|\n")
-_LIST_OR_TABLE = re.compile(r"\s*(?:[-*+] |\d+[.)] |\|)")
+LIST_ITEM = re.compile(r"\s*(?:[-*+]|\d+[.)]) +")
+_TABLE_ROW = re.compile(r"\s*\|(?!.*\n[ |:]*--)")  # and not the head of a table
+_RULE = re.compile(r"([-*_])\1{2,}\s*")
 # Words after one of these would change a heading, a table, a rule or a code block.
 _NOT_PROSE = re.compile(r"\s*(?:#{1,6} |\||[-=*_ ]{3,}$|```|~~~|\$\$|$)")
 _MARKS = {
@@ -120,21 +123,39 @@ def _splice(text: str, edit: Edit) -> tuple[int, int, str, str]:
         )
     lines = unix_lines(text).split("\n")
     starts = [0, *(found.end() for found in _LINE_END.finditer(text))]
-    stop = _end_of_section(lines, edit.heading) if edit.heading else len(lines)
-    last = next((number for number in reversed(range(stop)) if lines[number].strip()), None)
-    if last is None:
+    prose = parse_markdown("\n".join(lines)).prose_lines
+    section = _section(lines, prose, edit.heading)
+    filled = [number for number in range(section.stop) if lines[number].strip()]
+    if not filled:
         return 0, 0, "", "\n"
+    # A row joins the section's last table, and an item its last list.
+    kind = next((each for each in (LIST_ITEM, _TABLE_ROW) if each.match(edit.new)), None)
+    places = section if edit.heading or kind is _TABLE_ROW else filled[-1:]
+    alike = [number for number in places if kind and kind.match(prose[number])]
+    last = (alike or filled)[-1]
+    for number in filled[filled.index(last) + 1 :]:
+        if not lines[number][0].isspace():
+            break
+        last = number  # what is indented belongs to the item
     at = starts[last] + len(lines[last])
-    goes_on = _LIST_OR_TABLE.match(lines[last]) and _LIST_OR_TABLE.match(edit.new)
     needs_break = at == len(text) or bool(lines[last + 1].strip())
-    return at, at, "\n" if goes_on else "\n\n", "\n" * needs_break
+    return at, at, "\n" if alike else "\n\n", "\n" * needs_break
 
 
-def _end_of_section(lines: list[str], heading: str) -> int:
-    """The number of the line at which the next heading of any level begins."""
-    headings, name = parse_markdown("\n".join(lines)).headings, normalised(heading)
-    found = [each for each in headings if name in (normalised(each.title), normalised(each.source))]
+def _section(lines: list[str], prose: Sequence[str], heading: str) -> range:
+    """The lines up to the next heading of any level, or the last rule before it. Or else all."""
+    if not heading:
+        return range(len(lines))
+    # A search or an outline gives the place as "section Rent" or "Flat > Rent".
+    bare = heading.removeprefix("section ").rpartition(" > ")[2]
+    headings = parse_markdown("\n".join(lines)).headings
+    for name in map(normalised, (heading, bare)):
+        if found := [h for h in headings if name in (normalised(h.title), normalised(h.source))]:
+            break
     if len(found) != 1:
         how_many = "more than one" if found else "no"
         raise BadArgument(f"The page has {how_many} heading “{shortened(heading, 60)}”.")
-    return next((each.start for each in headings if each.start > found[0].start), len(lines))
+    start = found[0].start
+    stop = next((each.start for each in headings if each.start > start), len(lines))
+    rules = [n for n in range(start + 1, stop) if _RULE.fullmatch(prose[n]) and not lines[n - 1]]
+    return range(start, max(rules, default=stop))

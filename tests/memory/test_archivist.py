@@ -23,6 +23,7 @@ EDIT = {
     "text": "Quagga Heating services it in October.",
     "turns": [TURN],
 }
+INSTRUCTIONS = "Standing instructions", "standing instructions (work)", "House rules", "a/AGENTS"
 _runs = count(100_000)
 
 
@@ -124,7 +125,7 @@ def test_an_edit_is_checked_and_reaches_the_page_only_when_accepted(owner, vault
         ({"text": "Boiler password: Xk29!fjq0"}, "password"),
         ({"replaces": "serviced in June."}, "does not have"),
         *((new | {"page": page}, "own pages") for page in ("memory/a", "../a", "/a", "_drafts/a")),
-        (new | {"page": "Standing instructions"}, "own pages"),
+        *((new | {"page": page}, "own pages") for page in INSTRUCTIONS),
     ]:
         assert cause in call("note", **EDIT | changes)["error"]
     call("note", **EDIT | new | {"page": "Firms/Quagga", "text": "Boiler ![](x.png)"})
@@ -141,6 +142,22 @@ def test_an_edit_is_checked_and_reaches_the_page_only_when_accepted(owner, vault
     assert owner.command_line("drafts", "accept", "1")["done"] and not draft.exists()
     page = f"# Boiler\r\n\r\nQuagga Heating services it each October. (turn {TURN})\r\n"
     assert (vault / "Boiler.md").read_bytes() == page.encode()
+
+
+def test_the_job_works_on_the_owners_page_and_not_on_the_agents(owner, vault):
+    write(vault / "memory/Heating.md", "- Quagga Heating services the boiler.\n")
+    old = "- Serviced in May by Hartley, for 9.50. (turn 2025-01-01-aaaaaa)\n- Fitted by Hartley\n"
+    write(page := vault / "Boiler.md", (front := "---\naliases: [Heating]\n---\n") + old)
+    call = drafted(owner, page="Heating", replaces="Serviced in May", text="- Serviced in October")
+    call("note", **EDIT | {"replaces": "- Fitted by Hartley", "text": "Fitted by Quagga"})
+    assert "memory" not in str(call("search", query="quagga", source="notes")["results"])
+    assert "only reads" in call("forget", conversations=True)["error"]
+    assert call("list", next_day=True)["turns"][0]["time"] == "Thursday 2026-03-12 10:00"
+    owner.slash("drafts accept 1 2")
+    assert page.read_text("utf-8").removeprefix(front).splitlines() == [
+        f"- Serviced in October by Hartley, for 9.50. (turn {TURN})",
+        f"- Fitted by Quagga (turn {TURN})",
+    ]
 
 
 @posix_only

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Sequence
+from datetime import datetime
 from itertools import pairwise
 from typing import Any
 
@@ -63,6 +64,7 @@ class Run:
         end = offset + len(piece)
         return {
             "day": day,
+            "vault": display_path(self._profile.vault),
             "total": len(turns),
             "turns": piece,
             "next_offset": end if end < len(turns) else None,
@@ -138,7 +140,7 @@ def _piece(turns: Sequence[Turn]) -> list[dict[str, str]]:
     for turn in turns:
         row = {
             "turn": turn.id,
-            "time": turn.time[11:16],
+            "time": f"{datetime.fromisoformat(turn.time):%A %Y-%m-%d %H:%M}",
             "chat": turn.session[-8:],
             "user": shortened(turn.message, _MESSAGE_CHARS),
             "agent": shortened(turn.reply, _REPLY_CHARS),

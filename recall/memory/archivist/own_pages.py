@@ -11,11 +11,13 @@ from ...operations.templates import Templates
 from ...privacy.masking.mask import mask
 from ...profile import Profile
 from ...support import fs
-from ...support.paths import display_path, locate, within
+from ...support.paths import display_path, folded, locate, within
 from ...support.wording import listed
 from ...wiki.links import Link
 
 _MAX_NAME_CHARS, _MAX_NEW_NAME_BYTES, _MAX_NEW_DEPTH = 1000, 150, 5
+# The notes skill has the agent obey the first, and Hermes puts the others in its prompt.
+_INSTRUCTIONS = "house rules.md", "agents.md", "claude.md", "hermes.md", "soul.md"
 
 
 class OwnPages(AllowedPageFiles):
@@ -33,7 +35,9 @@ class OwnPages(AllowedPageFiles):
         ):
             name = vault_relative(self.profile, path)
         with visible_vault(self.profile) as vault:
-            paths = filter(self._is_own, vault.visible_candidates(Link(name.replace("\\", "/"))))
+            named = vault.visible_candidates(Link(name.replace("\\", "/")))
+            # A page of the agent's may have the name that is an alias of one of these.
+            paths = [*filter(self._is_own, named)] or filter(self._is_own, vault.with_alias(name))
             fitting = [vault_relative(self.profile, each) for each in paths]
         exact = [
             each for each in fitting if name.casefold() in (each.casefold(), each.casefold()[:-3])
@@ -61,7 +65,7 @@ class OwnPages(AllowedPageFiles):
         raise Refused(
             f"{shown!r} cannot be one of the user's own pages. Those have plain names, are in the "
             f"vault outside {self.profile.settings.memory_folder}/ and the untrusted folders, "
-            "and are neither templates nor standing instructions."
+            "and are neither templates nor instructions to the agent."
         )
 
     def _is_own(self, path: str) -> bool:
@@ -70,6 +74,7 @@ class OwnPages(AllowedPageFiles):
             any(each.is_in_memory(path) for each in profile.all_memories)
             or is_untrusted(profile, path)
             or profile.is_standing_page(path)
+            or os.path.basename(folded(path)) in _INSTRUCTIONS
             or path in self._templates
         )
 

@@ -12,7 +12,7 @@ from ...profile import Profile
 from ...support import fs
 from ...support.paths import folded
 from ...text.passages import printable
-from ...wiki.edits import Edit, SavedText, find, takes_citation, unix_lines
+from ...wiki.edits import LIST_ITEM, Edit, SavedText, find, takes_citation, unix_lines
 from ...wiki.escaping import escaped, escaped_outside_code
 from ..dream.validation import stems_of
 from ..turn import TURN_ID, Turn
@@ -53,11 +53,11 @@ def checked_draft(
     # Judged by the masked text first, so that no answer tells whether a guess at a secret fits.
     shown = mask(unix_lines(saved.text))
     if edit.old:
-        found = find(shown, edit.old)[0]
+        found = (place := find(shown, edit.old))[0]
         if len(found) < _LEAST_REPLACED_CHARS and found not in map(str.strip, shown.split("\n")):
             raise BadArgument("replaces is too short to be sure of. Quote the whole sentence.")
-        edit = Edit(edit.new, found)
-    if edit.new == edit.old or (not edit.old and _has_line(shown, edit.new)):
+        edit = _fitted(edit.new, place)
+    if edit.new == _CITATION.sub("", edit.old) or (not edit.old and _has_line(shown, edit.new)):
         raise BadArgument("The page says that already.")
     saved.edited(edit)
     if takes_citation(saved.text, edit):
@@ -94,6 +94,19 @@ def _cleaned(edit: Edit) -> Edit:
     is_one_block = not edit.old and "\n" not in new
     new = escaped_outside_code(new).replace("<%", "&lt;%") if is_one_block else escaped(new)
     return Edit(new, edit.old.strip(), " ".join(edit.heading.lstrip("# ").split()))
+
+
+def _fitted(new: str, place: re.Match[str]) -> Edit:
+    """A replacement that leaves its line one bullet, and no citation that was for the old words."""
+    old, before = place[0], place.string[: place.start()].rpartition("\n")[2]
+    if new and LIST_ITEM.fullmatch(before) and (bullet := LIST_ITEM.match(new)):
+        new = new[bullet.end() :]
+    elif new and not (before.strip() or LIST_ITEM.match(new)) and (bullet := LIST_ITEM.match(old)):
+        new = bullet[0] + new
+    is_whole = not new or old.endswith((*".!?。",)) or _CITATION.search(old)
+    rest_of_sentence = "" if is_whole else r"(?:[^.!?。\n]|\.\S)*?[.!?。]?"
+    cited = re.compile(f"({rest_of_sentence}){_CITATION.pattern}").match(place.string, place.end())
+    return Edit(new + cited[1], old + cited[0]) if cited else Edit(new, old)
 
 
 def _has_line(page: str, text: str) -> bool:
