@@ -2,6 +2,7 @@
 
 import re
 
+from ..wiki.escaping import escaped
 from .turn import CLOSING, SPEAKERS, Turn, title_for
 
 # These allow for what an editor changes: a heading's level, its dot, and the marks of a list.
@@ -55,12 +56,22 @@ def without_torn_end(text: str, day: str, turns: list[Turn]) -> str:
 
 def edits(day: str, turns: list[Turn], text: str) -> list[str]:
     """The lines that recall did not write."""
-    ours = set((rendered(day, turns) + CLOSING).splitlines())
-    return [line for line in text.splitlines() if line not in ours]
+    ours = _lines_of(day, turns)
+    return [line for line in text.splitlines() if line not in ours and escaped(line) not in ours]
+
+
+def escaped_again(text: str, day: str, turns: list[Turn]) -> str:
+    """The first release left pictures in what it quoted, which a vault's editor would fetch."""
+    ours, lines = _lines_of(day, turns), text.splitlines(keepends=True)
+    return "".join(escaped(line) if escaped(line).rstrip() in ours else line for line in lines)
 
 
 def encoded(text: str) -> bytes:
     return text.encode(errors="surrogateescape")
+
+
+def _lines_of(day: str, turns: list[Turn]) -> set[str]:
+    return set((rendered(day, turns) + CLOSING).splitlines())
 
 
 def _sections(text: str) -> list[list[str]]:

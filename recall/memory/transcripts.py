@@ -10,7 +10,14 @@ from ..privacy.masking.mask import mask
 from ..profile import SENDERS, folder_for, person_in
 from ..store.atomic_files import append_lines, replace_file
 from . import days_page
-from .transcript_text import edits, encoded, with_missing, with_only, without_torn_end
+from .transcript_text import (
+    edits,
+    encoded,
+    escaped_again,
+    with_missing,
+    with_only,
+    without_torn_end,
+)
 from .turn import CLOSING, Turn, title_for
 
 _NAME = re.compile(r"\d{4}-\d\d-\d\d\.md")
@@ -94,7 +101,9 @@ class Transcripts:
     def take_from(self, old: "Transcripts", turns_of: Callable[[str], list[Turn]]) -> None:
         """Moves another folder's files here. Where both have one, the edits of both are kept."""
         for day in old.days():
-            old.keep_only(day, turns_of(day))
+            old.keep_only(day, turns := turns_of(day))
+            for path in old._matching(f"{day}.md"):
+                old._write(path, escaped_again(_read(path), day, turns))
         for source in old._own_files():
             target = self._folder / source.relative_to(old._folder)
             written = days_page.written_lines

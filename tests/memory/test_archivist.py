@@ -150,7 +150,7 @@ def test_the_job_works_on_the_owners_page_and_not_on_the_agents(owner, vault):
     write(page := vault / "Boiler.md", (front := "---\naliases: [Heating]\n---\n") + old)
     call = drafted(owner, page="Heating", replaces="Serviced in May", text="- Serviced in October")
     call("note", **EDIT | {"replaces": "- Fitted by Hartley", "text": "Fitted by Quagga"})
-    assert "memory" not in str(call("search", query="quagga", source="notes")["results"])
+    assert "Heating.md" not in str(call("search", query="quagga", source="notes"))
     assert "only reads" in call("forget", conversations=True)["error"]
     assert call("list", next_day=True)["turns"][0]["time"] == "Thursday 2026-03-12 10:00"
     owner.slash("drafts accept 1 2")

@@ -101,6 +101,16 @@ def test_they_move_with_the_persons_edits(journal_at, user, data):
     ]
 
 
+def test_a_picture_that_the_first_release_quoted_is_not_shown_in_the_vault(journal_at, user):
+    say(journal := journal_at(""), "![](a.png)")
+    path = journal.transcript(DAY, "")
+    path.write_text((now := path.read_text("utf-8")).replace("!\\[", "!["), "utf-8")
+    assert not journal.transcripts.is_edited(DAY, "", journal.turns(DAY))
+    add(path, own := "\n> ![](mine.png)\n")
+    (journal := journal_at(user / "A")).catch_up(DAY)
+    assert journal.transcript(DAY, "").read_text("utf-8") == now + own
+
+
 @pytest.mark.parametrize("setting", ["drive/Chats", "elsewhere", "away/Chats"])
 def test_what_happens_while_the_drive_is_away_reaches_it_later(journal_at, user, setting):
     (drive := user / "drive").mkdir()
