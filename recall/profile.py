@@ -269,6 +269,8 @@ class Profile:
         tops = [each.memory for each in self.all_memories if each.is_in_memory(path)]
         if not tops:
             return self.role != "stranger"
+        if self.speaker.is_archivist:  # it would take a dreamt fact for one on the owner's pages
+            return False
         person = max(person_in(top, path) for top in tops)
         is_common = self.role == "owner" and not (person or self.settings.memory)
         return is_common or (person == self.person and not self.speaker.is_shared)
