@@ -82,13 +82,11 @@ class RecallProvider(MemoryProvider):  # type: ignore[misc]
 
 
 def _what_is_on() -> str:
-    where = "`hermes recall import` takes in your past conversations."
+    lines = ["Memory and the document tools are on. Restart Hermes."]
     if Settings.from_config(hermes_config()).server_url:
-        where = "Each turn is sent to the server that server_url names, and kept there."
-    return (
-        "Memory and the document tools are on. Restart Hermes.\n"
-        f"  {where}\n  `hermes recall doctor` checks the install."
-    )
+        lines += ["Each turn is sent to the server that server_url names, and kept there."]
+    lines += ["`hermes recall import --dry-run` shows what can be taken in from your past chats."]
+    return "\n  ".join([*lines, "`hermes recall doctor` checks the install."])
 
 
 def _with_recall_enabled(plugins: Mapping[str, Any]) -> dict[str, Any]:

@@ -147,7 +147,7 @@ def test_the_rules_of_live_turns_apply(profile, data):
     assert not data.exists()
     assert run.import_chats(profile, chats) == dry | {"dry_run": False}
     left_out = {"off_the_record": 5, "skipped": 1, "under_way": 1, "expired": 1, "shared_chat": 1}
-    assert dry["left_out"] == left_out
+    assert dry["left_out"] == left_out and "of telegram:2 count as other" in dry["note"]
     bees, password, guest = turns(profile)
     assert (bees.time[:16], guest.person, guest.day) == (
         "2026-02-01T10:00",

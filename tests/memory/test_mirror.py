@@ -111,6 +111,17 @@ def test_what_the_person_deleted_stays_away_in_any_wording(profile, page, vault)
     assert notes_in(vault) == ["The dentist is Dr Okafor."]
 
 
+def test_entries_follow_to_another_vault_but_for_a_deleted_one(profile, page, home, user):
+    lines = page.read_text().splitlines(keepends=True)
+    page.write_text("".join(line for line in lines if BOILER not in line))
+    (other := user / "Other").mkdir()
+    moved = Profile(home, Settings(memory=True, notes_path=str(other)))
+    own_memory.follow_own_memory(moved)
+    assert notes_in(other) == [DENTIST]
+    (other / "memory/from-hermes/USER.md").unlink()
+    assert imported(moved)[0]["forgotten"] == 2 and not notes_in(other)
+
+
 def test_a_line_that_the_person_edited_outlasts_its_entry(profile, page, vault):
     write(page, page.read_text("utf-8").replace("ecoTEC", "ecoFIT"))
     mirrored(profile)

@@ -11,7 +11,7 @@ from itertools import groupby
 from ...notes.sync import index_all
 from ...profile import Profile
 from ...results import ImportResult
-from ...support.wording import add_note, local_time
+from ...support.wording import add_note, listed, local_time
 from .. import recording
 from ..dream.cost import cost_of
 from ..forgotten import add_unless_forgotten
@@ -59,6 +59,12 @@ def import_chats(
         dreaming=cost_of(waiting),
         dry_run=is_dry,
     )
+    if others := sorted({turn.sender for turn in turns if turn.person}):
+        add_note(
+            result,
+            f"The turns of {listed(others)} count as other people's, since `owners` does not list "
+            "them. List your own accounts there before you import.",
+        )
     if "untracked" in result["left_out"]:
         start, end = journal.untracked()
         since = f" from {local_time(start)}" if start else ""

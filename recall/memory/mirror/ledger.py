@@ -20,6 +20,7 @@ class Record(NamedTuple):
     source: str
     written: str  # the digest of its note's text. Empty if it never got one.
     words: list[str]  # hashed, to know it in another wording
+    folder: str = ""  # the agent's folder at that time
 
 
 def ledger_path(profile: Profile) -> Path:

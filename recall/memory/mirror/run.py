@@ -10,6 +10,7 @@ from typing import TypedDict
 from ...errors import BadArgument, Busy
 from ...profile import Profile
 from ...support.paths import display_path
+from ..claims import digest
 from .sources import FILES, Source, file_path, read_facts, read_file, stamp_of
 
 logger = logging.getLogger(__name__)
@@ -70,7 +71,7 @@ def is_mirroring(profile: Profile) -> bool:
 
 
 def is_behind(profile: Profile) -> bool:
-    """Whether there has been an import, and a file has changed since it was last read."""
+    """Whether there has been an import, and a file or the vault has changed since then."""
     with suppress(OSError):
         return _stamps_path(profile).read_bytes() != _stamps(profile)
     return False
@@ -94,7 +95,8 @@ def mirror(profile: Profile, is_blocked: Callable[[str], bool]) -> None:
 
 
 def _stamps(profile: Profile) -> bytes:
-    return "\n".join(stamp_of(file_path(profile.home, name)) for name in FILES).encode()
+    stamps = (stamp_of(file_path(profile.home, name)) for name in FILES)
+    return "\n".join([*stamps, digest(profile.memory)]).encode()
 
 
 def _save_stamps(profile: Profile, stamps: bytes) -> None:

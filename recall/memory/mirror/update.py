@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import count
+from pathlib import Path
 
 from ...notes.page_store import PageStore, page_lock
 from ...profile import Profile
@@ -13,7 +14,7 @@ from ...wiki.bullets import Note, note_in, note_key
 from ...wiki.escaping import escaped_outside_code
 from ..claims import digest
 from ..withdrawn import facts_in, withdrawals
-from .folder import is_imported
+from .folder import FOLDER, is_imported
 from .ledger import Record, append_to_ledger, load_ledger, replace_ledger
 from .removed_facts import RemovedFacts, hashed_words
 from .sources import FACTS, Entry, Source
@@ -56,19 +57,36 @@ class _Update:
 
     def run(self) -> Outcome:
         self._ledger, self._texts = load_ledger(self._profile), self._pages.texts()
-        self._standing = self._notes_as_written()
+        self._standing = self._notes_as_written(self._imported_pages())
+        self._release_those_left_behind()
         self._remove_departed()
         self._add_new()
         return self._outcome
 
-    def _notes_as_written(self) -> dict[str, str]:
+    def _imported_pages(self) -> dict[str, str]:
+        return {path: t for path, t in self._texts.items() if is_imported(self._profile, path)}
+
+    def _notes_as_written(self, pages: Mapping[str, str]) -> dict[str, str]:
         """The page of each imported note that the person has left alone, by the note's digest."""
         return {
             key: path
-            for path, text in self._texts.items()
-            if is_imported(self._profile, path) and not self._choices.is_forgotten(path)
+            for path, text in pages.items()
+            if not self._choices.is_forgotten(path)
             for key in filter(None, map(_untouched_note, text.split("\n")))
         }
+
+    def _release_those_left_behind(self) -> None:
+        """After a change of vault, an entry that is still in the old one is taken again."""
+        folders = {record.folder for record in self._ledger.values()} - {"", self._profile.memory}
+        if not folders or self._imported_pages():
+            return
+        paths = (path for folder in folders for path in Path(folder, FOLDER).rglob("*.md"))
+        left = self._notes_as_written({str(p): p.read_text("utf-8", "replace") for p in paths})
+        for record in list(self._ledger.values()):
+            if record.folder in folders and record.written in left:
+                del self._ledger[record.key]
+        if not self._is_dry:
+            replace_ledger(self._profile, self._ledger.values())
 
     def _remove_departed(self) -> None:
         present = {digest(entry.text) for source in self._sources for entry in source.entries}
@@ -88,7 +106,7 @@ class _Update:
         for path, keys in by_page.items():
             self._change(path, partial(_without_notes, keys))
         if departed:
-            self._standing = self._notes_as_written()
+            self._standing = self._notes_as_written(self._imported_pages())
         if departed and not self._is_dry:
             replace_ledger(self._profile, self._ledger.values())
 
@@ -108,7 +126,8 @@ class _Update:
             text = removed.taken_from(entry.text)
             text = text if text == entry.text else escaped_outside_code(text)
             words = self._words.get(text) or hashed_words(text)
-            record = self._ledger[key] = Record(key, source, digest(text), words)
+            record = Record(key, source, digest(text), words, self._profile.memory)
+            self._ledger[key] = record
             if record.written in self._standing:  # an interrupted run wrote it
                 unwritten.append(record)
             elif not text or note_key(text) in known:
