@@ -156,6 +156,8 @@ def last_expired(profile: Profile) -> str:
 
 def _masked_start(text: str, limit: int) -> str:
     """The text masked, printable and cut to `limit` characters."""
+    if not text:  # most of a turn's fields are empty, and masking takes time even so
+        return ""
     lines = "\n".join(text[: limit + _OVERLAP].splitlines())
     masked = mask(mask_code_in(printable(lines))).strip()
     # Masking shortens the text, which could bring a key that was cut in half within the limit.
