@@ -59,7 +59,7 @@ def test_a_busy_chat_is_dreamt_of_by_turns_and_an_answer_stays_with_its_question
     assert dreamt_at("12:35") == ["Book a table.", "The second."]
 
 
-def test_dream_turns_does_not_wait_for_the_regular_check(keeper, dreamt_at, monkeypatch):
+def test_dream_turns_waits_for_no_interval(keeper, dreamt_at, monkeypatch):
     keeper.settings["dream_turns"] = 2
     keeper.turn("I keep bees.")
     monkeypatch.setattr(dream_timer, "AFTER_TURN_SECONDS", 0)
@@ -68,6 +68,12 @@ def test_dream_turns_does_not_wait_for_the_regular_check(keeper, dreamt_at, monk
         timer.join(None if timer.interval == 0 else 0)
     keeper.settle()
     assert keeper.llm.heard == ["I keep bees."]
+    monkeypatch.setattr(dream_timer, "AFTER_TURN_SECONDS", 300)
+    assert dreamt_at("12:01") == []
+    keeper.turn("And hens.")
+    assert dreamt_at("12:02") == []
+    keeper.turn("And ducks.")
+    assert dreamt_at("12:03") == ["And goats.", "And hens."]
 
 
 def test_an_open_question_waits_for_its_answer_until_the_day_ends(keeper, dreamt_at):

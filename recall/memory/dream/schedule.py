@@ -27,7 +27,7 @@ def has_turns_waiting(profile: Profile) -> bool:
 
 
 def dream_if_due(profile: Profile, model: Model, session: str = "", is_new: bool = False) -> None:
-    """Dreams if turns are ready and no dream was tried lately.
+    """Dreams if turns are ready and no dream was tried lately, or a chat has enough since.
 
     `session` is the chat in which a turn is under way, if any, and `is_new` says that it has just
     begun. That counts as a pause in every other chat, and as the end of those at the terminal.
@@ -35,8 +35,7 @@ def dream_if_due(profile: Profile, model: Model, session: str = "", is_new: bool
     if is_new:
         read_purpose(profile, may_write=True)  # so that the person can edit it before any dream
     state, now = load_state(profile), recording.now()
-    if abs(now.timestamp() - state.tried_at) <= _MIN_INTERVAL_SECONDS:
-        return
+    is_too_soon = abs(now.timestamp() - state.tried_at) <= _MIN_INTERVAL_SECONDS
     chats: dict[tuple[str, str], list[TurnSummary]] = {}
     for turn in _waiting(profile, state):
         failed_at, _ = state.problems.get(turn.person, (0, ""))
@@ -44,6 +43,8 @@ def dream_if_due(profile: Profile, model: Model, session: str = "", is_new: bool
             chats.setdefault((turn.person, turn.session), []).append(turn)
     due: set[TurnSummary] = set()
     for turns in chats.values():
+        if is_too_soon and _count_since(turns, state.tried_at) < profile.settings.dream_turns:
+            continue
         last, today = turns[-1], day_of(now, profile.settings.day_end_hour)
         has_paused = is_new or abs(now - datetime.datetime.fromisoformat(last.time)) >= _IDLE
         is_idle = has_paused and last.session != session
@@ -61,6 +62,10 @@ def _waiting(profile: Profile, state: State) -> list[TurnSummary]:
     """The pending turns, but for those rejected so often that only the person may try again."""
     turns = pending(profile, state)
     return [turn for turn in turns if state.failures.get(turn.id, 0) < len(BATCH_SIZES)]
+
+
+def _count_since(turns: list[TurnSummary], moment: float) -> int:
+    return sum(datetime.datetime.fromisoformat(turn.time).timestamp() > moment for turn in turns)
 
 
 def _before_open_exchange(turns: list[TurnSummary]) -> list[TurnSummary]:
