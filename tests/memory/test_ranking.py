@@ -25,8 +25,9 @@ def ranked(profile, text, **options):
 
 def test_only_what_was_said_counts(owner):
     record_turn(owner, Exchange("cli", "My agent found the lease.", "Good."))
+    offered = [("file", "/a/lease.pdf", 1.0)]
     for _ in range(50):
-        record_turn(owner, Exchange("cli", "Hello.", "Hi.", [("lease", "x")], ["/a/lease.pdf"]))
+        record_turn(owner, Exchange("cli", "Hello.", "Hi.", [("lease", "x")], offered))
     ranking = ranked(owner, "agent lease quagga person cli")
     [(item, _, matched)] = ranking.found
     assert (item.text, item.date) == ("My agent found the lease.\nGood.", "2026-03-14")
