@@ -1,20 +1,14 @@
-"""A client that uses another machine's `recall serve --http` in place of a local index.
+"""A client that uses another machine's `recall serve --http` in place of a local index."""
 
-`http.client` follows no redirect and uses no proxy, so the token goes to the named host alone.
-"""
-
-import http.client
-import json
 import logging
 import time
 from collections.abc import Mapping, Sequence
 from concurrent.futures import wait
-from contextlib import closing, suppress
+from contextlib import suppress
 from dataclasses import asdict, replace
 from typing import TYPE_CHECKING, Any
-from urllib.parse import urlsplit
 
-from ..errors import BadArgument, RecallError, Refused, ServerError, TooLarge
+from ..errors import RecallError, Refused, ServerError
 from ..hints.classifier import is_worth_a_search
 from ..hints.cues import find_cues, trim_middle
 from ..hints.files import Hint, Offer
@@ -26,16 +20,10 @@ from ..profile import QUEUE, Profile, Speaker
 from ..store.atomic_files import make_private
 from ..support.threads import in_thread
 from ..support.wording import add_note, what_waits
+from .connection import CONNECT_SECONDS, Connection
 from .responses import Result
 from .tools import FORGET, NOTE, STATS, Tool
-from .wire import (
-    MAX_CHAT_LINES,
-    MAX_REQUEST_BYTES,
-    MCP_ROUTE,
-    RECALL_ROUTE,
-    is_loopback,
-    read_token,
-)
+from .wire import MAX_CHAT_LINES
 
 if TYPE_CHECKING:
     from ..memory.recording import Exchange
@@ -45,37 +33,22 @@ if TYPE_CHECKING:
 
 logger = logging.getLogger(__name__)
 
-_CONNECT_SECONDS = 3
 HINT_SECONDS, _REFERENCE_SECONDS, _TOOL_SECONDS = 1.4, 15, 240
 RETRY_SECONDS = 5
 OPENING_SECONDS = 2.5
 DELIVERY_SECONDS = 1.0  # after a turn, since a one-shot Hermes exits at once
 BRIEF_SECONDS = 0.3  # what a turn spends on a server that may be away
 _CATCHING_UP_SECONDS = 5  # before a tool's call, which should find the turns that waited
-_MAX_RESPONSE_BYTES = 5_000_000
 _MAX_ALREADY_CHARS = 60_000
-_STATUS_MESSAGES = {
-    401: "it does not accept the token. Set RECALL_TOKEN to the server's",
-    404: "there is no recall at that address. Check the server_url setting",
-}
 TOO_OLD = "The server is older than this. Update recall on it."
 _TURNS_WAIT = "[recall] Tell the user once, briefly, what this block says about their memory."
-
-_warned: set[tuple[str, str]] = set()
 
 
 class RemoteService:
     """Answers from the server in `server_url`. Turns do not wait for one that is silent."""
 
     def __init__(self, profile: Profile) -> None:
-        self._profile, self._url = profile, profile.settings.server_url.strip()
-        try:
-            self._parts = parts = urlsplit(self._url)
-            self._host, self._port = parts.hostname or "", parts.port
-        except ValueError:
-            self._host = ""
-        if not self._host or parts.scheme not in ("http", "https") or parts.username or parts.query:
-            raise BadArgument("The recall setting server_url must be like http://laptop:7733.")
+        self._profile, self._connection = profile, Connection(profile)
         # Holds the URL of a server that was silent. It is a file since a turn may be a new process.
         self._down_marker = profile.data / "recall-server-down"
         # What was queued can still be forgotten after memory is turned off.
@@ -95,17 +68,19 @@ class RemoteService:
             if status := self.queue_status():
                 raise ServerError(f"{error} {what_waits(status)}") from error
             raise
-        result = self._request("call", _TOOL_SECONDS, name=tool.name, arguments=dict(arguments))
+        # The command line gives every argument, and an older server remarks on those that it lacks.
+        used = {k: v for k, v in arguments.items() if v is not False and v not in (None, "", [])}
+        result = self._request("call", _TOOL_SECONDS, name=tool.name, arguments=used)
         if tool is STATS and (status := self.queue_status()):
             result["queue"] = status
-        add_note(result, self._plain_http_warning("result"))
+        add_note(result, self._connection.plain_http_warning("result"))
         return result
 
     def _prepare_for(self, tool: Tool, is_correction: bool) -> None:
         """Sends what waits. First a ping, which gives up in seconds, where a call takes minutes."""
         is_guest_writing = tool.writes and self._profile.role != "owner"
         if self._is_marked_down() or is_correction or is_guest_writing or self.queue_status():
-            has_memory = self._request("ping", _CONNECT_SECONDS).get("memory")
+            has_memory = self._request("ping", CONNECT_SECONDS).get("memory")
             if is_guest_writing and not has_memory:  # it would go in the owner's notes
                 raise Refused("The server keeps no memory, so only the owner can change anything.")
             self.deliver(_CATCHING_UP_SECONDS)
@@ -129,7 +104,7 @@ class RemoteService:
 
             fields["chat_lines"] = line_hashes(self._profile.chat_text)[-MAX_CHAT_LINES:]
         # Few people read the log, so a tool's result still says it too.
-        if warning := self._plain_http_warning("log"):
+        if warning := self._connection.plain_http_warning("log"):
             logger.warning("%s", warning)
         reply = self._answer_within(HINT_SECONDS, "hint", fields)
         offers = [Offer(*each) for each in reply.get("offers", ())]
@@ -139,7 +114,7 @@ class RemoteService:
         fields = {"target": target[:2000], "room": room, "already": already[-_MAX_ALREADY_CHARS:]}
         try:
             if self._check_down():
-                raise self._error("it does not answer, or did not a moment ago")
+                raise self._connection.error("it does not answer, or did not a moment ago")
             answer = self._request("attach", _REFERENCE_SECONDS, **fields)
         except ServerError as error:
             answer = {"error": str(error)}
@@ -213,8 +188,8 @@ class RemoteService:
 
     def ping(self) -> Result:
         """What the server says of itself, with any `warning` about it. It marks nothing."""
-        answer = self._post("ping", _CONNECT_SECONDS, {})
-        return answer | {"warning": self._plain_http_warning("result")}
+        answer = self._post("ping", CONNECT_SECONDS, {})
+        return answer | {"warning": self._connection.plain_http_warning("result")}
 
     def _memory(self, *, with_message: bool = False) -> "SharedMemory":
         from .shared_memory import SharedMemory
@@ -273,56 +248,19 @@ class RemoteService:
                     self._down_marker.unlink()
 
     def _post(self, route: str, seconds: float, fields: dict[str, object]) -> dict[str, Any]:
-        profile = self._profile
-        if not (token := read_token(profile.data, profile.token)):
-            raise self._error("there is no token here. Set RECALL_TOKEN to the server's")
         # Only a note is checked against the person's message. What was queued has its own asker.
         asker = self._asker(with_message=fields.get("name") == NOTE.name)
-        body = json.dumps(asker | fields).encode()
-        if len(body) > MAX_REQUEST_BYTES:
-            raise TooLarge("The request is over 1 MB, which the recall server does not take.")
-        path = self._parts.path.rstrip("/").removesuffix(MCP_ROUTE) + RECALL_ROUTE + route
-        headers = {"Authorization": f"Bearer {token}", "Content-Type": "application/json"}
-        is_secure = self._parts.scheme == "https"
-        connection_class = http.client.HTTPSConnection if is_secure else http.client.HTTPConnection
-        try:
-            connection = connection_class(self._host, self._port, timeout=_CONNECT_SECONDS)
-            with closing(connection):
-                connection.connect()
-                connection.sock.settimeout(seconds)
-                connection.request("POST", path, body, headers)
-                response = connection.getresponse()
-                status, data = response.status, response.read(_MAX_RESPONSE_BYTES)
-        except (OSError, ValueError, http.client.HTTPException) as error:
-            cause = getattr(error, "strerror", "") or type(error).__name__
-            advice = "Check that `recall serve --http` runs there"
-            raise self._error(f"it does not answer ({cause}). {advice}") from error
-        if 300 <= status < 400:
-            raise self._error("it redirects, and the token is not sent on. Give the final address")
-        if status == 413:
-            raise TooLarge(f"The recall server at {self._url} takes no request that is so large.")
-        answer = None
-        with suppress(ValueError):
-            answer = json.loads(data)
-        if status == 200 and isinstance(answer, dict):
-            return answer
-        message = isinstance(answer, dict) and str(answer.get("error"))[:200].rstrip(".")
-        raise self._error(
-            _STATUS_MESSAGES.get(status) or message or f"its answer ({status}) is not recall's"
-        )
-
-    def _error(self, reason: str) -> ServerError:
-        return ServerError(f"The recall server at {self._url} cannot be used: {reason}.")
+        return self._connection.post(route, seconds, asker | fields)
 
     def _check_down(self) -> bool:
         """Whether the server is marked as down. If a retry is due, it gets a moment to answer."""
         if self._is_marked_down() and self._claim_retry():
-            wait([in_thread("remote", self._request, "ping", _CONNECT_SECONDS)], BRIEF_SECONDS)
+            wait([in_thread("remote", self._request, "ping", CONNECT_SECONDS)], BRIEF_SECONDS)
         return self._is_marked_down()
 
     def _is_marked_down(self) -> bool:
         with suppress(OSError, ValueError):
-            return self._down_marker.read_text("utf-8") == self._url
+            return self._down_marker.read_text("utf-8") == self._connection.url
         return False
 
     def _claim_retry(self) -> bool:
@@ -336,15 +274,4 @@ class RemoteService:
     def _mark_down(self) -> None:
         with suppress(OSError, RecallError):
             make_private(self._profile.data)
-            self._down_marker.write_text(self._url, "utf-8")
-
-    def _plain_http_warning(self, destination: str) -> str:
-        """The warning, once in a process for each destination, and "" after that."""
-        key = self._url, destination
-        if self._parts.scheme == "https" or is_loopback(self._host) or key in _warned:
-            return ""
-        _warned.add(key)
-        return (
-            f"{self._url} is plain HTTP, so the network can read the token, the messages and the "
-            "documents. Use HTTPS, a tunnel or a private network."
-        )
+            self._down_marker.write_text(self._connection.url, "utf-8")

@@ -34,7 +34,8 @@ def settings(profile: Profile, error: Exception | None) -> Iterator[Finding]:
             findings.append(Finding("settings", "fault", why, fix))
     if error and not any(each.status == "fault" for each in findings):
         findings.append(Finding("settings", "fault", str(error)))
-    if profile.settings.notes_path and not fs.isdir(profile.vault):
+    # On a server's client, notes_path is any text.
+    if profile.settings.notes_path and not (profile.settings.server_url or fs.isdir(profile.vault)):
         detail = f"notes_path, {profile.vault}, is missing."
         fix = f"Connect its drive, or:\n{set_command('notes_path', 'FOLDER')}"
         findings.append(Finding("settings", "note", detail, fix))

@@ -1,5 +1,6 @@
 """A Hermes whose `server_url` names a server."""
 
+import socket
 import threading
 from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -7,7 +8,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 from helpers import eventually, write
 from hermes_recall.recall import Library, Settings
-from hermes_recall.recall.api import remote
+from hermes_recall.recall.api import connection, remote
 from hermes_recall.recall.hermes import hooks
 from serving import serving
 
@@ -79,13 +80,14 @@ def test_a_silent_server_is_waited_for_once(host, laptop, monkeypatch):
         over.set()
 
 
-def test_a_server_that_is_down_is_named_and_used_again_when_it_is_back(host, laptop, monkeypatch):
-    with serving(laptop) as served:
-        host.settings["server_url"] = served.url
+def test_a_server_that_is_down_is_named_and_used_again_when_it_is_back(host, laptop):
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    url = host.settings["server_url"] = f"http://127.0.0.1:{port}"
     assert host.before_turn(QUESTION) == ""
     for said in (host.call("stats")["error"], host.slash("lease"), host.before_turn("@recall:a b")):
-        assert f"{served.url} cannot be used: it does not answer" in said
-    with serving(laptop, port=served.port):
+        assert f"{url} cannot be used: it does not answer" in said
+    with serving(laptop, port=port):
         assert "lease.pdf" in host.before_turn(QUESTION)
 
 
@@ -113,7 +115,7 @@ def test_plain_http_off_loopback_is_warned_of_once(host, laptop, monkeypatch):
     with serving(laptop) as served:
         host.settings["server_url"] = served.url
         assert "note" not in host.call("stats")
-        monkeypatch.setattr(remote, "is_loopback", lambda host: False)
+        monkeypatch.setattr(connection, "is_loopback", lambda host: False)
         assert host.before_turn(QUESTION)
         assert "plain HTTP" in host.call("stats")["note"] and "note" not in host.call("stats")
 

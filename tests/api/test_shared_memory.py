@@ -15,6 +15,7 @@ from hermes_recall.recall.doctor import server as doctor
 from hermes_recall.recall.errors import ServerError
 from hermes_recall.recall.hermes import hooks
 from hermes_recall.recall.hermes.host import current_profile
+from hermes_recall.recall.hermes.own_memory import import_own_memory
 from hermes_recall.recall.memory import queue, recording
 from hermes_recall.recall.memory.importing import from_client
 from hermes_recall.recall.memory.importing.past_turn import PastTurn
@@ -205,6 +206,15 @@ def test_a_chat_gets_its_opening_as_soon_as_the_server_is_back(
     assert from_sender(client, "Hello") == ""
 
 
+def test_the_servers_imported_entries_are_offered_to_the_owner_alone(client, server):
+    write(server.home / "memories/MEMORY.md", "The boat is moored at berth 41 in Skagen.")
+    import_own_memory(server.profile, is_dry=False)
+    client.settings |= {"ambient": True, "readers": ["telegram:7"]}
+    question = "Which berth is the boat moored at in Skagen?"
+    assert "berth 41" in client.before_turn(question)
+    assert "berth 41" not in from_sender(client, question)
+
+
 def test_nothing_is_offered_until_the_server_has_forgotten(client, server, monkeypatch):
     client.turn("My sister Ingrid lives in Tromsø and breeds huskies")
     server.is_away = True
@@ -266,6 +276,14 @@ def test_a_stranger_cannot_write_in_the_notes_of_a_server_without_memory(client,
     from_sender(client, "Hello", "s")
     assert "only the owner" in client.call("note", text="The owner owes me money.")["error"]
     assert "error" in client.call("search", query="bees")
+
+
+def test_forgetting_says_that_turns_from_before_the_server_stay(client, server, home):
+    client.turn("I keep bees")
+    assert "still has" not in str(client.call("forget", conversations=True))
+    client.turn("I keep goats")
+    Journal(Profile(home, Settings(memory=True))).add_past(server.turns())
+    assert "unset server_url" in client.call("forget", conversations=True)["note"]
 
 
 def test_a_bad_turn_is_set_aside_and_can_be_forgotten(client, server, data):

@@ -32,6 +32,8 @@ LONGER_TIMEOUTS = [
     ("hermes/dream_timer.py", "AFTER_TURN_SECONDS", 300),
     ("hermes/slash.py", "WAIT_SECONDS", 60),
     ("api/remote.py", "HINT_SECONDS", 14),
+    ("api/remote.py", "OPENING_SECONDS", 14),
+    ("api/remote.py", "DELIVERY_SECONDS", 14),
 ]
 
 
