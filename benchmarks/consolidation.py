@@ -30,12 +30,12 @@ from consolidation_cases import AMONG_MANY, CASES, Case, Dream, Later, ManyPages
 from dream_pages import Memory
 from hermes_recall.recall import RecallError, Settings
 from hermes_recall.recall.api.service import service_for
-from hermes_recall.recall.memory import recording
 from hermes_recall.recall.memory.claims import claim_in, claims_in
 from hermes_recall.recall.memory.dream.draft import Model
 from hermes_recall.recall.memory.dream.run import dream
-from hermes_recall.recall.memory.opening import opening_for_session
+from hermes_recall.recall.memory.offering.opening import opening_for_session
 from hermes_recall.recall.memory.state import save_state
+from hermes_recall.recall.memory.turns import recording
 from hermes_recall.recall.notes import write
 from hermes_recall.recall.notes.page_store import PageStore
 from hermes_recall.recall.profile import Profile, Speaker

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from dream_pages import case_sets
-from hermes_recall.recall.memory.calls import Call, kept_call
+from hermes_recall.recall.memory.turns.calls import Call, kept_call
 
 
 class Say(NamedTuple):

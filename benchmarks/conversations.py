@@ -28,8 +28,8 @@ import Stemmer
 from hermes_recall.recall import Library, Settings
 from hermes_recall.recall.api.service import service_for
 from hermes_recall.recall.api.tools import SEARCH
-from hermes_recall.recall.memory import recording
-from hermes_recall.recall.memory.journal import Journal
+from hermes_recall.recall.memory.turns import recording
+from hermes_recall.recall.memory.turns.journal import Journal
 from hermes_recall.recall.profile import Profile, Speaker
 from hermes_recall.recall.text.languages import ENGLISH, stop_words
 from labelled_sets import index_whole, json_lines

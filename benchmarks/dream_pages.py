@@ -27,7 +27,7 @@ from hermes_recall.recall.memory.claims import digest
 from hermes_recall.recall.memory.dream.draft import Draft, Model
 from hermes_recall.recall.memory.dream.prompts import PURPOSE
 from hermes_recall.recall.memory.state import State
-from hermes_recall.recall.memory.turn import Turn
+from hermes_recall.recall.memory.turns.turn import Turn
 from hermes_recall.recall.notes.page_store import PageStore
 from hermes_recall.recall.profile import Profile
 from model_files import Waiting, model_in_files

@@ -15,7 +15,7 @@ from statistics import median
 
 from hermes_recall.recall import Library, Settings
 from hermes_recall.recall.api.service import service_for
-from hermes_recall.recall.memory.recording import Exchange, record_turn
+from hermes_recall.recall.memory.turns.recording import Exchange, record_turn
 from hermes_recall.recall.profile import Profile, Speaker
 from labelled_sets import index_whole, json_lines
 

@@ -17,7 +17,7 @@ from hermes_recall.recall import Settings
 from hermes_recall.recall.api.service import service_for
 from hermes_recall.recall.hermes.past_sessions import past_chats
 from hermes_recall.recall.memory.importing.run import import_chats
-from hermes_recall.recall.memory.recording import Exchange, maintain, record_turn
+from hermes_recall.recall.memory.turns.recording import Exchange, maintain, record_turn
 from hermes_recall.recall.profile import Profile, Speaker
 
 TURNS_A_CHAT, SAMPLES = 10, 30

@@ -10,7 +10,7 @@ from pathlib import Path
 from statistics import median
 
 from hermes_recall.recall import Settings
-from hermes_recall.recall.memory.recording import Exchange, record_turn
+from hermes_recall.recall.memory.turns.recording import Exchange, record_turn
 from hermes_recall.recall.profile import Profile, Speaker
 
 TURNS = 300

@@ -17,8 +17,8 @@ from unittest.mock import patch
 from consolidation import FIRST_DAY, play, profile_in
 from consolidation_cases import Case, Dream, Later, Say, Step
 from everyday_messages import CASE, hint
-from hermes_recall.recall.memory import recording
-from hermes_recall.recall.memory.opening import MOST_CHARS, opening_for_session
+from hermes_recall.recall.memory.offering.opening import MOST_CHARS, opening_for_session
+from hermes_recall.recall.memory.turns import recording
 from hermes_recall.recall.profile import Profile, Speaker
 from model_files import Waiting, model_in_files
 

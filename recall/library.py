@@ -92,7 +92,7 @@ class Library:
         paths = [path] if isinstance(path, str | os.PathLike) else path
         roots = choose_roots(profile, [os.fspath(each) for each in paths], rebuild)
         if self._has_conversations():
-            from .memory.journal import Journal
+            from .memory.turns.journal import Journal
 
             Journal(profile).mask_again()
         budget_s = settings.budget_s if budget_s is None else budget_s
@@ -146,7 +146,7 @@ class Library:
             raise BadArgument("query is missing or empty. Give a few words or a question.")
         self._catch_up()
         if self._profile.conversations:
-            from .memory.search import search_with_memory
+            from .memory.searching.search import search_with_memory
 
             result = search_with_memory(self._profile, query, others, limit, filters, explain)
         elif self._profile.vault:
@@ -265,7 +265,7 @@ class Library:
         from .notes.open import open_any
 
         if self._profile.conversations:
-            from .memory.turn_links import place_of
+            from .memory.turns.turn_links import place_of
 
             if place := place_of(self._profile, os.fspath(path)):
                 path, turn_heading = place
@@ -304,7 +304,7 @@ class Library:
         """Drop a file or folder, and keep it out until this very path is indexed again."""
         self._catch_up()
         if self._has_conversations():
-            from .memory.forget import forget_named
+            from .memory.forgetting.forget import forget_named
 
             if result := forget_named(self._profile, os.fspath(path)):
                 return result
@@ -314,13 +314,13 @@ class Library:
         """Drop all indexed text and remembered folders. Conversations and forgotten paths stay."""
         if not self._has_conversations():
             return forget.forget_all(self._profile)
-        from .memory.forget import forget_all_but_conversations
+        from .memory.forgetting.forget import forget_all_but_conversations
 
         return forget_all_but_conversations(self._profile)
 
     def forget_all_conversations(self) -> ForgetResult:
         """Delete every kept turn, and the claims in the notes that rest on them."""
-        from .memory.forget import forget_all_conversations
+        from .memory.forgetting.forget import forget_all_conversations
 
         return forget_all_conversations(self._profile)
 
@@ -330,7 +330,7 @@ class Library:
         """Delete one turn, or those of a day or a session, and the claims that rest on them."""
         if not (day or session.strip() or turn.strip()):
             raise BadArgument("Give a day, a session or a turn.")
-        from .memory.forget import forget_some, forget_turn
+        from .memory.forgetting.forget import forget_some, forget_turn
 
         if turn.strip():  # it is narrower than any day or session
             return forget_turn(self._profile, turn)
@@ -356,7 +356,7 @@ class Library:
         """Add a dated bullet to a page in the agent's folder, or correct or remove one."""
         self._require_notes()
         if self._profile.settings.memory:
-            from .memory.corrections import remember
+            from .memory.forgetting.corrections import remember
 
             return remember(self._profile, text, page, os.fspath(cite), where.strip(), replaces)
         from .notes.write import write_note
@@ -426,7 +426,7 @@ class Library:
     def _catch_up(self) -> None:
         """Close past days and put the transcripts in order, in case nothing was running to."""
         if self._profile.conversations:
-            from .memory.day_end import caught_up
+            from .memory.turns.day_end import caught_up
 
             self._profile = caught_up(self._profile)
 

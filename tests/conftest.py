@@ -9,7 +9,7 @@ import pytest
 from helpers import ROOT, write
 from hermes_recall.recall import Library, Settings
 from hermes_recall.recall.hermes import dream_timer, hooks
-from hermes_recall.recall.memory import recording
+from hermes_recall.recall.memory.turns import recording
 from hermes_recall.recall.notes import hint as notes_hint
 from hermes_recall.recall.notes import sync
 from hermes_recall.recall.workers import messages

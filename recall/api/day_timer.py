@@ -43,9 +43,9 @@ class DayTimer:
     def _check(self) -> None:
         if not (profile := self._load_profile()).settings.memory:
             return
-        from ..memory.journal import Journal
-        from ..memory.recording import maintain, today
-        from ..memory.started_turns import StartedTurns
+        from ..memory.turns.journal import Journal
+        from ..memory.turns.recording import maintain, today
+        from ..memory.turns.started_turns import StartedTurns
 
         StartedTurns(profile).record_abandoned(keep_interrupted)
         day = today(profile)

@@ -53,7 +53,7 @@ def take_past(profile: Profile, request: Mapping[str, Any]) -> Result:
 
 def keep_up(profile: Profile) -> None:
     if profile.conversations:
-        from ..memory.recording import maintain
+        from ..memory.turns.recording import maintain
 
         maintain(profile)
 

@@ -26,8 +26,8 @@ from .tools import FORGET, NOTE, STATS, Tool
 from .wire import MAX_CHAT_LINES
 
 if TYPE_CHECKING:
-    from ..memory.recording import Exchange
-    from ..memory.turn import Turn
+    from ..memory.turns.recording import Exchange
+    from ..memory.turns.turn import Turn
     from ..results import QueueStatus
     from .shared_memory import SharedMemory
 
@@ -100,7 +100,7 @@ class RemoteService:
             "quiet_paths": [*settings.quiet_paths, *settings.excludes],
         }
         if settings.memory:
-            from ..memory.in_context import line_hashes
+            from ..memory.offering.in_context import line_hashes
 
             fields["chat_lines"] = line_hashes(self._profile.chat_text)[-MAX_CHAT_LINES:]
         # Few people read the log, so a tool's result still says it too.

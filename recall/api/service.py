@@ -15,8 +15,8 @@ from .tools import Tool
 
 if TYPE_CHECKING:
     from ..hints.files import Hint
-    from ..memory.recording import Exchange
-    from ..memory.turn import Turn
+    from ..memory.turns.recording import Exchange
+    from ..memory.turns.turn import Turn
 
 
 class Service(Protocol):
@@ -74,7 +74,7 @@ class LocalService:
 
     def _hint_from_index(self, message: str, already: str, earlier: Sequence[str]) -> "Hint | None":
         if self._profile.conversations:
-            from ..memory.hint import hint as with_memory
+            from ..memory.offering.hint import hint as with_memory
 
             return with_memory(self._profile, message, already, earlier)
         if self._profile.vault:
@@ -110,7 +110,7 @@ class LocalService:
         standing, size = standing_update(profile, already, room)
         if not profile.conversations:
             return standing
-        from ..memory.updates import updates_for_chat
+        from ..memory.offering.updates import updates_for_chat
 
         settings = replace(profile.settings, opening_chars=profile.settings.opening_chars - size)
         room -= len(standing) + 2 if standing else 0
@@ -118,22 +118,22 @@ class LocalService:
         return "\n\n".join(filter(None, [standing, remembered]))
 
     def record(self, exchange: "Exchange") -> None:
-        from ..memory.recording import maintain, record_turn
+        from ..memory.turns.recording import maintain, record_turn
 
         if record_turn(self._profile, exchange):
             start_logged("memory", "recall's memory", partial(maintain, self._profile))
 
     def record_saved(self, turn: "Turn") -> None:
-        from ..memory.recording import maintain
-        from ..memory.started_turns import keep_in_journal
+        from ..memory.turns.recording import maintain
+        from ..memory.turns.started_turns import keep_in_journal
 
         keep_in_journal(self._profile, turn)
         start_logged("memory", "recall's memory", partial(maintain, self._profile))
 
     def forget_last(self, message_before: str) -> Result | None:
-        from ..memory.forget import forget_turn
-        from ..memory.last_turn import last_turn
-        from ..memory.recording import is_start_of
+        from ..memory.forgetting.forget import forget_turn
+        from ..memory.turns.last_turn import last_turn
+        from ..memory.turns.recording import is_start_of
 
         turn = last_turn(self._profile, may_be_imported=bool(message_before))
         if not turn or (message_before and not is_start_of(turn.message, message_before)):

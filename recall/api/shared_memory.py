@@ -9,15 +9,15 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import BadArgument
-from ..memory import recording
 from ..memory.fact_words import fact_words, has_most_of
-from ..memory.forgotten import editing_forgotten
-from ..memory.journal import Journal
-from ..memory.last_turn import mark_gap, mark_last, marked_last
+from ..memory.forgetting.forgotten import editing_forgotten
 from ..memory.queue import Entry, Forgetting, Queue, Route
-from ..memory.recording import Exchange
-from ..memory.started_turns import StartedTurns
-from ..memory.turn import NAMED_TURN, Turn, day_of
+from ..memory.turns import recording
+from ..memory.turns.journal import Journal
+from ..memory.turns.last_turn import mark_gap, mark_last, marked_last
+from ..memory.turns.recording import Exchange
+from ..memory.turns.started_turns import StartedTurns
+from ..memory.turns.turn import NAMED_TURN, Turn, day_of
 from ..privacy.masking.mask import mask
 from ..profile import Profile
 from ..support.typed_json import from_json

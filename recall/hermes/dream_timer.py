@@ -80,7 +80,7 @@ class DreamTimer:
                 self._set_timer(profile.home)
             return
         from ..memory.dream.schedule import dream_if_due, has_turns_waiting
-        from ..memory.recording import maintain
+        from ..memory.turns.recording import maintain
 
         if is_new:
             maintain(profile)

@@ -106,7 +106,7 @@ class Hooks:
                     follow_own_memory(profile)
                     in_prompt = in_system_prompt(profile)
                 if has_opening and profile.settings.memory:
-                    from ..memory.opening import LEAST_CHARS
+                    from ..memory.offering.opening import LEAST_CHARS
 
                     # At its shortest, for the hint to skip.
                     opening = _from_memory(profile, conversation_history, LEAST_CHARS)
@@ -232,7 +232,7 @@ def _would_send_kept_out(profile: Profile, history: Sequence[object], current: s
     if not (profile.settings.server_url and profile.settings.memory):
         return False
     from ..hints.follow_ups import MAX_EARLIER
-    from ..memory.keep_out import kept_out_by
+    from ..memory.turns.keep_out import kept_out_by
 
     # One more, since a request may be about the message after it.
     return any(map(kept_out_by, _earlier_messages(history, current, MAX_EARLIER + 1)))

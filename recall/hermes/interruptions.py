@@ -14,7 +14,7 @@ from .lineage import session_ids
 from .turns import Turn
 
 if TYPE_CHECKING:
-    from ..memory.started_turns import StartedTurns
+    from ..memory.turns.started_turns import StartedTurns
 
 logger = logging.getLogger(__name__)
 
@@ -57,7 +57,7 @@ def turn_or_session_ended(ctx: Any, session_id: str = "", turn_id: str = "", **_
 
 
 def _started(profile: Profile) -> "StartedTurns":
-    from ..memory.started_turns import StartedTurns
+    from ..memory.turns.started_turns import StartedTurns
 
     return StartedTurns(profile)
 

@@ -8,9 +8,9 @@ from dataclasses import replace
 from typing import Any
 
 from ..api.service import service_for
-from ..memory.calls import Call, kept_call
-from ..memory.recording import Exchange
-from ..memory.started_turns import StartedTurns
+from ..memory.turns.calls import Call, kept_call
+from ..memory.turns.recording import Exchange
+from ..memory.turns.started_turns import StartedTurns
 from ..privacy.prompt_fence import blocks_in
 from ..profile import Profile
 from .access.speakers import speaker_of_hook

@@ -70,7 +70,7 @@ def _is_worth_a_call(profile: Profile, message: str, before: str) -> bool:
         return False
     from ..hints.cues import trim_middle
     from ..memory.dream.assent import only_acknowledges
-    from ..memory.keep_out import kept_out_by
+    from ..memory.turns.keep_out import kept_out_by
 
     is_kept_out = kept_out_by(message) or kept_out_by(before) == "next"
     return not (is_kept_out or only_acknowledges(trim_middle(message)))

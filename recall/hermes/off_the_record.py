@@ -2,8 +2,8 @@
 
 from ..api.responses import attempt
 from ..api.service import service_for
-from ..memory.keep_out import kept_out_by
-from ..memory.last_turn import was_announced
+from ..memory.turns.keep_out import kept_out_by
+from ..memory.turns.last_turn import was_announced
 from ..profile import Profile
 from ..support.threads import in_thread
 

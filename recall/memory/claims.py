@@ -16,7 +16,7 @@ import re
 from collections.abc import Callable, Set
 from typing import NamedTuple
 
-from .turn import TURN_ID, day_of_id
+from .turns.turn import TURN_ID, day_of_id
 
 _CITATION = rf"(?:turn|tool) {TURN_ID}"
 _REFERENCE = rf"(?:replaced by )?{_CITATION}"

@@ -13,7 +13,7 @@ from ..text import front_matter
 from ..wiki.bullets import note_in
 from ..wiki.escaping import unescaped
 from .claims import claim_in, is_heading
-from .turn import TURN_ID
+from .turns.turn import TURN_ID
 
 _FENCE = r"^[ \t]*(?P<fence>```+|~~~+)[^`\n]*$.*?(?:^[ \t]*(?P=fence)[`~]*[ \t]*$|\Z)"
 # Code is matched so that what looks like a comment in a command stays. The agent's notes keep

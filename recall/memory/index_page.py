@@ -16,7 +16,7 @@ from ..wiki.escaping import escaped_outside_code
 from .claims import claims_in
 from .entries import is_struck, uncommented
 from .mirror.folder import FACTS_FOLDER, is_imported
-from .turn import day_of_id
+from .turns.turn import day_of_id
 
 _MAX_LINES = 60
 MAX_CHARS = 3600

@@ -11,14 +11,14 @@ from ..profile import Profile
 from ..support.paths import display_path, folded
 from ..support.wording import local_time
 from ..wiki.escaping import unescaped
-from .corrections import fact_key
 from .dream import commit
-from .forget_claims import claims_to_lose
-from .journal import Journal
+from .forgetting.corrections import fact_key
+from .forgetting.forget_claims import claims_to_lose
 from .lessons import is_lessons_page
 from .page_lines import PageLine, page_lines
 from .state import entries, load_state, pending
-from .turn import day_of_id
+from .turns.journal import Journal
+from .turns.turn import day_of_id
 
 
 def remembered_pages(profile: Profile) -> dict[str, Any]:

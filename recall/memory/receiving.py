@@ -12,16 +12,16 @@ from ..profile import Profile
 from ..results import ForgetResult
 from ..store.atomic_files import locked, replace_file
 from ..support.typed_json import from_json
-from . import recording
-from .calls import kept_call
-from .forget import forget_all_conversations, forget_sessions, forget_turn
-from .forgotten import add_unless_forgotten
-from .keep_out import kept_out_by
+from .forgetting.forget import forget_all_conversations, forget_sessions, forget_turn
+from .forgetting.forgotten import add_unless_forgotten
+from .forgetting.withdrawn import add_asking_turn, withdrawals
 from .queue import Forgetting
-from .recording import Exchange, turn_from
 from .state import entries
-from .turn import TURN_ID, Turn, day_of
-from .withdrawn import add_asking_turn, withdrawals
+from .turns import recording
+from .turns.calls import kept_call
+from .turns.keep_out import kept_out_by
+from .turns.recording import Exchange, turn_from
+from .turns.turn import TURN_ID, Turn, day_of
 
 # A client sends again only the one request that it last sent, so these last for a long absence.
 _MAX_RECEIPTS = 2000

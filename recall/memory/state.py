@@ -16,8 +16,8 @@ from ..support import fs
 from ..support.paths import display_path
 from ..support.wording import local_time
 from .archivist.drafts import Drafts
-from .journal import Journal, turns_in
-from .turn import Turn, day_of_id
+from .turns.journal import Journal, turns_in
+from .turns.turn import Turn, day_of_id
 
 _FORMAT_VERSION = 1
 _QUESTION_CHARS = 300

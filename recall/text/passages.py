@@ -21,7 +21,7 @@ _DATED_PLACE = re.compile(
     r"(?:^|, )(?:sent|edited) (\d{4}-\d\d-\d\d)(?: or ([\d-]{10}))?(?: \(\d+\))?$"
 )
 _MESSAGE_TIME = re.compile(r"^\d{4}-\d\d-\d\d (\d\d:\d\d) ", re.MULTILINE)
-# What memory/turn.py adds to a transcript: the speakers' names, and what the hint offered.
+# What memory/turns/turn.py adds to a transcript: the speakers' names, and what the hint offered.
 TRANSCRIPT_TITLE = "Conversations of "
 _TRANSCRIPT_LABELS = re.compile(
     r"^- hinted: .*|^\*Interrupted: .*|(?:(?<=^\*\*Person)|(?<=^\*\*Agent)): (?:\\.|[^*\\\n])*",

@@ -26,7 +26,7 @@ def _while_on(call: Callable[..., Result], *names: str) -> Callable[..., Result]
 
 def _whole_id(turn: str) -> str:
     """Refuses the other ways to name a turn, such as "last"."""
-    from ..memory.turn import TURN_ID
+    from ..memory.turns.turn import TURN_ID
 
     if not re.fullmatch(TURN_ID, turn):
         raise BadArgument("turn must be one turn's id, such as 2026-03-14-7f3a9c.")
@@ -40,19 +40,19 @@ def _pages(profile: Profile) -> Result:
 
 
 def _copies(profile: Profile, page: str, line: str) -> Result:
-    from ..memory.corrections import pages_with_copies
+    from ..memory.forgetting.corrections import pages_with_copies
 
     return {"pages": pages_with_copies(profile, page, line)}
 
 
 def _correct(profile: Profile, page: str, line: str, text: str) -> Result:
-    from ..memory.corrections import correct_line
+    from ..memory.forgetting.corrections import correct_line
 
     return correct_line(profile, page, line, text)
 
 
 def _delete(profile: Profile, page: str, line: str) -> Result:
-    from ..memory.corrections import remove_line
+    from ..memory.forgetting.corrections import remove_line
 
     return remove_line(profile, page, line)
 
@@ -70,7 +70,7 @@ def _turn_claims(profile: Profile, turn: str) -> Result:
 
 
 def _delete_turn(profile: Profile, turn: str) -> Result:
-    from ..memory.forget import forget_turn
+    from ..memory.forgetting.forget import forget_turn
 
     return forget_turn(profile, _whole_id(turn))
 

@@ -16,13 +16,14 @@ from hermes_recall.recall.errors import ServerError
 from hermes_recall.recall.hermes import hooks
 from hermes_recall.recall.hermes.host import current_profile
 from hermes_recall.recall.hermes.own_memory import import_own_memory
-from hermes_recall.recall.memory import queue, recording
+from hermes_recall.recall.memory import queue
 from hermes_recall.recall.memory.importing import from_client
 from hermes_recall.recall.memory.importing.past_turn import PastTurn
 from hermes_recall.recall.memory.importing.run import import_chats
-from hermes_recall.recall.memory.journal import Journal
-from hermes_recall.recall.memory.recording import Exchange
-from hermes_recall.recall.memory.turn import Turn
+from hermes_recall.recall.memory.turns import recording
+from hermes_recall.recall.memory.turns.journal import Journal
+from hermes_recall.recall.memory.turns.recording import Exchange
+from hermes_recall.recall.memory.turns.turn import Turn
 from hermes_recall.recall.profile import Profile, Speaker
 from hermes_recall.recall.server.endpoints import Endpoints
 from newer_hermes import NewerHermes

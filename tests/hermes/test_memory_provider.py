@@ -13,7 +13,7 @@ from hermes_recall.recall.cli import main
 from hermes_recall.recall.doctor.settings import settings as check_settings
 from hermes_recall.recall.doctor.settings import usable_settings
 from hermes_recall.recall.hermes.config import current_settings
-from hermes_recall.recall.memory.journal import Journal
+from hermes_recall.recall.memory.turns.journal import Journal
 from hermes_recall.recall.profile import Profile
 from newer_hermes import IsolatedHermes, NewerHermes, ProviderContext
 from real_hermes import RealHermes, ScriptedModel

@@ -7,7 +7,7 @@ import subprocess
 import pytest
 from helpers import RECALL, write
 from hermes_recall.recall import Settings
-from hermes_recall.recall.memory.journal import Journal
+from hermes_recall.recall.memory.turns.journal import Journal
 from hermes_recall.recall.profile import Profile
 from real_hermes import RealHermes, ScriptedModel
 from serving import serving

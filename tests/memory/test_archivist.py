@@ -6,9 +6,9 @@ from itertools import count
 
 import pytest
 from helpers import posix_only, stored_bytes, write
-from hermes_recall.recall.memory.forget import expire
-from hermes_recall.recall.memory.journal import Journal
-from hermes_recall.recall.memory.turn import Turn
+from hermes_recall.recall.memory.forgetting.forget import expire
+from hermes_recall.recall.memory.turns.journal import Journal
+from hermes_recall.recall.memory.turns.turn import Turn
 from hermes_recall.recall.profile import Profile
 from hermes_recall.recall.settings import Settings
 from newer_hermes import NewerHermes

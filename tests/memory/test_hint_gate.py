@@ -9,7 +9,7 @@ from hermes_recall.recall import Library, Settings
 from hermes_recall.recall.api import remote
 from hermes_recall.recall.api.service import service_for
 from hermes_recall.recall.hermes import hooks
-from hermes_recall.recall.memory.recording import Exchange, record_turn
+from hermes_recall.recall.memory.turns.recording import Exchange, record_turn
 from hermes_recall.recall.profile import Profile, Speaker
 from serving import serving
 

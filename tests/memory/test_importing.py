@@ -11,16 +11,16 @@ from hermes_recall.recall import Settings
 from hermes_recall.recall.cli import main
 from hermes_recall.recall.errors import BadArgument, ModelError
 from hermes_recall.recall.hermes.stored_turns import TurnReader
-from hermes_recall.recall.memory import forget
 from hermes_recall.recall.memory.dream import run as dreams
 from hermes_recall.recall.memory.dream.imported import dream_imported
 from hermes_recall.recall.memory.dream.schedule import has_turns_waiting
-from hermes_recall.recall.memory.forgotten import add_unless_forgotten
+from hermes_recall.recall.memory.forgetting import forget
+from hermes_recall.recall.memory.forgetting.forgotten import add_unless_forgotten
 from hermes_recall.recall.memory.importing import run
 from hermes_recall.recall.memory.importing.past_turn import PastTurn
-from hermes_recall.recall.memory.journal import Journal
-from hermes_recall.recall.memory.last_turn import last_turn
-from hermes_recall.recall.memory.recording import Exchange, record_turn
+from hermes_recall.recall.memory.turns.journal import Journal
+from hermes_recall.recall.memory.turns.last_turn import last_turn
+from hermes_recall.recall.memory.turns.recording import Exchange, record_turn
 from hermes_recall.recall.notes import sync
 from hermes_recall.recall.profile import Profile, Speaker
 

@@ -4,7 +4,7 @@ import json
 
 import pytest
 from helpers import stored_bytes
-from hermes_recall.recall.memory.keep_out import kept_out_by
+from hermes_recall.recall.memory.turns.keep_out import kept_out_by
 
 ASKING = """\
 Don't remember this: I have lupus.

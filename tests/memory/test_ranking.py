@@ -5,8 +5,8 @@ from pathlib import Path
 import pytest
 from helpers import write
 from hermes_recall.recall import Settings
-from hermes_recall.recall.memory.ranking import query_terms, rank_memory
-from hermes_recall.recall.memory.recording import Exchange, record_turn
+from hermes_recall.recall.memory.searching.ranking import query_terms, rank_memory
+from hermes_recall.recall.memory.turns.recording import Exchange, record_turn
 from hermes_recall.recall.notes.sync import sync_notes
 from hermes_recall.recall.operations.visible_index import visible
 from hermes_recall.recall.profile import Profile, Speaker

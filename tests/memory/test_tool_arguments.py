@@ -4,7 +4,7 @@ import json
 
 import pytest
 from helpers import stored_bytes
-from hermes_recall.recall.memory.calls import kept_call
+from hermes_recall.recall.memory.turns.calls import kept_call
 from hermes_recall.recall.privacy.masking.commands import mask_command
 from scripted_turns import turn_with_calls
 

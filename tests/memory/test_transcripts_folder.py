@@ -5,9 +5,9 @@ import shutil
 
 import pytest
 from helpers import found, posix_only, stored_bytes, write
-from hermes_recall.recall.memory import days_page
-from hermes_recall.recall.memory.journal import Journal
-from hermes_recall.recall.memory.turn import Turn
+from hermes_recall.recall.memory.turns import days_page
+from hermes_recall.recall.memory.turns.journal import Journal
+from hermes_recall.recall.memory.turns.turn import Turn
 from hermes_recall.recall.profile import Profile, Speaker
 from hermes_recall.recall.settings import Settings
 

@@ -6,8 +6,8 @@ import pytest
 from helpers import write
 from hermes_recall.recall import Library, Settings
 from hermes_recall.recall.cli.render import render
-from hermes_recall.recall.memory.named_days import named_days
-from hermes_recall.recall.memory.recording import Exchange, record_turn
+from hermes_recall.recall.memory.searching.named_days import named_days
+from hermes_recall.recall.memory.turns.recording import Exchange, record_turn
 from hermes_recall.recall.profile import Profile, Speaker
 
 SETTINGS = Settings(memory=True, ocr=False)

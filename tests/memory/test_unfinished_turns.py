@@ -7,7 +7,7 @@ import psutil
 import pytest
 from helpers import stored_bytes, write
 from hermes_recall.recall.api.day_timer import DayTimer
-from hermes_recall.recall.memory.journal import Journal
+from hermes_recall.recall.memory.turns.journal import Journal
 from hermes_recall.recall.profile import Profile
 from hermes_recall.recall.settings import Settings
 from timers import fire_timers

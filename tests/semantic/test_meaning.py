@@ -9,8 +9,8 @@ import pytest
 from helpers import RECALL, eventually, names, stored_bytes, write
 from hermes_recall.recall import Library, RecallError, Settings
 from hermes_recall.recall.api.service import service_for
-from hermes_recall.recall.memory import hint
-from hermes_recall.recall.memory.recording import Exchange, record_turn
+from hermes_recall.recall.memory.offering import hint
+from hermes_recall.recall.memory.turns.recording import Exchange, record_turn
 from hermes_recall.recall.profile import Profile, Speaker
 from hermes_recall.recall.semantic import vectors
 from hermes_recall.recall.store.index import open_for_read

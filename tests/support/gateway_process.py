@@ -94,7 +94,7 @@ class Requests:
     async def wait_until(self, moment):
         """Set the time that memory sees, and let its timers go off."""
         await asyncio.to_thread(settle)
-        recording = importlib.import_module("hermes_plugins.recall.recall.memory.recording")
+        recording = importlib.import_module("hermes_plugins.recall.recall.memory.turns.recording")
         recording.now = datetime.fromisoformat(moment).astimezone
         await asyncio.to_thread(fire_timers)
 

@@ -10,10 +10,10 @@ from browsing import HOSTILE_TEXT, PHONE, recall_ui, serious_faults, watched_pag
 from helpers import write
 from hermes_recall.recall import Settings
 from hermes_recall.recall.errors import RecallError
-from hermes_recall.recall.memory import corrections, forget
 from hermes_recall.recall.memory.dream import commit, run
-from hermes_recall.recall.memory.journal import Journal
-from hermes_recall.recall.memory.turn import Turn
+from hermes_recall.recall.memory.forgetting import corrections, forget
+from hermes_recall.recall.memory.turns.journal import Journal
+from hermes_recall.recall.memory.turns.turn import Turn
 from hermes_recall.recall.profile import Profile, Speaker
 from hermes_recall.recall.ui.calls import CALLS
 from hermes_recall.recall.wiki.bullets import Note

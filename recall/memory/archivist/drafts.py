@@ -15,7 +15,7 @@ from ...support.paths import display_path
 from ...support.wording import shortened
 from ...wiki.edits import Edit, SavedText, unix_lines
 from ...wiki.escaping import escaped
-from ..turn import TURN_ID, Turn
+from ..turns.turn import TURN_ID, Turn
 
 _NAME = re.compile(r"draft-([1-9]\d{0,8})\.md")
 _LOG, _LOG_TITLE, _MAX_LOG_LINES = "archivist-log.md", "# The archivist's runs\n", 1000

@@ -3,7 +3,7 @@
 from ...notes.vault import vault_problem
 from ...profile import Profile
 from ...support.wording import listed
-from ..turn import day_of_id
+from ..turns.turn import day_of_id
 from .drafts import Drafts
 from .progress import load, progress_path, save
 

@@ -15,11 +15,11 @@ from ...support.paths import display_path
 from ...support.wording import plural, shortened
 from ...text.passages import printable
 from ...wiki.edits import Edit
-from ..journal import Journal
-from ..recording import now, today
+from ..forgetting.withdrawn import withdrawals
 from ..state import TurnSummary, entries
-from ..turn import Turn
-from ..withdrawn import withdrawals
+from ..turns.journal import Journal
+from ..turns.recording import now, today
+from ..turns.turn import Turn
 from .drafts import Drafts
 from .progress import Progress, editing
 from .proposals import checked_draft, cited_turns, hash_of

@@ -15,7 +15,7 @@ from ...text.passages import printable
 from ...wiki.edits import LIST_ITEM, Edit, SavedText, find, takes_citation, unix_lines
 from ...wiki.escaping import escaped, escaped_outside_code
 from ..dream.validation import stems_of
-from ..turn import TURN_ID, Turn
+from ..turns.turn import TURN_ID, Turn
 from .drafts import Draft
 from .own_pages import OwnPages
 

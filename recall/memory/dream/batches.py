@@ -9,9 +9,9 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import islice, takewhile
 
 from ...profile import Profile
-from ..calls import described
 from ..state import TurnSummary
-from ..turn import Turn
+from ..turns.calls import described
+from ..turns.turn import Turn
 from .context import Contexts, TurnInContext
 
 MAX_BATCHES = 4

@@ -10,9 +10,9 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from ...text.stopwords import STOP_WORDS
 from ...text.tokenizer import stem_term, tokenize
-from ..calls import Call
 from ..claims import Claim
-from ..turn import Turn
+from ..turns.calls import Call
+from ..turns.turn import Turn
 from .assent import only_acknowledges
 from .context import TurnInContext
 

@@ -23,9 +23,9 @@ from ...store.atomic_files import append_lines, make_private, replace_file
 from ...support import fs
 from ...support.hermes_home import homes_beside
 from ...support.wording import local_time, plural
-from ..forget_claims import rewrite_index_page
+from ..forgetting.forget_claims import rewrite_index_page
+from ..forgetting.withdrawn import changing_pages, pass_under_way
 from ..state import State, dreams_folder, entries, load_state, log_path, save_state
-from ..withdrawn import changing_pages, pass_under_way
 from .draft import Draft
 from .returning_claims import ReturningClaims
 

@@ -11,10 +11,10 @@ from itertools import islice
 
 from ...profile import Profile
 from ...support.wording import shortened
-from ..calls import Call, described
-from ..journal import Journal
-from ..turn import Turn, fingerprint
-from ..withdrawn import withdrawals
+from ..forgetting.withdrawn import withdrawals
+from ..turns.calls import Call, described
+from ..turns.journal import Journal
+from ..turns.turn import Turn, fingerprint
 from .assent import is_meant_to_last, may_endorse, only_acknowledges, says_yes
 
 _ANSWER_CHARS, _LINE_CHARS, _QUESTION_CHARS, _CALLS_CHARS = 1200, 60, 300, 2500

@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 
 from ...results import DreamCost
-from ..turn import Turn
+from ..turns.turn import Turn
 from .batches import BATCH_SIZES, MAX_BATCHES, for_model, in_batches, tool_results
 from .context import MAX_TURNS, in_context
 from .prompts import PURPOSE, instructions

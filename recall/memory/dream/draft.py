@@ -14,10 +14,10 @@ from ...support.wording import shortened
 from ...text.projects import project_of
 from ...wiki.bullets import note_in
 from ..claims import claim_in, digest, heading_digest, is_heading
+from ..forgetting.withdrawn import withdrawals
 from ..mirror.folder import is_imported
 from ..state import State
-from ..turn import TURN_ID, Turn
-from ..withdrawn import withdrawals
+from ..turns.turn import TURN_ID, Turn
 from .batches import for_model, tool_results
 from .evidence import EarlierTurns
 from .lookups import MAX_LOOKUPS, Lookups

@@ -8,10 +8,10 @@ from ...operations.visible_index import visible
 from ...profile import Profile
 from ...wiki.bullets import note_in
 from ..claims import claims_in
-from ..ranking import query_terms, rank_memory
-from ..remembered import Remembered
-from ..turn import Turn, day_of_id
-from ..withdrawn import Withdrawals
+from ..forgetting.withdrawn import Withdrawals
+from ..searching.ranking import query_terms, rank_memory
+from ..searching.remembered import Remembered
+from ..turns.turn import Turn, day_of_id
 from .batches import size_of
 from .context import Contexts
 from .validation import stems_of

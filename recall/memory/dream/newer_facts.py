@@ -8,7 +8,7 @@ from ...support.wording import shortened
 from ...wiki.bullets import note_in
 from ..claims import Claim, claim_in, claims_in
 from ..state import entries
-from ..turn import Turn, day_of_id
+from ..turns.turn import Turn, day_of_id
 from .validation import InvalidProposal, lines_of
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from ...text.projects import project_of, tagged, untagged
 from ...wiki.bullets import note_in, note_key
 from ..claims import Claim, claim_in
-from ..turn import Turn
+from ..turns.turn import Turn
 
 
 class ProjectTags:

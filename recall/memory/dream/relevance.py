@@ -20,7 +20,7 @@ from ...text.tokenizer import stem_term, tokenize
 from ...wiki.bullets import note_in
 from ...wiki.links import links_in, name_of
 from ..claims import claim_in, is_heading
-from ..turn import Turn
+from ..turns.turn import Turn
 from .context import TurnInContext
 from .word_groups import related_to
 

@@ -6,9 +6,9 @@ from functools import cache, cached_property
 from ...notes.page_store import PageStore
 from ..claims import Claim, claim_in, digest, heading_digest, without_lines
 from ..fact_words import has_half_of, has_most_of
-from ..journal import Journal
-from ..turn import Turn, day_of_id
-from ..withdrawn import Withdrawal, Withdrawals, facts_in
+from ..forgetting.withdrawn import Withdrawal, Withdrawals, facts_in
+from ..turns.journal import Journal
+from ..turns.turn import Turn, day_of_id
 
 
 class ReturningClaims:

@@ -19,11 +19,11 @@ from ...store.atomic_files import locked
 from ...support import fs
 from ...support.paths import display_path
 from ...support.wording import add_note, listed, local_time, plural
-from .. import recording
 from ..claims import digest
 from ..index_page import build_index_page, is_generated
 from ..state import TurnSummary, load_state, pending
-from ..turn import Turn
+from ..turns import recording
+from ..turns.turn import Turn
 from . import commit
 from .batches import BATCH_SIZES, batches_of
 from .commit import Pass

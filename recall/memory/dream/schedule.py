@@ -8,9 +8,9 @@ from contextlib import suppress
 
 from ...errors import Busy
 from ...profile import Profile
-from .. import recording
 from ..state import State, TurnSummary, load_state, pending
-from ..turn import day_of
+from ..turns import recording
+from ..turns.turn import day_of
 from .batches import BATCH_SIZES
 from .draft import Model
 from .run import dream, read_purpose

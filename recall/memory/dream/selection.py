@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ...notes.page_store import LESSONS_PAGE, PROFILE_PAGE
 from ..claims import claim_in
-from ..turn import Turn
+from ..turns.turn import Turn
 from .relevance import Line, PageRanker, words_on
 
 # The room for whole pages grows with the batch, since each turn may be about another subject.

@@ -20,7 +20,7 @@ from ...wiki.bullets import note_in
 from ...wiki.escaping import escaped_outside_code
 from ..claims import Claim, claim_in, claims_in, digest, is_heading
 from ..lessons import is_lessons_page, is_said_in
-from ..turn import Turn, day_of_id
+from ..turns.turn import Turn, day_of_id
 from .assent import is_meant_to_last
 from .batches import tool_results
 from .borrowing import (

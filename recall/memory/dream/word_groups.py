@@ -8,7 +8,7 @@ from functools import cache
 
 from ...text.languages import ENGLISH
 from ...text.tokenizer import stem_term
-from ..related_words import synonyms
+from ..searching.related_words import synonyms
 
 _GROUPS = """
     work job employer company office interview hire career salary colleague

@@ -8,9 +8,9 @@ from ...errors import BadArgument
 from ...notes.sync import index_all
 from ...profile import Kind, Profile, Speaker
 from ...support.typed_json import from_json
-from ..journal import Journal
 from ..receiving import as_recorded_here
-from ..turn import Turn
+from ..turns.journal import Journal
+from ..turns.turn import Turn
 from .rules import Candidate, Selection
 from .run import write_turns
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from ...profile import Speaker
-from ..recording import Exchange
+from ..turns.recording import Exchange
 
 
 @dataclass(frozen=True, slots=True)

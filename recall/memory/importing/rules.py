@@ -8,11 +8,12 @@ from dataclasses import dataclass, replace
 from functools import cache, partial
 
 from ...profile import Profile, Speaker
-from .. import recording, withdrawn
-from ..forgotten import load_forgotten
-from ..journal import Journal
-from ..keep_out import kept_out_by
-from ..turn import Turn, day_of, fingerprint, id_for
+from ..forgetting import withdrawn
+from ..forgetting.forgotten import load_forgotten
+from ..turns import recording
+from ..turns.journal import Journal
+from ..turns.keep_out import kept_out_by
+from ..turns.turn import Turn, day_of, fingerprint, id_for
 from .past_turn import PastTurn
 
 _EARLIEST = 200_000  # Windows has no local time at the very start of 1970

@@ -12,12 +12,12 @@ from ...notes.sync import index_all
 from ...profile import Profile
 from ...results import ImportResult
 from ...support.wording import add_note, listed, local_time
-from .. import recording
 from ..dream.cost import cost_of
-from ..forgotten import add_unless_forgotten
-from ..journal import Journal
+from ..forgetting.forgotten import add_unless_forgotten
 from ..state import load_state
-from ..turn import Turn
+from ..turns import recording
+from ..turns.journal import Journal
+from ..turns.turn import Turn
 from .past_turn import PastTurn
 from .rules import Candidate, Selection
 

@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterable
 
 from ..fact_words import has_most_of
-from ..withdrawn import Withdrawals
+from ..forgetting.withdrawn import Withdrawals
 
 _AFTER_A_SENTENCE = re.compile(r"(?<=[.!?;↵] )|(?<=[。！？；])")
 _UNSALTED = Withdrawals(salt="")

@@ -13,7 +13,7 @@ from ...errors import BadArgument, Busy
 from ...privacy.masking.mask import mask
 from ...text.passages import printable, split_text
 from ...wiki.escaping import escaped_outside_code
-from ..keep_out import kept_out_by
+from ..turns.keep_out import kept_out_by
 from .folder import FACTS_FOLDER, FOLDER
 
 FILES = "MEMORY.md", "USER.md"

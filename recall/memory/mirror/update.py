@@ -13,7 +13,7 @@ from ...store.choices import load_choices
 from ...wiki.bullets import Note, note_in, note_key
 from ...wiki.escaping import escaped_outside_code
 from ..claims import digest
-from ..withdrawn import facts_in, withdrawals
+from ..forgetting.withdrawn import facts_in, withdrawals
 from .folder import FOLDER, is_imported
 from .ledger import Record, append_to_ledger, load_ledger, replace_ledger
 from .removed_facts import RemovedFacts, hashed_words

@@ -1,0 +1,1 @@
+"""Deletes turns, corrects claims, and keeps either from coming back."""

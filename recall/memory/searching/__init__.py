@@ -1,0 +1,1 @@
+"""Finds and ranks single turns and claims."""

@@ -1,0 +1,1 @@
+"""Records turns in a journal, and writes the transcripts from it."""
