@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from helpers import ROOT, write
 from hermes_recall.recall import Library, Settings
-from hermes_recall.recall.hermes import dream_timer, hooks
+from hermes_recall.recall.hermes import dream_timer, hinting
 from hermes_recall.recall.memory.turns import recording
 from hermes_recall.recall.notes import hint as notes_hint
 from hermes_recall.recall.notes import sync
@@ -93,7 +93,7 @@ def shared():
 
 @pytest.fixture
 def host(home, monkeypatch):
-    monkeypatch.setattr(hooks, "HINT_SECONDS", 25)  # a busy machine must not cost a hint
+    monkeypatch.setattr(hinting, "HINT_SECONDS", 25)  # a busy machine must not cost a hint
     return NewerHermes(home, monkeypatch)
 
 
@@ -131,7 +131,7 @@ def vault(user, monkeypatch):
 @pytest.fixture
 def agent(home, vault, monkeypatch):
     """The stand-in host with notes on. A busy machine must not cost it a hint."""
-    monkeypatch.setattr(hooks, "HINT_SECONDS", 60)
+    monkeypatch.setattr(hinting, "HINT_SECONDS", 60)
     monkeypatch.setattr(notes_hint, "HINT_SYNC_WAIT_SECONDS", 60)
     return NewerHermes(home, monkeypatch, notes_path=str(vault))
 

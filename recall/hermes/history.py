@@ -10,7 +10,7 @@ from typing import Any
 from ..privacy.prompt_fence import blocks_in
 from ..text.passages import printable
 from .delivery import as_written
-from .messages import text_of, without_summary
+from .messages import read_message, text_of, without_summary
 
 
 def messages_by(history: Sequence[object], *roles: str) -> list[dict[str, Any]]:
@@ -31,3 +31,25 @@ def chat_text(history: Sequence[object]) -> str:
     """The messages and replies that the model still has word for word."""
     texts = (text_of(each.get("content")) for each in messages_by(history, "user", "assistant"))
     return printable("\n".join(map(without_summary, texts)))
+
+
+def earlier_messages(history: Sequence[object], current: str, limit: int) -> list[str]:
+    """What the person last wrote before this turn. Hermes's history includes this turn too."""
+    messages = messages_by(history, "user")[-limit - 1 :]
+    texts = [read_message(each.get("content"), "").user_text for each in messages]
+    # Beside a picture, a hint is stored as part of the message.
+    texts = [text.partition("\n[recall] ")[0] for text in texts if text]
+    return texts[:-1] if texts[-1:] == [current] else texts
+
+
+def message_before(history: Sequence[object], current: str) -> str:
+    return "".join(earlier_messages(history, current, 1)[-1:])
+
+
+def last_exchange(history: Sequence[object], current: str) -> tuple[str, ...]:
+    """The person's last message before this turn, and the agent's reply. Empty if there is none."""
+    replies = (
+        without_summary(text_of(m.get("content"))) for m in messages_by(history, "assistant")[-1:]
+    )
+    asked = earlier_messages(history, current, 1)[-1:]
+    return (*asked, *replies) if asked else ()

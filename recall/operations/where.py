@@ -45,7 +45,7 @@ class _Numbers(NamedTuple):
 
 def extent_of(text: Text, where: str) -> Extent:
     """What a place such as "page 3", "rows 10-40", "12:30" or "Item 7" stands for."""
-    wanted = _normalised(where)
+    wanted = _normalised(where).removesuffix(", properties")  # as the hint cites front matter
     for find in (_at_time, _cited, _at_message):
         if (start := find(text, wanted)) is not None:
             return Extent(start)

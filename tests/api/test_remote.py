@@ -9,7 +9,7 @@ import pytest
 from helpers import eventually, write
 from hermes_recall.recall import Library, Settings
 from hermes_recall.recall.api import connection, remote
-from hermes_recall.recall.hermes import hooks
+from hermes_recall.recall.hermes import hinting
 from serving import serving
 
 QUESTION = "how much notice do I have to give my landlord?"
@@ -20,7 +20,7 @@ def laptop(user, demo, monkeypatch):
     """The home on the other machine."""
     monkeypatch.setenv("RECALL_TOKEN", "our own long enough one")
     monkeypatch.setattr(remote, "HINT_SECONDS", 30)  # a busy machine must not cost a hint
-    monkeypatch.setattr(hooks, "HINT_SECONDS", 60)
+    monkeypatch.setattr(hinting, "HINT_SECONDS", 60)
     Library(user / "laptop", Settings(ocr=False)).index(demo)
     return user / "laptop"
 

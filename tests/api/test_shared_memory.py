@@ -13,7 +13,7 @@ from hermes_recall.recall import Library, Settings
 from hermes_recall.recall.api import past_turns, remote
 from hermes_recall.recall.doctor import server as doctor
 from hermes_recall.recall.errors import ServerError
-from hermes_recall.recall.hermes import hooks
+from hermes_recall.recall.hermes import hinting, hooks
 from hermes_recall.recall.hermes.host import current_profile
 from hermes_recall.recall.hermes.own_memory import import_own_memory
 from hermes_recall.recall.memory import queue
@@ -67,7 +67,8 @@ def server(user, monkeypatch):
     monkeypatch.setenv("RECALL_TOKEN", "our own long enough one")
     for name in ("HINT_SECONDS", "OPENING_SECONDS"):  # a busy machine must not cost either
         monkeypatch.setattr(remote, name, 30)
-        monkeypatch.setattr(hooks, name, 60)
+    monkeypatch.setattr(hinting, "HINT_SECONDS", 60)
+    monkeypatch.setattr(hooks, "OPENING_SECONDS", 60)
     for name in ("DELIVERY_SECONDS", "BRIEF_SECONDS"):
         monkeypatch.setattr(remote, name, 10)
     with Server(user / "server") as started:

@@ -5,7 +5,7 @@ import asyncio
 import pytest
 from helpers import write
 from hermes_recall.recall import Library, Settings
-from hermes_recall.recall.hermes import hooks
+from hermes_recall.recall.hermes import hinting
 from newer_hermes import IsolatedHermes
 from serving import serving
 
@@ -22,7 +22,7 @@ def speak_as(host, user):
 
 @pytest.fixture
 def isolated(home, monkeypatch, library, demo):
-    monkeypatch.setattr(hooks, "HINT_SECONDS", 25)
+    monkeypatch.setattr(hinting, "HINT_SECONDS", 25)
     library.index(demo)
     return IsolatedHermes(home, monkeypatch, **ACCOUNTS)
 

@@ -6,7 +6,7 @@ import threading
 import pytest
 from helpers import write
 from hermes_recall.recall import Settings
-from hermes_recall.recall.hermes import hooks
+from hermes_recall.recall.hermes import hinting
 from hermes_recall.recall.hints import files
 from hermes_recall.recall.hints.classifier import features
 from hermes_recall.recall.hints.cues import find_cues
@@ -132,7 +132,7 @@ def test_it_never_raises(firm, data):
 
 def test_it_gives_up_rather_than_wait_for_a_stuck_disk(firm, monkeypatch):
     released = threading.Event()
-    monkeypatch.setattr(hooks, "HINT_SECONDS", 0.05)
+    monkeypatch.setattr(hinting, "HINT_SECONDS", 0.05)
     monkeypatch.setattr(files, "open_search", lambda *arguments: released.wait())
     assert firm.before_turn(QUESTION) == ""
     released.set()

@@ -52,6 +52,8 @@ def test_the_property_that_is_asked_for_comes_first(pages):
     agent = pages(PAGES)
     hints = {question: agent.before_turn(question, question) for question in ANSWERS}
     assert {q: hint for q, hint in hints.items() if f"properties): {ANSWERS[q]}" not in hint} == {}
+    opened = agent.call("open", path="Blade Runner", where="line 1, properties")
+    assert "director:" in opened["text"]
 
 
 def test_a_name_or_a_key_alone_brings_no_properties(pages):

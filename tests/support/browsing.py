@@ -79,7 +79,9 @@ def ask(address, name, **arguments):
 def watched_page(browser, address, **options):
     """A page that fails its test if a script breaks or alerts, or anything else is requested."""
     faults, origin = [], re.match(r"http://[^/]+", address)[0]
-    with browser.new_context(**{"viewport": WIDE, "locale": "en-GB"} | options) as context:
+    # Without motion, since text that is fading in has too little contrast for a moment.
+    usual = {"viewport": WIDE, "locale": "en-GB", "reduced_motion": "reduce"}
+    with browser.new_context(**usual | options) as context:
         context.set_default_timeout(60_000)
         page = context.new_page()
         page.on("pageerror", faults.append)

@@ -26,7 +26,7 @@ OFFLINE = {
 }
 # Set in the installed copy, so that a busy machine does not cost a test its hint.
 LONGER_TIMEOUTS = [
-    ("hermes/hooks.py", "HINT_SECONDS", 25),
+    ("hermes/hinting.py", "HINT_SECONDS", 25),
     ("notes/vault.py", "HINT_SYNC_WAIT_SECONDS", 20),
     ("hermes/hooks.py", "OPENING_SECONDS", 25),
     ("hermes/dream_timer.py", "AFTER_TURN_SECONDS", 300),
