@@ -159,7 +159,7 @@ def test_real_hermes_beside_holographic_and_then_in_its_place(
         hermes.set(memory=True, auto_dream=False)
         with (home / "config.yaml").open("a") as config:
             config.write("memory: {provider: holographic}\n")
-        hermes.install(repository)
+        hermes.run_installer(repository)
         beside, by_hand, setup, chosen = hermes.python(BESIDE_AND_THEN_CHOSEN, f"{model.url}/v1")
         both = model.requests[-1]
         question = "Who is my dentist? And how much do we still owe on Acme's March invoice?"

@@ -228,7 +228,7 @@ def test_a_procedure_is_learnt_through_real_hermes(home, user, data, repository)
 
     with ScriptedModel() as model:
         hermes, seen, model.dreamer = RealHermes(home, user, model), [], dreamer
-        hermes.run("plugins", "install", repository.as_uri(), "--enable")
+        hermes.install(repository)
         hermes.set(memory=True, auto_dream=False)
         commands = ["ls nowhere", f"SITE_TOKEN={'zyzzy' + 'va'} mkdir -p published"]
         model.script = [("terminal", {"command": command}) for command in commands]

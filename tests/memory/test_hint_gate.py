@@ -8,7 +8,7 @@ from helpers import write
 from hermes_recall.recall import Library, Settings
 from hermes_recall.recall.api import remote
 from hermes_recall.recall.api.service import service_for
-from hermes_recall.recall.hermes import hooks
+from hermes_recall.recall.hermes import hinting
 from hermes_recall.recall.memory.turns.recording import Exchange, record_turn
 from hermes_recall.recall.profile import Profile, Speaker
 from serving import serving
@@ -178,7 +178,7 @@ def test_damaged_memory_does_not_cost_the_files_their_hint(home, docs, data):
 def test_a_server_offers_its_memory_to_the_owner_alone(host, user, monkeypatch):
     monkeypatch.setenv("RECALL_TOKEN", "our own long enough one")
     monkeypatch.setattr(remote, "HINT_SECONDS", 30)  # a busy machine must not cost a hint
-    monkeypatch.setattr(hooks, "HINT_SECONDS", 60)
+    monkeypatch.setattr(hinting, "HINT_SECONDS", 60)
     write(user / "laptop/config.yaml", "plugins: {entries: {recall: {settings: {memory: true}}}}")
     remember(user / "laptop", PAGES)
     with serving(user / "laptop") as served:

@@ -57,7 +57,7 @@ def test_each_turn_is_imported_once_under_its_speaker(home, user, data, reposito
     with ScriptedModel() as model:
         hermes = RealHermes(home, user, model)
         hermes.python(STORE, f"{model.url}/v1")
-        hermes.run("plugins", "install", repository.as_uri(), "--enable")
+        hermes.install(repository)
         hermes.set(memory=True)
         report = hermes.run("recall", "import").stdout
         model.shutdown()

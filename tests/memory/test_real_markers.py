@@ -34,7 +34,7 @@ def test_a_typed_request_to_review_is_kept_and_hermess_own_review_is_not(
 ):
     with ScriptedModel() as model:
         hermes = RealHermes(home, user, model)
-        hermes.run("plugins", "install", repository.as_uri(), "--enable")
+        hermes.install(repository)
         hermes.set(memory=True, auto_dream=False)
         model.script = [("recall_note", {"text": "We chose the Vaillant."})]
         hermes.python(TURNS, f"{model.url}/v1", TYPED)

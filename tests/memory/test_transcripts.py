@@ -135,7 +135,7 @@ WRITER = """
 import os, resource, signal, sys
 from hermes_recall.recall import Settings
 from hermes_recall.recall.support.hermes_home import default_home
-from hermes_recall.recall.memory import recording
+from hermes_recall.recall.memory.turns import recording
 from hermes_recall.recall.profile import Profile
 from hermes_recall.recall.profile import Speaker
 

@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import shutil
 import subprocess
 import sys
 import threading
@@ -132,6 +133,21 @@ class RealHermes:
         YAML().dump(config, self.home / "config.yaml")
 
     def install(self, repository):
+        """Copies an earlier install, with its bytecode, since each costs as much as a turn."""
+        plugin, earlier = self.home / "plugins/recall", repository.with_name("installed")
+        if not earlier.exists():
+            self.run_installer(repository)
+            self.run(
+                "-m", "compileall", "-q", plugin / "recall", plugin / "extractors", program="python"
+            )
+            shutil.copytree(plugin, earlier, ignore=shutil.ignore_patterns(".git"))
+            return
+        shutil.copytree(earlier, plugin)
+        config = YAML().load(self.home / "config.yaml")
+        config["plugins"].setdefault("enabled", []).append("recall")
+        YAML().dump(config, self.home / "config.yaml")
+
+    def run_installer(self, repository):
         self.run("plugins", "install", repository.as_uri(), "--enable")
         for module, name, seconds in LONGER_TIMEOUTS:
             path = self.home / "plugins/recall/recall" / module

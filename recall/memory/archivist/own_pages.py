@@ -17,7 +17,7 @@ from ...wiki.links import Link
 
 _MAX_NAME_CHARS, _MAX_NEW_NAME_BYTES, _MAX_NEW_DEPTH = 1000, 150, 5
 # The notes skill has the agent obey the first, and Hermes puts the others in its prompt.
-_INSTRUCTIONS = "house rules.md", "agents.md", "claude.md", "hermes.md", "soul.md"
+_INSTRUCTIONS = "house rules", "agents", "claude", "hermes", "soul"
 
 
 class OwnPages(AllowedPageFiles):
@@ -74,7 +74,7 @@ class OwnPages(AllowedPageFiles):
             any(each.is_in_memory(path) for each in profile.all_memories)
             or is_untrusted(profile, path)
             or profile.is_standing_page(path)
-            or os.path.basename(folded(path)) in _INSTRUCTIONS
+            or os.path.basename(folded(path)).removesuffix(".md") in _INSTRUCTIONS
             or path in self._templates
         )
 
