@@ -10,6 +10,7 @@ from ..errors import Busy, ServerError, TooLarge
 from ..memory.queue import KEPT_DAYS, MAX_TURNS, Queue, read_entry
 from ..profile import Profile
 from ..results import QueueStatus
+from ..store.atomic_files import delete_file
 from ..support.paths import display_path
 from ..support.wording import plural
 from .background import start_logged
@@ -72,7 +73,7 @@ def _send(queue: Queue, path: Path, request: Request, is_late: bool) -> Result |
         # The server's reasons about a correction quote facts, which would outlast forgetting.
         queue.set_aside(path, entry, str(refusal) if entry.route == "turn" else _NO_SUCH_FACT)
     elif refusal or answer.get("key") == key:
-        path.unlink(missing_ok=True)
+        delete_file(path)
     else:
         queue.set_problem("Its answer is not recall's.")
         return None

@@ -8,13 +8,13 @@ import secrets
 import time
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, suppress
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Literal, get_args
 
 from ..errors import StoreError
 from ..profile import QUEUE, Profile
-from ..store.atomic_files import locked, make_private, replace_file
+from ..store.atomic_files import delete_file, locked, make_private, replace_file, replace_json
 from ..support import fs
 
 MAX_TURNS = 5000
@@ -62,7 +62,7 @@ class Queue:
             with self._writing():
                 if not path.exists():
                     replace_file(path, secrets.token_hex(3).encode())
-        return f"{session}@{path.read_text()}"
+        return f"{session}@{path.read_text('utf-8')}"
 
     def add(self, entry: Entry) -> Path:
         """Puts the request last. Only a turn can find the queue full."""
@@ -72,7 +72,7 @@ class Queue:
                 raise StoreError(f"{MAX_TURNS:,} turns wait for the server, so no more are kept.")
             last = max(self._names(*get_args(Route), "refused"), default="0")[:12]
             path = self.folder / f"{int(last) + 1:012}-{secrets.token_hex(8)}.{entry.route}"
-            replace_file(path, json.dumps(asdict(entry)).encode())
+            replace_json(path, entry)
         return path
 
     def waiting(self, *routes: Route) -> list[Path]:
@@ -95,7 +95,7 @@ class Queue:
             found = {path: entry for path, entry in self.turns() if matches(entry)}
             # A kill leaves such a file half written.
             for path in [*found, *self.folder.glob(".~lock.*")]:
-                path.unlink(missing_ok=True)
+                delete_file(path)
         return list(found.values())
 
     def set_aside(self, path: Path, entry: Entry | None, refusal: str) -> None:
@@ -106,8 +106,8 @@ class Queue:
         )
         with self._writing():
             if path.exists():  # unless it has just been forgotten
-                replace_file(path.with_suffix(".refused"), json.dumps(asdict(kept)).encode())
-                path.unlink()
+                replace_json(path.with_suffix(".refused"), kept)
+                delete_file(path)
 
     def days_waited(self) -> int:
         """How long the oldest request has waited."""
@@ -136,7 +136,7 @@ class Queue:
         for path in [*self.refused(), self._missed, *self.folder.glob("gap-*")]:
             with suppress(FileNotFoundError):
                 if path.stat().st_mtime < oldest:
-                    path.unlink()
+                    delete_file(path)
 
     def sending(self, seconds: float) -> AbstractContextManager[None]:
         """The lock that keeps requests in order. Adding to the queue does not wait for it."""

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from ..errors import BadArgument, Refused, StoreError
 from ..profile import Profile
+from ..store.atomic_files import delete_file, rename_file
 from ..support import fs
 from ..support.file_status import SAFE_OPEN_FLAGS
 from ..support.paths import display_path, folded, within
@@ -80,7 +81,10 @@ class PageFiles:
                 temporary.chmod(stat.S_IMODE(fs.stat(path).st_mode))
             if self.read(path) != before:
                 return False
-            temporary.replace(page) if after else page.unlink(missing_ok=True)
+            if after:
+                rename_file(temporary, page)
+            else:
+                delete_file(page)
         finally:
             temporary.unlink(missing_ok=True)
         return True

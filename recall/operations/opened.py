@@ -13,7 +13,7 @@ from typing import NamedTuple
 from ..errors import RecallError
 from ..profile import Profile, person_in
 from ..results import OpenResult
-from ..store.atomic_files import locked, replace_file
+from ..store.atomic_files import delete_file, locked, replace_file
 from ..store.choices import load_choices
 from ..support import fs
 from ..support.paths import locate
@@ -72,7 +72,7 @@ def drop_forgotten(profile: Profile) -> None:
             with _lock(profile):
                 _save(profile, _load(profile))
         except RecallError:  # on a full disk, deleting still works
-            _file(profile).unlink(missing_ok=True)
+            delete_file(_file(profile))
 
 
 def _is_asked_by(profile: Profile, person: str) -> bool:

@@ -1,16 +1,23 @@
 """Writes recall's own files: privately, atomically, and with one writer at a time."""
 
+import json
 import os
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import asdict
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from filelock import FileLock, Timeout
 
 from ..errors import Busy, StoreError
 from ..support import fs
 
+if TYPE_CHECKING:
+    from _typeshed import DataclassInstance
+
+_RETRIES = 50 if os.name == "nt" else 0
 _APPEND_FLAGS = os.O_RDWR | os.O_APPEND | os.O_CREAT | getattr(os, "O_BINARY", 0)
 
 
@@ -32,15 +39,33 @@ def replace_file(path: Path, data: bytes) -> None:
         file.write(data)
         file.flush()
         os.fsync(file.fileno())
-    for tries_left in reversed(range(50 if os.name == "nt" else 1)):
+    rename_file(temporary, path)
+
+
+def replace_json(path: Path, record: "DataclassInstance") -> None:
+    """As `replace_file`, with the dataclass's field names as the keys. A set becomes a list."""
+    replace_file(path, json.dumps(asdict(record), default=sorted).encode())
+
+
+def rename_file(path: Path, target: Path) -> None:
+    _despite_readers(lambda: path.replace(target))
+
+
+def delete_file(path: Path) -> None:
+    """It is no error if the file has gone."""
+    _despite_readers(lambda: path.unlink(missing_ok=True))
+
+
+def _despite_readers(change: Callable[[], object]) -> None:
+    """Windows refuses to rename, replace or delete a file while someone is reading it."""
+    for _ in range(_RETRIES):
         try:
-            temporary.replace(path)
-        except PermissionError:  # Windows refuses while someone is reading it
-            if not tries_left:
-                raise
+            change()
+        except PermissionError:
             time.sleep(0.02)
         else:
             return
+    change()
 
 
 def append_lines(path: Path, data: bytes) -> None:

@@ -66,7 +66,7 @@ def test_listing_the_providers_registers_nothing_else_and_loads_little(kind, hom
 
 
 def test_a_wheel_is_offered_as_a_provider_and_still_loads_as_a_plugin(host):
-    groups = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["entry-points"]
+    groups = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]["entry-points"]
     for module in (groups["hermes_agent.memory_providers"]["recall"], hermes_recall.__name__):
         importlib.import_module(module).register(context := ProviderContext(host))
         assert context.memory_provider.name == "recall"

@@ -135,9 +135,9 @@ def test_an_edit_is_checked_and_reaches_the_page_only_when_accepted(owner, vault
     draft.write_text(draft.read_text("utf-8").replace("it in Oct", "it each Oct"), "utf-8-sig")
     write(vault / "Boiler.md", "It was sold.")
     assert "does not have" in owner.slash("drafts accept 1 2") and draft.exists()
-    assert (
-        vault / "Firms/Quagga.md"
-    ).read_text() == f"# Quagga\n\nBoiler !\\[](x.png) (turn {TURN})\n"
+    assert (vault / "Firms/Quagga.md").read_text(
+        "utf-8"
+    ) == f"# Quagga\n\nBoiler !\\[](x.png) (turn {TURN})\n"
     (vault / "Boiler.md").write_bytes(BOILER.encode())
     assert owner.command_line("drafts", "accept", "1")["done"] and not draft.exists()
     page = f"# Boiler\r\n\r\nQuagga Heating services it each October. (turn {TURN})\r\n"
@@ -230,4 +230,6 @@ def test_in_real_hermes_the_listed_job_drafts_and_another_is_refused(
     assert "may not read" in refused and "Quagga" not in refused
     assert "You only propose" in allowed and SAID in allowed
     assert SAID in (vault / "_drafts/archivist/draft-1.md").read_text("utf-8")
-    assert "Drafts: 1. The boiler." in (vault / "_drafts/archivist/archivist-log.md").read_text()
+    assert "Drafts: 1. The boiler." in (vault / "_drafts/archivist/archivist-log.md").read_text(
+        "utf-8"
+    )

@@ -189,7 +189,7 @@ def test_nothing_forgotten_comes_back_even_if_it_had_not_been_imported(profile, 
     assert run.import_chats(profile, chats)["left_out"] == {"forgotten": 5, "recorded": 2}
     assert said(profile) == ["Fact e.", "Fact f."] and not add_unless_forgotten(profile, [secret])
     assert not {"secret", "2026", "live"} & set(
-        (data / "recall-forgotten.json").read_text().split('"')
+        (data / "recall-forgotten.json").read_text("utf-8").split('"')
     )
     forget.forget_all_conversations(profile)
     clock("2026-03-15 12:00")
@@ -244,8 +244,8 @@ def test_an_old_turn_neither_overturns_a_newer_fact_nor_restores_a_withdrawn_one
     model = answering(f"{current}\n{former[:-1]}, replaced by {new})")
     assert dream_imported(profile, model, 1, print, is_dry=False)["turns"] == 1
     page = profile.data / "recall-notes/memory/Dentist.md"
-    assert page.read_text().startswith(f"{current}\n\n## No longer true\n- Formerly")
-    page.write_text(page.read_text().replace(current, ""))
+    assert page.read_text("utf-8").startswith(f"{current}\n\n## No longer true\n- Formerly")
+    page.write_text(page.read_text("utf-8").replace(current, ""))
     again = chat("b", "2026-03-14 11:00", "Dr Okafor is my dentist now.", "I keep bees.")
     assert run.import_chats(profile, [again])["left_out"] == {"withdrawn": 1}
 

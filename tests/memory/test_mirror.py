@@ -112,7 +112,7 @@ def test_what_the_person_deleted_stays_away_in_any_wording(profile, page, vault)
 
 
 def test_entries_follow_to_another_vault_but_for_a_deleted_one(profile, page, home, user):
-    lines = page.read_text().splitlines(keepends=True)
+    lines = page.read_text("utf-8").splitlines(keepends=True)
     page.write_text("".join(line for line in lines if BOILER not in line))
     (other := user / "Other").mkdir()
     moved = Profile(home, Settings(memory=True, notes_path=str(other)))

@@ -3,10 +3,12 @@
 import os
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 from helpers import RECALL, names, write
 from hermes_recall.recall import Library, RecallError, Settings
+from hermes_recall.recall.store import atomic_files
 
 windows_only = pytest.mark.skipif(os.name != "nt", reason="needs Windows")
 
@@ -20,6 +22,25 @@ def test_piped_output_is_utf8_whatever_the_code_page(indexed, docs):
 
     assert "Umowa najmu: 押金 €900." in run("Łódź.txt").stdout.decode()
     assert "Żółć.txt" in run("Żółć.txt").stderr.decode()
+
+
+def test_a_file_is_renamed_and_deleted_once_its_reader_has_closed_it(tmp_path, monkeypatch):
+    def refuse_once(name):
+        def refuse(*_, **__):
+            monkeypatch.setattr(Path, name, real)
+            raise PermissionError
+
+        real = getattr(Path, name)
+        monkeypatch.setattr(Path, name, refuse)
+
+    old, new = write(tmp_path / "old", "text"), tmp_path / "new"
+    monkeypatch.setattr(atomic_files, "_RETRIES", 1)
+    refuse_once("replace")
+    atomic_files.rename_file(old, new)
+    assert new.exists() and not old.exists()
+    refuse_once("unlink")
+    atomic_files.delete_file(new)
+    assert not new.exists()
 
 
 @pytest.fixture

@@ -9,7 +9,7 @@ from pathlib import Path
 from ...errors import BadArgument, RecallError
 from ...notes.page_files import PageFiles, join_as_on_disk
 from ...profile import DRAFTS, Profile
-from ...store.atomic_files import make_private
+from ...store.atomic_files import delete_file, make_private
 from ...support import fs
 from ...support.paths import display_path
 from ...support.wording import shortened
@@ -114,7 +114,7 @@ class Drafts:
 
     def delete(self, path: str) -> None:
         self._files.require_safe(path)
-        Path(fs.extended(path)).unlink()
+        delete_file(Path(fs.extended(path)))
 
     def add_to_log(self, day: str, account: str) -> None:
         def with_line(before: str) -> str:

@@ -30,9 +30,8 @@ class OwnPages(AllowedPageFiles):
     def named(self, name: str) -> str:
         """The path of the page with this name, alias or path, or of a new one."""
         name = re.sub(r"^\[\[(.*)\]\]$", r"\1", name.strip()[:_MAX_NAME_CHARS])
-        if within(path := locate(name, self.folder), self.folder) and name.startswith(
-            ("~", self.folder)
-        ):
+        is_whole_path = name.startswith("~") or os.path.isabs(name)
+        if is_whole_path and within(path := locate(name, self.folder), self.folder):
             name = vault_relative(self.profile, path)
         with visible_vault(self.profile) as vault:
             named = vault.visible_candidates(Link(name.replace("\\", "/")))

@@ -3,13 +3,13 @@
 import json
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from ...errors import StoreError
 from ...notes.page_store import page_lock
 from ...profile import Profile
-from ...store.atomic_files import replace_file
+from ...store.atomic_files import replace_json
 
 
 @dataclass(slots=True)
@@ -48,7 +48,7 @@ def load(profile: Profile) -> Progress:
 
 def save(profile: Profile, progress: Progress) -> None:
     """The caller must hold the lock for writing pages."""
-    replace_file(progress_path(profile), json.dumps(asdict(progress)).encode())
+    replace_json(progress_path(profile), progress)
 
 
 @contextmanager

@@ -11,7 +11,7 @@ import re
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass, field, replace
 from difflib import unified_diff
 from pathlib import Path
 
@@ -19,7 +19,7 @@ from ...errors import Busy, RecallError, StoreError
 from ...notes.page_store import INDEX_PAGE, PageStore, page_lock
 from ...notes.vault import vault_relative
 from ...profile import Profile, person_in
-from ...store.atomic_files import append_lines, make_private, replace_file
+from ...store.atomic_files import append_lines, make_private, replace_file, replace_json
 from ...support import fs
 from ...support.hermes_home import homes_beside
 from ...support.wording import local_time, plural
@@ -150,7 +150,7 @@ def _save(draft: Draft, change: Pass) -> None:
     try:
         if change.after:
             make_private(dreams_folder(profile))
-            replace_file(pass_under_way(profile), json.dumps(asdict(change)).encode())
+            replace_json(pass_under_way(profile), change)
         for path, text in change.after.items():
             if not pages.swap(path, change.before[path], text):
                 raise Busy(f"{path} was edited during the dream, so nothing was changed.")

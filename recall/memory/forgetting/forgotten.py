@@ -9,13 +9,13 @@ import json
 import secrets
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import product
 
 from ...errors import StoreError
 from ...profile import Profile
-from ...store.atomic_files import locked, replace_file
+from ...store.atomic_files import locked, replace_json
 from ..turns.journal import Journal
 from ..turns.turn import Turn, fingerprint
 
@@ -93,7 +93,7 @@ def editing_forgotten(profile: Profile) -> Iterator[Forgotten]:
     with _lock(profile):
         saved = load_forgotten(profile)
         yield (changed := Forgotten(saved.salt, dict(saved.until)))
-        replace_file(profile.data / _FILE_NAME, json.dumps(asdict(changed)).encode())
+        replace_json(profile.data / _FILE_NAME, changed)
 
 
 def add_unless_forgotten(profile: Profile, turns: Sequence[Turn], today: str = "") -> list[Turn]:

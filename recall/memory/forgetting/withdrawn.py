@@ -10,13 +10,13 @@ import json
 import secrets
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from ...errors import RecallError, StoreError
 from ...notes.page_store import PageStore, page_lock
 from ...profile import SENDERS, Profile, folder_for
-from ...store.atomic_files import make_private, replace_file
+from ...store.atomic_files import delete_file, make_private, replace_json
 from ...support import fs
 from ...wiki.bullets import note_in
 from ..claims import claim_in, digest
@@ -144,7 +144,7 @@ def clear_withdrawals(profile: Profile) -> None:
     """Deletes the speaker's withdrawals, or with none everyone's, once their turns are all gone."""
     everyones = dreams_folder(profile).rglob(_FILE_NAME)
     for path in [_path(profile, profile.person)] if profile.speaker else list(everyones):
-        path.unlink(missing_ok=True)
+        delete_file(path)
 
 
 def pass_under_way(profile: Profile) -> Path:
@@ -179,7 +179,7 @@ def save(profile: Profile, person: str, saved: Withdrawals) -> None:
     """The caller must hold the lock for writing pages."""
     make_private(dreams_folder(profile))
     make_private((path := _path(profile, person)).parent)
-    replace_file(path, json.dumps(asdict(saved), default=sorted).encode())
+    replace_json(path, saved)
 
 
 def _withdraw_deleted(saved: Withdrawals, pages: PageStore) -> None:

@@ -1,6 +1,5 @@
 """Reads MEMORY.md, USER.md and the holographic provider's facts, as the texts of notes."""
 
-import datetime
 import re
 import sqlite3
 from collections.abc import Callable, Iterator
@@ -8,9 +7,11 @@ from contextlib import closing
 from pathlib import Path
 from time import sleep, time
 from typing import NamedTuple
+from urllib.parse import quote
 
 from ...errors import BadArgument, Busy
 from ...privacy.masking.mask import mask
+from ...support.wording import local_time
 from ...text.passages import printable, split_text
 from ...wiki.escaping import escaped_outside_code
 from ..turns.keep_out import kept_out_by
@@ -66,7 +67,7 @@ def read_file(path: Path, is_blocked: Callable[[str], bool]) -> Source:
         sleep(SETTLE_SECONDS)
     if stamp_of(path) != stamp:
         raise Busy(f"{path} is being changed. Try again.")
-    day = datetime.date.fromtimestamp(min(status.st_mtime, time())).isoformat()
+    day = local_time(min(status.st_mtime, time())).partition(" ")[0]
     written = list(filter(None, map(str.strip, _DELIMITER.split(_decoded(path, data)))))
     trusted = [entry for entry in written if not is_blocked(entry)]
     entries = [Entry(t, day, f"{FOLDER}/{path.stem}") for each in trusted for t in _texts(each)]
@@ -80,8 +81,10 @@ def read_facts(database: Path, least_trust: float) -> Source:
         "coalesce(date(created_at, 'localtime'), date('now', 'localtime')) "
         "FROM facts ORDER BY fact_id"
     )
+    # Not `as_uri`, which for a Windows share names a host, and SQLite takes none.
+    address = f"file:{quote(bytes(database), safe='')}?mode=ro"
     try:
-        with closing(sqlite3.connect(f"{database.as_uri()}?mode=ro", uri=True)) as connection:
+        with closing(sqlite3.connect(address, uri=True)) as connection:
             connection.text_factory = lambda data: data.decode(errors="replace")
             rows = connection.execute(query, [least_trust]).fetchall()
     except sqlite3.Error as error:

@@ -17,7 +17,14 @@ from pathlib import Path
 
 from ...privacy.masking.mask import MASKING_VERSION, mask
 from ...profile import Profile
-from ...store.atomic_files import append_lines, locked, make_private, replace_file
+from ...store.atomic_files import (
+    append_lines,
+    delete_file,
+    locked,
+    make_private,
+    rename_file,
+    replace_file,
+)
 from ...support import fs
 from ...support.wording import shortened
 from ...text.passages import printable
@@ -110,7 +117,7 @@ class Journal:
             append_lines(path, _json_line(turn))
             with suppress(OSError):
                 self.transcripts.append(turn)
-                self._unfinished.unlink()
+                delete_file(self._unfinished)
 
     def add_past(self, turns: Iterable[Turn], today: str = "") -> list[Turn]:
         """Records turns that have their ids, on any day. Returns those that were not there yet.
@@ -176,7 +183,7 @@ class Journal:
                 if kept := [turn for turn in turns if not should_remove(turn)]:
                     replace_file(journals[day], b"".join(map(_json_line, kept)))
                 else:
-                    journals[day].unlink()
+                    delete_file(journals[day])
         return list(dict.fromkeys(map(str, paths)))
 
     def unreached(self) -> list[Path]:
@@ -263,12 +270,12 @@ class Journal:
                 transcripts.add_missing(day, turns, may_be_torn="" in kinds)
             if self._path(day, is_open=False).exists():
                 transcripts.close(day, turns)
-        self._unfinished.unlink()
+        delete_file(self._unfinished)
 
     def _close_days_before(self, today: str) -> None:
         for day in self._open_before(today):
             self._owe(f"{day}.")
-            self._path(day, is_open=True).replace(self._path(day, is_open=False))
+            rename_file(self._path(day, is_open=True), self._path(day, is_open=False))
 
 
 def _masked_again(turn: Turn) -> Turn:

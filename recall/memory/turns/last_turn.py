@@ -9,7 +9,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from ...profile import QUEUE, Profile
-from ...store.atomic_files import make_private
+from ...store.atomic_files import delete_file, make_private
 from ..claims import digest
 from .journal import Journal
 from .turn import Turn
@@ -39,19 +39,20 @@ def mark_gap(profile: Profile, person: str, session: str, *, keeps_next_out: boo
         make_private(profile.data / QUEUE)
     else:
         Journal(profile).make_folder()
-    _marker(profile, person, session).write_text("next" * keeps_next_out)
+    _marker(profile, person, session).write_text("next" if keeps_next_out else "", "utf-8")
 
 
 def mark_last(profile: Profile, session: str, turn: str, message: str) -> None:
     """On a client: names the chat's last turn, by the digits of its id and its message's end."""
     length = min(len("".join(message.split())), _COMPARED_CHARS)
-    _marker(profile, profile.person, session).write_text(f"{turn} {length} {_end(message, length)}")
+    marker = _marker(profile, profile.person, session)
+    marker.write_text(f"{turn} {length} {_end(message, length)}", "utf-8")
 
 
 def marked_last(profile: Profile, session: str, message: str) -> str:
     """The turn that `mark_last` named. "" after a gap, or if `message` is another turn's."""
     with suppress(FileNotFoundError, ValueError):
-        turn, length, end = _marker(profile, profile.person, session).read_text().split()
+        turn, length, end = _marker(profile, profile.person, session).read_text("utf-8").split()
         return turn if not message or _end(message, int(length)) == end else ""
     return ""
 
@@ -62,13 +63,13 @@ def _end(message: str, length: int) -> str:
 
 
 def close_gap(profile: Profile, person: str, session: str) -> None:
-    _marker(profile, person, session).unlink(missing_ok=True)
+    delete_file(_marker(profile, person, session))
 
 
 def was_announced(profile: Profile) -> bool:
     """Whether the speaker's last message said that this one would be off the record."""
     marker = _marker(profile, profile.person, profile.speaker.session if profile.speaker else "")
-    return marker.exists() and marker.read_text() == "next"
+    return marker.exists() and marker.read_text("utf-8") == "next"
 
 
 def _marker(profile: Profile, person: str, session: str) -> Path:

@@ -5,8 +5,8 @@ Hermes has no hook for a failed model call, and a killed process calls none.
 
 import json
 import os
-import platform
 import secrets
+import socket
 from collections.abc import Callable, Collection, Iterator
 from contextlib import AbstractContextManager, suppress
 from dataclasses import asdict, dataclass, field, replace
@@ -15,7 +15,7 @@ from typing import Any
 
 from ...errors import StoreError
 from ...profile import QUEUE, Profile, Speaker
-from ...store.atomic_files import locked, make_private, replace_file
+from ...store.atomic_files import delete_file, locked, make_private, replace_json
 from ..claims import digest
 from ..forgetting.forgotten import add_unless_forgotten
 from ..forgetting.withdrawn import withdrawals
@@ -41,12 +41,12 @@ class _Started:
     keeps_next_out: bool
     at: float
     pid: int = field(default_factory=os.getpid)
-    machine: str = field(default_factory=platform.node)
+    machine: str = field(default_factory=socket.gethostname)
 
     def is_abandoned(self) -> bool:
         import psutil
 
-        has_died = self.machine == platform.node() and not psutil.pid_exists(self.pid)
+        has_died = self.machine == socket.gethostname() and not psutil.pid_exists(self.pid)
         return has_died or recording.now().timestamp() - self.at > _MAX_TURN_SECONDS
 
 
@@ -75,10 +75,10 @@ class StartedTurns:
         for folder in (profile.data, self._folder.parent):
             make_private(folder)
         with self._lock():
-            _save(self._path(key), started)
+            replace_json(self._path(key), started)
 
     def finish(self, key: str) -> None:
-        self._path(key).unlink(missing_ok=True)
+        delete_file(self._path(key))
 
     def keep_out(self, key: str) -> None:
         self._drop_text(lambda path, turn: path == self._path(key))
@@ -102,12 +102,12 @@ class StartedTurns:
             else:
                 session, is_next = started.speaker["session"], started.keeps_next_out
                 mark_gap(profile, profile.person, session, keeps_next_out=is_next)
-            path.unlink(missing_ok=True)
+            delete_file(path)
 
     def _drop_text(self, matches: Callable[[Path, Turn], bool]) -> None:
         found = self._matching(lambda path, s: bool(s.turn and matches(path, Turn(**s.turn))))
         for path, started in found:
-            _save(path, replace(started, turn=None))
+            replace_json(path, replace(started, turn=None))
 
     def _matching(
         self, matches: Callable[[Path, _Started], bool]
@@ -116,7 +116,7 @@ class StartedTurns:
         if any(matches(*each) for each in self._saved()):
             with self._lock():
                 for half_written in self._folder.glob(".~lock.*"):
-                    half_written.unlink()
+                    delete_file(half_written)
                 found = [each for each in self._saved() if matches(*each)]
                 yield from sorted(found, key=lambda each: each[1].at)
 
@@ -138,7 +138,3 @@ def keep_in_journal(profile: Profile, turn: Turn) -> None:
     is_added = add_unless_forgotten(profile, [turn], recording.today(profile))
     if profile.speaker and turn.kind == "person":
         (close_gap if is_added else mark_gap)(profile, turn.person, profile.speaker.session)
-
-
-def _save(path: Path, started: _Started) -> None:
-    replace_file(path, json.dumps(asdict(started)).encode())

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from ...privacy.masking.mask import mask
 from ...profile import SENDERS, folder_for, person_in
-from ...store.atomic_files import append_lines, replace_file
+from ...store.atomic_files import append_lines, delete_file, replace_file
 from ..transcript_text import (
     edits,
     encoded,
@@ -66,7 +66,7 @@ class Transcripts:
                 continue
             kept = with_only(text, day, own := _of(person, turns))
             if not (own or edits(day, [], kept)):
-                path.unlink()
+                delete_file(path)
             elif kept != text:
                 self._write(path, kept)
             if kept != text:
@@ -115,7 +115,7 @@ class Transcripts:
                 continue
             if added := [line for line in written(_read(source)) if line not in kept]:
                 append_lines(target, encoded("\n".join(["", *added, ""])))
-            source.unlink()
+            delete_file(source)
         for path in sorted(self._transcripts()):
             self._list_day(path.stem, person_in(str(self._folder), str(path)))
 

@@ -3,16 +3,15 @@
 The named folder is the person's. recall makes one subfolder in it, and touches nothing else there.
 """
 
-import json
 import os
 import secrets
 from contextlib import suppress
-from dataclasses import asdict, replace
+from dataclasses import replace
 from itertools import count
 from pathlib import Path
 
 from ...profile import SENDERS, Profile
-from ...store.atomic_files import make_private, replace_file
+from ...store.atomic_files import make_private, replace_file, replace_json
 from ...support import fs
 from ...support.paths import display_path, folded, locate, within
 from ...support.transcripts_place import (
@@ -145,4 +144,4 @@ class TranscriptsFolder:
     def _save(self, place: Place) -> None:
         make_private(data := self._profile.data)
         self._place = replace(place, data=str(data))
-        replace_file(data / PLACE_FILE, json.dumps(asdict(self._place)).encode())
+        replace_json(data / PLACE_FILE, self._place)
