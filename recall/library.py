@@ -424,7 +424,7 @@ class Library:
         return any((self._profile.data / name).exists() for name in (CONVERSATIONS, PLACE_FILE))
 
     def _catch_up(self) -> None:
-        """Close past days and put the transcripts in order, in case nothing was running to."""
+        """Close past days and put the transcripts in order, if no timer has done so."""
         if self._profile.conversations:
             from .memory.turns.day_end import caught_up
 

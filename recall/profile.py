@@ -1,6 +1,5 @@
 """The context of a request: a Hermes home, its settings and path policy, and who is asking."""
 
-import hashlib
 import os
 import re
 from collections.abc import Iterable
@@ -15,6 +14,7 @@ from .privacy.policy import Policy
 from .privacy.untrusted import UntrustedFolders
 from .settings import Settings
 from .support import fs
+from .support.hashing import short_hash
 from .support.hermes_home import data_folder, hermes_folders, homes_beside, root_of
 from .support.memory_folders import used_memory_folders
 from .support.paths import folded, locate, within
@@ -46,6 +46,11 @@ class Speaker:
     @property
     def platform(self) -> str:
         return self.sender.partition(":")[0]
+
+    @property
+    def is_in_own_chat(self) -> bool:
+        """Whether it is a chat that nobody else reads, and neither a cron job nor a helper."""
+        return not self.is_shared and self.kind not in ("cron", "helper")
 
 
 def is_among(sender: str, accounts: Iterable[str]) -> bool:
@@ -248,8 +253,7 @@ class Profile:
         if re.fullmatch(r"[a-z_]+-[a-z0-9]{1,40}", name):
             return name
         # Two senders must not share a folder on a disk that ignores case.
-        digest = hashlib.sha256(sender.encode(errors="replace")).hexdigest()[:12]
-        return f"{re.sub(r'[^a-z0-9_]+', '-', name.lower())[:40].strip('-')}-{digest}"
+        return f"{re.sub(r'[^a-z0-9_]+', '-', name.lower())[:40].strip('-')}-{short_hash(sender)}"
 
     def may_see(self, path: str) -> bool:
         """Whether a file may be shown to the speaker.
@@ -260,8 +264,8 @@ class Profile:
         if not self.speaker:
             return True
         if self.is_conversation(path):
-            is_private = not self.speaker.is_shared and self.speaker.kind not in ("cron", "helper")
-            return is_private and person_in(self.conversations, path) == self.person
+            is_own = person_in(self.conversations, path) == self.person
+            return is_own and self.speaker.is_in_own_chat
         if self.is_draft(path):
             return self.may_see_drafts
         if not self.may_see_standing_pages and self.is_standing_page(path):
@@ -280,8 +284,7 @@ class Profile:
         """The archivist's drafts and log quote what the owner said in private."""
         if not (speaker := self.speaker) or speaker.is_archivist:
             return True
-        is_private = not speaker.is_shared and speaker.kind not in ("cron", "helper")
-        return is_private and self.role == "owner" and not self.person
+        return speaker.is_in_own_chat and self.role == "owner" and not self.person
 
     def is_draft(self, path: str) -> bool:
         return bool(self.vault) and within(

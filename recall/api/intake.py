@@ -16,7 +16,7 @@ logger = logging.getLogger(__name__)
 Model = Callable[[list[dict[str, str]]], str]
 
 
-def take(profile: Profile, route: str, request: Mapping[str, Any]) -> Result:
+def handle_queued(profile: Profile, route: str, request: Mapping[str, Any]) -> Result:
     """Acts on a queued request, once. It is `refused` if sending it again could not help."""
     from ..memory import receiving
 
@@ -44,14 +44,14 @@ def take(profile: Profile, route: str, request: Mapping[str, Any]) -> Result:
         return {"refused": f"The server failed on it ({type(error).__name__}). Please report this."}
 
 
-def take_past(profile: Profile, request: Mapping[str, Any]) -> Result:
+def handle_import(profile: Profile, request: Mapping[str, Any]) -> Result:
     from ..memory.importing.from_client import import_sent
 
     is_dry = bool(request.get("dry_run"))
     return {"reasons": import_sent(profile, request.get("turns"), is_dry=is_dry)}
 
 
-def keep_up(profile: Profile) -> None:
+def maintain_memory(profile: Profile) -> None:
     if profile.conversations:
         from ..memory.turns.recording import maintain
 

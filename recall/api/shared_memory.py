@@ -1,7 +1,6 @@
 """A client's side of a shared memory: it queues turns, and requests to forget or correct."""
 
 import datetime
-import secrets
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import asdict, replace
@@ -17,7 +16,7 @@ from ..memory.turns.journal import Journal
 from ..memory.turns.last_turn import mark_gap, mark_last, marked_last
 from ..memory.turns.recording import Exchange
 from ..memory.turns.started_turns import StartedTurns
-from ..memory.turns.turn import NAMED_TURN, Turn, day_of
+from ..memory.turns.turn import NAMED_TURN, Turn, day_of, new_id
 from ..privacy.masking.mask import mask
 from ..profile import Profile
 from ..support.typed_json import from_json
@@ -57,11 +56,11 @@ class SharedMemory:
 
     def add_turn(self, turn: Turn, corrections: int = 0) -> str:
         """Queues a turn that is already masked, and returns the last six digits of its id."""
-        moment, digits = datetime.datetime.fromisoformat(turn.time), secrets.token_hex(3)
+        moment = datetime.datetime.fromisoformat(turn.time)
         day = day_of(moment, self._profile.settings.day_end_hour)
-        turn = replace(turn, id=f"{day}-{digits}", session=self._queue.on_server(turn.session))
+        turn = replace(turn, id=new_id(day), session=self._queue.on_server(turn.session))
         self._add("turn", turn=asdict(turn), corrections=corrections)
-        return digits
+        return turn.id[-6:]
 
     def forget(self, day: str, session: str, turn: str) -> Result:
         """Deletes the turns that fit, in the queue and on the server. Empty arguments fit all."""

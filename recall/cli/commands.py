@@ -41,7 +41,7 @@ class Command:
     arguments: dict[str, Any]
     load_profile: Callable[[], Profile]  # `watch` and `serve` call it again for new settings
     model: "Model | None"  # only `hermes recall` has one
-    importer: Callable[[Profile, bool], Result] | None  # likewise; it takes "is a dry run"
+    importer: Callable[[Profile, bool], Result] | None  # likewise; the flag is --dry-run
 
     def run(self) -> Result:
         if self.verb == "doctor":  # it must work where no profile loads
@@ -155,7 +155,7 @@ class Command:
         of_imported, passes = self.arguments["imported"], self.arguments["passes"]
         if self.arguments["undo"] and (is_dry or is_forced or of_imported):
             raise BadArgument("Give --undo alone.")
-        if is_forced if of_imported else passes:
+        if (is_forced and of_imported) or (passes and not of_imported):
             raise BadArgument("--passes goes only with --imported, and --force only without it.")
         from ..memory.dream.imported import DEFAULT_PASSES, dream_imported
         from ..memory.dream.run import dream, undo

@@ -1,6 +1,5 @@
 """Gets the hint for a turn within its time limit, with what the chat has said and been given."""
 
-import re
 from collections.abc import Sequence
 from concurrent.futures import wait
 from dataclasses import replace
@@ -11,12 +10,11 @@ from ..support.deadline import Deadline
 from ..support.threads import in_thread
 from .access.permissions import GuardedService, is_private
 from .history import already_offered, chat_text, earlier_messages, last_exchange, message_before
-from .messages import Message
+from .messages import SENDERS_NAME, Message
 from .model_hint import ModelHints
 from .turns import Turn, Turns
 
 HINT_SECONDS = 1.5
-_SENDERS_NAME = re.compile(r"\A\[[^][\n]{1,80}\] ")  # Hermes adds it in a shared chat
 
 
 class Hints:
@@ -35,7 +33,7 @@ class Hints:
         if not (settings.shared_chats or is_private(turn.speaker)):
             return ""
         text = message.user_text
-        text = _SENDERS_NAME.sub("", text) if turn.speaker.is_shared else text
+        text = SENDERS_NAME.sub("", text) if turn.speaker.is_shared else text
         if settings.skips(text):
             return ""
         earlier = self._thread_before(profile, turn.speaker, text, history)

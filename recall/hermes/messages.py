@@ -17,6 +17,8 @@ MACHINE_PLATFORMS: dict[str, Kind] = {
     "msgraph_webhook": "automatic",
 }
 
+SENDERS_NAME = re.compile(r"\A\[([^][\n]{1,80})\] ")  # Hermes adds it in a shared chat
+
 # Hermes marks its own text only by its wording. A person may type the first words of any marker,
 # so each is matched in Hermes's whole form, with its punctuation and its line breaks.
 

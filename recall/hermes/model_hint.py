@@ -31,7 +31,7 @@ class ModelHints:
         """Gives a function that waits for the chosen paths. `before` is the previous message."""
         pause = self._pauses.get(profile.home)
         if (pause and not pause.passed()) or not _is_worth_a_call(profile, message, before):
-            return tuple
+            return lambda: ()
         from ..notes.model_choice import choose_pages
 
         deadline = Deadline(profile.settings.model_hint_s)

@@ -16,10 +16,9 @@ from ..profile import Profile, Speaker
 from .access.chats import API_SERVER, LOCAL_PLATFORMS, Chat, chat_of, chat_of_job
 from .access.roles import with_role
 from .memory import exchange_of
-from .messages import MACHINE_PLATFORMS, read_message
+from .messages import MACHINE_PLATFORMS, SENDERS_NAME, read_message
 from .stored_turns import Row, StoredTurn, TurnReader
 
-_SENDERS_NAME = re.compile(r"\[([^][\n]{1,80})\] ")
 _FORGETS_LAST_TURN = re.compile(r"recall_forget.*turn\W+last\b", re.IGNORECASE)
 
 
@@ -47,12 +46,12 @@ def _chats_in(profile: Profile, store: Any, folder: Path) -> Iterator[list[PastT
     listed = store.list_sessions_rich(
         limit=sys.maxsize, include_children=True, include_archived=True, compact_rows=True
     )
-    is_roots = folder == (profile.hermes_root or profile.home).resolve()
+    is_root_store = folder == (profile.hermes_root or profile.home).resolve()
     name = profile.home.name if profile.home.parent.name == "profiles" else ""
     sessions = _Sessions(sorted(listed, key=lambda row: row["started_at"]))
     for family in sessions.families():
         named = {_profile_of(row) for chat in family for row in chat}
-        if is_roots and named | {""} != {name, ""}:
+        if is_root_store and named | {""} != {name, ""}:  # it is another profile's
             continue
         reader = TurnReader()
         for chat in family:
@@ -74,7 +73,7 @@ def _past_turns(
         chat, name = sessions.chat_of(session), sessions.name_in(session)
         message = read_message(turn.message, platform := chat.platform)
         # Where several people share a session, Hermes stores only the last one's account.
-        if chat.is_shared and (named := _SENDERS_NAME.match(message.user_text)):
+        if chat.is_shared and (named := SENDERS_NAME.match(message.user_text)):
             chat, name = chat if named[1] == name else chat._replace(user=""), named[1]
         chat = job if platform == "cron" else chat
         speaker = Speaker(message.kind, chat.is_shared, chat.sender, ids[0], session_ids=ids)
@@ -150,10 +149,8 @@ class _Sessions:
         if not (name or chat.is_shared or chat.platform in {*LOCAL_PLATFORMS, *MACHINE_PLATFORMS}):
             name = row.get("display_name") or ""  # the chat's, which in private is the person's
         is_helper |= _mark_of(row) == "helper"
-        self._chats[row["id"]], self._names[row["id"]] = (
-            Chat("subagent") if is_helper else chat,
-            name,
-        )
+        self._chats[row["id"]] = Chat("subagent") if is_helper else chat
+        self._names[row["id"]] = name
 
 
 def _mark_of(row: Row) -> str:

@@ -11,11 +11,11 @@ that has been replaced starts with its dates, and also names the turn that repla
       2026-03-14-7f3a9c, replaced by turn 2026-09-02-51d0aa)
 """
 
-import hashlib
 import re
 from collections.abc import Callable, Set
 from typing import NamedTuple
 
+from ..support.hashing import short_hash
 from .turns.turn import TURN_ID, day_of_id
 
 _CITATION = rf"(?:turn|tool) {TURN_ID}"
@@ -96,7 +96,7 @@ def claims_in(page: str) -> list[Claim]:
 
 def digest(text: str) -> str:
     """A short hash of a line or a page. It shows later whether someone has edited the text."""
-    return hashlib.sha256(text.strip().encode(errors="replace")).hexdigest()[:12]
+    return short_hash(text.strip())
 
 
 def is_heading(line: str) -> bool:

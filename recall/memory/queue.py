@@ -99,7 +99,7 @@ class Queue:
         return list(found.values())
 
     def set_aside(self, path: Path, entry: Entry | None, refusal: str) -> None:
-        """Takes a request out of the line. Only a turn keeps its text, as it can be forgotten."""
+        """Marks a request as refused. Only a turn keeps its text, as it can be forgotten."""
         entry = entry or Entry("correct", "", {})
         kept = replace(
             entry, refusal=refusal, request=entry.request if entry.route == "turn" else {}

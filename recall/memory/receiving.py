@@ -23,7 +23,7 @@ from .turns.keep_out import kept_out_by
 from .turns.recording import Exchange, turn_from
 from .turns.turn import TURN_ID, Turn, day_of
 
-# A client sends again only the one request that it last sent, so these last for a long absence.
+# A client resends only its last request, so this many are enough even after a long absence.
 _MAX_RECEIPTS = 2000
 _MAX_CLOCK_ERROR = datetime.timedelta(hours=1)
 
@@ -46,8 +46,9 @@ def receive_turn(profile: Profile, sent: object, corrections: int) -> None:
     """Records a client's turn, if and as this machine would record one of its own."""
     if not (turn := as_recorded_here(profile, from_json(Turn, "turn", sent))):
         return
+    # Notes the claims that were deleted by hand, so that this turn counts as said after that.
     with suppress(StoreError):
-        withdrawals(profile, profile.person)  # a claim that was deleted went before this turn came
+        withdrawals(profile, profile.person)
     for added in add_unless_forgotten(profile, [turn]):
         if corrections:
             add_asking_turn(profile, added.id, corrections)

@@ -31,16 +31,16 @@ _GLIMPSE_CHARS = 120
 class Graph:
     """The links among the files that the asker may see, read in one pass. Paths are absolute.
 
-    Templates and generated lists have no part in it, unless they are among the `named` files.
+    Templates and generated lists are left out, unless they are among the `named` files.
     """
 
     def __init__(self, profile: Profile, vault: Vault, *named: str) -> None:
         self._profile, self._vault, self._named = profile, vault, named
         self._is_admitted = cache(lambda path: bool(vault.admitted(path)))
-        self._has_a_part = cache(self._takes_part)
+        self._is_included = cache(self._includes)
         self._outgoing: defaultdict[str, set[str]] = defaultdict(set)
         self._incoming: defaultdict[str, set[str]] = defaultdict(set)
-        # The gate is slow, so it is asked only about the files that a question comes to.
+        # The gate is slow, so it is asked only about the files that a walk reaches.
         self._candidates = cache(self._paths_for)
         for page, name, packed in vault.facts(facts.LINK):
             if name and (target := self._target(packed, page)) and target != page:
@@ -52,7 +52,7 @@ class Graph:
         seen, queue = {start}, deque([(start, 0)])
         while queue:
             page, distance = queue.popleft()
-            for other in filter(self._has_a_part, self._in_order(page, seen)):
+            for other in filter(self._is_included, self._in_order(page, seen)):
                 seen.add(other)
                 yield other, page, distance + 1
                 if distance + 1 < depth and self._connects(other):
@@ -61,8 +61,10 @@ class Graph:
     def hubs(self, folder: str) -> list[Hub]:
         """The folder's pages that are linked with the most others."""
         pages = {*self._outgoing, *self._incoming}
-        pages = {page for page in pages if self._connects(page) and self._has_a_part(page)}
-        counts = {page: len(self._beside(page) & pages) for page in pages if within(page, folder)}
+        pages = {page for page in pages if self._connects(page) and self._is_included(page)}
+        counts = {
+            page: len(self._linked_with(page) & pages) for page in pages if within(page, folder)
+        }
         ranked = sorted(filter(counts.get, counts), key=lambda page: (-counts[page], page))
         return [
             Hub(
@@ -101,20 +103,20 @@ class Graph:
     def _paths_for(self, packed: str, source: str) -> list[str]:
         return [file.path for file in self._vault.candidates(Link.unpack(packed), source)]
 
-    def _beside(self, page: str) -> set[str]:
+    def _linked_with(self, page: str) -> set[str]:
         return self._outgoing[page] | self._incoming[page]
 
     def _in_order(self, page: str, seen: set[str]) -> list[str]:
-        """Its own links first, and last a crowded folder's backlinks, such as the daily notes'."""
-        others, own = self._beside(page) - seen, self._outgoing[page]
-        crowds = Counter(map(os.path.dirname, others - own))
-        return sorted(others, key=lambda p: (0 if p in own else crowds[os.path.dirname(p)], p))
+        """Its own links, then its backlinks. Folders with many, like daily notes, come last."""
+        others, own = self._linked_with(page) - seen, self._outgoing[page]
+        per_folder = Counter(map(os.path.dirname, others - own))
+        return sorted(others, key=lambda p: (0 if p in own else per_folder[os.path.dirname(p)], p))
 
     def _connects(self, path: str) -> bool:
-        """Two pages are not related by showing one picture, or by what a stranger wrote."""
+        """Whether a route may pass through it. An attachment or untrusted text joins no pages."""
         return self._profile.is_page(path) and not is_untrusted(self._profile, path)
 
-    def _takes_part(self, path: str) -> bool:
+    def _includes(self, path: str) -> bool:
         if path in self._named:
             return True
         is_left_out = path in self._vault.templates or _is_generated(self._profile, path)

@@ -47,7 +47,7 @@ def record_opening(profile: Profile, result: OpenResult) -> None:
     if not (is_turn or (profile.is_page(path) and profile.is_in_memory(path))):
         return
     owner = person_in(profile.conversations if is_turn else profile.memory, path)
-    # One character is only a look at where a place is.
+    # A caller that asks for one character only wants to know where the place is.
     if result["returned"] <= 1 or not _is_asked_by(profile, owner):
         return
     opening = _Opening(today(), path, heading[0] if heading and is_turn else "")

@@ -102,8 +102,8 @@ class Endpoints:
                 if problem := self._why_not_taken(route, profile):
                     raise Refused(problem)
                 if route == "import":
-                    return intake.take_past(profile, request)
-                answer = intake.take(profile, route, request)
+                    return intake.handle_import(profile, request)
+                answer = intake.handle_queued(profile, route, request)
                 self.has_new_turns.set()
                 return answer
             case "ping":

@@ -85,7 +85,7 @@ def keep_memory(
             time.sleep(_BETWEEN_CHECKS_SECONDS)  # a long queue is indexed in batches
             due.wait(_MEMORY_CHECK_SECONDS)
 
-    in_thread("upkeep", repeat, lambda: intake.keep_up(load_profile()), has_new_turns)
+    in_thread("upkeep", repeat, lambda: intake.maintain_memory(load_profile()), has_new_turns)
     if model:  # on a thread of its own, as a dream takes minutes
         dream = partial(copy_context().run, lambda: intake.dream(load_profile(), model))
         in_thread("upkeep", repeat, dream, Event())

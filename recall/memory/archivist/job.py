@@ -81,7 +81,7 @@ class Run:
             if len(progress.numbers) >= _MAX_DRAFTS_IN_RUN:
                 raise BadArgument(f"A run makes {_MAX_DRAFTS_IN_RUN} drafts at most. Finish it.")
             cited = cited_turns(turns, given)
-            draft = checked_draft(self._profile, page, edit, cited, _words_behind(cited, given))
+            draft = checked_draft(self._profile, page, edit, cited, _supporting_text(cited, given))
             if (key := hash_of(draft)) in progress.proposed:
                 return {"written": False, "note": "That waits as a draft, or was rejected."}
             number = max([progress.last_number, *self._drafts.numbers()]) + 1
@@ -115,13 +115,15 @@ class Run:
 
     def _waiting_days(self, progress: Progress) -> list[str]:
         last, archived = today(self._profile), set(progress.archived)
-        own = [turn for turn in entries(self._profile) if _is_read(turn) and turn.day < last]
+        own = [
+            turn for turn in entries(self._profile) if _is_for_archivist(turn) and turn.day < last
+        ]
         days = sorted({turn.day for turn in own if turn.id not in archived})
         progress.first_day = progress.first_day or "".join(days[-_FIRST_DAYS:][:1])
         return [day for day in days if day >= progress.first_day]
 
     def _turns(self, day: str) -> list[Turn]:
-        return [turn for turn in self._journal.turns(day) if _is_read(turn)]
+        return [turn for turn in self._journal.turns(day) if _is_for_archivist(turn)]
 
     def _given(self, progress: Progress) -> list[Turn]:
         if progress.session != self._session or not progress.given:
@@ -129,7 +131,7 @@ class Run:
         return [turn for turn in self._turns(progress.day) if turn.id in progress.given]
 
 
-def _is_read(turn: Turn | TurnSummary) -> bool:
+def _is_for_archivist(turn: Turn | TurnSummary) -> bool:
     """Only what the owner said in private. An import could otherwise bring months of runs."""
     return turn.can_consolidate and not (turn.person or turn.is_imported)
 
@@ -151,8 +153,8 @@ def _piece(turns: Sequence[Turn]) -> list[dict[str, str]]:
     return rows
 
 
-def _words_behind(cited: Sequence[Turn], given: Sequence[Turn]) -> str:
-    """The cited messages, and the replies that they answer, as "the second one" needs."""
+def _supporting_text(cited: Sequence[Turn], given: Sequence[Turn]) -> str:
+    """The cited messages, and the replies that they answer, for words like "the second one"."""
     by_chat = pairwise(sorted(given, key=lambda turn: turn.session))
     before = [a.reply for a, b in by_chat if b in cited and a.session == b.session]
     return "\n".join([*before, *(turn.message for turn in cited)])

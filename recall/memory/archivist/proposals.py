@@ -1,6 +1,5 @@
 """Checks an edit that the archivist proposes, and makes a draft of it."""
 
-import hashlib
 import re
 from collections.abc import Sequence
 from dataclasses import replace
@@ -10,6 +9,7 @@ from ...notes.vault import vault_relative
 from ...privacy.masking.mask import mask
 from ...profile import Profile
 from ...support import fs
+from ...support.hashing import short_hash
 from ...support.paths import folded
 from ...text.passages import printable
 from ...wiki.edits import LIST_ITEM, Edit, SavedText, find, takes_citation, unix_lines
@@ -70,7 +70,7 @@ def hash_of(draft: Draft) -> str:
     text = _CITATION.sub("", draft.edit.new or draft.edit.old)
     signs = [str(bool(draft.edit.new)), str(bool(_NEGATION.search(text)))]
     words = " ".join([folded(draft.page), *signs, *sorted(stems_of(text))])
-    return hashlib.sha256(words.encode(errors="replace")).hexdigest()[:12]
+    return short_hash(words)
 
 
 def _cleaned(edit: Edit) -> Edit:
@@ -103,7 +103,7 @@ def _fitted(new: str, place: re.Match[str]) -> Edit:
         new = new[bullet.end() :]
     elif new and not (before.strip() or LIST_ITEM.match(new)) and (bullet := LIST_ITEM.match(old)):
         new = bullet[0] + new
-    is_whole = not new or old.endswith((*".!?。",)) or _CITATION.search(old)
+    is_whole = not new or old.endswith((".", "!", "?", "。")) or _CITATION.search(old)
     rest_of_sentence = "" if is_whole else r"(?:[^.!?。\n]|\.\S)*?[.!?。]?"
     cited = re.compile(f"({rest_of_sentence}){_CITATION.pattern}").match(place.string, place.end())
     return Edit(new + cited[1], old + cited[0]) if cited else Edit(new, old)
@@ -112,8 +112,7 @@ def _fitted(new: str, place: re.Match[str]) -> Edit:
 def _has_line(page: str, text: str) -> bool:
     def lines_of(whole: str) -> set[str]:
         lines = _CITATION.sub("", whole).casefold().split("\n")
-        return {" ".join(re.sub(r"^\s*[-*+] ", "", line).split()).rstrip(".") for line in lines} - {
-            ""
-        }
+        bare = (re.sub(r"^\s*[-*+] ", "", line) for line in lines)
+        return {" ".join(line.split()).rstrip(".") for line in bare} - {""}
 
     return lines_of(text) <= lines_of(page)

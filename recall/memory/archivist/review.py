@@ -41,7 +41,7 @@ def review(profile: Profile, action: str, named: Sequence[str]) -> dict[str, Any
     done, problems = [], []
     for number in numbers:
         try:
-            done.append(_settle(profile, drafts, number, accepts=action == "accept"))
+            done.append(_accept_or_reject(profile, drafts, number, accepts=action == "accept"))
         except RecallError as error:
             problems.append(f"Draft {number} was not {action}ed. {error}")
     return {"error": " ".join([*done, *problems])} if problems else {"done": done}
@@ -63,7 +63,7 @@ def _row(profile: Profile, drafts: Drafts, number: int) -> dict[str, Any]:
     return row
 
 
-def _settle(profile: Profile, drafts: Drafts, number: int, *, accepts: bool) -> str:
+def _accept_or_reject(profile: Profile, drafts: Drafts, number: int, *, accepts: bool) -> str:
     changed = [drafts.path(number)]
     with editing(profile) as progress:
         drafts.require(number)
@@ -71,9 +71,8 @@ def _settle(profile: Profile, drafts: Drafts, number: int, *, accepts: bool) -> 
         if accepts:
             pages = OwnPages(profile)
             path, before, after = _planned(pages, Draft.parse(drafts.text(number)))
-            if not pages.swap(
-                path, *(data.decode(errors="surrogateescape") for data in (before, after))
-            ):
+            old, new = (data.decode(errors="surrogateescape") for data in (before, after))
+            if not pages.swap(path, old, new):
                 raise StoreError(f"{display_path(path)} was saved just now. Try again.")
             progress.proposed.pop(key, None)  # the fact may change, and change back
             changed.append(path)
@@ -93,7 +92,7 @@ def _planned(pages: OwnPages, draft: Draft) -> tuple[str, bytes, bytes]:
         if not os.access(fs.extended(path), os.W_OK):
             raise Refused(f"{display_path(path)} is read-only.")
         saved, edit = SavedText.of(before := pages.read_bytes(path)), draft.edit
-        # So it is after an accept that was killed before it could delete the draft.
+        # This happens if an accept was killed before it could delete the draft.
         if edit.new and edit.old in edit.new and f"{edit.new}\n" in f"{unix_lines(saved.text)}\n":
             raise BadArgument("The page has that text already.")
         return path, before, saved.edited(edit)

@@ -4,7 +4,6 @@ Only salted hashes are stored: of each forgotten turn, and of each forgotten day
 person, which also covers their turns that have not arrived yet.
 """
 
-import hashlib
 import json
 import secrets
 from collections.abc import Iterable, Iterator, Sequence
@@ -16,6 +15,7 @@ from itertools import product
 from ...errors import StoreError
 from ...profile import Profile
 from ...store.atomic_files import locked, replace_json
+from ...support.hashing import short_hash
 from ..turns.journal import Journal
 from ..turns.turn import Turn, fingerprint
 
@@ -69,8 +69,7 @@ class Forgotten:
         ]
 
     def _hash(self, *parts: str) -> str:
-        text = "\n".join([self.salt, *parts])
-        return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:12]
+        return short_hash("\n".join([self.salt, *parts]))
 
 
 def load_forgotten(profile: Profile) -> Forgotten:

@@ -5,7 +5,6 @@ again. A claim is recognised by short salted hashes of its words, and the words 
 claims on the pages are recorded in the same way, which shows when one is deleted in an editor.
 """
 
-import hashlib
 import json
 import secrets
 from collections.abc import Iterable, Iterator, Mapping
@@ -18,6 +17,7 @@ from ...notes.page_store import PageStore, page_lock
 from ...profile import SENDERS, Profile, folder_for
 from ...store.atomic_files import delete_file, make_private, replace_json
 from ...support import fs
+from ...support.hashing import short_hash
 from ...wiki.bullets import note_in
 from ..claims import claim_in, digest
 from ..fact_words import fact_words, has_half_of, has_most_of
@@ -70,10 +70,7 @@ class Withdrawals:
 
     def hashed(self, text: str) -> set[str]:
         """The hashes of a text's words. They are so short that many words share each."""
-        return {
-            hashlib.sha256(f"{self.salt}{word}".encode(errors="replace")).hexdigest()[:4]
-            for word in fact_words(text)
-        }
+        return {short_hash(f"{self.salt}{word}", 4) for word in fact_words(text)}
 
     def hides(self, turn: Turn) -> bool:
         """Whether the turn states a withdrawn fact, and so must not be offered."""

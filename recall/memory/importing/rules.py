@@ -38,12 +38,13 @@ class Selection:
         self.last_ended = 0.0
 
     def add_chat(self, chat: Iterable[PastTurn]) -> None:
-        """Applies the rules of live turns, in which a request may reach a turn back or ahead."""
+        """Applies the rules of live turns, where "off the record" may cover a neighbour too."""
         profile_of = cache(lambda speaker: replace(self._profile, speaker=speaker))
         last: dict[str, Candidate | None] = {}  # by person
         announced: set[str] = set()
         for past in chat:
-            self.last_ended = max(self.last_ended, past.ended * (past.ended <= self._now + 60))
+            if past.ended <= self._now + 60:  # a later time is from a wrong clock
+                self.last_ended = max(self.last_ended, past.ended)
             if not (turn := self._turn_from(profile_of(past.speaker), past)):
                 self._unrecorded[_why_not_recorded(past.speaker, self._profile)] += 1
                 continue
@@ -65,10 +66,8 @@ class Selection:
     ) -> list[Candidate]:
         """The turns to import, oldest first. `recorded` are those that the journal has."""
         self._mark_recorded(recorded)
-        forgotten, last_expired = (
-            load_forgotten(self._profile),
-            recording.last_expired(self._profile),
-        )
+        forgotten = load_forgotten(self._profile)
+        last_expired = recording.last_expired(self._profile)
         start, end = Journal(self._profile).untracked() or (0, 0)
         load = withdrawn.load if is_dry else withdrawn.withdrawals  # the latter may save
         withdrawals_of = cache(partial(load, self._profile))

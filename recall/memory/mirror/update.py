@@ -57,8 +57,8 @@ class _Update:
 
     def run(self) -> Outcome:
         self._ledger, self._texts = load_ledger(self._profile), self._pages.texts()
-        self._standing = self._notes_as_written(self._imported_pages())
-        self._release_those_left_behind()
+        self._unedited = self._notes_as_written(self._imported_pages())
+        self._drop_records_of_old_vault()
         self._remove_departed()
         self._add_new()
         return self._outcome
@@ -75,7 +75,7 @@ class _Update:
             for key in filter(None, map(_untouched_note, text.split("\n")))
         }
 
-    def _release_those_left_behind(self) -> None:
+    def _drop_records_of_old_vault(self) -> None:
         """After a change of vault, an entry that is still in the old one is taken again."""
         folders = {record.folder for record in self._ledger.values()} - {"", self._profile.memory}
         if not folders or self._imported_pages():
@@ -96,22 +96,22 @@ class _Update:
             for record in self._ledger.values()
             if record.source in names
             and record.key not in present
-            and record.written in self._standing
+            and record.written in self._unedited
         ]
         by_page = defaultdict(set)
         for record in departed:
             del self._ledger[record.key]
-            by_page[self._standing[record.written]].add(record.written)
+            by_page[self._unedited[record.written]].add(record.written)
             self._outcome.removed[record.source] += 1
         for path, keys in by_page.items():
             self._change(path, partial(_without_notes, keys))
         if departed:
-            self._standing = self._notes_as_written(self._imported_pages())
+            self._unedited = self._notes_as_written(self._imported_pages())
         if departed and not self._is_dry:
             replace_ledger(self._profile, self._ledger.values())
 
     def _add_new(self) -> None:
-        gone = [r for r in self._ledger.values() if r.written and r.written not in self._standing]
+        gone = [r for r in self._ledger.values() if r.written and r.written not in self._unedited]
         removed = RemovedFacts((record.words for record in gone), self._withdrawals)
         gone_keys = {record.key for record in gone}
         lines = (line for text in self._texts.values() for line in text.splitlines())
@@ -128,7 +128,7 @@ class _Update:
             words = self._words.get(text) or hashed_words(text)
             record = Record(key, source, digest(text), words, self._profile.memory)
             self._ledger[key] = record
-            if record.written in self._standing:  # an interrupted run wrote it
+            if record.written in self._unedited:  # an interrupted run wrote it
                 unwritten.append(record)
             elif not text or note_key(text) in known:
                 unwritten.append(record._replace(written="", words=[]))

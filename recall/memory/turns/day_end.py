@@ -1,4 +1,4 @@
-"""Closes days that have ended, and does what else waits, when no turn comes to do so."""
+"""Closes days that have ended, and records abandoned turns, without waiting for a turn."""
 
 from contextlib import suppress
 from dataclasses import replace

@@ -2,13 +2,12 @@
 
 A journal is `2026-03-14.open.jsonl` until its day is closed, and `2026-03-14.jsonl` after.
 Transcripts are what is indexed. Each person has their own. They may be on a drive that is away, so
-what they are owed is noted before a journal changes, and written when it can be.
+each update that they need is noted before a journal changes, and made when it can be.
 """
 
 import datetime
 import json
 import re
-import secrets
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import asdict, replace
@@ -32,12 +31,15 @@ from ..forgetting.earlier_release import untracked_period
 from .calls import kept_call
 from .transcripts import Transcripts
 from .transcripts_folder import TranscriptsFolder
-from .turn import Turn, id_for
+from .turn import Turn, id_for, new_id
 
 _FILE_NAME = re.compile(r"(\d{4}-\d\d-\d\d)(\.open)?\.jsonl")
-# A day whose transcripts lack turns ("+") or their closing ("."), have one of a person's to lose
-# ("/name"), or may end in half of one.
-_OWED = re.compile(r"^(\d{4}-\d\d-\d\d)([+.]|/.*|)$", re.MULTILINE)
+# A line of the file of pending updates is a day, and a mark for what its transcripts need:
+#   "+"      turns are missing
+#   "."      the closing line is missing
+#   "/name"  a turn of that person's was deleted
+#   none     a turn is being appended, and a kill may leave half of it
+_PENDING = re.compile(r"^(\d{4}-\d\d-\d\d)([+.]|/.*|)$", re.MULTILINE)
 _SUMMARY_CHARS = 500
 
 
@@ -47,11 +49,11 @@ class Journal:
     def __init__(self, profile: Profile) -> None:
         self._data, self._folder = profile.data, profile.data / "recall-journal"
         self._profile = profile
-        # This file has a line for each thing that the transcripts are owed.
-        self._unfinished = self._folder / "unfinished"
+        # This file has a line for each update that the transcripts still need.
+        self._pending = self._folder / "unfinished"
         # This file exists once the current masking rules have been applied to every turn.
         self._masked = profile.data / f"recall-journal.masked-{MASKING_VERSION}"
-        # This release writes this file before any other. It holds the `untracked_period`.
+        # This file holds the `untracked_period`. It is written before the folder is changed.
         self._tracked = profile.data / "recall-journal.tracked"
 
     def make_folder(self) -> Path:
@@ -103,21 +105,21 @@ class Journal:
                 day = str(datetime.date.fromisoformat(day) + datetime.timedelta(days=1))
             if not self._path(day, is_open=True).exists():
                 self._close_days_before(today)
-            turn = replace(turn, id=f"{day}-{secrets.token_hex(3)}")
+            turn = replace(turn, id=new_id(day))
             self._append(turn)
         return turn.id
 
     def _append(self, turn: Turn) -> None:
         path = self._path(turn.day, is_open=True)
-        if self._unfinished.exists() or not self.place.is_in_reach():
-            self._owe(f"{turn.day}+")
+        if self._pending.exists() or not self.place.is_in_reach():
+            self._note_pending(f"{turn.day}+")
             append_lines(path, _json_line(turn))
         else:
-            self._owe(turn.day)  # a kill may leave half of the turn
+            self._note_pending(turn.day)  # a kill may leave half of the turn
             append_lines(path, _json_line(turn))
             with suppress(OSError):
                 self.transcripts.append(turn)
-                delete_file(self._unfinished)
+                delete_file(self._pending)
 
     def add_past(self, turns: Iterable[Turn], today: str = "") -> list[Turn]:
         """Records turns that have their ids, on any day. Returns those that were not there yet.
@@ -151,20 +153,20 @@ class Journal:
             if known and len(new) == 1 and in_order[-1] is new[0] and not is_closed:
                 self._append(new[0])  # as a server's clients send them, one at a time
                 return new
-            self._owe(f"{day}+")
+            self._note_pending(f"{day}+")
             lines = b"".join(map(_json_line, in_order))
             replace_file(self._path(day, is_open=not is_closed), lines)
         return new
 
     def is_behind(self, today: str) -> bool:
         """Whether `catch_up` has anything to do. It is quick, and takes no lock."""
-        if self._open_before(today) or self.place.needs_settling():
+        if self._open_before(today) or self.place.needs_new_folder():
             return True
-        is_owed = self._unfinished.exists() or bool(self.place.left_in_reach())
-        return is_owed and self.place.is_in_reach()
+        has_work = self._pending.exists() or bool(self.place.former_in_reach())
+        return has_work and self.place.is_in_reach()
 
     def catch_up(self, today: str) -> None:
-        """Closes earlier days, moves the transcripts if need be, and writes what they are owed."""
+        """Closes earlier days, moves the transcripts if need be, and brings them up to date."""
         if self.is_behind(today):
             with self._writing():
                 self._close_days_before(today)
@@ -177,7 +179,7 @@ class Journal:
             for day in filter(journals.__contains__, days):
                 turns = self.turns(day)
                 for person in {turn.person for turn in turns if should_remove(turn)}:
-                    self._owe(f"{day}/{person}")
+                    self._note_pending(f"{day}/{person}")
                     path = self.transcript(day, person)
                     paths += path, *path.parent.glob(f"{day}*.md"), self.transcripts.page(person)
                 if kept := [turn for turn in turns if not should_remove(turn)]:
@@ -188,7 +190,7 @@ class Journal:
 
     def unreached(self) -> list[Path]:
         """The folders whose transcripts could not be brought in step with the journal."""
-        return [*[self.place.path] * self._unfinished.exists(), *self.place.left()]
+        return ([self.place.path] if self._pending.exists() else []) + self.place.former()
 
     def summarise(self, day: str, person: str, summary: str) -> bool:
         """Puts the agent's summary on the person's page of days. False if it has no place there."""
@@ -226,55 +228,55 @@ class Journal:
 
     @contextmanager
     def _writing(self) -> Iterator[None]:
-        """Holds the journal's lock. Before and after, the transcripts get what they are owed."""
+        """Holds the journal's lock. Before and after, it brings the transcripts up to date."""
         with locked(self._data, "recall-journal", 10, "Another program is writing the journal."):
             self.make_folder()
             self.place = TranscriptsFolder(self._profile)  # another process may have moved them
-            # No fault of their folder may cost a turn. What is owed stays noted.
+            # No fault of their folder may cost a turn. The updates stay pending.
             with suppress(OSError):
                 self._move_transcripts()
-                self._write_owed()
+                self._apply_pending()
             yield
             with suppress(OSError):
-                self._write_owed()
+                self._apply_pending()
 
-    def _owe(self, *lines: str) -> None:
-        append_lines(self._unfinished, "".join(f"{line}\n" for line in lines).encode())
+    def _note_pending(self, *lines: str) -> None:
+        append_lines(self._pending, "".join(f"{line}\n" for line in lines).encode())
 
     def _move_transcripts(self) -> None:
-        if self.place.needs_settling():
+        if self.place.needs_new_folder():
             # What cannot be brought along is rebuilt. What is there already may be out of date.
-            self._owe(*(f"{day}+" for day in self.days().keys() - self.transcripts.days()))
-            self.place.settle()
-            self._owe(*(f"{day}+" for day in self.transcripts.days()))
-        for path in self.place.left_in_reach() if self.place.is_in_reach() else ():
+            self._note_pending(*(f"{day}+" for day in self.days().keys() - self.transcripts.days()))
+            self.place.make_new_folder()
+            self._note_pending(*(f"{day}+" for day in self.transcripts.days()))
+        for path in self.place.former_in_reach() if self.place.is_in_reach() else ():
             old = Transcripts(path, lists_days=False)
-            self._owe(*(f"{day}+" for day in old.days() & self.transcripts.days()))
+            self._note_pending(*(f"{day}+" for day in old.days() & self.transcripts.days()))
             self.transcripts.take_from(old, self.turns)
-            self.place.give_up(path)
+            self.place.remove_former(path)
 
-    def _write_owed(self) -> None:
-        if not (self._unfinished.exists() and self.place.is_in_reach()):
+    def _apply_pending(self) -> None:
+        if not (self._pending.exists() and self.place.is_in_reach()):
             return
-        owed, transcripts = _OWED.findall(self._unfinished.read_text("utf-8")), self.transcripts
+        pending, transcripts = _PENDING.findall(self._pending.read_text("utf-8")), self.transcripts
         by_day: dict[str, set[str]] = {}
-        for day, what in owed:
-            by_day.setdefault(day, set()).add(what)
-        for day, kinds in sorted(by_day.items()):
+        for day, mark in pending:
+            by_day.setdefault(day, set()).add(mark)
+        for day, marks in sorted(by_day.items()):
             turns = self.turns(day)
-            if kinds != {"."}:  # a folder that was put back from a backup may have old turns too
+            if marks != {"."}:  # a folder that was put back from a backup may have old turns too
                 transcripts.keep_only(day, turns)
-            for person in (what[1:] for what in kinds if what.startswith("/")):
+            for person in (mark[1:] for mark in marks if mark.startswith("/")):
                 transcripts.drop_summary(day, person)
-            if kinds & {"", "+"}:  # otherwise a turn that is missing was deleted by the person
-                transcripts.add_missing(day, turns, may_be_torn="" in kinds)
+            if marks & {"", "+"}:  # otherwise a turn that is missing was deleted by the person
+                transcripts.add_missing(day, turns, may_be_torn="" in marks)
             if self._path(day, is_open=False).exists():
                 transcripts.close(day, turns)
-        delete_file(self._unfinished)
+        delete_file(self._pending)
 
     def _close_days_before(self, today: str) -> None:
         for day in self._open_before(today):
-            self._owe(f"{day}.")
+            self._note_pending(f"{day}.")
             rename_file(self._path(day, is_open=True), self._path(day, is_open=False))
 
 

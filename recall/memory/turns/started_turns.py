@@ -5,7 +5,6 @@ Hermes has no hook for a failed model call, and a killed process calls none.
 
 import json
 import os
-import secrets
 import socket
 from collections.abc import Callable, Collection, Iterator
 from contextlib import AbstractContextManager, suppress
@@ -23,7 +22,7 @@ from . import recording
 from .keep_out import kept_out_by
 from .last_turn import close_gap, mark_gap, was_announced
 from .recording import Exchange, turn_from
-from .turn import Turn, day_of
+from .turn import Turn, day_of, new_id
 
 # After this long, a turn is taken to have failed even though its process still runs.
 _MAX_TURN_SECONDS = 6 * 3600
@@ -63,13 +62,13 @@ class StartedTurns:
         if not (turn := turn_from(profile, replace(exchange, was_interrupted=True), moment)):
             return
         scope = kept_out_by(exchange.message) if turn.kind == "person" else None
-        # Whoever is cut off in what they announced as off the record will say it again.
+        # An interrupted message that was announced as off the record may be sent again.
         is_announced = turn.kind == "person" and was_announced(profile)
         is_kept_out = bool(scope) or is_announced
         if profile.settings.skips(exchange.message) and not is_kept_out:
             return
         day = day_of(moment, profile.settings.day_end_hour)
-        saved = None if is_kept_out else asdict(replace(turn, id=f"{day}-{secrets.token_hex(3)}"))
+        saved = None if is_kept_out else asdict(replace(turn, id=new_id(day)))
         speaker = {name: getattr(profile.speaker, name) for name in _SPEAKER_FIELDS}
         started = _Started(speaker, saved, scope == "next" or is_announced, moment.timestamp())
         for folder in (profile.data, self._folder.parent):
@@ -133,8 +132,9 @@ class StartedTurns:
 
 
 def keep_in_journal(profile: Profile, turn: Turn) -> None:
+    # Notes the claims that were deleted by hand, so that this turn counts as said after that.
     with suppress(StoreError):
-        withdrawals(profile, turn.person)  # a claim that was deleted went before this turn came
+        withdrawals(profile, turn.person)
     is_added = add_unless_forgotten(profile, [turn], recording.today(profile))
     if profile.speaker and turn.kind == "person":
         (close_gap if is_added else mark_gap)(profile, turn.person, profile.speaker.session)

@@ -9,7 +9,8 @@ from pathlib import Path
 from ...privacy.masking.mask import mask
 from ...profile import SENDERS, folder_for, person_in
 from ...store.atomic_files import append_lines, delete_file, replace_file
-from ..transcript_text import (
+from . import days_page
+from .transcript_text import (
     edits,
     encoded,
     escaped_again,
@@ -17,7 +18,6 @@ from ..transcript_text import (
     with_only,
     without_torn_end,
 )
-from . import days_page
 from .turn import CLOSING, Turn, title_for
 
 _NAME = re.compile(r"\d{4}-\d\d-\d\d\.md")

@@ -42,17 +42,17 @@ class TranscriptsFolder:
     def is_in_reach(self) -> bool:
         return self._is_ours(self.path)
 
-    def left(self) -> list[Path]:
+    def former(self) -> list[Path]:
         """The earlier folders that still hold transcripts, in reach or not."""
         return list(map(Path, self._place.left))
 
-    def left_in_reach(self) -> list[Path]:
-        return list(filter(self._is_ours, self.left()))
+    def former_in_reach(self) -> list[Path]:
+        return list(filter(self._is_ours, self.former()))
 
-    def needs_settling(self) -> bool:
+    def needs_new_folder(self) -> bool:
         return self._should_move() or self._was_deleted()
 
-    def settle(self) -> None:
+    def make_new_folder(self) -> None:
         """Makes the folder that the setting calls for. The files are for the caller to bring."""
         place = replace(self._place, id=self._place.id or secrets.token_hex(8))
         named = self._profile.settings.transcripts_path if self._should_move() else place.named
@@ -67,7 +67,7 @@ class TranscriptsFolder:
         folder, device = (str(new), new.stat().st_dev) if named else ("", 0)
         self._save(replace(place, named=named, folder=folder, device=device, left=left))
 
-    def give_up(self, old: Path) -> None:
+    def remove_former(self, old: Path) -> None:
         """Removes an earlier folder whose transcripts have moved, unless other files are in it."""
         left = [each for each in self._place.left if each != str(old)]
         self._save(replace(self._place, left=left))

@@ -1,10 +1,11 @@
 """Defines a recorded turn, and renders it as Markdown for the day's transcript."""
 
 import datetime
-import hashlib
 import re
+import secrets
 from dataclasses import dataclass, field
 
+from ...support.hashing import short_hash
 from ...text.passages import TRANSCRIPT_TITLE
 from ...wiki.escaping import escaped
 from .calls import Call, described
@@ -101,9 +102,13 @@ def day_of(moment: datetime.datetime, end_hour: int) -> str:
     return (moment - datetime.timedelta(hours=hours)).date().isoformat()
 
 
+def new_id(day: str) -> str:
+    return f"{day}-{secrets.token_hex(3)}"
+
+
 def id_for(day: str, key: str) -> str:
     """An id that is the same whenever a turn with this key is recorded."""
-    return f"{day}-{hashlib.sha256(key.encode(errors='replace')).hexdigest()[:6]}"
+    return f"{day}-{short_hash(key, 6)}"
 
 
 def day_of_id(turn_id: str) -> str:
@@ -113,7 +118,7 @@ def day_of_id(turn_id: str) -> str:
 def fingerprint(reply: str) -> str:
     """A hash by which a reply is found again. It is of the start, as the host may add a footer."""
     start = "".join(reply.split())[:_FINGERPRINTED_CHARS]
-    return hashlib.sha256(start.encode(errors="replace")).hexdigest()[:8] if start else ""
+    return short_hash(start, 8) if start else ""
 
 
 def title_for(day: str) -> str:

@@ -2,8 +2,8 @@
 
 import re
 
-from ..wiki.escaping import escaped
-from .turns.turn import CLOSING, SPEAKERS, Turn, title_for
+from ...wiki.escaping import escaped
+from .turn import CLOSING, SPEAKERS, Turn, title_for
 
 # These allow for what an editor changes: a heading's level, its dot, and the marks of a list.
 _HEADING = re.compile(r"#+ \d\d:\d\d \S+ ([0-9a-f]{6})\b")
