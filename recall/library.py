@@ -10,6 +10,7 @@ from typing import Any, Self
 from .errors import BadArgument
 from .indexing.run import OnProgress
 from .operations import forget, index, ocr, opened, search, semantic, stats
+from .operations.arguments import MAX_QUERY_CHARS, When, parse_filters, parse_wordings
 from .operations.choose_roots import choose_roots
 from .operations.listing.overview import Order, Overview, overview_of
 from .operations.listing.reply import Layout, list_documents
@@ -36,25 +37,17 @@ from .results import (
 )
 from .settings import Settings
 from .store.filters import Filter
-from .support import coercion, fs, packages
+from .support import packages
 from .support.hermes_home import default_home
-from .support.paths import folded, locate, looks_like_path
+from .support.paths import locate, looks_like_path
 from .support.transcripts_place import CONVERSATIONS, PLACE_FILE
 from .support.wording import add_note
-from .text.front_matter import field
-from .text.passages import printable
-from .text.people import compared_form
 from .text.projects import project_name
 
 StrPath = str | os.PathLike[str]
-When = datetime.date | str | None  # a day, or a period such as "last year"
 
 SOURCES = ("documents", "notes", "conversations")
 MAX_RESULTS = 25
-MAX_QUERY_CHARS = 4000
-MAX_OTHER_WORDINGS = 6
-_MAX_EXTENSIONS = 200
-_MAX_FIELDS = 50
 
 
 class Library:
@@ -139,7 +132,7 @@ class Library:
         if project := project_name("project", project):
             self._require_notes()
             filters = replace(filters, project=project)
-        query, *others = _wordings(query, also) or [""]
+        query, *others = parse_wordings(query, also) or [""]
         cut = f"limit is at most {MAX_RESULTS}." if limit > MAX_RESULTS else ""
         limit = max(1, min(limit, MAX_RESULTS))
         if not query.strip() and filters == Filter() and not self._profile.conversations:
@@ -239,7 +232,7 @@ class Library:
             raise BadArgument("offset must be 0 or more, and max_chars 1 or more.")
         if max(len(where), len(find)) > MAX_QUERY_CHARS:
             raise BadArgument(f"where and find take {MAX_QUERY_CHARS:,} characters at most.")
-        find, *others = _wordings(find, also) or [""]
+        find, *others = parse_wordings(find, also) or [""]
         selection = Selection(offset, max_chars, where.strip(), find, outline, tuple(others))
         if neighbours or path_to or (depth or 1) != 1:  # a model may fill in the default depth
             if save or compare or image or outline or find:
@@ -452,34 +445,8 @@ class Library:
 
         return without_own_pages(self._profile, filters)
 
-    def _filters(
-        self,
-        *,
-        path: str = "",
-        ext: str | Iterable[str] = (),
-        after: When = None,
-        before: When = None,
-        modified_after: When = None,
-        modified_before: When = None,
-        sender: str = "",
-        recipient: str = "",
-        source: str = "",
-        meta: Mapping[str, object] | None = None,
-    ) -> Filter:
-        """Check the arguments that narrow down the files, and put them in their compared form."""
-        after, before = _period("", after, before)
-        modified_after, modified_before = _period("modified_", modified_after, modified_before)
-        filters = Filter(
-            path=self._path_filter(path),
-            extensions=_parse_extensions([ext] if isinstance(ext, str) else ext),
-            after=after,
-            before=before,
-            modified_after=modified_after,
-            modified_before=modified_before,
-            sender=compared_form(sender),
-            recipient=compared_form(recipient),
-            fields=_parse_meta(meta or {}),
-        )
+    def _filters(self, *, source: str = "", **given: Any) -> Filter:
+        filters = parse_filters(**given)
         if (source := source.strip().lower()) not in ("", *SOURCES):
             raise BadArgument(f"source must be one of {', '.join(SOURCES)}, not {source[:80]!r}.")
         if not self._profile.vault and source in ("", "documents"):
@@ -488,51 +455,3 @@ class Library:
         from .notes.search import narrowed
 
         return narrowed(self._profile, filters, source)
-
-    def _path_filter(self, path: str) -> str:
-        """A search's `path` argument, in the form in which stored paths are compared."""
-        expanded = os.path.expanduser(path)
-        # Stored paths are resolved, so a real folder given through a link must be too.
-        if os.path.isabs(expanded) and fs.isdir(expanded):
-            ending = os.sep if expanded.endswith(("/", os.sep)) else ""
-            expanded = fs.realpath(locate(expanded)).rstrip(os.sep) + ending
-        return folded(expanded)
-
-
-def _period(
-    prefix: str, after: When, before: When
-) -> tuple[datetime.date | None, datetime.date | None]:
-    """The first and last day that two arguments allow. Their names begin with `prefix`."""
-    start, end = f"{prefix}after", f"{prefix}before"
-    first = coercion.as_date(start, after) if after else None
-    last = coercion.as_date(end, before, last=True) if before else None
-    if first and last and first > last:
-        raise BadArgument(f"{start} ({first}) is later than {end} ({last}). Swap them.")
-    return first, last
-
-
-def _parse_meta(meta: Mapping[str, object]) -> tuple[tuple[str, str], ...]:
-    given = coercion.as_fields("meta", meta)
-    fields = tuple(field(printable(key), printable(each)) for key in given for each in given[key])
-    if len(fields) > _MAX_FIELDS:
-        raise BadArgument(f"meta takes {_MAX_FIELDS} values at most.")
-    return fields
-
-
-def _parse_extensions(given: Iterable[str]) -> tuple[str, ...]:
-    names = (name for each in given for name in each.replace(",", " ").split())
-    extensions = tuple(filter(None, (folded(name).lstrip("*.") for name in names)))
-    if len(extensions) > _MAX_EXTENSIONS:
-        raise BadArgument(f"ext takes {_MAX_EXTENSIONS} extensions at most.")
-    return extensions
-
-
-def _wordings(first: str, also: str | Iterable[str]) -> list[str]:
-    """A query and its other wordings, without blanks or repeats."""
-    others = [also] if isinstance(also, str) else list(also)
-    if len(others) > MAX_OTHER_WORDINGS or any(len(each) > MAX_QUERY_CHARS for each in others):
-        raise BadArgument(
-            f"also takes at most {MAX_OTHER_WORDINGS} wordings, "
-            f"of {MAX_QUERY_CHARS:,} characters each."
-        )
-    return list(dict.fromkeys(filter(None, map(str.strip, [first, *others]))))

@@ -6,8 +6,8 @@ from ..api.responses import Result
 from ..api.service import service_for
 from ..api.tools import OPEN
 from ..errors import BadArgument
-from ..library import MAX_QUERY_CHARS
 from ..operations import save
+from ..operations.arguments import MAX_QUERY_CHARS
 from ..operations.viewing.changes import changes_in, note_for_a_person
 from ..operations.viewing.document import view_document, view_span
 from ..operations.viewing.picture import view_picture
