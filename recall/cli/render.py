@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from itertools import cycle
 
 from ..api.responses import Result
-from ..privacy.policy import RULES
-from ..support.wording import counted, listed, plural, what_waits
+from ..support.wording import counted, listed, plural
 from ..text.passages import printable
 from .import_report import import_report
 from .linked_pages import linked_lines
 from .links import linked
+from .stats_report import lint_report, semantic_report, stats_report
 from .table import table
 
 _BOLD, _DIM, _MATCH = "1", "2", "1;33"
@@ -19,14 +19,6 @@ _STATE_LABELS = {
     "offline": "offline",
     "changed": "changed since it was read",
     "name_only": "name only",
-}
-_SKIPPED_FOLDER_LABELS = {
-    "skipped_folder": "Folders skipped (name one to index it)",
-    "gitignore": "Named by a project's .gitignore (name one to index it)",
-    "discarded_mail": "Trashed or spam mail (name it to index it)",
-    "too_deep": "Too long a path",
-    "linked_folder": "Links to other folders, not followed (name one to index it)",
-    "unreadable": "Could not be listed",
 }
 
 
@@ -118,63 +110,6 @@ def _index(result: Result) -> Iterator[str]:
     yield f"The index has {plural(result['files'], 'file')}, {plural(result['chunks'], 'passage')}."
 
 
-def _stats(result: Result) -> Iterator[str]:
-    if "hubs" in result:
-        yield from linked_lines(result)
-        if "files" not in result:
-            return
-    if "status" in result:
-        yield f"{result['path']}: {result['status'].replace('_', ' ')}"
-        yield result["reason"]
-        return
-    yield f"{plural(result['files'], 'file')}, {plural(result['chunks'], 'passage')}."
-    yield f"Folders: {listed(result['roots'], 20) or 'none yet'}"
-    notes, memory = result.get("notes"), result.get("memory")
-    facts = {
-        "Notes": notes
-        and (notes.get("problem") or f"{plural(notes['pages'], 'page')} in {notes['path']}"),
-        **_standing_pages(notes.get("standing_pages", []) if notes else []),
-        "Memory": memory and _memory(memory),
-        "Queue": "queue" in result and what_waits(result["queue"]),
-        "Drafts": memory
-        and "drafts" in memory
-        and f"{memory['drafts']:,} waiting for you. `recall drafts` lists them.",
-        "Broken front matter": notes and _tally(notes["broken_front_matter"]),
-        "Missing or offline": listed(result["roots_missing"]),
-        "Forgotten": listed(result["forgotten"]),
-        "Pending": counted(result["pending"]),
-        "OCR": _ocr_fact(result["ocr"]),
-        "OCR will try again": _tally(result["ocr"]["failed"]),
-        "Meaning": result["semantic"]["enabled"] and " ".join(_semantic(result["semantic"])),
-        "Findable by name only": counted(result["skip_reasons"]),
-        **{f"Failed ({why})": _tally(tally) for why, tally in result["failed"].items()},
-        "Partly read": _tally(result["partly_read"]),
-        **{f"Refused, as {RULES[rule]}": _tally(t) for rule, t in result["refused"].items()},
-        **{
-            _SKIPPED_FOLDER_LABELS[why]: _tally(tally)
-            for why, tally in result["skipped_folders"].items()
-        },
-        "Last indexed": result["last_index"],
-        "Index": result["db"],
-    }
-    yield from (f"{label}: {fact}" for label, fact in facts.items() if fact)
-    yield from _lint(result) if "orphans" in result else ()
-
-
-def _standing_pages(places: list[Result]) -> dict[str, str]:
-    scopes = "all profiles", "this vault", "this profile"
-    return {
-        f"Standing page for {scope}": f"{p['path']} ({p['state']}) {p.get('reason', '')}".rstrip()
-        for scope, p in zip(scopes, places, strict=False)
-    }
-
-
-def _tally(tally: Result) -> str:
-    samples = tally["samples"][:3]
-    more = tally["count"] - len(samples)
-    return ", ".join(samples) + (f" and {more:,} more" if more else "")
-
-
 def _forget(result: Result) -> Iterator[str]:
     forgot = plural(result["files_removed"], "file")
     if "turns_removed" in result:
@@ -183,11 +118,6 @@ def _forget(result: Result) -> Iterator[str]:
         yield f"Forgot {forgot} and the remembered folders."
     elif "turns_removed" not in result:
         yield f"Forgot {forgot}. The index has {plural(result['files_remaining'], 'file')} left."
-
-
-def _ocr_fact(ocr: Result) -> str:
-    advice = ocr.get("problem") or (ocr["waiting"] and ocr.get("install"))
-    return ". ".join(filter(None, [ocr["engine"], advice]))
 
 
 def _ocr(result: Result) -> Iterator[str]:
@@ -199,51 +129,9 @@ def _ocr(result: Result) -> Iterator[str]:
         yield f"Still to be read: {plural(result['waiting'], 'file')}; stats says more."
 
 
-def _semantic(result: Result) -> Iterator[str]:
-    if not result["enabled"]:
-        yield "Search by meaning is off."
-    elif "problem" in result:
-        yield f"Search by meaning is on, but cannot work. {result['problem']}"
-    else:
-        yield f"Search by meaning is on, with {result['model']}."
-        if result["waiting"]:
-            waiting = plural(result["waiting"], "passage")
-            yield f"Index runs and refreshes will make the vectors of {waiting} more."
-
-
 def _note(result: Result) -> Iterator[str]:
     if not result.get("waits"):
         yield f"{'Changed' if result['written'] else 'Left'} {result['path']}."
-
-
-def _lint(result: Result) -> Iterator[str]:
-    groups = {
-        "Dangling links": [f"{e['page']}: [[{e['link']}]]" for e in result["dangling_links"]],
-        "Orphans, which no page links to": result["orphans"],
-        "Ambiguous names": [
-            f"{e['name']}: {listed(e['paths'])}" for e in result["ambiguous_names"]
-        ],
-        "Notes that are possibly out of date": [
-            f"{e['page']}: “{e['note']}”: {e['reason']}" for e in result["stale_notes"]
-        ],
-        "Broken front matter": [
-            f"{e['page']}: {e['problem']}" for e in result["broken_front_matter"]
-        ],
-    }
-    for title, lines in groups.items():
-        yield from [f"{title}:", *(f"  {line}" for line in lines)] if lines else ()
-    if not any(groups.values()):
-        yield "Nothing is amiss in the notes."
-
-
-def _memory(memory: Result) -> str:
-    kept = f"{plural(memory['sessions'], 'session')} kept, {memory['sessions_pending']:,} pending."
-    sender = memory.get("sender")
-    apart = (
-        sender and f"Yours are kept apart from the owner's; if that is you, add {sender} to owners."
-    )
-    last = f"Last dream: {memory['last_dream'] or 'never'}."
-    return " ".join(filter(None, [kept, last, memory.get("problem"), apart]))
 
 
 def _dream(result: Result) -> Iterator[str]:
@@ -304,10 +192,10 @@ _RENDERERS = {
     "config": _config,
     "index": _index,
     "list": table,
-    "stats": _stats,
+    "stats": stats_report,
     "forget": _forget,
     "ocr": _ocr,
-    "semantic": _semantic,
+    "semantic": semantic_report,
     "note": _note,
-    "lint": _lint,
+    "lint": lint_report,
 }
