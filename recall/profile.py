@@ -15,7 +15,7 @@ from .privacy.untrusted import UntrustedFolders
 from .settings import Settings
 from .support import fs
 from .support.hashing import short_hash
-from .support.hermes_home import data_folder, hermes_folders, homes_beside, root_of
+from .support.hermes_home import data_folder, hermes_folders, homes_beside, profile_name, root_of
 from .support.memory_folders import used_memory_folders
 from .support.paths import folded, locate, within
 from .support.transcripts_place import CONVERSATIONS, load_place
@@ -103,8 +103,7 @@ class Profile:
     @property
     def name(self) -> str:
         """The name of the Hermes profile that asks."""
-        is_named = self.home.parent.name == "profiles"
-        return self.client_name or (self.home.name if is_named else "default")
+        return self.client_name or profile_name(self.home) or "default"
 
     @property
     def role(self) -> Role:
@@ -199,7 +198,7 @@ class Profile:
         return {
             folded(path)
             for path in map(fs.realpath, self.standing_pages)
-            if not (self.is_conversation(path) or self.untrusted.hold(path))
+            if not (self.is_conversation(path) or self.untrusted.contains(path))
             and not any(each.is_in_memory(path) for each in self.all_memories)
         }
 

@@ -88,7 +88,7 @@ class RemoteService:
     def hint(self, message: str, already: str, earlier: Sequence[str] = ()) -> Hint | None:
         if not (earlier or is_worth_a_search(find_cues(message)) or may_need_memory(message)):
             return None
-        if self._check_down() or self._is_yet_to_forget():
+        if self._check_down() or self._has_unsent_forgetting():
             return None
         settings = self._profile.settings
         fields = {
@@ -135,8 +135,8 @@ class RemoteService:
         notice = notice if self._profile.role == "owner" and len(notice) + 2 <= room else ""
         if self._check_down():
             return notice
-        self.deliver(DELIVERY_SECONDS if self._is_yet_to_forget() else BRIEF_SECONDS)
-        if self._is_yet_to_forget():
+        self.deliver(DELIVERY_SECONDS if self._has_unsent_forgetting() else BRIEF_SECONDS)
+        if self._has_unsent_forgetting():
             return notice
         fields = {
             "already": latest_blocks(already, _MAX_ALREADY_CHARS),
@@ -210,14 +210,14 @@ class RemoteService:
             speaker = replace(speaker, session=Queue(profile).on_server(speaker.session))
         return {"speaker": asdict(speaker), "project": profile.settings.project}
 
-    def _is_yet_to_forget(self) -> bool:
+    def _has_unsent_forgetting(self) -> bool:
         """Whether the server could still offer something that it is to forget or correct."""
         status = self.queue_status()
         if not (status and status["requests"]):
             return False
         from ..memory.queue import Queue
 
-        # One that takes no requests must not cost every later turn its documents.
+        # If the server takes no requests, waiting for that would block every later hint.
         return self._profile.settings.memory and not Queue(self._profile).problem()
 
     def _answer_within(self, seconds: float, route: str, fields: Mapping[str, object]) -> Result:

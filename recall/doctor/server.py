@@ -26,7 +26,7 @@ def queue(profile: Profile) -> Iterator[Finding]:
     from ..api.delivery import queue_status
 
     if status := queue_status(profile):
-        fix = f"Set server_url again, or delete {status['path']}" * (
-            not profile.settings.server_url
+        fix = f"Set server_url again, or delete {status['path']}"
+        yield Finding(
+            "queue", "note", what_waits(status), "" if profile.settings.server_url else fix
         )
-        yield Finding("queue", "note", what_waits(status), fix)

@@ -12,7 +12,7 @@ from typing import Any
 
 from ..settings import Settings, with_provider
 from ..support import fs
-from ..support.hermes_home import default_home
+from ..support.hermes_home import default_home, profile_name
 
 
 def current_home() -> Path:
@@ -114,4 +114,4 @@ def agent_name(home: Path) -> str:
         from hermes_cli.profiles import read_profile_meta
 
         name = str(read_profile_meta(home).get("display_name") or "")
-    return name or home.name * (home.parent.name == "profiles")
+    return name or profile_name(home)

@@ -72,7 +72,7 @@ class DreamTimer:
         # The settings are read again, as they may have changed since the timer was set.
         if not (profile := current_profile(self._ctx)).settings.memory:
             return
-        if profile.settings.server_url:  # which dreams, once the turns have reached it
+        if profile.settings.server_url:  # the server dreams, once the turns have reached it
             from ..api.remote import RemoteService
 
             (service := RemoteService(profile)).deliver(_SENDING_SECONDS)

@@ -13,6 +13,7 @@ from typing import Any
 from ..errors import StoreError
 from ..memory.importing.past_turn import PastTurn
 from ..profile import Profile, Speaker
+from ..support.hermes_home import profile_name
 from .access.chats import API_SERVER, LOCAL_PLATFORMS, Chat, chat_of, chat_of_job
 from .access.roles import with_role
 from .memory import exchange_of
@@ -47,7 +48,7 @@ def _chats_in(profile: Profile, store: Any, folder: Path) -> Iterator[list[PastT
         limit=sys.maxsize, include_children=True, include_archived=True, compact_rows=True
     )
     is_root_store = folder == (profile.hermes_root or profile.home).resolve()
-    name = profile.home.name if profile.home.parent.name == "profiles" else ""
+    name = profile_name(profile.home)
     sessions = _Sessions(sorted(listed, key=lambda row: row["started_at"]))
     for family in sessions.families():
         named = {_profile_of(row) for chat in family for row in chat}

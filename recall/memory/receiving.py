@@ -7,14 +7,14 @@ from contextlib import suppress
 from dataclasses import fields, replace
 from typing import Any
 
-from ..errors import BadArgument, StoreError
+from ..errors import BadArgument
 from ..profile import Profile
 from ..results import ForgetResult
 from ..store.atomic_files import locked, replace_file
 from ..support.typed_json import from_json
 from .forgetting.forget import forget_all_conversations, forget_sessions, forget_turn
 from .forgetting.forgotten import add_unless_forgotten
-from .forgetting.withdrawn import add_asking_turn, withdrawals
+from .forgetting.withdrawn import add_asking_turn, record_deletions
 from .queue import Forgetting
 from .state import entries
 from .turns import recording
@@ -46,9 +46,7 @@ def receive_turn(profile: Profile, sent: object, corrections: int) -> None:
     """Records a client's turn, if and as this machine would record one of its own."""
     if not (turn := as_recorded_here(profile, from_json(Turn, "turn", sent))):
         return
-    # Notes the claims that were deleted by hand, so that this turn counts as said after that.
-    with suppress(StoreError):
-        withdrawals(profile, profile.person)
+    record_deletions(profile, profile.person)
     for added in add_unless_forgotten(profile, [turn]):
         if corrections:
             add_asking_turn(profile, added.id, corrections)

@@ -36,7 +36,7 @@ def vault_relative(profile: Profile, path: str) -> str:
 
 def is_untrusted(profile: Profile, path: str) -> bool:
     """Whether the file is in a folder of the vault for third-party or unfinished text."""
-    return profile.is_in_vault(path) and profile.untrusted.hold(path)
+    return profile.is_in_vault(path) and profile.untrusted.contains(path)
 
 
 def vault_problem(profile: Profile) -> str:

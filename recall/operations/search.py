@@ -272,7 +272,7 @@ class Mixer(Protocol):
     """Adds results that are smaller than a file, such as the turns of a conversation."""
 
     folder: str  # whose files it stands in for
-    is_alone: bool  # it lets no file be a result
+    is_alone: bool  # the results are its own only, with no files
 
     def documents(self, current: Search, found: Iterator[VisibleMatch]) -> Iterator[VisibleMatch]:
         """The matches that are still results of their own."""

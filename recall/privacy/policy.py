@@ -173,7 +173,7 @@ class Policy:
 
     def _refusal_as_spelt(self, path: str, folder: bool, exempt: tuple[str, ...]) -> Refusal | None:
         is_under = f"{folded(path)}/".startswith
-        if self._hidden and self._hidden.hold(path, folder=folder):
+        if self._hidden and self._hidden.contains(path, folder=folder):
             return Refusal("untrusted_folder")
         if is_under(exempt):
             return _refusal_by_name(path, folder, self._excludes)

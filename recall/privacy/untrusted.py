@@ -21,7 +21,7 @@ class UntrustedFolders:
         names = (name for each in (*patterns, *_ALWAYS) for name in (each, *each.split(",")))
         self._patterns = sorted(set(map(self._normalised, names)))
 
-    def hold(self, path: str, *, folder: bool = False) -> bool:
+    def contains(self, path: str, *, folder: bool = False) -> bool:
         if not (self._vault and within(path, self._vault)) or path == self._vault:
             return False
         names = folded(path[len(self._vault) :]).strip("/").split("/")

@@ -24,6 +24,11 @@ def root_of(home: Path) -> Path:
     return home.parent.parent if home.parent.name == "profiles" else home
 
 
+def profile_name(home: Path) -> str:
+    """Empty for the default profile."""
+    return "" if root_of(home) == home else home.name
+
+
 def homes_beside(home: Path) -> list[Path]:
     """The homes of this Hermes's other profiles."""
     root = root_of(home)

@@ -6,6 +6,7 @@ from ..api.responses import Result
 from ..api.service import service_for
 from ..api.tools import FORGET, LIST, OPEN, Tool
 from ..profile import Profile
+from ..support.hermes_home import profile_name
 from ..support.paths import display_path
 from . import browsing, features, folders, searching
 from .document_calls import DOCUMENT_CALLS
@@ -24,7 +25,7 @@ def _about(profile: Profile, arguments: Arguments) -> Result:
     home = profile.home
     return {
         "home": display_path(str(home)),
-        "profile": home.name if home.parent.name == "profiles" else "default",
+        "profile": profile_name(home) or "default",
         "memory": profile.has_local_memory,
         "is_remote": bool(profile.settings.server_url),
     }

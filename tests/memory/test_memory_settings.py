@@ -48,9 +48,9 @@ def host(keeper, vault):
 )
 def test_untrusted_folders_are_named_as_people_type_them(tmp_path, pattern, held, free):
     folders = UntrustedFolders(str(tmp_path), [pattern.format(vault=tmp_path)], "_agent/memory")
-    assert folders.hold(str(tmp_path / held))
-    assert not folders.hold(str(tmp_path / free))
-    assert not folders.hold(str(tmp_path.parent / held))
+    assert folders.contains(str(tmp_path / held))
+    assert not folders.contains(str(tmp_path / free))
+    assert not folders.contains(str(tmp_path.parent / held))
 
 
 def test_untrusted_folders_leave_the_hint_and_on_request_the_tools(host, vault):

@@ -12,6 +12,7 @@ from ...errors import RecallError, Refused
 from ...profile import Profile, Speaker
 from ...settings import SECTION
 from ...support import fs
+from ...support.hermes_home import profile_name
 from ...support.paths import locate
 from .chats import API_SERVER, UNKNOWN_CHAT
 
@@ -114,7 +115,7 @@ def refusal(profile: Profile) -> Refused:
 
 
 def config_command(profile: Profile, setting: str, value: str) -> str:
-    profile_flag = ["-p", profile.home.name] if profile.home.parent.name == "profiles" else []
+    profile_flag = ["-p", name] if (name := profile_name(profile.home)) else []
     return shlex.join(
         ["hermes", *profile_flag, "config", "set", ".".join([*SECTION, setting]), value]
     )

@@ -19,7 +19,13 @@ from ...errors import Busy, RecallError, StoreError
 from ...notes.page_store import INDEX_PAGE, PageStore, page_lock
 from ...notes.vault import vault_relative
 from ...profile import Profile, person_in
-from ...store.atomic_files import append_lines, make_private, replace_file, replace_json
+from ...store.atomic_files import (
+    append_lines,
+    delete_file,
+    make_private,
+    replace_file,
+    replace_json,
+)
 from ...support import fs
 from ...support.hermes_home import homes_beside
 from ...support.wording import local_time, plural
@@ -134,7 +140,7 @@ def purge_history(profile: Profile) -> None:
         with suppress(OSError, StoreError):
             for path in _backups(replace(profile, home=home)):
                 if any(map(profile.is_in_memory, _load(path).before)):
-                    path.unlink()
+                    delete_file(path)
 
     def if_still_there(mention: re.Match[str]) -> str:
         return mention[0] if fs.exists(os.path.join(profile.vault, mention[1])) else ""

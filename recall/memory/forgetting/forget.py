@@ -95,7 +95,7 @@ def forget_named(profile: Profile, target: str) -> ForgetResult | None:
     """
     journal, path = Journal(profile), locate(target, profile.cwd)
     if within(path := fs.realpath(path), str(journal.place.path)):
-        _bar_transcript(profile, path)
+        _record_as_forgotten(profile, path)
         return _forget(profile, lambda t: within(str(journal.transcript(t.day, t.person)), path))
     if fs.lexists(path):
         return None
@@ -155,12 +155,10 @@ def expire(profile: Profile, last_day: str) -> None:
         forget.erase_removed(profile)
 
 
-def _bar_transcript(profile: Profile, path: str) -> None:
+def _record_as_forgotten(profile: Profile, path: str) -> None:
     """Keeps out the turns that would later be added to a transcript, or to a folder of them."""
-    top, named = (
-        str(Journal(profile).place.path),
-        re.fullmatch(rf"({_DAY})\.md", os.path.basename(path)),
-    )
+    top = str(Journal(profile).place.path)
+    named = re.fullmatch(rf"({_DAY})\.md", os.path.basename(path))
     person = person_in(top, path)
     is_one_persons = named or (person and path == folder_for(top, person))
     with editing_forgotten(profile) as forgotten:

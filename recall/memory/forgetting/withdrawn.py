@@ -105,6 +105,12 @@ def withdrawals(profile: Profile, person: str) -> Withdrawals:
     return saved
 
 
+def record_deletions(profile: Profile, person: str) -> None:
+    """Call it before a turn is added, which then counts as said after any claim deleted by hand."""
+    with suppress(StoreError):
+        withdrawals(profile, person)
+
+
 @contextmanager
 def changing_pages(pages: PageStore) -> Iterator[Withdrawals]:
     """Surrounds a change that recall makes to claims, so that it is not taken for the person's.

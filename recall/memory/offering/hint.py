@@ -86,10 +86,8 @@ def _remembered(profile: Profile, message: str, already: str, deadline: Deadline
             relevant = best_of([*relevant, *(each for each in near if may_offer(each.item))])
         # The gains only reorder. What comes along with the best claims is chosen without them.
         best = [each for each in relevant if each.item.claim and each.item.claim.is_current]
-        items, preference = (
-            [each.item for each in relevant],
-            Preference(profile, trim_middle(message)),
-        )
+        items = [each.item for each in relevant]
+        preference = Preference(profile, trim_middle(message))
         if any(gains := gains_of(preference, reader, lambda person: withdrawn, items)):
             relevant = best_of(
                 each._replace(score=each.score * (1 + sum(shares.values())))

@@ -2,16 +2,14 @@
 
 import datetime
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from ...errors import StoreError
 from ...privacy.masking.commands import mask_code_in, mask_command
 from ...privacy.masking.mask import mask
 from ...profile import Profile
 from ...support.wording import shortened
 from ...text.passages import printable
-from ..forgetting.withdrawn import add_asking_turn, withdrawals
+from ..forgetting.withdrawn import add_asking_turn, record_deletions
 from .calls import Call
 from .journal import Journal
 from .keep_out import kept_out_by
@@ -57,8 +55,7 @@ def record_turn(profile: Profile, exchange: Exchange) -> bool:
     """Appends the turn to the journal. Returns False if such a turn is not recorded."""
     if not (profile.speaker and (turn := turn_to_keep(profile, exchange))):
         return False
-    with suppress(StoreError):
-        withdrawals(profile, profile.person)  # a claim that was deleted went before this turn came
+    record_deletions(profile, profile.person)
     turn_id = Journal(profile).append(turn, today(profile))
     if turn.kind == "person":
         close_gap(profile, profile.person, profile.speaker.session)

@@ -12,12 +12,11 @@ from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from ...errors import StoreError
 from ...profile import QUEUE, Profile, Speaker
 from ...store.atomic_files import delete_file, locked, make_private, replace_json
 from ..claims import digest
 from ..forgetting.forgotten import add_unless_forgotten
-from ..forgetting.withdrawn import withdrawals
+from ..forgetting.withdrawn import record_deletions
 from . import recording
 from .keep_out import kept_out_by
 from .last_turn import close_gap, mark_gap, was_announced
@@ -132,9 +131,7 @@ class StartedTurns:
 
 
 def keep_in_journal(profile: Profile, turn: Turn) -> None:
-    # Notes the claims that were deleted by hand, so that this turn counts as said after that.
-    with suppress(StoreError):
-        withdrawals(profile, turn.person)
+    record_deletions(profile, turn.person)
     is_added = add_unless_forgotten(profile, [turn], recording.today(profile))
     if profile.speaker and turn.kind == "person":
         (close_gap if is_added else mark_gap)(profile, turn.person, profile.speaker.session)
