@@ -170,6 +170,15 @@ def test_neither_a_live_turn_nor_an_imported_one_is_taken_again(profile, clock, 
     ]
 
 
+def test_a_forgotten_turn_from_a_clock_that_was_ahead_is_not_imported(profile, clock):
+    record_turn(speaking(profile, "live"), Exchange("cli", "A secret.", "Noted."))
+    clock("2026-03-14 11:55")
+    forget.forget_turn(profile, turns(profile)[0].id)
+    clock("2026-03-14 13:00")
+    result = run.import_chats(profile, [chat("live", "2026-03-14 11:59", "A secret.")])
+    assert result["left_out"] == {"forgotten": 1}
+
+
 def test_nothing_forgotten_comes_back_even_if_it_had_not_been_imported(profile, data, clock):
     chats = [
         chat(name, f"2026-03-0{n} 10:00", f"Fact {name}.") for n, name in enumerate("abcdef", 1)

@@ -45,7 +45,8 @@ class Forgotten:
 
     def add_turns(self, turns: Iterable[Turn], now: float) -> None:
         for turn in turns:
-            self.until |= dict.fromkeys([self._hash("id", turn.id), *self._keys_of(turn)], now)
+            until = max(now, turn.timestamp)  # a client's clock may be ahead of this one
+            self.until |= dict.fromkeys([self._hash("id", turn.id), *self._keys_of(turn)], until)
 
     def add_scope(self, profile: Profile, day: str, session: str, until: float) -> None:
         """Adds the speaker's turns, or with none everyone's. An empty day or session is any."""
