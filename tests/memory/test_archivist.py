@@ -203,6 +203,14 @@ def test_deleting_a_turn_deletes_all_that_was_made_of_it(owner, profile, vault, 
     assert b"Quagga" not in stored_bytes(vault) + stored_bytes(data)
 
 
+def test_removing_a_fact_deletes_the_drafts_that_state_it_and_no_other(owner, vault):
+    other = {"page": "boiler", "text": "The boiler has a service contract.", "turns": [TURN]}
+    assert drafted(owner)("note", **other)["written"]
+    owner.call("note", text=EDIT["text"])
+    assert owner.call("note", replaces=EDIT["text"])["withdrawn"] == "removed"
+    assert [each.name for each in vault.glob("_drafts/archivist/draft-*")] == ["draft-2.md"]
+
+
 @pytest.mark.hermes
 def test_in_real_hermes_the_listed_job_drafts_and_another_is_refused(
     profile, user, repository, vault

@@ -2,7 +2,8 @@
 
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -150,6 +151,16 @@ class Drafts:
             except (RecallError, OSError):  # it must not keep the turns themselves from going
                 unread.append(display_path(path))
         return changed, unread
+
+    def remove_adding(self, is_unwanted: Callable[[str], bool]) -> list[str]:
+        """Deletes the drafts that would write such a text, and returns their paths."""
+        removed = []
+        for number in self.numbers():
+            with suppress(RecallError, OSError):  # then it cannot be accepted either
+                if is_unwanted(Draft.parse(self.text(number)).edit.new):
+                    self.delete(self.path(number))
+                    removed.append(self.path(number))
+        return removed
 
     def _names(self) -> list[str]:
         return fs.listdir(self.folder) if fs.isdir(self.folder) else []

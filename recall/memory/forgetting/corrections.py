@@ -17,6 +17,7 @@ from ...support.paths import display_path
 from ...support.wording import add_note, listed, shortened
 from ...text.projects import narrowed_to_project, project_of, untagged
 from ...wiki.bullets import Note, note_in, note_key, note_keys
+from ..archivist.drafts import Drafts
 from ..claims import claim_in, digest, without_lines
 from ..dream import commit
 from ..entries import uncommented
@@ -191,7 +192,7 @@ def _line_to_replace(pages: PageStore, lines: list[_Line], replaces: str) -> _Li
 def _withdraw(
     pages: PageStore, copies: list[_Line], note: Note, others: list[_Line], written: Set[str]
 ) -> list[str]:
-    """Withdraws the fact, takes its lines off the pages, and returns the paths that changed."""
+    """Withdraws the fact, deletes its lines and drafts, and returns the paths that changed."""
     turns = sorted({turn for each in copies for turn in each.turns})
     staying = [note.text, *facts_in(each.line for each in others)]
     with changing_pages(pages) as saved:
@@ -200,6 +201,9 @@ def _withdraw(
             old = {each.line for each in copies if each.path == path}
             pages.change(path, partial(_with_replaced, pages.name_of(path), old, note, written))
         saved.add(pages.profile, {"": (sorted(saved.hashed(copies[0].fact)), turns)}, staying)
+        if not pages.person:  # drafts are made only of the owner's words
+            is_among, drafts = saved.withdrawn[-1].is_among, Drafts(pages.profile)
+            paths += drafts.remove_adding(lambda text: is_among(saved.hashed(text)))
         commit.purge_history(pages.profile)
         return paths + rewrite_index_page(pages)
 
