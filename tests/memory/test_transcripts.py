@@ -53,6 +53,22 @@ def test_a_turn_is_kept_readably_and_found_by_the_next(keeper, day, docs):
     assert "In 2029." in keeper.call("open", path=hit["path"], where=hit["where"])["text"]
 
 
+def test_a_turn_does_not_name_the_pages_of_memory_that_it_found(keeper, day, data):
+    page = keeper.call("note", text="The clinic opens at 8.", page="Okafor")["path"]
+    found = json.dumps({"results": [{"path": page}, {"path": "/a"}]})
+    keeper.turn("when does it open?", "At 8.", tools=[("recall_search", found)])
+    assert 'recall_search: "/a"' in day.read_text("utf-8")
+    assert b"Okafor" not in stored_bytes(data / "recall-journal")
+
+
+def test_a_turns_id_does_not_tell_another_person_whose_it_is(keeper, day):
+    keeper.turn(TOLD, **as_sender(keeper, "77"))
+    [hit] = keeper.call("search", query="dentist", source="conversations")["results"]
+    assert "Okafor" in keeper.call("open", path=hit["turn"])["text"]
+    keeper.turn("hello", **as_sender(keeper, ""))
+    assert "telegram" not in keeper.call("open", path=hit["turn"])["error"]
+
+
 def test_the_persons_words_are_told_from_what_came_with_them(keeper, day):
     skill = (
         "[IMPORTANT: The user has invoked a skill.]\nquagga\n\nThe user has provided the following "

@@ -1,12 +1,14 @@
-"""Decides what is kept of a tool call's arguments, so that a procedure can be learnt from them."""
+"""Decides what is kept of a tool call, so that a procedure can be learnt from it."""
 
 import json
 import re
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from typing import TypedDict
 
 from ...privacy.masking.commands import mask_command, names_a_secret
 from ...privacy.masking.mask import MASK
+from ...profile import Profile
 from ...support.wording import shortened
 from ...text.passages import printable
 
@@ -22,6 +24,7 @@ _CONTENT = re.compile(
     r"[sS]?$"
 )
 _HERE_DOCUMENT = re.compile(r"""(<<-? ?["']?(\w+)["']?[^\n]*)\n.*?(?:^\s*\2$|\Z)""", re.S | re.M)
+_QUOTED = re.compile(r'"(?:[^"\\]|\\.)*"')
 
 
 class Call(TypedDict):
@@ -47,6 +50,18 @@ def described(call: Call) -> str:
     """The call as a person or the model reads it."""
     arguments = ", ".join(f"{name} `{value}`" for name, value in call["arguments"].items())
     return f"{call['tool']}{' (failed)' * call['failed']}: {arguments}"
+
+
+def without_memory_pages(profile: Profile, tool: str, result: str) -> str:
+    """recall's result without memory's pages, whose names would outlast their being forgotten."""
+
+    def kept(path: re.Match[str]) -> str:
+        with suppress(ValueError):
+            if any(each.is_in_memory(json.loads(path[0])) for each in profile.all_memories):
+                return ""
+        return path[0]
+
+    return _QUOTED.sub(kept, result) if "recall_" in tool else result
 
 
 def _flattened(arguments: Mapping[str, object], depth: int) -> Iterator[tuple[str, str]]:

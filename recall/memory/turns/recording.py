@@ -10,7 +10,7 @@ from ...profile import Profile
 from ...support.wording import shortened
 from ...text.passages import printable
 from ..forgetting.withdrawn import add_asking_turn, record_deletions
-from .calls import Call
+from .calls import Call, without_memory_pages
 from .journal import Journal
 from .keep_out import kept_out_by
 from .last_turn import close_gap, mark_gap, was_announced
@@ -101,7 +101,7 @@ def turn_from(profile: Profile, exchange: Exchange, moment: datetime.datetime) -
         message=_masked_start(exchange.message, _MESSAGE_CHARS),
         reply=_masked_start(exchange.reply, _MESSAGE_CHARS),
         tools=[
-            (_one_word(name), _result_start(result))
+            (_one_word(name), _result_start(without_memory_pages(profile, name, result)))
             for name, result in exchange.tools[-_MAX_TOOLS:]
         ],
         offered=[

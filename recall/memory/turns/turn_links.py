@@ -14,6 +14,7 @@ def place_of(profile: Profile, citation: str) -> tuple[str, str] | None:
         return None
     journal, turn_id = Journal(profile), match[1]
     for turn in journal.turns(day_of_id(turn_id)):
-        if turn.id == turn_id:
+        # The path of another person's transcript would name their account.
+        if turn.id == turn_id and (not profile.speaker or turn.person == profile.person):
             return str(journal.transcript(turn.day, turn.person)), f"section {turn.heading}"
-    raise CannotRead(f"The turn {turn_id} is no longer kept, or is another profile's.")
+    raise CannotRead(f"The turn {turn_id} is no longer kept, or is another person's or profile's.")
