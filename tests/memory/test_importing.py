@@ -214,6 +214,7 @@ def test_nothing_is_taken_from_the_time_that_an_earlier_release_recorded(
     record_turn(speaking(profile, "kept"), Exchange("cli", "Kept.", "Noted."))
     for path in ["recall-journal.tracked", "recall-journal/2026-03-14.open.jsonl"][: 2 - len(kept)]:
         (data / path).unlink()
+    (data / "recall-journal.lock").touch()  # Windows deletes it
     for name, day in [("recall-journal.lock", 12), ("recall-journal", 16)]:
         os.utime(data / name, (datetime.datetime(2026, 3, day, 12).timestamp(),) * 2)
     chats = [chat(str(day), f"2026-03-{day} 09:00", f"On {day}.") for day in (10, 12, 16, 18)]

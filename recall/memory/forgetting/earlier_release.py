@@ -1,6 +1,7 @@
 """Works out when an earlier release was recording. It kept no record of what it forgot."""
 
 import datetime
+import os
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -27,6 +28,8 @@ def untracked_period(profile: Profile, journal: Path, days: Sequence[str]) -> li
         *journal.glob("gap-*"),
     ]
     dates = [datetime.date.fromisoformat(days[0])]
+    if os.name == "nt":  # where a lock leaves no file, but a folder has the time it was made
+        dates.append(datetime.date.fromtimestamp(journal.stat().st_ctime))
     for path in traces:
         with suppress(OSError):
             dates.append(datetime.date.fromtimestamp(fs.stat(path).st_mtime))
