@@ -18,7 +18,7 @@ from ..store.schema import PASSAGE_BITS
 from ..support.deadline import Deadline
 from ..text.languages import ENGLISH
 from ..text.link_addresses import without_addresses
-from ..text.passages import Passage
+from ..text.passages import TRANSCRIPT_TITLE, Passage
 from ..workers.interpreter import how_to_install
 from ..workers.messages import MEMORY_PER_FILE, RemoteCall
 from ..workers.pool import model_pool
@@ -34,6 +34,8 @@ _TIMEOUT_SECONDS = {
 }
 # Punctuation, and numbers other than years, are a quarter of the model's work and tell it nothing.
 _MARKS_AND_FIGURES = re.compile(r"[!-/:-@\[-`{-~\u2010-\u2027]|\b(?!(?:19|20)\d\d\b)\d+\b")
+# In a transcript these lines hold random ids, which would draw a short turn's vector off its words.
+_HEADING_OR_SPEAKER = re.compile(r"^(?:#|\*\*).*", re.MULTILINE)
 
 
 def configured_model(profile: Profile) -> Model:
@@ -153,9 +155,11 @@ def _passages_to_embed(index: Index) -> Iterator[tuple[int, tuple[str, str]]]:
 
 
 def _text_to_embed(passage: Passage) -> str:
-    has_heading = passage.heading in " ".join(passage.text.split())
     text = without_addresses(passage.searched)
-    text = text if has_heading else f"{passage.heading}\n{text}"
+    if passage.heading.startswith(TRANSCRIPT_TITLE):
+        text = _HEADING_OR_SPEAKER.sub("", text).strip() or text
+    elif passage.heading not in " ".join(passage.text.split()):
+        text = f"{passage.heading}\n{text}"
     return " ".join(_MARKS_AND_FIGURES.sub(" ", text).split()) or text
 
 

@@ -10,10 +10,11 @@ from helpers import RECALL, eventually, names, stored_bytes, write
 from hermes_recall.recall import Library, RecallError, Settings
 from hermes_recall.recall.api.service import service_for
 from hermes_recall.recall.memory.offering import hint
-from hermes_recall.recall.memory.turns.recording import Exchange, record_turn
+from hermes_recall.recall.memory.turns.recording import Exchange, record_turn, today
 from hermes_recall.recall.profile import Profile, Speaker
 from hermes_recall.recall.semantic import vectors
 from hermes_recall.recall.store.index import open_for_read
+from hermes_recall.recall.store.schema import PASSAGE_BITS
 from hermes_recall.recall.text.languages import ENGLISH
 
 pytestmark = pytest.mark.slow
@@ -239,6 +240,14 @@ def test_a_single_turn_is_found_by_meaning(home, model):
     library = Library(home, settings)
     library.semantic(True)
     library.index()
+    with open_for_read(profile.data) as index:
+        [transcript] = [
+            f for f in index.catalog.all_files() if f.path.endswith(f"{today(profile)}.md")
+        ]
+        passages = index.documents.passages_from(transcript.document << PASSAGE_BITS)
+        assert "The dentist said to floss and to come back in spring Noted" in map(
+            vectors._text_to_embed, passages
+        )
     hit = library.search("car cover")["results"][0]
     assert "automobile" in hit["snippet"] and "lentils" not in hit["snippet"]
     assert "turn" in hit and "Found by meaning" in hit["note"]
