@@ -67,10 +67,10 @@ class Hooks:
                 from .own_memory import follow_own_memory
 
                 record_hermes_turn(self._ctx, self._turns, **arguments)
-                platform = arguments.get("platform", "")
+                profile, platform = current_profile(self._ctx), arguments.get("platform", "")
                 if read_message(arguments.get("user_message"), platform).kind == "person":
-                    self._dreams.turn_ended(current_profile(self._ctx))
-                follow_own_memory(current_profile(self._ctx))
+                    self._dreams.turn_ended(profile)
+                follow_own_memory(profile)
         except Exception:
             logger.warning("recall could not keep this turn", exc_info=True)
 

@@ -50,10 +50,10 @@ class AttachedBills:
             if (key := (name, each.file.amount, each.file.currency)) in alike or place:
                 alike[key].append(each)
         for bills in alike.values():
-            yield from (p for p in pairwise(sorted(bills, key=_age)) if are_days_apart(*p))
+            yield from (p for p in pairwise(sorted(bills, key=_age)) if are_close_in_date(*p))
 
 
-def are_days_apart(earlier: Listed, later: Listed) -> bool:
+def are_close_in_date(earlier: Listed, later: Listed) -> bool:
     days = datetime.date.fromisoformat(later.date) - datetime.date.fromisoformat(earlier.date)
     return days.days <= _MAX_DAYS_TO_SEND
 

@@ -11,7 +11,7 @@ from ...store.schema import File
 from ...support.paths import display_path
 from ...text.near_duplicates import NearDuplicateKey, parse_file_name
 from ..visible_index import Visible
-from .attached_bills import AttachedBills, are_days_apart
+from .attached_bills import AttachedBills, are_close_in_date
 from .forwards import bills_also_quoted
 from .selection import Listed
 
@@ -42,8 +42,8 @@ def drafts_among(index: Visible, documents: list[Listed]) -> dict[int, list[List
     attached = AttachedBills(index, documents)
     unchanged = list(attached.with_one_text())
     for one, other in unchanged:
-        # A message may bring the same undated bill each month, but a saved file is one of them.
-        other.is_repeat = not other.file.is_mail or are_days_apart(one, other)
+        # Messages that are weeks apart may be separate bills with one text. A saved file is a copy.
+        other.is_repeat = not other.file.is_mail or are_close_in_date(one, other)
     for one, other in chain(
         unchanged, attached.with_one_name(), bills_also_quoted(index, documents)
     ):
